@@ -1,0 +1,80 @@
+import type { Log } from '../common/log';
+import type { Call, Diff } from '../ledger/call';
+import type { PlanStep } from '../ledger/verbs';
+import type { Obstacle, StartStep } from './obstacle';
+
+/** An entry of `quipu.agentServers`. */
+export interface AgentServer {
+  command: string;
+  args?: string[];
+  env?: Record<string, string>;
+}
+
+/** Where agents live and run. */
+export interface AgentSite {
+  /** The folder that the agent works in. */
+  folder: string;
+  /** Quipu's own bundles, such as the gate hook and the demo agent. */
+  dist: string;
+  /** Where pinned agents are installed; shared by all rooms. */
+  installs: string;
+  /** The room's private folder for gate files and notes on running processes. */
+  scratch: string;
+  /** The environment that agents start from. */
+  env: NodeJS.ProcessEnv;
+  log: Log;
+}
+
+export interface LaunchOptions {
+  type: string;
+  /** Replaces how a built-in type is launched, or defines another type. */
+  server?: AgentServer;
+  site: AgentSite;
+  /** Cancels the start. */
+  signal: AbortSignal;
+  onStep: (step: StartStep) => void;
+}
+
+/** What an agent reports during a turn, with every vendor's quirks taken out. */
+export type AgentEvent =
+  /** Text with another `messageId` than the last starts a new message. */
+  | { type: 'reply' | 'thought'; text: string; messageId?: string }
+  | { type: 'plan'; steps: PlanStep[] }
+  /** A call began, or more is known of it. A hook's and ACP's report of one call share an id. */
+  | { type: 'call'; id: string; call: Call }
+  | { type: 'result'; id: string; status: 'completed' | 'failed'; output: string; diffs: Diff[] };
+
+export type GateAnswer = { allow: true } | { allow: false; reason: string };
+
+/** The room's side of one turn. */
+export interface TurnListener {
+  onEvent: (event: AgentEvent) => void;
+  /**
+   * Asked once for each call before it runs, however often the agent asks. `signal` aborts when
+   * the agent no longer waits. A rejection denies the call.
+   */
+  gate: (id: string, call: Call, signal: AbortSignal) => Promise<GateAnswer>;
+}
+
+/** One agent process with one ACP session. Failures are thrown as `AgentError`. */
+export interface Agent {
+  /** Resolves when the process is gone: with the cause, unless `close` ended it. */
+  readonly ended: Promise<Obstacle | undefined>;
+  /**
+   * Goes on in session `previous` if the agent still has it, else starts a new one and says why
+   * in `forgotten`. History that the agent replays is dropped.
+   */
+  openSession(
+    previous: string | undefined,
+    signal: AbortSignal,
+  ): Promise<{ sessionId: string; forgotten?: string }>;
+  /** Runs a sign-in method that needs no terminal. */
+  signIn(methodId: string, signal: AbortSignal): Promise<void>;
+  /**
+   * Runs one turn, one text block for each string, and answers with ACP's stop reason. When `stop`
+   * aborts it answers `cancelled` within seconds, ending the process if the agent does not obey.
+   */
+  prompt(blocks: string[], listener: TurnListener, stop: AbortSignal): Promise<string>;
+  /** Ends the whole process tree. */
+  close(): Promise<void>;
+}

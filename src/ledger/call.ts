@@ -1,0 +1,36 @@
+import { z } from 'zod';
+
+/** A change to one file. `oldText` is null for a new file; either text may be only an excerpt. */
+export const diffSchema = z.object({
+  path: z.string(),
+  oldText: z.string().nullable(),
+  newText: z.string(),
+});
+
+/**
+ * What a tool call would do, in words that belong to no vendor. Paths are absolute.
+ *
+ * It holds all that decides the effect and nothing else (no ids, no prose from the model), so two
+ * equal values are "the exact same call".
+ */
+export const callSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('shell'), command: z.string(), cwd: z.string().optional() }),
+  z.object({ kind: z.literal('read'), paths: z.array(z.string()) }),
+  z.object({
+    kind: z.literal('search'),
+    paths: z.array(z.string()),
+    /** What to look for inside files. Absent when only names are listed. */
+    pattern: z.string().optional(),
+    glob: z.string().optional(),
+  }),
+  /** Writing, deleting and moving. */
+  z.object({ kind: z.literal('edit'), paths: z.array(z.string()), diffs: z.array(diffSchema) }),
+  z.object({ kind: z.literal('fetch'), url: z.string() }),
+  /** An agent's own bookkeeping, such as its to-do list, which touches nothing of the user's. */
+  z.object({ kind: z.literal('internal'), name: z.string() }),
+  /** An MCP tool, named `mcp__server__tool`, or anything else. `input` is its arguments as text. */
+  z.object({ kind: z.literal('other'), name: z.string(), input: z.string() }),
+]);
+
+export type Diff = z.infer<typeof diffSchema>;
+export type Call = z.infer<typeof callSchema>;

@@ -1,0 +1,84 @@
+import {
+  createPrivateKey,
+  createPublicKey,
+  generateKeyPairSync,
+  randomUUID,
+  sign,
+  verify,
+  type KeyObject,
+} from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { link, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { codeOf, messageOf } from '../common/errors';
+import type { Position } from './folds/order';
+import { sha256 } from './hash';
+import type { Entry } from './record';
+
+/** The key of one `QUIPU_HOME`, which names its actors and signs their records. */
+export class Identity {
+  readonly key: string;
+  readonly home: string;
+  readonly #privateKey: KeyObject;
+
+  private constructor(privateKey: KeyObject) {
+    this.#privateKey = privateKey;
+    this.key = createPublicKey(privateKey).export({ format: 'jwk' }).x ?? '';
+    this.home = fingerprint(this.key);
+  }
+
+  /** Makes the key on first use. A damaged one is an error: a new key would be another owner. */
+  static async load(homeFolder: string): Promise<Identity> {
+    const file = path.join(homeFolder, 'key.pem');
+    try {
+      if (!existsSync(file)) {
+        await createKeyFile(file);
+      }
+      return new Identity(createPrivateKey(await readFile(file)));
+    } catch (error) {
+      throw new Error(`Cannot use the signing key ${file}: ${messageOf(error)}`, { cause: error });
+    }
+  }
+
+  sign(position: Position): string {
+    return sign(null, signedBytes(position), this.#privateKey).toString('base64url');
+  }
+}
+
+export function fingerprint(key: string): string {
+  return sha256(Buffer.from(key, 'base64url')).slice(0, 32);
+}
+
+export function hasValidSignature(entry: Entry): boolean {
+  try {
+    const key = createPublicKey({
+      format: 'jwk',
+      key: { kty: 'OKP', crv: 'Ed25519', x: entry.key },
+    });
+    return verify(null, signedBytes(entry), key, Buffer.from(entry.signature, 'base64url'));
+  } catch {
+    return false;
+  }
+}
+
+/** Time decides the order of records, so it is signed although it is not hashed. */
+function signedBytes({ hash, time }: Position): Buffer {
+  return Buffer.from(`quipu record ${hash} ${time}`);
+}
+
+async function createKeyFile(file: string): Promise<void> {
+  const pem = generateKeyPairSync('ed25519').privateKey.export({ format: 'pem', type: 'pkcs8' });
+  const draft = `${file}.${randomUUID()}`;
+  await mkdir(path.dirname(file), { recursive: true, mode: 0o700 });
+  try {
+    await writeFile(draft, pem, { mode: 0o600, flush: true });
+    // Unlike a rename, a link never replaces the key of a process that started at the same moment.
+    await link(draft, file);
+  } catch (error) {
+    if (codeOf(error) !== 'EEXIST') {
+      throw error;
+    }
+  } finally {
+    await rm(draft, { force: true });
+  }
+}

@@ -1,0 +1,146 @@
+import { Emitter, type Disposable } from '../common/emitter';
+import { hashContent, hashPatch, sortCauses } from './hash';
+import type { Identity } from './identity';
+import {
+  RECORD_VERSION,
+  understand,
+  type Effect,
+  type Entry,
+  type Hash,
+  type Interaction,
+  type Role,
+} from './record';
+import type { Store } from './store';
+import type { Patch, Verb } from './verbs';
+
+export interface Author {
+  name: string;
+  role: Role;
+}
+
+export type Statement = { [V in Verb]: { verb: V; patch: Patch<V> } }[Verb];
+
+export type Draft = Statement & {
+  author: Author;
+  channel: string;
+  artifact: string;
+  causes: Hash[];
+  effect?: Effect;
+};
+
+/** The hash is known at once, so that the next record can name this one without waiting. */
+export interface Receipt {
+  hash: Hash;
+  /** Await this before acting on the record. A failure also goes to `onDidFail`. */
+  saved: Promise<void>;
+}
+
+type Unsigned = Omit<Entry, 'time' | 'key' | 'signature'>;
+
+const TICK_MS = 0.001;
+const RETRY_MS = 1000;
+
+/**
+ * Turns drafts into signed records, and announces them once they are on disk.
+ *
+ * Drafts that arrive during a write share the next one. When a write fails its records stay
+ * queued and are tried again, so no record is ever stored ahead of its causes.
+ */
+export class Ledger {
+  readonly store: Store;
+  readonly #identity: Identity;
+  readonly #appended = new Emitter<Interaction[]>();
+  readonly #failed = new Emitter<unknown>();
+  #queue: Unsigned[] = [];
+  #lastWrite = Promise.resolve();
+  #nextWrite: Promise<void> | undefined;
+  #retry: NodeJS.Timeout | undefined;
+
+  constructor(store: Store, identity: Identity) {
+    this.store = store;
+    this.#identity = identity;
+  }
+
+  /** The fingerprint of the key that signs here. */
+  get home(): string {
+    return this.#identity.home;
+  }
+
+  onDidAppend(listener: (records: Interaction[]) => void): Disposable {
+    return this.#appended.on(listener);
+  }
+
+  onDidFail(listener: (error: unknown) => void): Disposable {
+    return this.#failed.on(listener);
+  }
+
+  append(draft: Draft): Receipt {
+    const content = {
+      v: RECORD_VERSION,
+      actor: `${draft.author.name}@${this.home}`,
+      role: draft.author.role,
+      channel: draft.channel,
+      target: { artifact: draft.artifact, anchor: '' },
+      verb: draft.verb,
+      patch: draft.patch,
+      patch_hash: hashPatch(draft.patch),
+      effect: draft.effect ?? 'pure',
+      caused_by: sortCauses(draft.causes),
+    };
+    const hash = hashContent(content);
+    this.#queue.push({ hash, ...content });
+    return { hash, saved: this.flush() };
+  }
+
+  /** Resolves when all that was appended so far is on disk. */
+  flush(): Promise<void> {
+    if (!this.#nextWrite) {
+      this.#nextWrite = this.#lastWrite.then(() => this.#write());
+      this.#lastWrite = this.#nextWrite.catch((error: unknown) => this.#failed.emit(error));
+    }
+    return this.#nextWrite;
+  }
+
+  async close(): Promise<void> {
+    try {
+      await this.flush();
+    } finally {
+      clearTimeout(this.#retry);
+      await this.store.close();
+    }
+  }
+
+  async #write(): Promise<void> {
+    clearTimeout(this.#retry);
+    this.#nextWrite = undefined;
+    const records = this.#queue.splice(0);
+    if (records.length === 0) {
+      return;
+    }
+    let added: Entry[];
+    try {
+      added = await this.store.append(await this.#sign(records));
+    } catch (error) {
+      this.#queue = [...records, ...this.#queue];
+      this.#retry = setTimeout(() => void this.flush(), RETRY_MS).unref();
+      throw error;
+    }
+    this.#appended.emit(added.flatMap((entry) => understand(entry) ?? []));
+  }
+
+  /**
+   * A record is stamped after its causes and after all else in its channel, whatever the wall
+   * clock says. Sorting by time then gives the true order, and pages need no walk of the graph.
+   */
+  async #sign(records: Unsigned[]): Promise<Entry[]> {
+    const channels = new Set(records.map((record) => record.channel));
+    const causes = records.flatMap((record) => record.caused_by);
+    const latest = await this.store.latestTime([...channels], sortCauses(causes));
+    const start = Math.max(Date.now(), latest + TICK_MS);
+    return records.map((record, index) => {
+      const time = Number((start + index * TICK_MS).toFixed(3));
+      const signature = this.#identity.sign({ hash: record.hash, time });
+      return { ...record, time, key: this.#identity.key, signature };
+    });
+  }
+}

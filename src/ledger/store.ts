@@ -1,0 +1,36 @@
+import type { Position } from './folds/order';
+import type { Entry, Hash, StoredEntry } from './record';
+
+/** Conditions are joined by "and". Results come in the order of `compare`, or its reverse. */
+export interface Query {
+  channel?: string;
+  artifacts?: string[];
+  verbs?: string[];
+  /** Only records whose artifact has none with these verbs: finds what is still open. */
+  unless?: string[];
+  /** Considers only records signed by this home, also for `unless`. */
+  home?: string;
+  after?: Position;
+  before?: Position;
+  newestFirst?: boolean;
+  limit: number;
+}
+
+/** Keeps entries. It neither makes nor interprets them, so it holds unknown kinds too. */
+export interface Store {
+  /**
+   * Resolves once all the entries would survive a power cut; on failure none of them is kept.
+   * Answers with the ones that were new. Of two entries with one hash the earlier `time` stays.
+   */
+  append(entries: Entry[]): Promise<StoredEntry[]>;
+  /** Those of the hashes that it holds. */
+  get(hashes: Hash[]): Promise<StoredEntry[]>;
+  /** Up to `limit` hashes that start with `prefix`. */
+  complete(prefix: string, limit: number): Promise<Hash[]>;
+  query(query: Query): Promise<StoredEntry[]>;
+  /** The latest `time` in the channels and among the hashes, or 0. */
+  latestTime(channels: string[], hashes: Hash[]): Promise<number>;
+  /** Faults of the storage itself that a record's hash would not show, as sentences. */
+  check(): Promise<string[]>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,73 @@
+import { z } from 'zod';
+import { callSchema, diffSchema } from './call';
+
+/** Where the owner was when they gave a command. */
+export const placeSchema = z.enum(['panel', 'notification', 'terminal']);
+
+export const planStepSchema = z.object({
+  text: z.string(),
+  status: z.enum(['pending', 'in_progress', 'completed']),
+});
+
+const segment = z.object({ offset: z.number(), text: z.string() });
+const nothing = z.object({});
+
+/**
+ * Every verb with the shape of its patch, grouped by the artifact that it targets.
+ * Stored records outlive this code: add verbs and optional fields, and never change what is here.
+ */
+export const PATCHES = {
+  // agent:<id>
+  'agent.identity': z.object({ id: z.string(), name: z.string(), type: z.string() }),
+
+  // scope:<id>
+  'scope.opened': z.object({ agent: z.string() }),
+  'scope.titled': z.object({ title: z.string() }),
+
+  // session:<turn>
+  'session.started': z.object({
+    sessionId: z.string(),
+    /** Present when the agent had forgotten the conversation: why, and what it was told instead. */
+    primed: z.object({ reason: z.string(), text: z.string() }).optional(),
+  }),
+
+  // turn:<id>
+  'channel.message': z.object({ text: z.string() }),
+  /** `text` is present when it is not the message on the same artifact: a retry or a resumption. */
+  'turn.prompted': z.object({ text: z.string().optional() }),
+  'turn.stopped': z.object({ place: placeSchema }),
+  'turn.replied': z.object({ stopReason: z.string() }),
+  'turn.ended': z.object({
+    outcome: z.enum(['stopped', 'failed', 'interrupted']),
+    detail: z.string().optional(),
+  }),
+
+  // text:<turn>/<n>
+  'turn.said': segment,
+  'turn.thought': segment,
+
+  // plan:<turn>
+  'turn.planned': z.object({ revision: z.number(), steps: z.array(planStepSchema) }),
+
+  // call:<turn>/<n>
+  'tool.requested': z.object({ call: callSchema }),
+  'tool.updated': z.object({ revision: z.number(), call: callSchema }),
+  'tool.classified': z.object({ verdict: z.enum(['allow', 'ask', 'deny']), rule: z.string() }),
+  'tool.asked': nothing,
+  'tool.approved': z.object({ place: placeSchema }),
+  'tool.denied': z.object({ place: placeSchema }),
+  /** The request was withdrawn before the owner answered it. */
+  'tool.cancelled': z.object({ reason: z.string() }),
+  'tool.executed': z.object({
+    status: z.enum(['completed', 'failed']),
+    output: z.string(),
+    diffs: z.array(diffSchema),
+  }),
+  /** The turn ended without the agent reporting a result. */
+  'tool.abandoned': nothing,
+};
+
+export type Verb = keyof typeof PATCHES;
+export type Patch<V extends Verb> = z.infer<(typeof PATCHES)[V]>;
+export type Place = z.infer<typeof placeSchema>;
+export type PlanStep = z.infer<typeof planStepSchema>;

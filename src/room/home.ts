@@ -1,0 +1,31 @@
+import { existsSync, realpathSync } from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { sha256 } from '../ledger/hash';
+
+export function quipuHome(env: NodeJS.ProcessEnv): string {
+  return env.QUIPU_HOME ? path.resolve(env.QUIPU_HOME) : path.join(os.homedir(), '.quipu');
+}
+
+/** Where the room of a folder keeps its data. Every spelling of one folder gives the same place. */
+export function roomStorage(home: string, folder: string): string {
+  const real = realpathSync.native(folder);
+  const label = path
+    .basename(real)
+    .replace(/[^\w.-]/g, '_')
+    .slice(0, 24);
+  return path.join(home, 'rooms', `${label}-${sha256(real).slice(0, 12)}`);
+}
+
+/** The nearest folder that encloses `start` and has a room, else `start` itself. */
+export function findRoomFolder(home: string, start: string): string {
+  let folder = realpathSync.native(start);
+  while (!existsSync(roomStorage(home, folder))) {
+    const parent = path.dirname(folder);
+    if (parent === folder) {
+      return start;
+    }
+    folder = parent;
+  }
+  return folder;
+}
