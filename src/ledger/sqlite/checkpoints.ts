@@ -1,0 +1,54 @@
+import { messageOf } from '../../common/errors';
+import type { Log } from '../../common/log';
+
+const IDLE_MS = 5000;
+const MIN_JOURNAL_BYTES = 4 * 1024 * 1024;
+/** A checkpoint costs as much as the database is large, so a large one waits for more. */
+const JOURNAL_SHARE_OF_DATABASE = 1 / 8;
+
+/** Decides when the journal moves into the database: when idle, when it is large, and on close. */
+export class Checkpoints {
+  readonly #write: () => number;
+  readonly #log: Log;
+  #databaseSize: number;
+  #journalSize = 0;
+  /** The size of the journal when a checkpoint last failed, so that not every append tries again. */
+  #failedAt = 0;
+  #timer: NodeJS.Timeout | undefined;
+
+  /** `write` makes a checkpoint, and answers with the size of the database. */
+  constructor(write: () => number, databaseSize: number, log: Log) {
+    this.#write = write;
+    this.#databaseSize = databaseSize;
+    this.#log = log;
+  }
+
+  journalGrew(size: number): void {
+    const wasDue = this.#isDue();
+    this.#journalSize = size;
+    if (!wasDue) {
+      clearTimeout(this.#timer);
+      this.#timer = setTimeout(() => this.flush(), this.#isDue() ? 0 : IDLE_MS);
+    }
+  }
+
+  /** Makes a checkpoint if there is anything to move. A failure loses nothing, so it only warns. */
+  flush(): void {
+    clearTimeout(this.#timer);
+    if (this.#journalSize === 0) {
+      return;
+    }
+    try {
+      this.#databaseSize = this.#write();
+      this.#journalSize = 0;
+    } catch (error) {
+      this.#log.warn(`${messageOf(error)} The records are safe in the journal meanwhile.`);
+    }
+    this.#failedAt = this.#journalSize;
+  }
+
+  #isDue(): boolean {
+    const limit = Math.max(MIN_JOURNAL_BYTES, this.#databaseSize * JOURNAL_SHARE_OF_DATABASE);
+    return this.#journalSize - this.#failedAt >= limit;
+  }
+}

@@ -1,0 +1,133 @@
+import type { SqlJsStatic } from 'sql.js';
+import type { Log } from '../../common/log';
+import type { Entry, Hash, StoredEntry } from '../record';
+import type { Query } from '../store';
+import { Checkpoints } from './checkpoints';
+import { keepAside } from './files';
+import { layoutOf, type Layout } from './format';
+import { Journal } from './journal';
+import { Patches } from './patches';
+import type { SyncStore } from './protocol';
+import { damagedLine, inspect, recover, type Recovery } from './recovery';
+import { writeSnapshots } from './snapshot';
+import type { Table } from './table';
+
+interface EngineOptions {
+  directory: string;
+  readOnly: boolean;
+  log: Log;
+}
+
+/** The store as it runs inside the worker, where one thing happens at a time. */
+export class Engine implements SyncStore {
+  readonly #layout: Layout;
+  readonly #log: Log;
+  readonly #table: Table;
+  readonly #journal: Journal;
+  readonly #patches: Patches;
+  readonly #checkpoints: Checkpoints;
+  /** Found on opening, and still there because this engine may not write. */
+  readonly #unrepaired: string[] = [];
+
+  constructor(sqlite: SqlJsStatic, { directory, readOnly, log }: EngineOptions) {
+    this.#layout = layoutOf(directory);
+    this.#log = log;
+    this.#journal = new Journal(this.#layout.journal);
+    this.#patches = new Patches(this.#layout.patches, log);
+    const recovery = recover(sqlite, this.#layout);
+    this.#table = recovery.table;
+    this.#checkpoints = new Checkpoints(() => this.#checkpoint(), recovery.databaseSize, log);
+    if (readOnly) {
+      this.#report(recovery);
+    } else {
+      this.#repair(recovery);
+    }
+  }
+
+  append(entries: Entry[]): StoredEntry[] {
+    const packed = entries.map((entry) => this.#patches.pack(entry));
+    // The journal is written inside the transaction, so a failed write rolls the table back.
+    const added = this.#table.transaction(() => {
+      const changes = packed
+        .map((entry) => ({ entry, outcome: this.#table.add(entry) }))
+        .filter(({ outcome }) => outcome !== 'known');
+      if (changes.length > 0) {
+        this.#checkpoints.journalGrew(this.#journal.append(changes.map(({ entry }) => entry)));
+      }
+      return changes.filter(({ outcome }) => outcome === 'new');
+    });
+    return this.get(added.map(({ entry }) => entry.hash)).sort((a, b) => a.seq - b.seq);
+  }
+
+  get(hashes: Hash[]): StoredEntry[] {
+    return this.#table.get(hashes).map((entry) => this.#patches.unpack(entry));
+  }
+
+  query(query: Query): StoredEntry[] {
+    return this.#table.query(query).map((entry) => this.#patches.unpack(entry));
+  }
+
+  complete(prefix: string, limit: number): Hash[] {
+    return this.#table.complete(prefix, limit);
+  }
+
+  latestTime(channels: string[], hashes: Hash[]): number {
+    return this.#table.latestTime(channels, hashes);
+  }
+
+  check(): string[] {
+    return [
+      ...new Set([...this.#unrepaired, ...inspect(this.#layout)]),
+      ...this.#table
+        .check()
+        .map((fault) => `SQLite finds ${this.#layout.database} unsound: ${fault}.`),
+      ...this.#table.patchesApart().flatMap((hash) => this.#patches.fault(hash) ?? []),
+    ];
+  }
+
+  close(): void {
+    this.#checkpoints.flush();
+    this.#table.close();
+  }
+
+  #report({ journal, faults }: Recovery): void {
+    this.#unrepaired.push(
+      ...faults,
+      ...journal.damagedLines.map((line) => damagedLine(this.#layout, line)),
+    );
+    this.#unrepaired.forEach((fault) => this.#log.warn(fault));
+    if (journal.torn) {
+      this.#log.warn(`${this.#layout.journal} ends in an unfinished write, which is left out.`);
+    }
+  }
+
+  #repair({ journal, faults, databaseSize }: Recovery): void {
+    // Going on would drop records that were acknowledged, which only the user may decide.
+    const [line] = journal.damagedLines;
+    if (line !== undefined) {
+      throw new Error(damagedLine(this.#layout, line));
+    }
+    faults.forEach((fault) => this.#log.warn(fault));
+    if (journal.torn) {
+      const kept = keepAside(this.#layout.journal, 'torn', journal.torn);
+      this.#log.warn(
+        `${this.#layout.journal} ended in an unfinished write, as after a crash. ` +
+          `All before it was recovered, and its ${journal.torn.length} bytes are kept in ${kept}.`,
+      );
+    }
+    const canAppend = journal.header && journal.isTerminated && !journal.torn;
+    if (!canAppend || faults.length > 0 || databaseSize === 0) {
+      this.#checkpoint();
+    } else if (journal.batches.length > 0) {
+      this.#checkpoints.journalGrew(journal.size);
+    }
+  }
+
+  /** The journal goes last: until then it still holds all that either copy may lack. */
+  #checkpoint(): number {
+    const bytes = this.#table.export();
+    writeSnapshots([this.#layout.database, this.#layout.spare], bytes, this.#log);
+    this.#journal.restart(this.#table.lastSeq);
+    return bytes.length;
+  }
+}

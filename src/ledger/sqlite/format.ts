@@ -1,0 +1,61 @@
+import { open } from 'node:fs/promises';
+import path from 'node:path';
+
+/** The version of all the files of a store. It is the database's `user_version`. */
+export const FORMAT = 1;
+
+const SQLITE_MAGIC = 'SQLite format 3\0';
+const SQLITE_HEADER_BYTES = 100;
+const USER_VERSION_OFFSET = 60;
+
+export interface Layout {
+  database: string;
+  /** A second copy of the database, from which a damaged one is restored. */
+  spare: string;
+  journal: string;
+  patches: string;
+}
+
+export function layoutOf(directory: string): Layout {
+  return {
+    database: path.join(directory, 'ledger.sqlite'),
+    spare: path.join(directory, 'spare.sqlite'),
+    journal: path.join(directory, 'journal'),
+    patches: path.join(directory, 'patches'),
+  };
+}
+
+/** Undefined when the bytes do not start like an SQLite file. */
+export function formatOf(bytes: Buffer): number | undefined {
+  const isSqlite =
+    bytes.length >= SQLITE_HEADER_BYTES &&
+    bytes.toString('latin1', 0, SQLITE_MAGIC.length) === SQLITE_MAGIC;
+  return isSqlite ? bytes.readUInt32BE(USER_VERSION_OFFSET) : undefined;
+}
+
+export function refuseNewer(file: string, format: number | undefined): void {
+  if (format !== undefined && format > FORMAT) {
+    throw new Error(
+      `${file} is in format ${format}, and this version of Quipu reads up to format ${FORMAT}. ` +
+        'It was left untouched. Update Quipu to open it.',
+    );
+  }
+}
+
+/** Looks at the header alone, so that a newer store is refused before even a lease is written. */
+export async function refuseNewerStore(directory: string): Promise<void> {
+  const { database } = layoutOf(directory);
+  // Whatever keeps the header from being read is reported when the store is loaded.
+  const header = await readHeader(database).catch(() => undefined);
+  refuseNewer(database, header && formatOf(header));
+}
+
+async function readHeader(file: string): Promise<Buffer> {
+  const handle = await open(file);
+  try {
+    const { buffer, bytesRead } = await handle.read(Buffer.alloc(SQLITE_HEADER_BYTES));
+    return buffer.subarray(0, bytesRead);
+  } finally {
+    await handle.close();
+  }
+}

@@ -1,0 +1,71 @@
+import type { SqlValue } from 'sql.js';
+import type { Query } from '../store';
+
+export interface Selection {
+  sql: string;
+  parameters: SqlValue[];
+}
+
+// A list is one JSON parameter, so that its length neither changes the SQL nor meets a limit.
+const LIST = 'SELECT value FROM json_each(?)';
+const NAMED = `SELECT id FROM names WHERE name IN (${LIST})`;
+const OF_HOME = 'SELECT id FROM authors WHERE home = ?';
+
+/** SQL for the `seq` of each entry that matches, in order. */
+export function select(query: Query): Selection {
+  const conditions = conditionsOf(query);
+  const where = conditions.map(({ sql }) => sql).join(' AND ') || 'true';
+  const direction = query.newestFirst ? 'DESC' : 'ASC';
+  return {
+    sql: `SELECT seq FROM entries AS found INDEXED BY ${indexFor(query)} WHERE ${where}
+      ORDER BY time ${direction}, hash ${direction} LIMIT ?`,
+    parameters: [...conditions.flatMap(({ parameters }) => parameters), query.limit],
+  };
+}
+
+/** Named, because without statistics SQLite may walk all of time to save itself a sort. */
+function indexFor({ artifacts, channel, verbs }: Query): string {
+  if (artifacts) {
+    return 'by_artifact';
+  }
+  if (channel !== undefined) {
+    return verbs ? 'by_channel_and_verb' : 'by_channel';
+  }
+  return verbs ? 'by_verb' : 'by_time';
+}
+
+function conditionsOf(query: Query): Selection[] {
+  const { channel, artifacts, verbs, unless, home, after, before } = query;
+  const conditions: Selection[] = [];
+  const add = (sql: string, ...parameters: SqlValue[]): void => {
+    conditions.push({ sql, parameters });
+  };
+  if (channel !== undefined) {
+    add('channel = (SELECT id FROM names WHERE name = ?)', channel);
+  }
+  if (artifacts) {
+    add(`artifact IN (${LIST})`, JSON.stringify(artifacts));
+  }
+  if (verbs) {
+    add(`verb IN (${NAMED})`, JSON.stringify(verbs));
+  }
+  if (home !== undefined) {
+    add(`author IN (${OF_HOME})`, home);
+  }
+  if (after) {
+    add('time >= ? AND (time > ? OR hex(hash) > upper(?))', after.time, after.time, after.hash);
+  }
+  if (before) {
+    add('time <= ? AND (time < ? OR hex(hash) < upper(?))', before.time, before.time, before.hash);
+  }
+  if (unless) {
+    const closing = `SELECT 1 FROM entries INDEXED BY by_artifact
+      WHERE artifact = found.artifact AND verb IN (${NAMED})`;
+    if (home === undefined) {
+      add(`NOT EXISTS (${closing})`, JSON.stringify(unless));
+    } else {
+      add(`NOT EXISTS (${closing} AND author IN (${OF_HOME}))`, JSON.stringify(unless), home);
+    }
+  }
+  return conditions;
+}

@@ -1,0 +1,51 @@
+import { crc32 } from 'node:zlib';
+import type { Log } from '../../common/log';
+import { keepAside, readIfPresent, replaceFile } from './files';
+import { formatOf, refuseNewer } from './format';
+
+/** A database file as found on disk. `fault` completes the sentence "The file …". */
+export type Snapshot = { bytes: Buffer; fault?: undefined } | { bytes?: Buffer; fault: string };
+
+/**
+ * SQLite notices few flipped bytes, so the file carries a CRC-32 of all its other bytes. It sits
+ * in the header's `application_id`, which SQLite leaves to us, and so travels with the file.
+ */
+const CHECKSUM_OFFSET = 68;
+const CHECKSUM_BYTES = 4;
+
+export function readSnapshot(file: string): Snapshot {
+  const bytes = readIfPresent(file);
+  if (!bytes) {
+    return { fault: 'is missing' };
+  }
+  if (bytes.length === 0) {
+    return { bytes, fault: 'is empty' };
+  }
+  const format = formatOf(bytes);
+  refuseNewer(file, format);
+  if (format === undefined) {
+    return { bytes, fault: 'is damaged (it is not an SQLite database)' };
+  }
+  if (bytes.readUInt32BE(CHECKSUM_OFFSET) !== checksum(bytes)) {
+    return { bytes, fault: 'is damaged, cut short or changed by another program (wrong checksum)' };
+  }
+  return { bytes };
+}
+
+/** Replaces each of the files with the exported database, first setting aside a damaged one. */
+export function writeSnapshots(files: string[], database: Uint8Array, log: Log): void {
+  const bytes = Buffer.from(database.buffer, database.byteOffset, database.length);
+  bytes.writeUInt32BE(checksum(bytes), CHECKSUM_OFFSET);
+  for (const file of files) {
+    const old = readSnapshot(file);
+    if (old.fault && old.bytes?.length) {
+      log.warn(`The damaged ${file} is kept as ${keepAside(file, 'damaged', old.bytes)}.`);
+    }
+    replaceFile(file, bytes);
+  }
+}
+
+function checksum(bytes: Buffer): number {
+  const before = crc32(bytes.subarray(0, CHECKSUM_OFFSET));
+  return crc32(bytes.subarray(CHECKSUM_OFFSET + CHECKSUM_BYTES), before);
+}

@@ -1,0 +1,123 @@
+import { z } from 'zod';
+import type { Log } from '../../common/log';
+import { entrySchema, type Entry, type Hash, type StoredEntry } from '../record';
+import type { Query, Store } from '../store';
+import { makeFolder } from './files';
+import { refuseNewerStore } from './format';
+import { acquireLease, type Lease } from './lease';
+import { Thread } from './thread';
+
+export interface SqliteStoreOptions {
+  directory: string;
+  /** The folder that has `ledger-worker.js` and `sql-wasm.wasm`. */
+  dist: string;
+  /** Takes no lease and changes nothing. It shows the store as it was at the moment of opening. */
+  readOnly?: boolean;
+  log: Log;
+}
+
+/** Rejects with `LeaseHeldError` if the store is already open for writing. */
+export async function openSqliteStore(options: SqliteStoreOptions): Promise<Store> {
+  const { directory, readOnly = false } = options;
+  await refuseNewerStore(directory);
+  let lease: Lease | undefined;
+  if (!readOnly) {
+    makeFolder(directory);
+    lease = await acquireLease(directory);
+  }
+  let thread: Thread | undefined;
+  try {
+    thread = new Thread({ ...options, readOnly });
+    await thread.started;
+    return new SqliteStore(thread, lease);
+  } catch (error) {
+    await thread?.stop();
+    lease?.release();
+    throw error;
+  }
+}
+
+class SqliteStore implements Store {
+  readonly #thread: Thread;
+  readonly #lease: Lease | undefined;
+  #closed: Promise<void> | undefined;
+
+  constructor(thread: Thread, lease: Lease | undefined) {
+    this.#thread = thread;
+    this.#lease = lease;
+  }
+
+  async append(entries: Entry[]): Promise<StoredEntry[]> {
+    if (!this.#lease) {
+      throw new Error('The ledger was opened read-only.');
+    }
+    entries.forEach(refuseMalformed);
+    return this.#call('append', entries);
+  }
+
+  get(hashes: Hash[]): Promise<StoredEntry[]> {
+    return this.#call('get', hashes);
+  }
+
+  complete(prefix: string, limit: number): Promise<Hash[]> {
+    return this.#call('complete', prefix, limit);
+  }
+
+  query(query: Query): Promise<StoredEntry[]> {
+    return this.#call('query', query);
+  }
+
+  latestTime(channels: string[], hashes: Hash[]): Promise<number> {
+    return this.#call('latestTime', channels, hashes);
+  }
+
+  check(): Promise<string[]> {
+    return this.#call('check');
+  }
+
+  close(): Promise<void> {
+    this.#closed ??= this.#close();
+    return this.#closed;
+  }
+
+  readonly #call: Thread['call'] = (method, ...args) =>
+    this.#closed
+      ? Promise.reject(new Error('The ledger is closed.'))
+      : this.#thread.call(method, ...args);
+
+  async #close(): Promise<void> {
+    try {
+      if (this.#thread.isAlive) {
+        await this.#thread.call('close');
+      }
+    } finally {
+      await this.#thread.stop();
+      this.#lease?.release();
+    }
+  }
+}
+
+/** A NUL or half a surrogate pair would come back from a text column as something else. */
+const UNSTORABLE = /[\0\p{Surrogate}]/u;
+
+function refuseMalformed(entry: Entry): void {
+  const { error } = entrySchema.safeParse(entry);
+  if (error) {
+    throw new Error(`A malformed record cannot be stored:\n${z.prettifyError(error)}`);
+  }
+  const { actor, role, channel, target, verb, effect, key, signature } = entry;
+  const names = [
+    actor,
+    role,
+    channel,
+    target.artifact,
+    target.anchor,
+    verb,
+    effect,
+    key,
+    signature,
+  ];
+  if (names.some((name) => UNSTORABLE.test(name))) {
+    throw new Error(`Record ${entry.hash} cannot be stored: one of its names is not valid text.`);
+  }
+}

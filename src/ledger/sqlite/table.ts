@@ -1,0 +1,158 @@
+import type { SqlJsStatic, SqlValue } from 'sql.js';
+import { fingerprint } from '../identity';
+import type { Hash } from '../record';
+import type { Query } from '../store';
+import { Connection } from './connection';
+import type { PackedEntry } from './patches';
+import { extraColumn, signatureColumn, toEntry, type PackedStoredEntry, type Row } from './row';
+import { SCHEMA } from './schema';
+import { select } from './select';
+
+const HASHES = 'SELECT unhex(value) FROM json_each(?)';
+
+/** The entries of one database, in memory. It knows nothing of files. */
+export class Table {
+  readonly #sql: Connection;
+
+  constructor(sqlite: SqlJsStatic, bytes?: Uint8Array) {
+    this.#sql = new Connection(sqlite, bytes);
+    if (!bytes) {
+      this.#sql.script(SCHEMA);
+    }
+  }
+
+  /** How many entries have ever arrived. */
+  get lastSeq(): number {
+    return this.#number('SELECT max(seq) FROM entries');
+  }
+
+  transaction<Result>(work: () => Result): Result {
+    return this.#sql.transaction(work);
+  }
+
+  /** Adding an entry again changes nothing, so a journal can be replayed over any later state. */
+  add(entry: PackedEntry): 'new' | 'earlier' | 'known' {
+    const [heldTime] = this.#sql.values<number>('SELECT time FROM entries WHERE hash = unhex(?)', [
+      entry.hash,
+    ]);
+    if (heldTime === undefined) {
+      this.#insert(entry);
+      return 'new';
+    }
+    if (entry.time >= heldTime) {
+      return 'known';
+    }
+    this.#sql.run('UPDATE entries SET time = ?, author = ?, signature = ? WHERE hash = unhex(?)', [
+      ...this.#envelope(entry),
+      entry.hash,
+    ]);
+    return 'earlier';
+  }
+
+  get(hashes: Hash[]): PackedStoredEntry[] {
+    const sql = `SELECT seq FROM entries WHERE hash IN (${HASHES}) ORDER BY time, hash`;
+    return this.#entries(sql, [JSON.stringify(hashes)]);
+  }
+
+  query(query: Query): PackedStoredEntry[] {
+    const { sql, parameters } = select(query);
+    return this.#entries(sql, parameters);
+  }
+
+  complete(prefix: string, limit: number): Hash[] {
+    return this.#sql.values(
+      `SELECT lower(hex(hash)) FROM entries WHERE hash BETWEEN unhex(?) AND unhex(?)
+        ORDER BY hash LIMIT ?`,
+      [prefix.padEnd(64, '0'), prefix.padEnd(64, 'f'), limit],
+    );
+  }
+
+  latestTime(channels: string[], hashes: Hash[]): number {
+    const inChannel = (channel: string): number =>
+      this.#number(
+        'SELECT max(time) FROM entries WHERE channel = (SELECT id FROM names WHERE name = ?)',
+        [channel],
+      );
+    // The plus keeps SQLite from walking the index of time in search of the hashes.
+    const amongHashes = this.#number(`SELECT max(+time) FROM entries WHERE hash IN (${HASHES})`, [
+      JSON.stringify(hashes),
+    ]);
+    return Math.max(amongHashes, ...channels.map(inChannel));
+  }
+
+  patchesApart(): Hash[] {
+    return this.#sql.values(
+      'SELECT DISTINCT lower(hex(patch_hash)) FROM entries WHERE patch IS NULL',
+    );
+  }
+
+  /** What SQLite itself finds wrong. */
+  check(): string[] {
+    return this.#sql.values<string>('PRAGMA integrity_check').filter((line) => line !== 'ok');
+  }
+
+  export(): Uint8Array {
+    return this.#sql.export();
+  }
+
+  close(): void {
+    this.#sql.close();
+  }
+
+  #insert(entry: PackedEntry): void {
+    this.#sql.run(
+      `INSERT INTO entries (time, author, signature, channel, verb, effect, v, artifact, anchor,
+        patch, extra, hash, patch_hash, caused_by)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, unhex(?), unhex(?), unhex(?))`,
+      [
+        ...this.#envelope(entry),
+        this.#nameId(entry.channel),
+        this.#nameId(entry.verb),
+        this.#nameId(entry.effect),
+        entry.v,
+        entry.target.artifact,
+        entry.target.anchor,
+        entry.patch === undefined ? null : JSON.stringify(entry.patch),
+        extraColumn(entry),
+        entry.hash,
+        entry.patch_hash,
+        entry.caused_by.join(''),
+      ],
+    );
+  }
+
+  #envelope(entry: PackedEntry): SqlValue[] {
+    return [entry.time, this.#authorId(entry), signatureColumn(entry.signature)];
+  }
+
+  #nameId(name: string): number {
+    return (
+      this.#number('SELECT id FROM names WHERE name = ?', [name]) ||
+      this.#number('INSERT INTO names (name) VALUES (?) RETURNING id', [name])
+    );
+  }
+
+  #authorId({ actor, role, key }: PackedEntry): number {
+    const author = [actor, role, key];
+    return (
+      this.#number('SELECT id FROM authors WHERE actor = ? AND role = ? AND key = ?', author) ||
+      this.#number(
+        'INSERT INTO authors (actor, role, key, home) VALUES (?, ?, ?, ?) RETURNING id',
+        [...author, fingerprint(key)],
+      )
+    );
+  }
+
+  /** Rows are fetched only once chosen, so that sorting never carries patches around. */
+  #entries(seqSql: string, parameters: SqlValue[]): PackedStoredEntry[] {
+    return this.#sql
+      .values<number>(seqSql, parameters)
+      .flatMap((seq) => this.#sql.rows<Row>('SELECT * FROM records WHERE seq = ?', [seq]))
+      .map(toEntry);
+  }
+
+  /** 0 for no row and for NULL. */
+  #number(sql: string, parameters: SqlValue[] = []): number {
+    return this.#sql.values<number | null>(sql, parameters)[0] ?? 0;
+  }
+}
