@@ -1,7 +1,9 @@
 // usage: build.ts [--production] [--watch] [bundle...]
-import { copyFile, mkdir, rm } from 'node:fs/promises';
+import { randomUUID } from 'node:crypto';
+import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { parseArgs } from 'node:util';
-import { build, context, type BuildOptions } from 'esbuild';
+import { build, context, type BuildOptions, type BuildResult, type Plugin } from 'esbuild';
+import { runMain } from './support/run';
 
 const NODE: BuildOptions = {
   platform: 'node',
@@ -28,22 +30,22 @@ const BUNDLES: Record<string, BuildOptions> = {
   'demo-agent': { ...NODE, entryPoints: ['src/agents/demo/main.ts'] },
 };
 
-async function main(): Promise<void> {
+runMain(async () => {
   const { values, positionals } = parseArgs({
     options: { production: { type: 'boolean' }, watch: { type: 'boolean' } },
     allowPositionals: true,
   });
-  const production = values.production ?? false;
-  if (production) {
-    await rm('dist', { recursive: true, force: true });
-  }
-  await mkdir('dist', { recursive: true });
-  await copyFile('node_modules/sql.js/dist/sql-wasm.wasm', 'dist/sql-wasm.wasm');
-
   const names = positionals.length > 0 ? positionals : Object.keys(BUNDLES);
-  const bundles = names.map((name) => optionsFor(name, production));
-  await Promise.all(bundles.map((options) => (values.watch ? watch(options) : build(options))));
-}
+  const bundles = names.map((name) => optionsFor(name, values.production ?? false));
+
+  await mkdir('dist', { recursive: true });
+  await replace('dist/sql-wasm.wasm', await readFile('node_modules/sql.js/dist/sql-wasm.wasm'));
+  if (values.watch) {
+    await watch(bundles);
+  } else {
+    await Promise.all(bundles.map(async (options) => save(await build(options))));
+  }
+});
 
 function optionsFor(name: string, production: boolean): BuildOptions {
   const bundle = BUNDLES[name];
@@ -56,18 +58,46 @@ function optionsFor(name: string, production: boolean): BuildOptions {
     ...bundle,
     outfile: `dist/${name}.js`,
     bundle: true,
+    write: false,
     minify: production,
     sourcemap: !production,
     logLevel: 'warning',
   };
 }
 
-async function watch(options: BuildOptions): Promise<void> {
-  const watcher = await context({ ...options, logLevel: 'info' });
-  await watcher.watch();
+/** Reports the bundles as one build. The watch task in .vscode/tasks.json reads these two lines. */
+async function watch(bundles: BuildOptions[]): Promise<void> {
+  let building = 0;
+  const report: Plugin = {
+    name: 'save-and-report',
+    setup(bundler) {
+      bundler.onStart(() => {
+        if (building++ === 0) {
+          console.log('Build started');
+        }
+      });
+      bundler.onEnd(async (result) => {
+        await save(result);
+        if (--building === 0) {
+          console.log('Build finished');
+        }
+      });
+    },
+  };
+  const watchers = await Promise.all(
+    bundles.map((options) => context({ ...options, plugins: [report] })),
+  );
+  await Promise.all(watchers.map((watcher) => watcher.watch()));
 }
 
-main().catch((error: unknown) => {
-  console.error(error instanceof Error ? error.message : error);
-  process.exitCode = 1;
-});
+async function save({ outputFiles = [] }: BuildResult): Promise<void> {
+  await Promise.all(outputFiles.map((file) => replace(file.path, file.contents)));
+}
+
+/** By rename, so that a test or an editor that is using dist never loads half a bundle. */
+async function replace(file: string, contents: Uint8Array): Promise<void> {
+  const partial = `${file}.${randomUUID()}`;
+  const isProgram = Buffer.from(contents.subarray(0, 2)).toString() === '#!';
+  await writeFile(partial, contents, { mode: isProgram ? 0o755 : 0o644 });
+  await rename(partial, file);
+}
