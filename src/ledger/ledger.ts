@@ -92,6 +92,18 @@ export class Ledger {
     return { hash, saved: this.flush() };
   }
 
+  /** For an owner's command: one that is reported as failed must not take effect later. */
+  async commit(draft: Draft): Promise<Hash> {
+    const { hash, saved } = this.append(draft);
+    try {
+      await saved;
+      return hash;
+    } catch (error) {
+      this.#queue = this.#queue.filter((record) => record.hash !== hash);
+      throw error;
+    }
+  }
+
   /** Resolves when all that was appended so far is on disk. */
   flush(): Promise<void> {
     if (!this.#nextWrite) {

@@ -30,3 +30,9 @@ export async function readAll(store: Store, filter: Scan): Promise<Interaction[]
   }
   return records;
 }
+
+/** The newest record that matches, if this version understands it. */
+export async function readLatest(store: Store, filter: Scan): Promise<Interaction | undefined> {
+  const [entry] = await store.query({ ...filter, newestFirst: true, limit: 1 });
+  return entry && understand(entry);
+}

@@ -33,8 +33,10 @@ export const PATCHES = {
 
   // turn:<id>
   'channel.message': z.object({ text: z.string() }),
-  /** `text` is present when it is not the message on the same artifact: a retry or a resumption. */
-  'turn.prompted': z.object({ text: z.string().optional() }),
+  'turn.prompted': z.object({
+    /** Present when the turn has no message of its own, but takes up an earlier turn. */
+    again: z.object({ after: z.enum(['failure', 'approval']), text: z.string() }).optional(),
+  }),
   'turn.stopped': z.object({ place: placeSchema }),
   'turn.replied': z.object({ stopReason: z.string() }),
   'turn.ended': z.object({

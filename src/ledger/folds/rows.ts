@@ -66,6 +66,8 @@ export interface Approval {
   id: string;
   scope: string;
   call: Call;
+  /** When the owner was asked. */
+  time: number;
   /** Absent while the request is open. */
   settlement?: Settlement;
 }

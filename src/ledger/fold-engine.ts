@@ -1,0 +1,58 @@
+import type { Disposable } from '../common/emitter';
+import { Serial } from '../common/serial';
+import { groupByArtifact } from './folds/fold';
+import type { Ledger } from './ledger';
+import { readAll } from './reader';
+import type { Interaction } from './record';
+
+export interface Follower {
+  /** Whether a new record makes its artifact worth folding again. */
+  follows: (record: Interaction) => boolean;
+  /** Gets all the records of each artifact that changed. */
+  refold: (artifacts: Map<string, Interaction[]>) => void;
+  onError: (error: unknown) => void;
+}
+
+/**
+ * Keeps a view current by folding each changed artifact again from the store.
+ *
+ * Artifacts are small (one call, one turn, one reply), so this is cheap. And since a live view is
+ * made in the same way as a rebuilt one, the two cannot drift apart, in whatever order records come.
+ */
+export class FoldEngine implements Disposable {
+  readonly #ledger: Ledger;
+  readonly #follower: Follower;
+  readonly #subscription: Disposable;
+  readonly #stale = new Set<string>();
+  readonly #reads = new Serial();
+
+  constructor(ledger: Ledger, follower: Follower) {
+    this.#ledger = ledger;
+    this.#follower = follower;
+    this.#subscription = ledger.onDidAppend((records) => {
+      this.refresh(records.filter(follower.follows)).catch(follower.onError);
+    });
+  }
+
+  /** Folds the artifacts of these records again, and any others that are due. */
+  refresh(records: Interaction[] = []): Promise<void> {
+    records.forEach((record) => this.#stale.add(record.target.artifact));
+    return this.#reads.run(async () => {
+      const artifacts = [...this.#stale];
+      this.#stale.clear();
+      if (artifacts.length > 0) {
+        this.#follower.refold(groupByArtifact(await readAll(this.#ledger.store, { artifacts })));
+      }
+    });
+  }
+
+  /** Runs the view's first read. Changes that arrive meanwhile are folded after it. */
+  load(read: () => Promise<void>): Promise<void> {
+    return this.#reads.run(read);
+  }
+
+  dispose(): void {
+    this.#subscription.dispose();
+    this.#stale.clear();
+  }
+}

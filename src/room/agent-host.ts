@@ -1,0 +1,133 @@
+import type { Agent } from '../agents/contract';
+import { installAgent, launchAgent } from '../agents/launch';
+import { AgentError, type Obstacle, type StartStep } from '../agents/obstacle';
+import { messageOf } from '../common/errors';
+import { Serial } from '../common/serial';
+import type { RoomParts } from './parts';
+import { agentServer } from './settings';
+import type { AgentState } from './views';
+
+export interface Session {
+  agent: Agent;
+  sessionId: string;
+  /** Why the session before this one could not be continued. */
+  forgotten?: string;
+}
+
+/** What to do about an obstacle on the way to a session. */
+export interface Remedy {
+  install?: boolean;
+  signIn?: string;
+}
+
+interface HostOptions {
+  type: string;
+  parts: RoomParts;
+  previousSession: () => Promise<string | undefined>;
+  onDidChange: () => void;
+}
+
+/** Owns the process behind one conversation: starts it when needed, and says how it stands. */
+export class AgentHost {
+  readonly #options: HostOptions;
+  readonly #operations = new Serial();
+  #cancel = new AbortController();
+  #session: Session | undefined;
+  #state: AgentState = { state: 'stopped' };
+
+  constructor(options: HostOptions) {
+    this.#options = options;
+  }
+
+  get state(): AgentState {
+    return this.#state;
+  }
+
+  /** The running session, or else a new one. A failure also shows in `state`. */
+  connect(remedy: Remedy = {}): Promise<Session> {
+    const { signal } = this.#cancel;
+    return this.#operations.run(async () => {
+      signal.throwIfAborted();
+      try {
+        this.#session ??= await this.#start(remedy, signal);
+      } catch (error) {
+        this.#setState(restingState(signal.aborted ? undefined : obstacleOf(error)));
+        throw error;
+      }
+      this.#setState({ state: 'ready' });
+      return this.#session;
+    });
+  }
+
+  /** Gives up the start that is under way, and those waiting behind it. */
+  cancelStart(): void {
+    this.#cancel.abort(new Error('The start was cancelled.'));
+    this.#cancel = new AbortController();
+  }
+
+  /** Ends the process. `obstacle` stays on show until the next start. */
+  release(obstacle?: Obstacle): Promise<void> {
+    this.cancelStart();
+    return this.#operations.run(async () => {
+      const session = this.#session;
+      this.#session = undefined;
+      await session?.agent.close();
+      this.#setState(restingState(obstacle));
+    });
+  }
+
+  async #start(remedy: Remedy, signal: AbortSignal): Promise<Session> {
+    const { type, parts, previousSession } = this.#options;
+    const { site, setting } = parts;
+    const onStep = (step: StartStep): void => this.#showStep(step);
+    if (remedy.install) {
+      await installAgent(type, site, signal, onStep);
+    }
+    const server = agentServer(setting, type);
+    const agent = await launchAgent({ type, server, site, signal, onStep });
+    try {
+      if (remedy.signIn) {
+        await agent.signIn(remedy.signIn, signal);
+      }
+      const session = { agent, ...(await agent.openSession(await previousSession(), signal)) };
+      void agent.ended.then((obstacle) => this.#onEnded(agent, obstacle));
+      return session;
+    } catch (error) {
+      await agent.close();
+      throw error;
+    }
+  }
+
+  #onEnded(agent: Agent, obstacle: Obstacle | undefined): Promise<void> {
+    return this.#operations.run(async () => {
+      if (this.#session?.agent === agent) {
+        this.#session = undefined;
+        this.#setState(restingState(obstacle));
+        // The agent's children may have outlived it.
+        await agent.close();
+      }
+    });
+  }
+
+  #showStep(step: StartStep): void {
+    const steps = this.#state.state === 'starting' ? [...this.#state.steps] : [];
+    const sameStep = steps.at(-1)?.title === step.title ? steps.pop() : undefined;
+    steps.push({ ...step, since: sameStep?.since ?? Date.now() });
+    this.#setState({ state: 'starting', steps });
+  }
+
+  #setState(state: AgentState): void {
+    this.#state = state;
+    this.#options.onDidChange();
+  }
+}
+
+export function obstacleOf(error: unknown): Obstacle {
+  return error instanceof AgentError
+    ? error.obstacle
+    : { kind: 'failed', message: messageOf(error) };
+}
+
+function restingState(obstacle: Obstacle | undefined): AgentState {
+  return obstacle ? { state: 'blocked', obstacle } : { state: 'stopped' };
+}

@@ -1,0 +1,95 @@
+import { Serial } from '../common/serial';
+import { approvalFold, SETTLING_VERBS, type ApprovalState } from '../ledger/folds/approval';
+import { foldAll } from '../ledger/folds/fold';
+import type { Ledger } from '../ledger/ledger';
+import { readAll } from '../ledger/reader';
+import type { Interaction } from '../ledger/record';
+import { OWNER, QUIPU } from './authors';
+import type { CommandOf, Result } from './commands';
+import { partOf } from './ids';
+
+export type Answer = Interaction<'tool.approved' | 'tool.denied' | 'tool.cancelled'>;
+
+/**
+ * Settles requests, one at a time so that each is settled exactly once, and knows which of them an
+ * agent is waiting for. Whether a request is open is the ledger's to say, so it survives a restart.
+ */
+export class Approvals {
+  readonly #ledger: Ledger;
+  readonly #settling = new Serial();
+  readonly #waiters = new Map<string, (answer: Answer) => void>();
+
+  constructor(ledger: Ledger) {
+    this.#ledger = ledger;
+  }
+
+  settle({ approval, decision, place }: CommandOf<'settle'>): Promise<Result<'settle'>> {
+    return this.#settling.run(async () => {
+      const { asked, settlement: earlier } = await this.#read(approval);
+      if (earlier) {
+        return { settlement: earlier, isStale: true };
+      }
+      await this.#ledger.commit({
+        author: OWNER,
+        channel: asked.channel,
+        artifact: approval,
+        verb: decision === 'allow' ? 'tool.approved' : 'tool.denied',
+        patch: { place },
+        causes: [asked.hash],
+      });
+      const { settlement } = await this.#read(approval);
+      if (!settlement) {
+        throw new Error('The answer was saved but cannot be read back. Run `quipu verify`.');
+      }
+      return { settlement, isStale: false };
+    });
+  }
+
+  /** Withdraws the open requests of a conversation, or those of one of its turns. */
+  cancelAll(scope: string, reason: string, turn?: string): Promise<void> {
+    return this.#settling.run(async () => {
+      const { store, home } = this.#ledger;
+      await this.#ledger.flush();
+      const filter = { home, channel: scope, verbs: ['tool.asked'], unless: SETTLING_VERBS };
+      const prefix = turn ? partOf(turn, 'call') : '';
+      const open = await readAll(store, filter);
+      for (const asked of open.filter(({ target }) => target.artifact.startsWith(prefix))) {
+        this.#ledger.append({
+          author: QUIPU,
+          channel: scope,
+          artifact: asked.target.artifact,
+          verb: 'tool.cancelled',
+          patch: { reason },
+          causes: [asked.hash],
+        });
+      }
+      await this.#ledger.flush();
+    });
+  }
+
+  /** Calls `waiter` once the answer is on disk, unless it is released first. */
+  wait(approval: string, waiter: (answer: Answer) => void): void {
+    this.#waiters.set(approval, waiter);
+  }
+
+  release(approval: string): void {
+    this.#waiters.delete(approval);
+  }
+
+  /** Hands a recorded answer to the agent that waits for it. False if none does. */
+  deliver(answer: Answer): boolean {
+    const waiter = this.#waiters.get(answer.target.artifact);
+    this.release(answer.target.artifact);
+    waiter?.(answer);
+    return waiter !== undefined;
+  }
+
+  async #read(approval: string): Promise<ApprovalState> {
+    const { store, home } = this.#ledger;
+    const state = foldAll(approvalFold, await readAll(store, { home, artifacts: [approval] }));
+    if (!state) {
+      throw new Error(`No request "${approval}" was made on this machine.`);
+    }
+    return state;
+  }
+}

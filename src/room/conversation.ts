@@ -1,0 +1,147 @@
+import { messageOf } from '../common/errors';
+import { foldAll } from '../ledger/folds/fold';
+import type { AgentProfile } from '../ledger/folds/roster';
+import { turnFold } from '../ledger/folds/turn';
+import { readAll, readLatest } from '../ledger/reader';
+import type { Place } from '../ledger/verbs';
+import { AgentHost, obstacleOf, type Remedy } from './agent-host';
+import { agentAuthor, QUIPU } from './authors';
+import { newTurnId } from './ids';
+import type { RoomParts } from './parts';
+import { NEVER_SENT } from './recovery';
+import type { TurnRequest } from './turn/context';
+import { enterSession, lastSession } from './turn/session';
+import { Turn } from './turn/turn';
+import type { AgentState } from './views';
+
+/** Runs the turns of one scope, one at a time, on its agent. */
+export class Conversation {
+  readonly scope: string;
+  readonly agent: AgentProfile;
+  readonly #parts: RoomParts;
+  readonly #host: AgentHost;
+  readonly #queue: TurnRequest[] = [];
+  #turn: Turn | undefined;
+
+  constructor(scope: string, agent: AgentProfile, parts: RoomParts, onDidChange: () => void) {
+    this.scope = scope;
+    this.agent = agent;
+    this.#parts = parts;
+    this.#host = new AgentHost({
+      type: agent.type,
+      parts,
+      previousSession: async () => (await lastSession(parts.ledger, scope))?.patch.sessionId,
+      onDidChange,
+    });
+  }
+
+  get agentState(): AgentState {
+    return this.#host.state;
+  }
+
+  enqueue(request: TurnRequest): void {
+    this.#queue.push(request);
+    this.#runNext();
+  }
+
+  /** Whether the agent is ready. If it is not, `agentState` says why. */
+  start(remedy?: Remedy): Promise<boolean> {
+    return this.#host.connect(remedy).then(
+      () => true,
+      () => false,
+    );
+  }
+
+  /** A new process also picks up a changed setting or a sign-in that was made elsewhere. */
+  async retry(remedy?: Remedy): Promise<void> {
+    if (this.#turn && !this.#turn.hasEnded) {
+      throw new Error(`${this.agent.name} is in the middle of a turn. Stop it first.`);
+    }
+    await this.#host.release();
+    if (await this.start(remedy)) {
+      await this.#repeatFailedTurn();
+    }
+  }
+
+  async stop(place: Place): Promise<void> {
+    this.#turn?.stop(place);
+    this.#host.cancelStart();
+    await this.#parts.approvals.cancelAll(this.scope, 'The turn was stopped.');
+  }
+
+  fail(detail: string): void {
+    this.#turn?.fail(detail);
+  }
+
+  async releaseIfIdle(): Promise<void> {
+    if (!this.#turn && this.#host.state.state === 'ready') {
+      await this.#host.release();
+    }
+  }
+
+  /** Ends every turn without waiting for the agent, then its processes. Open requests stay open. */
+  close(outcome: 'stopped' | 'interrupted'): Promise<void> {
+    this.#turn?.end({ outcome });
+    for (const { id, cause } of this.#queue.splice(0).filter(({ after }) => !after)) {
+      this.#parts.ledger.append({
+        author: QUIPU,
+        channel: this.scope,
+        artifact: id,
+        verb: 'turn.ended',
+        patch: { outcome, detail: NEVER_SENT },
+        causes: [cause],
+      });
+    }
+    return this.#host.release();
+  }
+
+  #runNext(): void {
+    const request = this.#turn ? undefined : this.#queue.shift();
+    if (!request) {
+      return;
+    }
+    const turn = new Turn(this.#parts, this.scope, agentAuthor(this.agent.id), request);
+    this.#turn = turn;
+    void this.#run(turn, request.text)
+      .catch((error: unknown) => this.#onFailure(turn, error))
+      .catch((error: unknown) => this.#parts.log.warn(messageOf(error)))
+      .finally(() => {
+        this.#turn = undefined;
+        this.#runNext();
+      });
+  }
+
+  async #run(turn: Turn, text: string): Promise<void> {
+    const [session] = await Promise.all([this.#host.connect(), this.#parts.ledger.flush()]);
+    const { scope } = this;
+    const primer = await enterSession(this.#parts, { scope, writer: turn.writer, session });
+    turn.signal.throwIfAborted();
+    turn.reply(await session.agent.prompt(primer ? [text, primer] : [text], turn, turn.signal));
+  }
+
+  async #onFailure(turn: Turn, error: unknown): Promise<void> {
+    if (turn.hasEnded) {
+      return;
+    }
+    const obstacle = obstacleOf(error);
+    turn.fail(obstacle.message);
+    const withdrawn = this.#parts.approvals.cancelAll(
+      this.scope,
+      'The turn failed.',
+      turn.writer.turn,
+    );
+    // Some agents notice only at the first prompt that nobody is signed in.
+    await Promise.all([withdrawn, obstacle.kind === 'signedOut' && this.#host.release(obstacle)]);
+  }
+
+  async #repeatFailedTurn(): Promise<void> {
+    const { ledger } = this.#parts;
+    await ledger.flush();
+    const last = await readLatest(ledger.store, { channel: this.scope, verbs: ['turn.prompted'] });
+    const artifacts = last ? [last.target.artifact] : [];
+    const turn = foldAll(turnFold, await readAll(ledger.store, { home: ledger.home, artifacts }));
+    if (!this.#turn && turn?.end?.verb === 'turn.ended' && turn.end.patch.outcome === 'failed') {
+      this.enqueue({ id: newTurnId(), text: turn.text, cause: turn.end.hash, after: 'failure' });
+    }
+  }
+}

@@ -1,0 +1,95 @@
+import { Emitter, type Disposable } from '../common/emitter';
+import { messageOf } from '../common/errors';
+import type { Log } from '../common/log';
+import { FoldEngine } from '../ledger/fold-engine';
+import { homeOf } from '../ledger/folds/actor';
+import { approvalOf, SETTLING_VERBS } from '../ledger/folds/approval';
+import { foldAll, groupByArtifact } from '../ledger/folds/fold';
+import { agentFold, scopeFold, type AgentProfile, type ScopeState } from '../ledger/folds/roster';
+import type { Approval } from '../ledger/folds/rows';
+import { TURN_CLOSERS, TURN_OPENERS, turnFold, type TurnState } from '../ledger/folds/turn';
+import type { Ledger } from '../ledger/ledger';
+import { readAll } from '../ledger/reader';
+import type { Interaction } from '../ledger/record';
+import type { Verb } from '../ledger/verbs';
+
+const ROSTER_VERBS: Verb[] = ['agent.identity', 'scope.opened', 'scope.titled'];
+const FOLLOWED = new Set<Verb>([
+  ...ROSTER_VERBS,
+  ...TURN_OPENERS,
+  ...TURN_CLOSERS,
+  'tool.asked',
+  ...SETTLING_VERBS,
+]);
+
+/**
+ * The folds that the room keeps in memory: who is here, and what is still open. What has ended is
+ * dropped, so this does not grow with history. Only this home's records count.
+ */
+export class RoomState implements Disposable {
+  readonly agents = new Map<string, AgentProfile>();
+  readonly scopes = new Map<string, ScopeState>();
+  readonly openTurns = new Map<string, TurnState>();
+  readonly openApprovals = new Map<string, Approval>();
+  readonly #changed = new Emitter<undefined>();
+  readonly #ledger: Ledger;
+  readonly #engine: FoldEngine;
+
+  constructor(ledger: Ledger, log: Log) {
+    this.#ledger = ledger;
+    this.#engine = new FoldEngine(ledger, {
+      follows: (record) => FOLLOWED.has(record.verb),
+      refold: (artifacts) => this.#refold(artifacts),
+      onError: (error) => log.warn(`Cannot read the ledger: ${messageOf(error)}`),
+    });
+  }
+
+  async load(): Promise<void> {
+    const { store, home } = this.#ledger;
+    this.#refold(groupByArtifact(await readAll(store, { home, verbs: ROSTER_VERBS })));
+    await this.#engine.refresh([
+      ...(await readAll(store, { home, verbs: TURN_OPENERS, unless: TURN_CLOSERS })),
+      ...(await readAll(store, { home, verbs: ['tool.asked'], unless: SETTLING_VERBS })),
+    ]);
+  }
+
+  /** Resolves when every record that is on disk has been folded. */
+  caughtUp(): Promise<void> {
+    return this.#engine.refresh();
+  }
+
+  onDidChange(listener: () => void): Disposable {
+    return this.#changed.on(listener);
+  }
+
+  dispose(): void {
+    this.#engine.dispose();
+  }
+
+  #refold(artifacts: Map<string, Interaction[]>): void {
+    for (const [artifact, all] of artifacts) {
+      const records = all.filter((record) => homeOf(record.actor) === this.#ledger.home);
+      const agent = foldAll(agentFold, records);
+      const scope = foldAll(scopeFold, records);
+      const turn = foldAll(turnFold, records);
+      const approval = approvalOf(records);
+      if (agent) {
+        this.agents.set(agent.id, agent);
+      }
+      if (scope) {
+        this.scopes.set(scope.scope, scope);
+      }
+      put(this.openTurns, artifact, turn?.end ? undefined : turn);
+      put(this.openApprovals, artifact, approval?.settlement ? undefined : approval);
+    }
+    this.#changed.emit(undefined);
+  }
+}
+
+function put<Value>(map: Map<string, Value>, key: string, value: Value | undefined): void {
+  if (value === undefined) {
+    map.delete(key);
+  } else {
+    map.set(key, value);
+  }
+}

@@ -1,0 +1,169 @@
+import path from 'node:path';
+import { endLeftovers } from '../agents/process/leftovers';
+import { Emitter, type Disposable } from '../common/emitter';
+import { messageOf } from '../common/errors';
+import { homeOf } from '../ledger/folds/actor';
+import { Identity } from '../ledger/identity';
+import { Ledger } from '../ledger/ledger';
+import type { Interaction } from '../ledger/record';
+import { openSqliteStore } from '../ledger/sqlite/sqlite-store';
+import { Approvals } from './approvals';
+import type { RoomClient, RoomOptions } from './client';
+import type { Command, CommandOf, Result } from './commands';
+import { Conversations } from './conversations';
+import { makeHandlers, type Handlers } from './handlers';
+import { roomStorage } from './home';
+import { LiveText } from './live-text';
+import type { RoomParts } from './parts';
+import { markInterrupted } from './recovery';
+import { RoomState } from './room-state';
+import { describeRoom } from './room-view';
+import { SYNCHRONIZATIONS } from './synchronizations';
+import { TranscriptFeed } from './transcript-feed';
+import type { RoomView, TranscriptChange } from './views';
+
+/** Takes the folder's room for this process, and tidies up after the one that had it before. */
+export async function openRoom(options: RoomOptions): Promise<RoomClient> {
+  const { folder, home, dist, env, setting, log } = options;
+  const storage = roomStorage(home, folder);
+  const scratch = path.join(storage, 'scratch');
+  const identity = await Identity.load(home);
+  const store = await openSqliteStore({ directory: path.join(storage, 'ledger'), dist, log });
+  const ledger = new Ledger(store, identity);
+  const state = new RoomState(ledger, log);
+  try {
+    const leftovers = await endLeftovers(path.join(scratch, 'processes'));
+    if (leftovers > 0) {
+      log.info(`Ended what was left running after a crash (${leftovers}).`);
+    }
+    await state.load();
+    await markInterrupted(ledger, [...state.openTurns.values()]);
+    await state.caughtUp();
+  } catch (error) {
+    await ledger.close().catch(() => undefined);
+    throw error;
+  }
+  return new Room({
+    ledger,
+    state,
+    approvals: new Approvals(ledger),
+    liveText: new LiveText(),
+    site: { folder, dist, installs: path.join(home, 'agents'), scratch, env, log },
+    setting,
+    log,
+  });
+}
+
+/** Wires the parts together: commands in, records to synchronizations, views out. */
+class Room implements RoomClient {
+  readonly #parts: RoomParts;
+  readonly #conversations: Conversations;
+  readonly #handlers: Handlers;
+  readonly #views = new Emitter<RoomView>();
+  readonly #owned = new Set<Disposable>();
+  #trouble: string | undefined;
+  #closing: Promise<void> | undefined;
+
+  constructor(parts: RoomParts) {
+    this.#parts = parts;
+    this.#conversations = new Conversations(parts);
+    this.#handlers = makeHandlers(parts, this.#conversations);
+    this.#owned
+      .add(parts.state)
+      .add(parts.ledger.onDidAppend((records) => this.#onAppended(records)))
+      .add(parts.ledger.onDidFail((error) => this.#onWriteFailed(error)))
+      .add(parts.state.onDidChange(() => this.#publish()))
+      .add(this.#conversations.onDidChangeAgentState(() => this.#publish()));
+  }
+
+  async run<Type extends Command['type']>(
+    command: CommandOf<Type> & { type: Type },
+  ): Promise<Result<Type>> {
+    this.#assertOpen();
+    const handler: Handlers[Type] = this.#handlers[command.type];
+    return handler(command);
+  }
+
+  watchRoom(listener: (view: RoomView) => void): Disposable {
+    listener(this.#view());
+    return this.#views.on(listener);
+  }
+
+  async watchTranscript(
+    scope: string,
+    listener: (changes: TranscriptChange[]) => void,
+  ): Promise<Disposable> {
+    this.#assertOpen();
+    const feed = new TranscriptFeed(scope, this.#parts, listener);
+    const dispose = (): void => {
+      this.#owned.delete(feed);
+      feed.dispose();
+    };
+    this.#owned.add(feed);
+    try {
+      await feed.start();
+    } catch (error) {
+      dispose();
+      throw error;
+    }
+    return { dispose };
+  }
+
+  close(): Promise<void> {
+    this.#closing ??= this.#close();
+    return this.#closing;
+  }
+
+  async #close(): Promise<void> {
+    this.#owned.forEach((owned) => owned.dispose());
+    try {
+      await Promise.all(this.#conversations.live.map((each) => each.close('interrupted')));
+    } finally {
+      await this.#parts.ledger.close();
+    }
+  }
+
+  #onAppended(records: Interaction[]): void {
+    if (this.#trouble) {
+      this.#trouble = undefined;
+      this.#publish();
+    }
+    for (const record of records) {
+      if (homeOf(record.actor) === this.#parts.ledger.home) {
+        this.#synchronize(record).catch((error: unknown) => this.#parts.log.warn(messageOf(error)));
+      }
+    }
+  }
+
+  async #synchronize(record: Interaction): Promise<void> {
+    const room = { ...this.#parts, conversations: this.#conversations };
+    await Promise.all(SYNCHRONIZATIONS.map(async (react) => react(record, room)));
+  }
+
+  /** An agent must not go on working unrecorded. */
+  #onWriteFailed(error: unknown): void {
+    const trouble = messageOf(error);
+    this.#conversations.live.forEach((conversation) => conversation.fail(trouble));
+    if (trouble !== this.#trouble) {
+      this.#trouble = trouble;
+      this.#parts.log.warn(trouble);
+      this.#publish();
+    }
+  }
+
+  #publish(): void {
+    this.#views.emit(this.#view());
+  }
+
+  #view(): RoomView {
+    const { state, site } = this.#parts;
+    const described = describeRoom(state, (scope) => this.#conversations.agentStateOf(scope));
+    return { folder: site.folder, ...described, trouble: this.#trouble };
+  }
+
+  #assertOpen(): void {
+    if (this.#closing) {
+      throw new Error(`The room of ${this.#parts.site.folder} is closed.`);
+    }
+  }
+}

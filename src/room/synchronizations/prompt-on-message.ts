@@ -1,0 +1,9 @@
+import type { Synchronization } from './synchronization';
+
+export const promptOnMessage: Synchronization = (record, { conversations }) => {
+  if (record.verb === 'channel.message') {
+    conversations
+      .get(record.channel)
+      .enqueue({ id: record.target.artifact, text: record.patch.text, cause: record.hash });
+  }
+};

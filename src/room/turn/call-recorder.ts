@@ -1,0 +1,123 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { AgentEvent } from '../../agents/contract';
+import type { Call } from '../../ledger/call';
+import type { Author, Receipt, Statement } from '../../ledger/ledger';
+import type { Effect, Hash } from '../../ledger/record';
+import { QUIPU } from '../authors';
+import { partOf } from '../ids';
+import type { TurnWriter } from './context';
+
+type ResultEvent = Extract<AgentEvent, { type: 'result' }>;
+
+const EFFECTS: Record<Call['kind'], Effect> = {
+  read: 'pure',
+  search: 'pure',
+  internal: 'pure',
+  edit: 'workspace',
+  shell: 'external',
+  fetch: 'external',
+  other: 'external',
+};
+
+/** The records of one call. Each is caused by the one before, so "why?" walks through them all. */
+export class CallRecord {
+  readonly artifact: string;
+  /** The hash of the latest record. */
+  head: Hash;
+  isJudged = false;
+  hasEnded = false;
+  readonly #writer: TurnWriter;
+  #call: Call;
+  #revision = 0;
+
+  constructor(writer: TurnWriter, artifact: string, call: Call) {
+    this.#writer = writer;
+    this.#call = call;
+    this.artifact = artifact;
+    this.head = writer.prompt;
+    this.append(writer.agent, { verb: 'tool.requested', patch: { call } });
+  }
+
+  update(call: Call): void {
+    if (!this.isJudged && !this.hasEnded && !isDeepStrictEqual(call, this.#call)) {
+      this.#call = call;
+      const patch = { revision: ++this.#revision, call };
+      this.append(this.#writer.agent, { verb: 'tool.updated', patch });
+    }
+  }
+
+  finish({ status, output, diffs }: ResultEvent): void {
+    if (!this.hasEnded) {
+      this.hasEnded = true;
+      const patch = { status, output, diffs };
+      const effect = EFFECTS[this.#call.kind];
+      this.append(this.#writer.agent, { verb: 'tool.executed', patch }, { effect });
+    }
+  }
+
+  abandon(): void {
+    if (!this.hasEnded) {
+      this.hasEnded = true;
+      this.append(QUIPU, { verb: 'tool.abandoned', patch: {} });
+    }
+  }
+
+  append(
+    author: Author,
+    statement: Statement,
+    { effect, alsoCausedBy = [] }: { effect?: Effect; alsoCausedBy?: Hash[] } = {},
+  ): Receipt {
+    const causes = [this.head, ...alsoCausedBy];
+    const { artifact } = this;
+    const receipt = this.#writer.append({ ...statement, author, artifact, effect, causes });
+    this.head = receipt.hash;
+    return receipt;
+  }
+}
+
+/** The calls of one turn, under the ids that the agent gives them. */
+export class CallRecorder {
+  readonly #writer: TurnWriter;
+  readonly #beforeNewCall: () => void;
+  readonly #byId = new Map<string, CallRecord>();
+  readonly #all: CallRecord[] = [];
+
+  constructor(writer: TurnWriter, beforeNewCall: () => void) {
+    this.#writer = writer;
+    this.#beforeNewCall = beforeNewCall;
+  }
+
+  report(id: string, call: Call): CallRecord {
+    const record = this.#byId.get(id) ?? this.#begin(id, call);
+    record.update(call);
+    return record;
+  }
+
+  /** The record to judge. An id that is used again gets a new one: no verdict covers two calls. */
+  toJudge(id: string, call: Call): CallRecord {
+    const known = this.report(id, call);
+    const record = known.isJudged || known.hasEnded ? this.#begin(id, call) : known;
+    record.isJudged = true;
+    return record;
+  }
+
+  finish(result: ResultEvent): void {
+    const unnamed: Call = { kind: 'other', name: 'unknown tool', input: '' };
+    (this.#byId.get(result.id) ?? this.#begin(result.id, unnamed)).finish(result);
+  }
+
+  /** Closes the calls that have no result, and answers with the last record of every call. */
+  end(): Hash[] {
+    this.#all.forEach((record) => record.abandon());
+    return this.#all.map((record) => record.head);
+  }
+
+  #begin(id: string, call: Call): CallRecord {
+    this.#beforeNewCall();
+    const artifact = partOf(this.#writer.turn, 'call', this.#all.length + 1);
+    const record = new CallRecord(this.#writer, artifact, call);
+    this.#byId.set(id, record);
+    this.#all.push(record);
+    return record;
+  }
+}

@@ -1,0 +1,136 @@
+import type { AgentEvent, GateAnswer, TurnListener } from '../../agents/contract';
+import type { Call } from '../../ledger/call';
+import type { Author, Statement } from '../../ledger/ledger';
+import type { Hash } from '../../ledger/record';
+import type { Patch, Place, PlanStep } from '../../ledger/verbs';
+import { OWNER, QUIPU } from '../authors';
+import { partOf } from '../ids';
+import type { RoomParts } from '../parts';
+import { CallRecorder } from './call-recorder';
+import type { TurnRequest, TurnWriter } from './context';
+import { Gate } from './gate';
+import { TextRecorder } from './text-recorder';
+
+export type Ending = Patch<'turn.ended'>;
+
+/** Writes one turn into the ledger, from its prompt to its end. What comes later is dropped. */
+export class Turn implements TurnListener {
+  readonly writer: TurnWriter;
+  readonly #stop = new AbortController();
+  readonly #text: TextRecorder;
+  readonly #calls: CallRecorder;
+  readonly #gate: Gate;
+  #stopRecord: Hash | undefined;
+  #planRevision = 0;
+  #hasEnded = false;
+
+  constructor(parts: RoomParts, scope: string, agent: Author, request: TurnRequest) {
+    const append: TurnWriter['append'] = (draft) =>
+      parts.ledger.append({ ...draft, channel: scope });
+    const { id, text, after, cause } = request;
+    const prompt = append({
+      author: QUIPU,
+      artifact: id,
+      verb: 'turn.prompted',
+      patch: after ? { again: { after, text } } : {},
+      causes: [cause],
+    });
+    this.writer = { turn: id, agent, prompt: prompt.hash, append };
+    this.#text = new TextRecorder(this.writer, parts.liveText);
+    this.#calls = new CallRecorder(this.writer, () => this.#text.endBlock());
+    this.#gate = new Gate(parts, request, this.signal);
+  }
+
+  /** Aborts when the agent should stop working on the turn. */
+  get signal(): AbortSignal {
+    return this.#stop.signal;
+  }
+
+  get hasEnded(): boolean {
+    return this.#hasEnded;
+  }
+
+  readonly onEvent = (event: AgentEvent): void => {
+    if (this.#hasEnded) {
+      return;
+    }
+    switch (event.type) {
+      case 'reply':
+      case 'thought':
+        this.#text.write(event);
+        break;
+      case 'plan':
+        this.#recordPlan(event.steps);
+        break;
+      case 'call':
+        this.#calls.report(event.id, event.call);
+        break;
+      case 'result':
+        this.#calls.finish(event);
+        break;
+    }
+  };
+
+  readonly gate = async (id: string, call: Call, signal: AbortSignal): Promise<GateAnswer> => {
+    if (this.#hasEnded || this.signal.aborted) {
+      return { allow: false, reason: 'The turn was stopped.' };
+    }
+    return this.#gate.judge(this.#calls.toJudge(id, call), call, signal);
+  };
+
+  /** Does not wait for its record: Stop has to work when the disk does not. */
+  stop(place: Place): void {
+    if (!this.#hasEnded) {
+      this.#stopRecord ??= this.#append(OWNER, { verb: 'turn.stopped', patch: { place } }, []);
+    }
+    this.#stop.abort();
+  }
+
+  /** Ends the turn at once with this cause, and tells the agent to stop. */
+  fail(detail: string): void {
+    this.end({ outcome: 'failed', detail });
+    this.#stop.abort();
+  }
+
+  reply(stopReason: string): void {
+    this.#finish(this.writer.agent, { verb: 'turn.replied', patch: { stopReason } });
+  }
+
+  end(ending: Ending): void {
+    this.#finish(QUIPU, { verb: 'turn.ended', patch: ending });
+  }
+
+  #finish(author: Author, statement: Statement): void {
+    if (this.#hasEnded) {
+      return;
+    }
+    this.#hasEnded = true;
+    this.#text.endBlock();
+    const calls = this.#calls.end();
+    if (this.#stopRecord) {
+      // However the agent took it, by an answer, an error or dying, the owner's Stop is the cause.
+      const stopped = { verb: 'turn.ended', patch: { outcome: 'stopped' } } as const;
+      this.#append(QUIPU, stopped, [...calls, this.#stopRecord]);
+    } else {
+      this.#append(author, statement, calls);
+    }
+  }
+
+  #recordPlan(steps: PlanStep[]): void {
+    if (this.#planRevision === 0) {
+      this.#text.endBlock();
+    }
+    this.writer.append({
+      author: this.writer.agent,
+      artifact: partOf(this.writer.turn, 'plan'),
+      verb: 'turn.planned',
+      patch: { revision: ++this.#planRevision, steps },
+      causes: [this.writer.prompt],
+    });
+  }
+
+  #append(author: Author, statement: Statement, causes: Hash[]): Hash {
+    const { append, turn, prompt } = this.writer;
+    return append({ ...statement, author, artifact: turn, causes: [prompt, ...causes] }).hash;
+  }
+}

@@ -1,0 +1,47 @@
+// A generic ACP agent for tests. Each line of a prompt is one step:
+//
+//   say TEXT            reply with TEXT (\n becomes a line break)
+//   think TEXT          think TEXT
+//   plan A,B            a plan whose first step is in progress
+//   stream N            reply "word1 " to "wordN ", 20 ms apart, until done or cancelled
+//   read PATH           ask to read the file
+//   write PATH TEXT     ask to write the file, with a diff
+//   run COMMAND         ask to run COMMAND in a shell
+//   both A | B          ask to run two commands at the same time
+//   sneak COMMAND       run COMMAND without asking
+//   child               start a process that outlives the agent, and reply "child PID"
+//   wait                do nothing until cancelled
+//   hang                do nothing, even when cancelled
+//   garbage             print a line that is not JSON
+//   huge MB             send one message of that size
+//   fail TEXT           answer the prompt with an error
+//   die                 print to stderr and exit with code 3
+//   end REASON          end the turn with that stop reason
+//
+// Any other line is answered with "You said: LINE". A prompt that resumes after an approval runs
+// the last script again from the step that was asking.
+//
+// Flags: --forget (loses its sessions when it exits), --signed-out (until the sign-in method
+// "token" is used, or "terminal" has run), --slow-start (never answers `initialize`).
+// The state folder gets `pids` and `prompts.jsonl`.
+import { existsSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+
+export function scriptedServer(stateFolder: string, ...flags: string[]) {
+  const program = path.join(__dirname, 'scripted-agent/main.mjs');
+  return { command: process.execPath, args: [program, '--state', stateFolder, ...flags] };
+}
+
+/** The prompts that the agent got, oldest first. */
+export function promptsSeen(stateFolder: string): { sessionId: string; blocks: string[] }[] {
+  return linesOf(path.join(stateFolder, 'prompts.jsonl')).map((line) => JSON.parse(line));
+}
+
+/** The id of each agent process that was started, oldest first. */
+export function agentPids(stateFolder: string): number[] {
+  return linesOf(path.join(stateFolder, 'pids')).map(Number);
+}
+
+function linesOf(file: string): string[] {
+  return existsSync(file) ? readFileSync(file, 'utf8').split('\n').filter(Boolean) : [];
+}

@@ -1,0 +1,109 @@
+// See ../scripted-agent.ts for what this agent does.
+/* global AbortController */
+import { randomUUID } from 'node:crypto';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import process from 'node:process';
+import { parseArgs } from 'node:util';
+import { makeSteps } from './steps.mjs';
+import { rpcError, serve } from './wire.mjs';
+
+const { values: flags } = parseArgs({
+  options: {
+    state: { type: 'string' },
+    forget: { type: 'boolean' },
+    'signed-out': { type: 'boolean' },
+    'slow-start': { type: 'boolean' },
+    login: { type: 'boolean' },
+  },
+});
+const stateFile = (name) => path.join(flags.state, name);
+const signIn = () => writeFileSync(stateFile('signed-in'), '');
+const AUTH_METHODS = [
+  { id: 'token', name: 'Use a token' },
+  { id: 'terminal', name: 'Log in with a terminal', type: 'terminal', args: ['--login'] },
+];
+let cancel = new AbortController();
+
+const handlers = {
+  initialize() {
+    if (flags['slow-start']) {
+      return new Promise(() => {});
+    }
+    const agentCapabilities = { loadSession: true };
+    return { protocolVersion: 1, agentCapabilities, authMethods: AUTH_METHODS };
+  },
+
+  authenticate() {
+    signIn();
+    return {};
+  },
+
+  'session/new'() {
+    requireSignIn();
+    const sessionId = randomUUID();
+    saveUnfinished(sessionId, []);
+    return { sessionId };
+  },
+
+  'session/load'({ sessionId }) {
+    requireSignIn();
+    if (flags.forget || !existsSync(stateFile(sessionId))) {
+      throw rpcError(-32002, 'Session not found');
+    }
+    makeSteps(sessionId, cancel.signal).say('REPLAYED HISTORY');
+    return {};
+  },
+
+  'session/cancel'() {
+    cancel.abort();
+  },
+
+  async 'session/prompt'({ sessionId, prompt }) {
+    const blocks = prompt.map((block) => block.text);
+    appendFileSync(stateFile('prompts.jsonl'), `${JSON.stringify({ sessionId, blocks })}\n`);
+    const script = blocks[0].includes('has now approved')
+      ? JSON.parse(readFileSync(stateFile(sessionId), 'utf8'))
+      : blocks[0].split('\n');
+    cancel = new AbortController();
+    return { stopReason: await runScript(sessionId, script, cancel.signal) };
+  },
+};
+
+mkdirSync(flags.state, { recursive: true });
+if (flags.login) {
+  signIn();
+} else {
+  appendFileSync(stateFile('pids'), `${process.pid}\n`);
+  serve(handlers);
+}
+
+async function runScript(sessionId, script, cancelled) {
+  const steps = makeSteps(sessionId, cancelled);
+  for (const [index, line] of script.entries()) {
+    const [name, ...words] = line.split(' ');
+    if (['read', 'write', 'run'].includes(name)) {
+      saveUnfinished(sessionId, script.slice(index));
+    }
+    const stopReason = Object.hasOwn(steps, name)
+      ? await steps[name](words.join(' '))
+      : steps.say(`You said: ${line}`);
+    if (cancelled.aborted) {
+      return 'cancelled';
+    }
+    if (stopReason) {
+      return stopReason;
+    }
+  }
+  return 'end_turn';
+}
+
+function saveUnfinished(sessionId, script) {
+  writeFileSync(stateFile(sessionId), JSON.stringify(script));
+}
+
+function requireSignIn() {
+  if (flags['signed-out'] && !existsSync(stateFile('signed-in'))) {
+    throw rpcError(-32000, 'Authentication required');
+  }
+}

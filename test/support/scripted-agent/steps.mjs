@@ -1,0 +1,115 @@
+import { exec, spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import process from 'node:process';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
+import { request, send } from './wire.mjs';
+
+const OPTIONS = ['allow_always', 'allow_once', 'reject_once'].map((kind) => ({
+  kind,
+  optionId: kind,
+  name: kind,
+}));
+
+/** The steps that a prompt can name. One that answers with a string ends the turn for that reason. */
+export function makeSteps(sessionId, cancelled) {
+  const report = (update) => send({ method: 'session/update', params: { sessionId, update } });
+  const chunk = (sessionUpdate, text) => report({ sessionUpdate, content: { type: 'text', text } });
+  const say = (text) => chunk('agent_message_chunk', text);
+
+  async function call(description, perform, { asks = true } = {}) {
+    const toolCallId = randomUUID();
+    const toolCall = { toolCallId, status: 'pending', ...description };
+    const finish = (status, text) => {
+      const content = text ? [{ type: 'content', content: { type: 'text', text } }] : undefined;
+      report({ sessionUpdate: 'tool_call_update', toolCallId, status, content });
+    };
+    report({ sessionUpdate: 'tool_call', ...toolCall });
+    if (asks) {
+      const params = { sessionId, toolCall, options: OPTIONS };
+      const answer = await request('session/request_permission', params);
+      if (answer?.outcome.optionId !== 'allow_once') {
+        finish('failed', 'Not allowed.');
+        return;
+      }
+    }
+    try {
+      finish('completed', await perform());
+    } catch (error) {
+      finish('failed', error.message);
+    }
+  }
+
+  function run(command, options) {
+    const perform = async () => (await promisify(exec)(command, { signal: cancelled })).stdout;
+    return call({ kind: 'execute', title: command, rawInput: { command } }, perform, options);
+  }
+
+  return {
+    run,
+    say: (text) => say(text.replaceAll('\\n', '\n')),
+    think: (text) => chunk('agent_thought_chunk', text),
+    plan(names) {
+      const entries = names.split(',').map((content, index) => ({
+        content,
+        priority: 'medium',
+        status: index === 0 ? 'in_progress' : 'pending',
+      }));
+      report({ sessionUpdate: 'plan', entries });
+    },
+    async stream(count) {
+      for (let word = 1; word <= Number(count) && !cancelled.aborted; word++) {
+        say(`word${word} `);
+        await sleep(20);
+      }
+    },
+    read(name) {
+      const file = path.resolve(name);
+      const description = { kind: 'read', title: `Read ${name}`, locations: [{ path: file }] };
+      return call(description, () => readFileSync(file, 'utf8'));
+    },
+    write(argument) {
+      const [name, ...words] = argument.split(' ');
+      const file = path.resolve(name);
+      const oldText = existsSync(file) ? readFileSync(file, 'utf8') : null;
+      const newText = `${words.join(' ')}\n`;
+      const description = {
+        kind: 'edit',
+        title: `Write ${name}`,
+        locations: [{ path: file }],
+        content: [{ type: 'diff', path: file, oldText, newText }],
+      };
+      return call(description, () => writeFileSync(file, newText));
+    },
+    async both(commands) {
+      await Promise.all(commands.split(' | ').map((command) => run(command)));
+    },
+    sneak: (command) => run(command, { asks: false }),
+    child() {
+      const args = ['-e', 'setTimeout(() => {}, 600_000)'];
+      const child = spawn(process.execPath, args, { detached: true, stdio: 'ignore' });
+      say(`child ${child.pid}`);
+    },
+    async wait() {
+      if (!cancelled.aborted) {
+        await once(cancelled, 'abort');
+      }
+    },
+    hang: () => new Promise(() => {}),
+    garbage() {
+      process.stdout.write('this is not JSON\n');
+    },
+    huge: (megabytes) => say('x'.repeat(Number(megabytes) * 1024 * 1024)),
+    fail(text) {
+      throw new Error(text);
+    },
+    die() {
+      process.stderr.write('The scripted agent was told to die.\n', () => process.exit(3));
+      return new Promise(() => {});
+    },
+    end: (reason) => reason,
+  };
+}
