@@ -1,0 +1,77 @@
+// The demo agent: a script with no model behind it, which speaks ACP on stdin and stdout.
+import os from 'node:os';
+import path from 'node:path';
+import { Readable, Writable } from 'node:stream';
+import {
+  agent,
+  methods,
+  ndJsonStream,
+  PROTOCOL_VERSION,
+  RequestError,
+} from '@agentclientprotocol/sdk';
+import { Session } from './session';
+import { playTurn } from './turn';
+import { Voice } from './voice';
+
+const stateFolder =
+  process.env.QUIPU_DEMO_STATE ??
+  path.join(os.tmpdir(), `quipu-demo-${process.getuid?.() ?? 'state'}`);
+
+/** The turn that is running in each session. */
+const turns = new Map<string, AbortController>();
+
+agent({ name: 'quipu-demo' })
+  .onRequest(methods.agent.initialize, () => ({
+    protocolVersion: PROTOCOL_VERSION,
+    agentInfo: { name: 'quipu-demo', title: 'Demo agent (scripted)', version: '1' },
+    agentCapabilities: { loadSession: true },
+  }))
+  .onRequest(methods.agent.session.new, async ({ params }) => {
+    const session = await Session.create(stateFolder, params.cwd);
+    return { sessionId: session.id };
+  })
+  .onRequest(methods.agent.session.load, async ({ params, client }) => {
+    const session = await loadSession(params.sessionId);
+    for (const update of session.replay()) {
+      await client.notify(methods.client.session.update, { sessionId: session.id, update });
+    }
+    return {};
+  })
+  .onRequest(methods.agent.session.prompt, async ({ params, client, signal }) => {
+    if (turns.has(params.sessionId)) {
+      throw RequestError.invalidRequest(undefined, 'a turn is already running in this session');
+    }
+    const turn = new AbortController();
+    const stopped = AbortSignal.any([turn.signal, signal]);
+    turns.set(params.sessionId, turn);
+    try {
+      const session = await loadSession(params.sessionId);
+      const texts = params.prompt.flatMap((block) => (block.type === 'text' ? [block.text] : []));
+      await session.remember('user', texts.join('\n'));
+      await playTurn(session, new Voice(client, session, stopped), stopped);
+    } catch (error) {
+      if (!stopped.aborted) {
+        throw error;
+      }
+    } finally {
+      turns.delete(params.sessionId);
+    }
+    return { stopReason: stopped.aborted ? 'cancelled' : 'end_turn' };
+  })
+  .onNotification(methods.agent.session.cancel, ({ params }) => {
+    turns.get(params.sessionId)?.abort();
+  })
+  .connect(
+    ndJsonStream(
+      Writable.toWeb(process.stdout),
+      Readable.toWeb(process.stdin) as ReadableStream<Uint8Array>,
+    ),
+  );
+
+async function loadSession(id: string): Promise<Session> {
+  const session = await Session.load(stateFolder, id);
+  if (!session) {
+    throw RequestError.resourceNotFound(id);
+  }
+  return session;
+}
