@@ -36,7 +36,9 @@ export const commandSchema = z.discriminatedUnion('type', [
 ]);
 
 export type Command = z.infer<typeof commandSchema>;
-export type CommandOf<Type extends Command['type']> = Extract<Command, { type: Type }>;
+export type CommandOf<Type extends Command['type']> = {
+  [Each in Command as Each['type']]: Each;
+}[Type];
 
 interface Results {
   newConversation: { scope: string };
