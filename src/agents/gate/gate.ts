@@ -1,0 +1,94 @@
+import { mkdir, mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import type { AgentSite, GateAnswer } from '../contract';
+import { ownNode } from '../process/own-node';
+import type { Program } from '../program';
+import type { AgentType, Gating, Hook, HookDialect, HookMessage } from '../types/agent-type';
+import { openChannel, type Channel } from './channel';
+import { hookScript, type HookScript } from './hook-script';
+
+/** Long enough for an owner who has gone home for the night. */
+const HOOK_WAIT_SECONDS = 20 * 60 * 60;
+const HOOK_MARGIN_SECONDS = 60 * 60;
+
+const NO_ANSWER: GateAnswer = {
+  allow: false,
+  reason: 'Quipu gave no answer, so the call was not run.',
+};
+
+/** What makes one agent process bring its calls to Quipu. */
+export interface Gate extends Pick<Gating, 'meta' | 'mode'> {
+  /** The agent's program with the gate's arguments and environment. */
+  program: Program;
+  /** Removes the gate's files and channel. The agent must be gone first. */
+  close(): Promise<void>;
+}
+
+export type HookHandler = (message: HookMessage, signal: AbortSignal) => Promise<GateAnswer>;
+
+export async function openGate(
+  type: AgentType,
+  program: Program,
+  site: AgentSite,
+  onHook: HookHandler,
+): Promise<Gate> {
+  const folder = await makeFolder(path.join(site.scratch, 'gates'));
+  let channel: Channel | undefined;
+
+  const write = async (name: string, text: string): Promise<string> => {
+    const file = path.join(folder, name);
+    await writeFile(file, text, { mode: 0o600 });
+    return file;
+  };
+  const openHook = async (dialect: HookDialect): Promise<Hook> => {
+    channel = await openChannel(folder, site.log, async (text, signal) => {
+      const answer = await onHook(dialect.read(JSON.parse(text), site.folder), signal);
+      return JSON.stringify(dialect.print(answer));
+    });
+    const script = scriptFor(channel, dialect, site.dist);
+    return {
+      command: script.commandFor(await write(script.name, script.text)),
+      timeoutSeconds: HOOK_WAIT_SECONDS + HOOK_MARGIN_SECONDS,
+    };
+  };
+  const close = async (): Promise<void> => {
+    await channel?.close();
+    await rm(folder, { recursive: true, force: true });
+  };
+
+  try {
+    const gating = await type.gate?.({ env: program.env, writeFile: write, openHook });
+    const args = [...program.args, ...(gating?.args ?? [])];
+    const env = { ...program.env, ...gating?.env, QUIPU_AGENT: '1' };
+    return { program: { ...program, args, env }, meta: gating?.meta, mode: gating?.mode, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+function scriptFor({ address, token }: Channel, dialect: HookDialect, dist: string): HookScript {
+  const node = ownNode();
+  const env = {
+    ...node.env,
+    // The agent's own options might load code into the hook, or make it print.
+    NODE_OPTIONS: '',
+    QUIPU_GATE_ADDRESS: address,
+    QUIPU_GATE_TOKEN: token,
+    QUIPU_GATE_WAIT_MS: String(HOOK_WAIT_SECONDS * 1000),
+  };
+  const bundle = path.join(dist, 'gate-hook.js');
+  const denial = JSON.stringify(dialect.print(NO_ANSWER));
+  return hookScript({ command: node.command, bundle, env, denial }, process.platform);
+}
+
+/** One process runs a room at a time, so the folders of any other are left from a crash. */
+async function makeFolder(gates: string): Promise<string> {
+  await mkdir(gates, { recursive: true, mode: 0o700 });
+  const prefix = `${process.pid}-`;
+  const stale = (await readdir(gates)).filter((name) => !name.startsWith(prefix));
+  await Promise.all(
+    stale.map((name) => rm(path.join(gates, name), { recursive: true, force: true })),
+  );
+  return mkdtemp(path.join(gates, prefix));
+}

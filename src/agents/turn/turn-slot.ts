@@ -1,0 +1,73 @@
+import type {
+  RequestPermissionRequest,
+  RequestPermissionResponse,
+  SessionUpdate,
+} from '@agentclientprotocol/sdk';
+import type { Log } from '../../common/log';
+import type { GateAnswer } from '../contract';
+import type { HookMessage } from '../types/agent-type';
+import type { Turn } from './turn';
+
+const NO_TURN: GateAnswer = { allow: false, reason: 'Quipu allows calls only during a turn.' };
+
+/**
+ * Hands what an agent says to the running turn. Without one, calls are denied and updates are
+ * dropped, which also disposes of the history that an agent replays when it loads a session.
+ */
+export class TurnSlot {
+  readonly #log: Log;
+  #turn: Turn | undefined;
+
+  constructor(log: Log) {
+    this.#log = log;
+  }
+
+  async hold<Value>(turn: Turn, run: () => Promise<Value>): Promise<Value> {
+    if (this.#turn) {
+      throw new Error('An agent runs one turn at a time.');
+    }
+    this.#turn = turn;
+    try {
+      return await run();
+    } finally {
+      this.#turn = undefined;
+      turn.end();
+    }
+  }
+
+  onUpdate(update: SessionUpdate): void {
+    this.#turn?.onUpdate(update);
+  }
+
+  async onRequest(
+    { toolCall, options }: RequestPermissionRequest,
+    signal: AbortSignal,
+  ): Promise<RequestPermissionResponse> {
+    const turn = this.#turn;
+    const answer = turn ? await turn.onRequest(toolCall, signal) : this.#denyStray();
+    if (signal.aborted || turn?.isWithdrawn) {
+      return { outcome: { outcome: 'cancelled' } };
+    }
+    // Never "always": the agent would stop asking, and Claude writes the rule to the repository.
+    const kind = answer.allow ? 'allow_once' : 'reject_once';
+    const option = options.find((offered) => offered.kind === kind);
+    if (!option) {
+      this.#log.warn(`The agent offered no ${kind} option, so its request was cancelled.`);
+      return { outcome: { outcome: 'cancelled' } };
+    }
+    return { outcome: { outcome: 'selected', optionId: option.optionId } };
+  }
+
+  async onHook(message: HookMessage, signal: AbortSignal): Promise<GateAnswer> {
+    if (message.type === 'ran') {
+      this.#turn?.onRan(message);
+      return { allow: true };
+    }
+    return this.#turn ? this.#turn.onHook(message, signal) : this.#denyStray();
+  }
+
+  #denyStray(): GateAnswer {
+    this.#log.warn('The agent asked for a call outside a turn, which was denied.');
+    return NO_TURN;
+  }
+}

@@ -1,0 +1,216 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
+import { deferred } from '../../common/deferred';
+import { Emitter } from '../../common/emitter';
+import type { Call } from '../../ledger/call';
+import type { PlanStep } from '../../ledger/verbs';
+import type { GateAnswer, TurnListener } from '../contract';
+import { within } from '../step';
+import type { AgentType, HookCall, HookResult } from '../types/agent-type';
+import { CallBook, type Entry } from './call-book';
+import { Gatekeeper } from './gatekeeper';
+import { diffsOf, outputOf, withRequest, withUpdate } from './report';
+
+/** How long a request waits for the update that says what it is about. */
+const INPUT_LIMIT_MS = 5000;
+
+/** Turns what an agent says during one prompt, over ACP and through its hook, into events. */
+export class Turn {
+  readonly #type: AgentType;
+  readonly #folder: string;
+  readonly #listener: TurnListener;
+  readonly #book = new CallBook();
+  readonly #gatekeeper: Gatekeeper;
+  readonly #reported = new Emitter<void>();
+  /** Results known only from a hook. They count if the agent moves on without reporting them. */
+  readonly #hookResults = new Map<Entry, HookResult>();
+  /** How many of the book's entries the room has been shown. */
+  #shownCount = 0;
+  #plan: PlanStep[] = [];
+
+  constructor(type: AgentType, folder: string, listener: TurnListener) {
+    this.#type = type;
+    this.#folder = folder;
+    this.#listener = listener;
+    this.#gatekeeper = new Gatekeeper(listener, this.#book);
+  }
+
+  get isWithdrawn(): boolean {
+    return this.#gatekeeper.isWithdrawn;
+  }
+
+  get hasDenial(): boolean {
+    return this.#book.entries.some(({ questions }) =>
+      questions.some(({ isAllowed }) => isAllowed === false),
+    );
+  }
+
+  get hasRunningCommand(): boolean {
+    return this.#book.entries.some(
+      ({ questions: [first], isFinished }) =>
+        !isFinished && first?.isAllowed && first.call.kind === 'shell',
+    );
+  }
+
+  onUpdate(update: SessionUpdate): void {
+    switch (update.sessionUpdate) {
+      case 'agent_message_chunk':
+      case 'agent_thought_chunk':
+        if (update.content.type === 'text' && update.content.text !== '') {
+          this.#catchUp();
+          this.#listener.onEvent({
+            type: update.sessionUpdate === 'agent_message_chunk' ? 'reply' : 'thought',
+            text: update.content.text,
+            messageId: update.messageId ?? undefined,
+          });
+        }
+        break;
+      case 'plan':
+        this.#showPlan(update.entries.map(({ content, status }) => ({ text: content, status })));
+        break;
+      case 'tool_call':
+        if (!this.#type.isNotice?.(update)) {
+          const entry = this.#book.open(update.toolCallId, update.rawInput);
+          entry.report.firstTitle ??= update.title;
+          this.#onReport(entry, update);
+        }
+        break;
+      case 'tool_call_update':
+        if (!this.#type.isNotice?.(update)) {
+          const id = update.toolCallId;
+          this.#onReport(this.#book.find(id) ?? this.#book.open(id), update);
+        }
+        break;
+      default:
+        break;
+    }
+  }
+
+  async onRequest(request: ToolCallUpdate, signal: AbortSignal): Promise<GateAnswer> {
+    const entry = this.#book.open(request.toolCallId);
+    if (this.#type.lacksInput?.(entry.report)) {
+      await this.#inputOf(entry);
+    }
+    const report = withRequest(entry.report, request);
+    const asked = this.#type.nameCall(report, this.#folder);
+    const allowed = entry.questions[0]?.call;
+    const call = allowed && this.#type.nameFollowUp?.({ allowed, asked, request, report });
+    return this.#ask(entry, call ?? asked, signal);
+  }
+
+  onHook(hookCall: HookCall, signal: AbortSignal): Promise<GateAnswer> {
+    this.#finishUnreported();
+    return this.#ask(this.#book.openForHook(hookCall), hookCall.call, signal);
+  }
+
+  onRan(result: HookResult): void {
+    const entry = this.#book.find(result.id);
+    if (entry) {
+      this.#hookResults.set(entry, result);
+    }
+  }
+
+  /** Denies every open and later request of this turn. */
+  withdraw(): void {
+    this.#gatekeeper.withdraw();
+  }
+
+  end(): void {
+    this.#catchUp();
+    this.withdraw();
+  }
+
+  #ask(entry: Entry, call: Call, signal: AbortSignal): Promise<GateAnswer> {
+    if (entry.questions.length === 0 && !this.isWithdrawn) {
+      this.#show(entry, call);
+    }
+    return this.#gatekeeper.ask(entry, call, signal);
+  }
+
+  #onReport(entry: Entry, update: ToolCallUpdate): void {
+    if (entry.isFinished) {
+      return;
+    }
+    entry.report = withUpdate(entry.report, update);
+    this.#reported.emit();
+    const { status } = entry.report;
+    const isFinal = status === 'completed' || status === 'failed';
+    // What the gate judged stays as it was, and so does a call that has already had its effect.
+    if (entry.questions.length === 0 && !(isFinal && entry.shown)) {
+      const call = this.#type.nameCall(entry.report, this.#folder);
+      // Most agents announce a call before its input, when it cannot be named yet.
+      if (call.kind !== 'other' || status !== 'pending') {
+        this.#show(entry, call);
+      }
+    }
+    if (isFinal) {
+      this.#finish(entry, status, outputOf(entry.report));
+    }
+  }
+
+  #finish(entry: Entry, status: 'completed' | 'failed', output: string): void {
+    entry.isFinished = true;
+    const isDone = status === 'completed';
+    const diffs = isDone ? diffsOf(entry.report, this.#folder) : [];
+    // That a denied call failed is no news. That it completed is.
+    const asked = entry.questions.filter(({ isAllowed }) => isDone || isAllowed !== false);
+    for (const { id } of entry.questions.length > 0 ? asked : [entry]) {
+      this.#listener.onEvent({ type: 'result', id, status, output, diffs });
+    }
+    const plan = isDone ? this.#type.planOf?.(entry.report) : undefined;
+    if (plan) {
+      this.#showPlan(plan);
+    }
+  }
+
+  /** Tells the room of all that came before the event that it is about to get. */
+  #catchUp(): void {
+    this.#showUpTo(this.#book.entries.length);
+    this.#finishUnreported();
+  }
+
+  #finishUnreported(): void {
+    for (const [entry, { output }] of this.#hookResults) {
+      if (!entry.isFinished && entry.report.firstTitle === undefined) {
+        this.#finish(entry, 'completed', output);
+      }
+    }
+    this.#hookResults.clear();
+  }
+
+  #show(entry: Entry, call: Call): void {
+    this.#showUpTo(this.#book.entries.lastIndexOf(entry));
+    if (!isDeepStrictEqual(entry.shown, call)) {
+      entry.shown = call;
+      this.#listener.onEvent({ type: 'call', id: entry.id, call });
+    }
+  }
+
+  #showUpTo(end: number): void {
+    for (const entry of this.#book.entries.slice(this.#shownCount, end)) {
+      if (!entry.shown) {
+        entry.shown = this.#type.nameCall(entry.report, this.#folder);
+        this.#listener.onEvent({ type: 'call', id: entry.id, call: entry.shown });
+      }
+    }
+    this.#shownCount = Math.max(this.#shownCount, end);
+  }
+
+  #showPlan(steps: PlanStep[]): void {
+    if (!isDeepStrictEqual(steps, this.#plan)) {
+      this.#plan = steps;
+      this.#listener.onEvent({ type: 'plan', steps });
+    }
+  }
+
+  async #inputOf(entry: Entry): Promise<void> {
+    const arrived = deferred<undefined>();
+    const watch = this.#reported.on(() => {
+      if (!this.#type.lacksInput?.(entry.report)) {
+        arrived.resolve(undefined);
+      }
+    });
+    await within(INPUT_LIMIT_MS, arrived.promise);
+    watch.dispose();
+  }
+}

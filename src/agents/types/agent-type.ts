@@ -1,0 +1,82 @@
+import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
+import type { Call } from '../../ledger/call';
+import type { PlanStep } from '../../ledger/verbs';
+import type { AgentSite, GateAnswer } from '../contract';
+import type { Program } from '../program';
+import type { ToolReport } from '../turn/report';
+
+/** All that differs between one vendor's agent and another's. */
+export interface AgentType {
+  /** The arguments that make its program speak ACP. */
+  args: string[];
+  /** For an agent that ships inside Quipu, and so need not be looked for. */
+  bundled?: (site: AgentSite) => Omit<Program, 'title'>;
+  /** Forces its calls through Quipu, without writing to the user's configuration or repository. */
+  gate?: (context: GateContext) => Gating | Promise<Gating>;
+  /** What cannot be understood is `other`, which the owner is always asked about. */
+  nameCall: (report: ToolReport, folder: string) => Call;
+  /** What a request is for when its call has been to the gate before. By default, `asked`. */
+  nameFollowUp?: (followUp: FollowUp) => Call;
+  /** Whether the update that describes a call is still to come. A request waits for it. */
+  lacksInput?: (report: ToolReport) => boolean;
+  /** Whether this is only a status message in the shape of a call. */
+  isNotice?: (update: ToolCallUpdate) => boolean;
+  /** The plan that a completed call set, for an agent that sends no plan updates. */
+  planOf?: (report: ToolReport) => PlanStep[] | undefined;
+}
+
+export interface GateContext {
+  /** The environment that the agent would have without a gate. */
+  env: NodeJS.ProcessEnv;
+  /** Writes a private file that lasts as long as the agent, and answers with its path. */
+  writeFile: (name: string, text: string) => Promise<string>;
+  /** For an agent that cannot be made to ask over ACP: a command that it must run before a call. */
+  openHook: (dialect: HookDialect) => Promise<Hook>;
+}
+
+/** Additions to how an agent is launched and how its sessions are opened. */
+export interface Gating {
+  args?: string[];
+  env?: Record<string, string>;
+  meta?: Record<string, unknown>;
+  mode?: string;
+}
+
+export interface FollowUp {
+  /** The call as it first came to the gate. */
+  allowed: Call;
+  /** What `nameCall` makes of the new request. */
+  asked: Call;
+  request: ToolCallUpdate;
+  report: ToolReport;
+}
+
+export interface Hook {
+  /** A line for the platform's shell. */
+  command: string;
+  /** What to tell the agent. Agents run the call after it, so the hook denies well before. */
+  timeoutSeconds: number;
+}
+
+/** What a vendor's hook reads and prints, both as JSON. */
+export interface HookDialect {
+  /** Throws on a message that it does not know, which denies the call. */
+  read: (message: unknown, folder: string) => HookMessage;
+  print: (answer: GateAnswer) => unknown;
+}
+
+export type HookMessage = HookCall | HookResult;
+
+export interface HookCall {
+  type: 'call';
+  /** ACP's id for the call. Without one, the two are matched by `input`. */
+  id?: string;
+  input: unknown;
+  call: Call;
+}
+
+export interface HookResult {
+  type: 'ran';
+  id: string;
+  output: string;
+}

@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import { editCall, replaceDiff, writeDiff } from '../calls/edits';
+import {
+  globSchema,
+  internalTools,
+  nameTool,
+  otherCall,
+  pathSchema,
+  readCall,
+  searchCall,
+  shellCall,
+  tool,
+  UNKNOWN_TOOL,
+  type Tools,
+} from '../calls/tools';
+import type { AgentType } from './agent-type';
+
+const TOOLS: Tools = {
+  Bash: tool(z.object({ command: z.string() }), ({ command }, folder) =>
+    shellCall(folder, command),
+  ),
+  Read: tool(z.object({ file_path: pathSchema }), (input, folder) =>
+    readCall(folder, [input.file_path]),
+  ),
+  Grep: tool(
+    z.object({ pattern: z.string(), path: pathSchema.optional(), glob: globSchema.optional() }),
+    (input, folder) => searchCall(folder, input.path, input),
+  ),
+  Glob: tool(z.object({ pattern: globSchema, path: pathSchema.optional() }), (input, folder) =>
+    searchCall(folder, input.path, { glob: input.pattern }),
+  ),
+  Write: tool(z.object({ file_path: pathSchema, content: z.string() }), (input, folder) =>
+    editCall([writeDiff(folder, input.file_path, input.content)]),
+  ),
+  Edit: tool(
+    z.object({
+      file_path: pathSchema,
+      old_string: z.string(),
+      new_string: z.string(),
+      replace_all: z.boolean().optional(),
+    }),
+    ({ file_path, old_string: oldText, new_string: newText, replace_all: isEverywhere }, folder) =>
+      editCall([replaceDiff(folder, file_path, { oldText, newText, isEverywhere })]),
+  ),
+  WebFetch: tool(z.object({ url: z.string() }), ({ url }) => ({ kind: 'fetch', url })),
+  ...internalTools('ToolSearch', 'TodoWrite', 'TaskCreate', 'TaskUpdate', 'TaskGet', 'TaskList'),
+};
+
+/** Claude Code asks about every call, a subagent's too, once its settings have an `ask` for all. */
+export const claude: AgentType = {
+  args: [],
+  gate: ({ env }) => ({
+    meta: { claudeCode: { options: { settings: { permissions: { ask: ['*'] } } } } },
+    mode: 'default',
+    // Plans come from the to-do tools.
+    env: { CLAUDE_CODE_ENABLE_TODO_TOOLS: env.CLAUDE_CODE_ENABLE_TODO_TOOLS ?? '1' },
+  }),
+  nameCall: ({ name, title, input }, folder) =>
+    name === undefined
+      ? otherCall(title ?? UNKNOWN_TOOL, input)
+      : nameTool(TOOLS, name, input, folder),
+};

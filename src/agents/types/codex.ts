@@ -1,0 +1,137 @@
+import { createHash } from 'node:crypto';
+import { z } from 'zod';
+import type { Call } from '../../ledger/call';
+import { patchCall } from '../calls/apply-patch';
+import {
+  internalTools,
+  nameTool,
+  otherCall,
+  pathSchema,
+  readCall,
+  shellCall,
+  tool,
+  type Tools,
+} from '../calls/tools';
+import type { ToolReport } from '../turn/report';
+import type { AgentType, FollowUp, GateContext, Gating, Hook, HookDialect } from './agent-type';
+import { nameByKind } from './generic';
+import { section, userConfig } from './user-config';
+
+const MODE = 'workspace-write';
+
+/** The name under which Codex files the trust of hooks that came on its command line. */
+const FLAGS_FILE =
+  process.platform === 'win32'
+    ? 'C:\\<session-flags>\\config.toml'
+    : '/<session-flags>/config.toml';
+
+const commandSchema = z.object({ command: z.string() });
+const mcpSchema = z.object({ server: z.string(), tool: z.string(), arguments: z.unknown() });
+const hookSchema = z.object({
+  hook_event_name: z.enum(['PreToolUse', 'PostToolUse']),
+  cwd: z.string(),
+  tool_name: z.string(),
+  tool_use_id: z.string(),
+  tool_input: z.unknown(),
+  tool_response: z.unknown().optional(),
+});
+
+/** Codex has no setting that makes it ask about everything, so a hook asks in its place. */
+export const codex: AgentType = {
+  args: [],
+  gate,
+  nameCall,
+  nameFollowUp,
+  isNotice: ({ toolCallId }) => /^(subagent-completed-|mcp_startup\.)/.test(toolCallId),
+};
+
+export const codexHook: HookDialect = {
+  read: (message, folder) => {
+    const parsed = hookSchema.parse(message);
+    const { tool_use_id: id, tool_input: input, tool_response: response } = parsed;
+    if (parsed.hook_event_name === 'PostToolUse') {
+      const output = typeof response === 'string' ? response : JSON.stringify(response ?? '');
+      return { type: 'ran', id, output };
+    }
+    const call = nameTool(toolsIn(parsed.cwd), parsed.tool_name, input, folder);
+    return { type: 'call', id, input, call };
+  },
+  print: (answer) =>
+    answer.allow
+      ? {}
+      : {
+          hookSpecificOutput: {
+            hookEventName: 'PreToolUse',
+            permissionDecision: 'deny',
+            permissionDecisionReason: answer.reason,
+          },
+        },
+};
+
+async function gate({ env, openHook }: GateContext): Promise<Gating> {
+  const user = userConfig(env, 'CODEX_CONFIG');
+  const hook = await openHook(codexHook);
+  const before = withHook(section(user, 'hooks'), 'PreToolUse', 'pre_tool_use', hook);
+  const config = {
+    'tools.update_plan.enabled': true,
+    // It runs at OpenAI, where no hook can stop it.
+    web_search: 'disabled',
+    ...user,
+    ...('features' in user ? { features: { ...section(user, 'features'), hooks: true } } : {}),
+    'features.hooks': true,
+    // Codex reports nothing over ACP of some calls, such as those that its sandbox fails.
+    hooks: withHook(before, 'PostToolUse', 'post_tool_use', hook),
+  };
+  return { env: { CODEX_CONFIG: JSON.stringify(config), INITIAL_AGENT_MODE: MODE }, mode: MODE };
+}
+
+/** Codex silently skips a hook unless `state` has the hash of its definition, keys sorted. */
+function withHook(
+  hooks: Record<string, unknown>,
+  event: string,
+  eventName: string,
+  { command, timeoutSeconds }: Hook,
+): Record<string, unknown> {
+  const others = z.array(z.unknown()).catch([]).parse(hooks[event]);
+  const handlers = [{ async: false, command, timeout: timeoutSeconds, type: 'command' }];
+  const definition = JSON.stringify({ event_name: eventName, hooks: handlers });
+  const trust = { trusted_hash: `sha256:${createHash('sha256').update(definition).digest('hex')}` };
+  return {
+    ...hooks,
+    [event]: [...others, { hooks: handlers }],
+    state: { ...section(hooks, 'state'), [`${FLAGS_FILE}:${eventName}:${others.length}:0`]: trust },
+  };
+}
+
+/** `cwd` is the directory of the one call, which need not be the agent's folder. */
+function toolsIn(cwd: string): Tools {
+  return {
+    Bash: tool(commandSchema, ({ command }, folder) => shellCall(folder, command, cwd)),
+    apply_patch: tool(commandSchema, ({ command }) => patchCall(command, cwd)),
+    view_image: tool(z.object({ path: pathSchema }), ({ path }) => readCall(cwd, [path])),
+    ...internalTools('update_plan', 'get_goal', 'list_agents', 'wait_agent'),
+  };
+}
+
+function nameCall(report: ToolReport, folder: string): Call {
+  const mcp = mcpSchema.safeParse(report.input).data;
+  return mcp
+    ? otherCall(`mcp__${mcp.server}__${mcp.tool}`, mcp.arguments)
+    : nameByKind(report, folder);
+}
+
+/**
+ * After the hook, Codex still asks by itself. About an MCP call or the files of a patch, that is
+ * the same question. About a command, it wants to leave its sandbox, which the hook never said.
+ */
+function nameFollowUp({ allowed, asked, request, report }: FollowUp): Call {
+  const isSameMcpCall = report.meta.is_mcp_tool_call === true && request.rawInput === undefined;
+  const isSameEdit =
+    allowed.kind === 'edit' &&
+    asked.kind === 'edit' &&
+    asked.paths.every((path) => allowed.paths.includes(path));
+  if (isSameMcpCall || isSameEdit) {
+    return allowed;
+  }
+  return asked.kind === 'shell' ? otherCall('LeaveSandbox', request.rawInput) : asked;
+}
