@@ -1,0 +1,94 @@
+import * as vscode from 'vscode';
+import type { Approval } from '../../ledger/folds/rows';
+import type { RoomView } from '../../room/views';
+import type { SidePanel } from '../panel/side-panel';
+import { findConversation } from '../rooms/address';
+import type { FolderRoom } from '../rooms/folder-room';
+import type { Rooms } from '../rooms/rooms';
+import { showError } from '../show-error';
+import { requestText, staleText } from './approval-text';
+
+/**
+ * Raises one notification for each open request. An extension cannot take a notification back,
+ * so one may be clicked long after its request was settled: the room decides what counts.
+ */
+export class ApprovalNotifier implements vscode.Disposable {
+  readonly #notified = new WeakMap<FolderRoom, Set<string>>();
+  readonly #listeners: vscode.Disposable;
+
+  constructor(
+    private readonly rooms: Rooms,
+    private readonly panel: SidePanel,
+  ) {
+    const review = (): void => this.#review();
+    this.#listeners = vscode.Disposable.from(
+      rooms.onDidChange(review),
+      panel.onDidChange(review),
+      vscode.window.onDidChangeWindowState(review),
+      vscode.workspace.onDidChangeConfiguration(review),
+    );
+  }
+
+  dispose(): void {
+    this.#listeners.dispose();
+  }
+
+  #review(): void {
+    for (const room of this.rooms.all) {
+      if (room.view) {
+        this.#reviewRoom(room, room.view);
+      }
+    }
+  }
+
+  #reviewRoom(room: FolderRoom, view: RoomView): void {
+    const before = this.#notified.get(room);
+    const now = new Set<string>();
+    this.#notified.set(room, now);
+    for (const approval of view.approvals) {
+      if (before?.has(approval.id)) {
+        now.add(approval.id);
+      } else if (this.#deservesNotification(approval)) {
+        now.add(approval.id);
+        this.#notify(room, view, approval).catch(showError);
+      }
+    }
+  }
+
+  #deservesNotification({ scope }: Approval): boolean {
+    const when = vscode.workspace.getConfiguration('quipu').get('approvalNotifications');
+    const isInSight =
+      vscode.window.state.focused && this.panel.isVisible && this.panel.shown?.scope === scope;
+    return when !== 'outOfSight' || !isInSight;
+  }
+
+  async #notify(room: FolderRoom, view: RoomView, approval: Approval): Promise<void> {
+    const name = findConversation(view, approval.scope)?.agent.name ?? 'An agent';
+    const asker = this.rooms.all.length > 1 ? `${name} in ${room.folder.name}` : name;
+    const text = requestText(asker, approval, view.folder);
+    const choice = await vscode.window.showWarningMessage(text, 'Allow', 'Deny', 'Show');
+    if (choice === 'Show') {
+      const address = { room: room.id, scope: approval.scope };
+      await this.panel.show(address, { kind: 'approval', approval: approval.id });
+    } else if (choice) {
+      await settle(room, approval, choice === 'Allow' ? 'allow' : 'deny');
+    }
+  }
+}
+
+async function settle(
+  room: FolderRoom,
+  approval: Approval,
+  decision: 'allow' | 'deny',
+): Promise<void> {
+  const client = await room.open();
+  const { settlement, isStale } = await client.run({
+    type: 'settle',
+    approval: approval.id,
+    decision,
+    place: 'notification',
+  });
+  if (isStale) {
+    void vscode.window.showInformationMessage(staleText(approval, settlement));
+  }
+}

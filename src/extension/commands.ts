@@ -1,0 +1,88 @@
+import * as vscode from 'vscode';
+import type { ChannelLog } from './log';
+import { chooseAgentType, chooseRoom, newConversation } from './new-conversation';
+import type { SidePanel } from './panel/side-panel';
+import type { Address } from './rooms/address';
+import type { FolderRoom } from './rooms/folder-room';
+import type { Rooms } from './rooms/rooms';
+import { showError } from './show-error';
+import type { TreeNode } from './tree/nodes';
+
+/** The commands of package.json. One that comes from a row of the agent list is given that row. */
+export function registerCommands(
+  rooms: Rooms,
+  panel: SidePanel,
+  log: ChannelLog,
+): vscode.Disposable {
+  async function roomForNewConversation(): Promise<FolderRoom | undefined> {
+    if (rooms.all.length === 0) {
+      await panel.reveal();
+    }
+    return chooseRoom(rooms);
+  }
+
+  async function startDefault(node?: TreeNode): Promise<Address | undefined> {
+    const room = node?.room ?? (await roomForNewConversation());
+    const agentType = node?.kind === 'agent' ? node.agent.type : undefined;
+    return room && newConversation(room, panel, agentType);
+  }
+
+  async function startChosen(): Promise<Address | undefined> {
+    const room = await roomForNewConversation();
+    const agentType = room && (await chooseAgentType(room));
+    return room && agentType ? newConversation(room, panel, agentType) : undefined;
+  }
+
+  /** Without an address: the latest conversation, or a new one if there is none. */
+  async function show(address?: Address): Promise<Address | undefined> {
+    if (!address) {
+      const used = rooms.all.filter((room) => room.status.state !== 'closed');
+      await Promise.all(used.map((room) => room.tryOpen()));
+    }
+    const target = address ?? panel.shown;
+    if (target) {
+      await panel.show(target);
+    } else if (rooms.all.some((room) => room.status.state === 'unavailable')) {
+      await panel.reveal();
+    } else {
+      return startDefault();
+    }
+    return target;
+  }
+
+  async function halt(type: 'stop' | 'closeAgent', node?: TreeNode): Promise<void> {
+    const address =
+      node?.kind === 'conversation'
+        ? { room: node.room.id, scope: node.conversation.scope }
+        : panel.shown;
+    const room = address && rooms.get(address.room);
+    if (!room) {
+      void vscode.window.showInformationMessage('No conversation is open.');
+      return;
+    }
+    const client = await room.open();
+    await client.run({ type, scope: address.scope, place: 'panel' });
+  }
+
+  async function retryRooms(): Promise<void> {
+    const unavailable = rooms.all.filter((room) => room.status.state === 'unavailable');
+    await Promise.all(unavailable.map((room) => room.tryOpen()));
+  }
+
+  return vscode.Disposable.from(
+    register('quipu.newConversation', startDefault),
+    register('quipu.newConversationWith', startChosen),
+    register('quipu.showConversation', show),
+    register('quipu.stop', (node?: TreeNode) => halt('stop', node)),
+    register('quipu.closeAgent', (node?: TreeNode) => halt('closeAgent', node)),
+    register('quipu.retryRoom', retryRooms),
+    vscode.commands.registerCommand('quipu.showLog', () => log.show()),
+  );
+}
+
+/** VS Code would show a failure too, but with any link in its message live. */
+function register(id: string, run: (...args: never[]) => Promise<unknown>): vscode.Disposable {
+  return vscode.commands.registerCommand(id, (...args: never[]) =>
+    run(...args).catch((error: unknown) => void showError(error)),
+  );
+}

@@ -1,0 +1,46 @@
+import * as vscode from 'vscode';
+import { quipuHome } from '../room/home';
+import { ApprovalNotifier } from './approvals/approval-notifier';
+import { registerCommands } from './commands';
+import { ChannelLog } from './log';
+import { Drafts } from './panel/drafts';
+import { SidePanel } from './panel/side-panel';
+import { Rooms } from './rooms/rooms';
+import { AgentTree } from './tree/agent-tree';
+
+let close: (() => Promise<void>) | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  const log = new ChannelLog();
+  const rooms = new Rooms({
+    home: quipuHome(process.env),
+    dist: context.asAbsolutePath('dist'),
+    env: process.env,
+    log,
+  });
+  const panel = new SidePanel(rooms, context.workspaceState, {
+    extensionUri: context.extensionUri,
+    drafts: new Drafts(context.workspaceState),
+    log,
+  });
+  context.subscriptions.push(
+    panel,
+    new AgentTree(rooms, panel),
+    new ApprovalNotifier(rooms, panel),
+    registerCommands(rooms, panel, log),
+  );
+  // VS Code disposes subscriptions without waiting for `deactivate`, and closing rooms still log.
+  close = async () => {
+    await rooms.close();
+    log.dispose();
+  };
+
+  const opensOnStartup = vscode.workspace.getConfiguration('quipu').get('openOnStartup') === true;
+  if (opensOnStartup && rooms.all.length > 0) {
+    void vscode.commands.executeCommand('quipu.showConversation');
+  }
+}
+
+export async function deactivate(): Promise<void> {
+  await close?.();
+}

@@ -1,0 +1,57 @@
+import * as vscode from 'vscode';
+import type { SidePanel } from './panel/side-panel';
+import type { Address } from './rooms/address';
+import type { FolderRoom } from './rooms/folder-room';
+import type { Rooms } from './rooms/rooms';
+import { showError } from './show-error';
+
+/** Opens and shows a conversation. Without `agentType`, the room takes its default. */
+export async function newConversation(
+  room: FolderRoom,
+  panel: SidePanel,
+  agentType?: string,
+): Promise<Address> {
+  const client = await room.open();
+  const { scope } = await client.run({ type: 'newConversation', agentType });
+  const address = { room: room.id, scope };
+  // The agent starts while the user writes; the panel shows how that goes.
+  client.run({ type: 'start', scope }).catch(showError);
+  await panel.show(address);
+  return address;
+}
+
+/** The only room, else that of the active editor, else the one that the user picks. */
+export async function chooseRoom(rooms: Rooms): Promise<FolderRoom | undefined> {
+  if (rooms.all.length <= 1) {
+    return rooms.all[0];
+  }
+  const document = vscode.window.activeTextEditor?.document.uri;
+  const folder = document && vscode.workspace.getWorkspaceFolder(document);
+  const active = folder && rooms.get(folder.uri.toString());
+  if (active) {
+    return active;
+  }
+  const picked = await vscode.window.showQuickPick(
+    rooms.all.map((room) => ({
+      label: room.folder.name,
+      description: room.folder.uri.fsPath,
+      room,
+    })),
+    { placeHolder: 'Which folder should the agent work in?' },
+  );
+  return picked?.room;
+}
+
+export async function chooseAgentType(room: FolderRoom): Promise<string | undefined> {
+  const { agentTypes } = await import('../room/settings');
+  const defaultType = room.setting('quipu.defaultAgentType');
+  const picked = await vscode.window.showQuickPick(
+    agentTypes((key) => room.setting(key)).map(({ type, title }) => ({
+      label: title,
+      description: type === defaultType ? `${type} (default)` : type,
+      type,
+    })),
+    { placeHolder: 'Which agent do you want to talk to?', matchOnDescription: true },
+  );
+  return picked?.type;
+}

@@ -1,0 +1,68 @@
+import type { Screen } from '../../webview/protocol';
+import { findConversation, type Address } from '../rooms/address';
+import type { FolderRoom } from '../rooms/folder-room';
+import type { Rooms } from '../rooms/rooms';
+
+/** What a panel is about just now. */
+export interface Subject {
+  screen: Screen;
+  /** The room that the screen tells of, if it tells of one. */
+  room?: FolderRoom;
+}
+
+/** The conversation at `address`; when that is gone, the next best thing that the window has. */
+export function subjectFor(rooms: Rooms, address: Address | undefined): Subject {
+  if (rooms.all.length === 0) {
+    return { screen: { kind: 'noFolder' } };
+  }
+  const chosenRoom = address && rooms.get(address.room);
+  const chosen = chosenRoom && subjectIn(chosenRoom, address.scope);
+  if (chosen) {
+    return chosen;
+  }
+  for (const room of rooms.all) {
+    const latest = room.view?.agents.findLast((agent) => agent.conversations.length > 0);
+    const subject = subjectIn(room, latest?.conversations[0]?.scope);
+    if (subject) {
+      return subject;
+    }
+  }
+  return { screen: { kind: 'welcome' } };
+}
+
+export function addressOf({ screen, room }: Subject): Address | undefined {
+  return room && screen.kind === 'conversation'
+    ? { room: room.id, scope: screen.conversation.scope }
+    : undefined;
+}
+
+function subjectIn(room: FolderRoom, scope: string | undefined): Subject | undefined {
+  const { status } = room;
+  switch (status.state) {
+    case 'closed':
+      return undefined;
+    case 'opening':
+      return { room, screen: { kind: 'opening' } };
+    case 'unavailable': {
+      const { cause, isHeld } = status;
+      return { room, screen: { kind: 'unavailable', folderName: room.folder.name, cause, isHeld } };
+    }
+    case 'open': {
+      const { view } = status;
+      const found = scope === undefined ? undefined : findConversation(view, scope);
+      return (
+        found && {
+          room,
+          screen: {
+            kind: 'conversation',
+            folder: view.folder,
+            agentName: found.agent.name,
+            conversation: found.conversation,
+            approvals: view.approvals.filter((approval) => approval.scope === scope),
+            trouble: view.trouble,
+          },
+        }
+      );
+    }
+  }
+}

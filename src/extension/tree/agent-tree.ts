@@ -1,0 +1,60 @@
+import * as vscode from 'vscode';
+import type { SidePanel } from '../panel/side-panel';
+import type { Rooms } from '../rooms/rooms';
+import { itemFor } from './items';
+import { allNodes, childNodes, rootNodes, type TreeNode } from './nodes';
+
+/** The agent list: folders (when there are several), their agents, and their conversations. */
+export class AgentTree implements vscode.TreeDataProvider<TreeNode>, vscode.Disposable {
+  readonly #changes = new vscode.EventEmitter<undefined>();
+  readonly onDidChangeTreeData = this.#changes.event;
+  readonly #view: vscode.TreeView<TreeNode>;
+  readonly #registrations: vscode.Disposable;
+  #selectedScope: string | undefined;
+
+  constructor(
+    private readonly rooms: Rooms,
+    private readonly panel: SidePanel,
+  ) {
+    this.#view = vscode.window.createTreeView('quipu.agents', { treeDataProvider: this });
+    this.#registrations = vscode.Disposable.from(
+      rooms.onDidChange(() => this.#changes.fire(undefined)),
+      panel.onDidChange(() => this.#selectShown()),
+      this.#view.onDidChangeVisibility(() => this.#selectShown()),
+      this.#view,
+      this.#changes,
+    );
+  }
+
+  getChildren(node?: TreeNode): TreeNode[] {
+    return node ? childNodes(node) : rootNodes(this.rooms);
+  }
+
+  getParent(node: TreeNode): TreeNode | undefined {
+    return node.parent;
+  }
+
+  getTreeItem(node: TreeNode): vscode.TreeItem {
+    return itemFor(node);
+  }
+
+  dispose(): void {
+    this.#registrations.dispose();
+  }
+
+  #selectShown(): void {
+    const scope = this.panel.shown?.scope;
+    // Revealing a row would open a list that the user has put away.
+    if (scope === this.#selectedScope || !this.#view.visible) {
+      return;
+    }
+    this.#selectedScope = scope;
+    const node = allNodes(rootNodes(this.rooms)).find(
+      (each) => each.kind === 'conversation' && each.conversation.scope === scope,
+    );
+    if (node) {
+      // A refresh can overtake the reveal. The next change then tries again.
+      this.#view.reveal(node).then(undefined, () => (this.#selectedScope = undefined));
+    }
+  }
+}

@@ -1,0 +1,92 @@
+import * as vscode from 'vscode';
+import type { ConversationView, Obstacle } from '../../room/views';
+import type { Address } from '../rooms/address';
+import type { ConversationNode, TreeNode } from './nodes';
+
+interface Look {
+  text: string;
+  icon: string;
+  color?: string;
+}
+
+const OBSTACLES: Record<Obstacle['kind'], Look> = {
+  missing: { text: 'Not installed', icon: 'cloud-download', color: 'list.warningForeground' },
+  signedOut: { text: 'Signed out', icon: 'account', color: 'list.warningForeground' },
+  failed: { text: 'Failed', icon: 'error', color: 'list.errorForeground' },
+};
+
+export function itemFor(node: TreeNode): vscode.TreeItem {
+  const base = { id: node.id, contextValue: node.kind };
+  const collapsibleState = vscode.TreeItemCollapsibleState.Expanded;
+  switch (node.kind) {
+    case 'folder':
+      return {
+        ...base,
+        collapsibleState,
+        label: node.room.folder.name,
+        tooltip: node.room.folder.uri.fsPath,
+        iconPath: new vscode.ThemeIcon('root-folder'),
+      };
+    case 'unavailable':
+      return {
+        ...base,
+        label: 'Unavailable',
+        description: node.cause,
+        tooltip: node.cause,
+        iconPath: iconFor(OBSTACLES.failed),
+      };
+    case 'agent':
+      return {
+        ...base,
+        collapsibleState,
+        label: node.agent.name,
+        iconPath: new vscode.ThemeIcon('hubot'),
+      };
+    case 'conversation':
+      return { ...base, ...conversationItem(node) };
+  }
+}
+
+function conversationItem({ room, conversation }: ConversationNode): vscode.TreeItem {
+  const label = conversation.title ?? 'New conversation';
+  const look = lookOf(conversation);
+  const { state } = conversation.agent;
+  const address: Address = { room: room.id, scope: conversation.scope };
+  // The menus in package.json match these words.
+  const traits = [
+    'conversation',
+    (conversation.hasTurn || state === 'starting') && 'stoppable',
+    (state === 'ready' || state === 'starting') && 'running',
+  ];
+  return {
+    label,
+    description: look.text,
+    tooltip: `${label}\n${look.text}`,
+    accessibilityInformation: { label: `${label}, ${look.text}` },
+    iconPath: iconFor(look),
+    contextValue: traits.filter(Boolean).join(' '),
+    command: { command: 'quipu.showConversation', title: 'Show', arguments: [address] },
+  };
+}
+
+function lookOf({ activity, agent }: ConversationView): Look {
+  if (activity === 'waiting') {
+    return { text: 'Needs approval', icon: 'shield', color: 'list.warningForeground' };
+  }
+  if (agent.state === 'blocked') {
+    return OBSTACLES[agent.obstacle.kind];
+  }
+  if (agent.state === 'starting') {
+    return { text: 'Starting', icon: 'loading~spin' };
+  }
+  if (activity === 'working') {
+    return { text: 'Working', icon: 'loading~spin' };
+  }
+  return agent.state === 'ready'
+    ? { text: 'Idle', icon: 'comment-discussion' }
+    : { text: 'Not running', icon: 'comment-discussion', color: 'disabledForeground' };
+}
+
+function iconFor({ icon, color }: Look): vscode.ThemeIcon {
+  return new vscode.ThemeIcon(icon, color ? new vscode.ThemeColor(color) : undefined);
+}

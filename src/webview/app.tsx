@@ -1,0 +1,58 @@
+import type { ReactNode } from 'react';
+import { Button, Icon } from './components/controls';
+import { Conversation } from './components/conversation';
+import { Placeholder } from './components/placeholder';
+import { runShortcut } from './state/host';
+import { screenStore } from './state/panel';
+import { useStore } from './state/store';
+
+export function App(): ReactNode {
+  const screen = useStore(screenStore);
+  switch (screen.kind) {
+    case 'conversation':
+      return <Conversation key={screen.conversation.scope} screen={screen} />;
+    case 'opening':
+      return (
+        <div className="placeholder muted" role="status" aria-label="Opening">
+          <Icon name="loading" />
+        </div>
+      );
+    case 'noFolder':
+      return (
+        <Placeholder icon="folder-opened" title="Open a folder to begin">
+          <p>Agents work in a folder, and Quipu keeps a record for each one.</p>
+          <Button isPrimary onClick={() => runShortcut('openFolder')}>
+            Open Folder
+          </Button>
+        </Placeholder>
+      );
+    case 'welcome':
+      return (
+        <Placeholder icon="comment-discussion" title="Work with an agent">
+          <p>It asks before it edits or runs anything, and all that it does is on record.</p>
+          <Button isPrimary onClick={() => runShortcut('newConversation')}>
+            New Conversation
+          </Button>
+          <Button onClick={() => runShortcut('newConversationWith')}>Choose an Agent…</Button>
+        </Placeholder>
+      );
+    case 'unavailable':
+      return (
+        <Placeholder
+          icon={screen.isHeld ? 'lock' : 'error'}
+          title={
+            screen.isHeld
+              ? `${screen.folderName} is in use`
+              : `Cannot open the record of ${screen.folderName}`
+          }
+        >
+          <p role="alert">{screen.cause}</p>
+          {screen.isHeld && <p>It opens here by itself as soon as it is free.</p>}
+          <Button isPrimary onClick={() => runShortcut('retryRoom')}>
+            Retry
+          </Button>
+          <Button onClick={() => runShortcut('showLog')}>Show Log</Button>
+        </Placeholder>
+      );
+  }
+}

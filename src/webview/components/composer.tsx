@@ -1,0 +1,66 @@
+import { useEffect, useRef, type KeyboardEvent, type ReactNode } from 'react';
+import type { ConversationView } from '../../room/views';
+import { draftOf } from '../state/draft';
+import { attempt, focusStore, request } from '../state/panel';
+import { useStore } from '../state/store';
+import { IconButton } from './controls';
+import { isComposing } from './keys';
+
+interface Props {
+  agentName: string;
+  conversation: ConversationView;
+  onSend: () => void;
+}
+
+export function Composer({ agentName, conversation, onSend }: Props): ReactNode {
+  const { scope, hasTurn } = conversation;
+  const draft = draftOf(scope);
+  const text = useStore(draft.text);
+  const focus = useStore(focusStore);
+  const input = useRef<HTMLTextAreaElement>(null);
+  const isBlank = text.trim() === '';
+
+  useEffect(() => {
+    if (focus?.kind === 'composer') {
+      input.current?.focus();
+      focusStore.set(undefined);
+    }
+  }, [focus]);
+
+  function send(): void {
+    if (!isBlank) {
+      attempt(draft.send());
+      onSend();
+      input.current?.focus();
+    }
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key === 'Enter' && !event.shiftKey && !isComposing(event)) {
+      event.preventDefault();
+      send();
+    }
+  }
+
+  return (
+    <div className="composer">
+      <textarea
+        ref={input}
+        aria-label="Message"
+        placeholder={hasTurn ? 'Queue a message' : `Ask ${agentName}`}
+        rows={1}
+        value={text}
+        onChange={(event) => draft.edit(event.target.value)}
+        onKeyDown={onKeyDown}
+      />
+      {hasTurn && (
+        <IconButton
+          icon="stop-circle"
+          label="Stop"
+          onClick={() => request({ type: 'stop', scope })}
+        />
+      )}
+      <IconButton icon="send" label="Send" isDisabled={isBlank} onClick={send} />
+    </div>
+  );
+}

@@ -1,0 +1,57 @@
+import type { ReactNode } from 'react';
+
+/** A codicon. It is decoration unless it has a label. */
+export function Icon({ name, label }: { name: string; label?: string }): ReactNode {
+  const spin = name === 'loading' ? ' codicon-modifier-spin' : '';
+  const meaning = label
+    ? { role: 'img', 'aria-label': label, title: label }
+    : { 'aria-hidden': true };
+  return <span className={`codicon codicon-${name}${spin}`} {...meaning} />;
+}
+
+interface ButtonProps {
+  onClick: () => void;
+  children: ReactNode;
+}
+
+export function Button({
+  isPrimary,
+  onClick,
+  children,
+}: ButtonProps & { isPrimary?: boolean }): ReactNode {
+  return (
+    <button type="button" className={isPrimary ? 'button primary' : 'button'} onClick={onClick}>
+      {children}
+    </button>
+  );
+}
+
+export function LinkButton({ onClick, children }: ButtonProps): ReactNode {
+  return (
+    <button type="button" className="link-button" onClick={onClick}>
+      {children}
+    </button>
+  );
+}
+
+interface IconButtonProps {
+  icon: string;
+  label: string;
+  isDisabled?: boolean;
+  onClick: () => void;
+}
+
+export function IconButton({ icon, label, isDisabled, onClick }: IconButtonProps): ReactNode {
+  return (
+    <button
+      type="button"
+      className="icon-button"
+      aria-label={label}
+      title={label}
+      disabled={isDisabled}
+      onClick={onClick}
+    >
+      <Icon name={icon} />
+    </button>
+  );
+}

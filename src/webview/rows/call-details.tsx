@@ -1,0 +1,39 @@
+import type { ReactNode } from 'react';
+import type { Call, Diff } from '../../ledger/call';
+import { describeCall, shorten } from '../../ledger/call-name';
+import { ExactText } from '../components/exact-text';
+import { DiffView } from './diff-view';
+
+interface Props {
+  call: Call;
+  diffs: Diff[];
+  folder: string;
+}
+
+/** All that a call would do. */
+export function CallDetails({ call, diffs, folder }: Props): ReactNode {
+  const isToldByDiffs =
+    call.kind === 'edit' &&
+    diffs.length > 0 &&
+    call.paths.every((path) => diffs.some((diff) => diff.path === path));
+  return (
+    <>
+      {!isToldByDiffs && (
+        <pre className="call">
+          <ExactText text={call.kind === 'shell' ? call.command : describeCall(call, folder)} />
+        </pre>
+      )}
+      {call.kind === 'shell' && call.cwd !== undefined && call.cwd !== folder && (
+        <p>
+          Runs in{' '}
+          <code>
+            <ExactText text={shorten(call.cwd, folder)} />
+          </code>
+        </p>
+      )}
+      {diffs.map((diff, index) => (
+        <DiffView key={index} diff={diff} folder={folder} />
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,38 @@
+import type { ReactNode } from 'react';
+import type { EndingRow } from '../../ledger/folds/rows';
+import { Button, Icon } from '../components/controls';
+import { request } from '../state/panel';
+
+interface Props {
+  row: EndingRow;
+  scope: string;
+  mayRetry: boolean;
+}
+
+const LOOKS: Record<EndingRow['outcome'], { icon: string; title: string }> = {
+  replied: { icon: 'warning', title: 'Cut short' },
+  stopped: { icon: 'stop-circle', title: 'Stopped' },
+  failed: { icon: 'error', title: 'Failed' },
+  interrupted: { icon: 'debug-disconnect', title: 'Interrupted' },
+};
+
+/** How a turn ended. One that simply finished needs no words. */
+export function Ending({ row, scope, mayRetry }: Props): ReactNode {
+  const { outcome, detail } = row;
+  if (outcome === 'replied' && !detail) {
+    return null;
+  }
+  const { icon, title } = LOOKS[outcome];
+  return (
+    <div className={`ending line ${outcome}`} role="note" aria-label={title}>
+      <Icon name={icon} />
+      <div className="grow">
+        <strong>{title}</strong>
+        {detail && <p>{detail}</p>}
+        {outcome === 'failed' && mayRetry && (
+          <Button onClick={() => request({ type: 'retry', scope })}>Retry</Button>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,87 @@
+import type { ReactNode } from 'react';
+import type { Call } from '../../ledger/call';
+import { nameCall } from '../../ledger/call-name';
+import type { ToolRow, ToolStatus } from '../../ledger/folds/rows';
+import { Icon } from '../components/controls';
+import { Disclosure } from '../components/disclosure';
+import { describeSettlement } from '../shared/settlement';
+import { visibleText } from '../shared/visible-text';
+import { CallDetails } from './call-details';
+
+const SUMMARY_LIMIT = 200;
+
+const KIND_ICONS: Record<Call['kind'], string> = {
+  shell: 'terminal',
+  read: 'file',
+  search: 'search',
+  edit: 'edit',
+  fetch: 'globe',
+  internal: 'gear',
+  other: 'tools',
+};
+
+const STATUS_LOOKS: Record<ToolStatus, { icon: string; label: string }> = {
+  running: { icon: 'loading', label: 'Running' },
+  waiting: { icon: 'shield', label: 'Waiting' },
+  denied: { icon: 'circle-slash', label: 'Denied' },
+  completed: { icon: 'check', label: 'Completed' },
+  failed: { icon: 'error', label: 'Failed' },
+  abandoned: { icon: 'dash', label: 'Not finished' },
+};
+
+export function ToolCard({ row, folder }: { row: ToolRow; folder: string }): ReactNode {
+  const { call, status, diffs } = row;
+  const name = nameCall(call, folder);
+  const tool = visibleText(name.tool.slice(0, SUMMARY_LIMIT));
+  const argument = visibleText(name.argument.slice(0, SUMMARY_LIMIT));
+  const verdict = verdictOf(row);
+  const hasResultToRead = status === 'completed' && (call.kind === 'shell' || diffs.length > 0);
+  return (
+    <section className={`tool ${status}`} aria-label={`${tool} ${argument}`}>
+      <Disclosure
+        isOpenByDefault={status === 'failed' || hasResultToRead}
+        summary={
+          <>
+            <Icon name={KIND_ICONS[call.kind]} />
+            <span className="tool-name grow">
+              <strong>{tool}</strong> <span className="exact">{argument}</span>
+            </span>
+            <span className="tool-status">
+              <Icon name={STATUS_LOOKS[status].icon} label={STATUS_LOOKS[status].label} />
+            </span>
+          </>
+        }
+      >
+        <CallDetails call={call} diffs={diffs} folder={folder} />
+        <Output row={row} />
+      </Disclosure>
+      {verdict && <p className="verdict muted small">{verdict}</p>}
+    </section>
+  );
+}
+
+function Output({ row }: { row: ToolRow }): ReactNode {
+  const omitted = row.outputLength - row.output.length;
+  return (
+    row.output.trim() !== '' && (
+      <>
+        <pre className="output" tabIndex={0} aria-label="Output">
+          {row.output.trimEnd()}
+        </pre>
+        {omitted > 0 && (
+          <p className="muted small">{omitted.toLocaleString()} more characters are on record.</p>
+        )}
+      </>
+    )
+  );
+}
+
+function verdictOf({ approval, status, rule }: ToolRow): string | undefined {
+  if (approval?.settlement) {
+    return describeSettlement(approval.settlement);
+  }
+  if (rule === undefined) {
+    return status === 'completed' ? 'The agent ran this without asking Quipu' : undefined;
+  }
+  return status === 'denied' ? `Denied by rule: ${rule}` : undefined;
+}

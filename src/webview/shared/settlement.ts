@@ -1,0 +1,20 @@
+import type { Settlement } from '../../ledger/folds/rows';
+import type { Place } from '../../ledger/verbs';
+
+const PLACES: Record<Place, string> = {
+  panel: 'in the panel',
+  notification: 'from a notification',
+  terminal: 'in a terminal',
+};
+
+/** Who settled a request and where, such as "Allowed by you in the panel". */
+export function describeSettlement(settlement: Settlement): string {
+  switch (settlement.outcome) {
+    case 'allowed':
+      return `Allowed by you ${PLACES[settlement.place]}`;
+    case 'denied':
+      return `Denied by you ${PLACES[settlement.place]}`;
+    case 'cancelled':
+      return `Withdrawn by Quipu: ${settlement.reason.replace(/\.$/, '')}`;
+  }
+}

@@ -1,0 +1,46 @@
+import { deferred, type Deferred } from '../../common/deferred';
+import type { Answer, ConversationRequest, HostMessage, PanelMessage, Shortcut } from '../protocol';
+
+/** What the host says unasked. */
+export type News = Exclude<HostMessage, { type: 'answer' | 'refusal' }>;
+
+const host = acquireVsCodeApi();
+const unanswered = new Map<number, Deferred<unknown>>();
+let lastId = 0;
+
+export function connect(onNews: (news: News) => void): void {
+  window.addEventListener('message', ({ data: message }: MessageEvent<HostMessage>) => {
+    switch (message.type) {
+      case 'answer':
+        return unanswered.get(message.id)?.resolve(message.answer);
+      case 'refusal':
+        return unanswered.get(message.id)?.reject(new Error(message.message));
+      default:
+        return onNews(message);
+    }
+  });
+  post({ type: 'ready' });
+}
+
+export function post(message: PanelMessage): void {
+  host.postMessage(message);
+}
+
+export function runShortcut(shortcut: Shortcut): void {
+  post({ type: 'shortcut', shortcut });
+}
+
+/** Rejects with a message that is fit to show. */
+export async function ask<Request extends ConversationRequest>(
+  request: Request,
+): Promise<Answer<Request['type']>> {
+  const id = ++lastId;
+  const answer = deferred<unknown>();
+  unanswered.set(id, answer);
+  post({ type: 'request', id, request });
+  try {
+    return (await answer.promise) as Answer<Request['type']>;
+  } finally {
+    unanswered.delete(id);
+  }
+}

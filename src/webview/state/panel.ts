@@ -1,0 +1,48 @@
+import { messageOf } from '../../common/errors';
+import type { ConversationRequest, FocusTarget, Screen } from '../protocol';
+import { draftOf } from './draft';
+import { ask, type News } from './host';
+import { Store } from './store';
+import { withChanges, withEarlierPage, type Transcript } from './transcript';
+
+export const screenStore = new Store<Screen>({ kind: 'opening' });
+export const transcriptStore = new Store<Transcript | undefined>(undefined);
+/** Where the keyboard should go. The element that takes it clears this. */
+export const focusStore = new Store<FocusTarget | undefined>(undefined);
+/** Why the user's last action failed. */
+export const errorStore = new Store<string | undefined>(undefined);
+
+export function receive(news: News): void {
+  switch (news.type) {
+    case 'screen':
+      return screenStore.set(news.screen);
+    case 'draft':
+      draftOf(news.scope, news.text);
+      return errorStore.set(undefined);
+    case 'transcript':
+      return transcriptStore.set(withChanges(transcriptStore.get(), news.scope, news.changes));
+    case 'focus':
+      return focusStore.set(news.target);
+  }
+}
+
+/** Follows an action of the user's, and shows its failure. */
+export function attempt(action: Promise<unknown>): void {
+  errorStore.set(undefined);
+  action.catch((error: unknown) => errorStore.set(messageOf(error)));
+}
+
+export function request(message: ConversationRequest): void {
+  attempt(ask(message));
+}
+
+export async function loadEarlier({ scope, earlierThan }: Transcript): Promise<void> {
+  if (!earlierThan) {
+    return;
+  }
+  const page = await ask({ type: 'earlierRows', scope, before: earlierThan });
+  const current = transcriptStore.get();
+  if (current?.earlierThan === earlierThan) {
+    transcriptStore.set(withEarlierPage(current, page));
+  }
+}
