@@ -48,14 +48,15 @@ export class AgentHost {
     const { signal } = this.#cancel;
     return this.#operations.run(async () => {
       signal.throwIfAborted();
+      this.#options.parts.closing.throwIfAborted();
       try {
-        this.#session ??= await this.#start(remedy, signal);
+        const session = this.#session ?? this.#adopt(await this.#start(remedy, signal));
+        this.#setState({ state: 'ready' });
+        return session;
       } catch (error) {
         this.#setState(restingState(signal.aborted ? undefined : obstacleOf(error)));
         throw error;
       }
-      this.#setState({ state: 'ready' });
-      return this.#session;
     });
   }
 
@@ -65,14 +66,14 @@ export class AgentHost {
     this.#cancel = new AbortController();
   }
 
-  /** Ends the process. `obstacle` stays on show until the next start. */
+  /** Ends the process. `obstacle`, or a failure to end it, stays on show until the next start. */
   release(obstacle?: Obstacle): Promise<void> {
     this.cancelStart();
     return this.#operations.run(async () => {
       const session = this.#session;
       this.#session = undefined;
-      await session?.agent.close();
-      this.#setState(restingState(obstacle));
+      const survivors = await session?.agent.close().then(() => undefined, obstacleOf);
+      this.#setState(restingState(survivors ?? obstacle));
     });
   }
 
@@ -89,24 +90,23 @@ export class AgentHost {
       if (remedy.signIn) {
         await agent.signIn(remedy.signIn, signal);
       }
-      const session = { agent, ...(await agent.openSession(await previousSession(), signal)) };
-      void agent.ended.then((obstacle) => this.#onEnded(agent, obstacle));
-      return session;
+      return { agent, ...(await agent.openSession(await previousSession(), signal)) };
     } catch (error) {
       await agent.close();
       throw error;
     }
   }
 
-  #onEnded(agent: Agent, obstacle: Obstacle | undefined): Promise<void> {
-    return this.#operations.run(async () => {
-      if (this.#session?.agent === agent) {
+  /** Keeps the session for as long as its process lives. */
+  #adopt(session: Session): Session {
+    this.#session = session;
+    void session.agent.ended.catch(obstacleOf).then((obstacle) => {
+      if (this.#session === session) {
         this.#session = undefined;
         this.#setState(restingState(obstacle));
-        // The agent's children may have outlived it.
-        await agent.close();
       }
     });
+    return session;
   }
 
   #showStep(step: StartStep): void {

@@ -96,7 +96,8 @@ export class Conversation {
   }
 
   #runNext(): void {
-    const request = this.#turn ? undefined : this.#queue.shift();
+    const isFree = !this.#turn && !this.#parts.closing.aborted;
+    const request = isFree ? this.#queue.shift() : undefined;
     if (!request) {
       return;
     }
@@ -116,6 +117,7 @@ export class Conversation {
     const { scope } = this;
     const primer = await enterSession(this.#parts, { scope, writer: turn.writer, session });
     turn.signal.throwIfAborted();
+    this.#parts.closing.throwIfAborted();
     turn.reply(await session.agent.prompt(primer ? [text, primer] : [text], turn, turn.signal));
   }
 

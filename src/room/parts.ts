@@ -15,4 +15,6 @@ export interface RoomParts {
   site: AgentSite;
   setting: RoomOptions['setting'];
   log: Log;
+  /** Aborts when the room begins to close. No turn and no process may start after that. */
+  closing: AbortSignal;
 }

@@ -61,10 +61,12 @@ class Room implements RoomClient {
   readonly #handlers: Handlers;
   readonly #views = new Emitter<RoomView>();
   readonly #owned = new Set<Disposable>();
+  readonly #closing = new AbortController();
   #trouble: string | undefined;
-  #closing: Promise<void> | undefined;
+  #closed: Promise<void> | undefined;
 
-  constructor(parts: RoomParts) {
+  constructor(opened: Omit<RoomParts, 'closing'>) {
+    const parts = { ...opened, closing: this.#closing.signal };
     this.#parts = parts;
     this.#conversations = new Conversations(parts);
     this.#handlers = makeHandlers(parts, this.#conversations);
@@ -79,7 +81,7 @@ class Room implements RoomClient {
   async run<Type extends Command['type']>(
     command: CommandOf<Type> & { type: Type },
   ): Promise<Result<Type>> {
-    this.#assertOpen();
+    this.#closing.signal.throwIfAborted();
     const handler: Handlers[Type] = this.#handlers[command.type];
     return handler(command);
   }
@@ -93,7 +95,7 @@ class Room implements RoomClient {
     scope: string,
     listener: (changes: TranscriptChange[]) => void,
   ): Promise<Disposable> {
-    this.#assertOpen();
+    this.#closing.signal.throwIfAborted();
     const feed = new TranscriptFeed(scope, this.#parts, listener);
     const dispose = (): void => {
       this.#owned.delete(feed);
@@ -110,11 +112,12 @@ class Room implements RoomClient {
   }
 
   close(): Promise<void> {
-    this.#closing ??= this.#close();
-    return this.#closing;
+    this.#closed ??= this.#close();
+    return this.#closed;
   }
 
   async #close(): Promise<void> {
+    this.#closing.abort(new Error(`The room of ${this.#parts.site.folder} is closed.`));
     this.#owned.forEach((owned) => owned.dispose());
     try {
       await Promise.all(this.#conversations.live.map((each) => each.close('interrupted')));
@@ -159,11 +162,5 @@ class Room implements RoomClient {
     const { state, site } = this.#parts;
     const described = describeRoom(state, (scope) => this.#conversations.agentStateOf(scope));
     return { folder: site.folder, ...described, trouble: this.#trouble };
-  }
-
-  #assertOpen(): void {
-    if (this.#closing) {
-      throw new Error(`The room of ${this.#parts.site.folder} is closed.`);
-    }
   }
 }
