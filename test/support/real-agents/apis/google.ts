@@ -1,0 +1,29 @@
+import { z } from 'zod';
+import { userText, type ModelApi } from './api';
+
+const bodySchema = z.object({
+  tools: z.array(z.unknown()).default([]),
+  contents: z.array(z.object({ role: z.string(), parts: z.array(z.looseObject({})) })),
+});
+
+export const google: ModelApi = {
+  route: /:streamGenerateContent$/,
+
+  read(body) {
+    const { tools, contents } = bodySchema.parse(body);
+    const history = contents.flatMap(({ role, parts }) =>
+      parts.flatMap((part) =>
+        part.functionResponse ? [{ result: JSON.stringify(part) }] : userText(role, part),
+      ),
+    );
+    return { history, isAside: tools.length === 0 };
+  },
+
+  write(reply) {
+    const part =
+      'call' in reply ? { functionCall: { name: reply.call.tool, args: reply.call.input } } : reply;
+    const candidate = { index: 0, content: { role: 'model', parts: [part] }, finishReason: 'STOP' };
+    const usageMetadata = { promptTokenCount: 100, candidatesTokenCount: 10, totalTokenCount: 110 };
+    return [{ data: { candidates: [candidate], usageMetadata } }];
+  },
+};

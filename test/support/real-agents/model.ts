@@ -1,0 +1,85 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { json } from 'node:stream/consumers';
+import { onTestFinished } from 'vitest';
+import { anthropic } from './apis/anthropic';
+import type { ModelReply, ServerEvent, Shown, ToolCall } from './apis/api';
+import { chat } from './apis/chat';
+import { google } from './apis/google';
+import { responses } from './apis/responses';
+
+/** What the model says when it has no call left to make. */
+export const REPLY = 'All done.';
+
+/** From the prompt with which a room resumes after a late approval. */
+const RESUMPTION = 'has now approved';
+
+const APIS = [anthropic, responses, chat, google];
+
+/** A model on loopback that makes the calls scripted for the latest prompt, one at a time. */
+export class ScriptedModel {
+  url = '';
+  /** All that the model was shown for its latest step. */
+  shown = '';
+  readonly #scripts = new Map<string, ToolCall[]>();
+  #lastCall: ToolCall[] = [];
+
+  /** Serves until the test has finished. */
+  static async start(): Promise<ScriptedModel> {
+    const model = new ScriptedModel();
+    const server = createServer((request, response) => {
+      model.#serve(request, response).catch((error) => response.writeHead(400).end(String(error)));
+    });
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => server.close().closeAllConnections());
+    model.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+    return model;
+  }
+
+  /** Answers with `prompt`, which must not be part of another prompt of the test. */
+  script(prompt: string, ...steps: ToolCall[][]): string {
+    this.#scripts.set(prompt, steps.flat());
+    return prompt;
+  }
+
+  async #serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const { pathname } = new URL(request.url ?? '/', this.url);
+    const api = APIS.find(({ route }) => route.test(pathname));
+    if (!api) {
+      response.writeHead(404).end('{}');
+      return;
+    }
+    const { history, isAside } = api.read(await json(request));
+    const reply = isAside ? { text: '{"title":"A test"}' } : this.#nextStep(history);
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    response.end(api.write(reply).map(format).join(''));
+  }
+
+  #nextStep(history: Shown[]): ModelReply {
+    this.shown = history.map((item) => ('user' in item ? item.user : item.result)).join('\n');
+    let calls: ToolCall[] = [];
+    for (const item of history) {
+      calls = 'user' in item ? (this.#scriptFor(item.user) ?? calls) : calls.slice(1);
+    }
+    const [call] = calls;
+    if (!call) {
+      return { text: REPLY };
+    }
+    this.#lastCall = [call];
+    return { call };
+  }
+
+  /** An agent may join an interrupted prompt to the next, so the last one in the text counts. */
+  #scriptFor(text: string): ToolCall[] | undefined {
+    const found = [...this.#scripts, [RESUMPTION, this.#lastCall] as const]
+      .map(([prompt, calls]) => ({ calls, at: text.lastIndexOf(prompt) }))
+      .filter(({ at }) => at >= 0);
+    return found.sort((a, b) => a.at - b.at).at(-1)?.calls;
+  }
+}
+
+function format({ name, data }: ServerEvent): string {
+  const text = typeof data === 'string' ? data : JSON.stringify(data);
+  return `${name ? `event: ${name}\n` : ''}data: ${text}\n\n`;
+}
