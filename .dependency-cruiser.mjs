@@ -6,7 +6,7 @@ const LAYERS = {
   agents: ['policy', 'ledger'],
   room: ['agents', 'policy', 'ledger'],
   cli: ['room', 'policy', 'ledger'],
-  extension: ['room', 'policy', 'ledger', 'webview/protocol.ts'],
+  extension: ['room', 'policy', 'ledger', 'webview/protocol.ts', 'webview/shared/'],
 };
 
 const layerRules = Object.entries(LAYERS).map(([layer, allowed]) => ({
@@ -19,6 +19,18 @@ const layerRules = Object.entries(LAYERS).map(([layer, allowed]) => ({
 export default {
   forbidden: [
     ...layerRules,
+    {
+      name: 'every-folder-is-a-layer',
+      severity: 'error',
+      from: { path: '^src/', pathNot: `^src/(${[...Object.keys(LAYERS), 'webview'].join('|')})/` },
+      to: {},
+    },
+    {
+      name: 'src-stands-alone',
+      severity: 'error',
+      from: { path: '^src/' },
+      to: { path: '^(test|scripts)/' },
+    },
     {
       name: 'no-cycles',
       severity: 'error',

@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { parseArgs } from 'node:util';
 import { build, context, type BuildOptions, type BuildResult, type Plugin } from 'esbuild';
+import { noticesFor } from './support/notices';
 import { runMain } from './support/run';
 
 const NODE: BuildOptions = {
@@ -42,8 +43,13 @@ runMain(async () => {
   await replace('dist/sql-wasm.wasm', await readFile('node_modules/sql.js/dist/sql-wasm.wasm'));
   if (values.watch) {
     await watch(bundles);
-  } else {
-    await Promise.all(bundles.map(async (options) => save(await build(options))));
+    return;
+  }
+  const results = await Promise.all(bundles.map((options) => build(options)));
+  await Promise.all(results.map(save));
+  if (positionals.length === 0) {
+    const inputs = results.flatMap((result) => Object.keys(result.metafile?.inputs ?? {}));
+    await replace('dist/third-party-notices.txt', Buffer.from(await noticesFor(inputs)));
   }
 });
 
@@ -59,6 +65,7 @@ function optionsFor(name: string, production: boolean): BuildOptions {
     outfile: `dist/${name}.js`,
     bundle: true,
     write: false,
+    metafile: true,
     minify: production,
     sourcemap: !production,
     logLevel: 'warning',

@@ -78,7 +78,7 @@ async function call(
       ? [{ type: 'content', content: { type: 'text', text: outcome.output } }]
       : toolCall.content,
   });
-  return outcome;
+  return stopped.aborted && !outcome.ok ? 'cancelled' : outcome;
 }
 
 function planOf(script: Script, current: number): SessionUpdate {

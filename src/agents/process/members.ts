@@ -21,8 +21,11 @@ export function membersOf(running: RunningProcess[], known: ProcessId[]): Runnin
   return [...members];
 }
 
-/** What a root left behind. Sound only just after its exit, before its pid can be used again. */
+/** What a root left behind. Sound only just after its exit, while its pid has had no other use. */
 export function orphansOf(running: RunningProcess[], root: ProcessId): RunningProcess[] {
+  if (running.some((each) => each.pid === root.pid)) {
+    return [];
+  }
   return running.filter((each) => each.group === root.pid || isChild(each, root));
 }
 

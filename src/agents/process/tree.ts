@@ -55,8 +55,9 @@ export async function spawnTree(options: TreeOptions): Promise<ProcessTree> {
 
   async function end(): Promise<void> {
     await endTree(note.marker, note.members);
-    // Only reached by a root that could not be noted and has also dropped the marker.
+    // For a root that could not be noted and has also dropped the marker.
     root.kill();
+    // Its exit may show orphans that nothing else led to.
     await orphansNoted;
     await endTree(note.marker, note.members);
     root.stdin.destroy();

@@ -1,0 +1,18 @@
+import { spawnSync } from 'node:child_process';
+import { cpSync, symlinkSync } from 'node:fs';
+import path from 'node:path';
+import { ROOT, tempFolder } from '../support/sandbox';
+
+/** A copy of the scripts with a `.tools` of its own, in a path with a space and a quote. */
+export function copyOfCheckout(): string {
+  const checkout = path.join(tempFolder(), "Ada's checkout");
+  for (const name of ['scripts', 'src', 'examples', 'package.json']) {
+    cpSync(path.join(ROOT, name), path.join(checkout, name), { recursive: true });
+  }
+  symlinkSync(path.join(ROOT, 'node_modules'), path.join(checkout, 'node_modules'), 'junction');
+  return checkout;
+}
+
+export function runTypeScript(cwd: string, args: string[], env: NodeJS.ProcessEnv) {
+  return spawnSync(process.execPath, ['--import', 'tsx', ...args], { cwd, env, encoding: 'utf8' });
+}

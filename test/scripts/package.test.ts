@@ -1,0 +1,61 @@
+import { execFileSync } from 'node:child_process';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { listFiles, PackageManager } from '@vscode/vsce';
+import { expect, it } from 'vitest';
+import { DIST, ROOT, tempFolder } from '../support/sandbox';
+
+const FOR_THE_COMMAND_LINE = [
+  'cli.js',
+  'demo-agent.js',
+  'gate-hook.js',
+  'ledger-worker.js',
+  'sql-wasm.wasm',
+  'third-party-notices.txt',
+].map((name) => `dist/${name}`);
+const STRAYS = ['dist/old-bundle.js', 'dist/cli.js.map', '.env', 'notes.md'];
+
+it('puts every bundle in the VSIX, and nothing stray', async () => {
+  const files = await listFiles({ cwd: untidyProject(), packageManager: PackageManager.None });
+
+  expect(files).toEqual(
+    expect.arrayContaining([
+      ...FOR_THE_COMMAND_LINE,
+      'dist/extension.js',
+      'dist/webview.js',
+      'dist/webview.css',
+      expect.stringMatching(/^dist\/codicon.*\.ttf$/),
+    ]),
+  );
+  expect(files.filter((file) => STRAYS.includes(file))).toEqual([]);
+});
+
+it('puts the command line in the npm package, and nothing else', () => {
+  const report = execFileSync('npm', ['pack', '--dry-run', '--json'], {
+    cwd: untidyProject(),
+    encoding: 'utf8',
+  });
+  const [packed] = Object.values<{ files: { path: string }[] }>(JSON.parse(report));
+
+  expect(packed?.files.map((file) => file.path).sort()).toEqual([
+    ...FOR_THE_COMMAND_LINE,
+    'package.json',
+  ]);
+});
+
+it('carries the licences of what is bundled', () => {
+  const notices = readFileSync(path.join(DIST, 'third-party-notices.txt'), 'utf8');
+
+  expect(notices).toMatch(/^@vscode\/codicons \S+ \(CC-BY-4\.0\)$/m);
+  expect(notices).toMatch(/^zod \S+ \(MIT\)\n\nMIT License/m);
+  expect(notices).not.toMatch(/^vitest /m);
+});
+
+function untidyProject(): string {
+  const project = tempFolder();
+  for (const name of ['dist', 'package.json', '.vscodeignore', '.npmignore']) {
+    cpSync(path.join(ROOT, name), path.join(project, name), { recursive: true });
+  }
+  STRAYS.forEach((name) => writeFileSync(path.join(project, name), ''));
+  return project;
+}
