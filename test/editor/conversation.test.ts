@@ -1,0 +1,169 @@
+import { beforeAll, beforeEach, expect, test } from 'vitest';
+import { isAlive } from '../support/alive';
+import { useEditor } from '../support/editor/editor';
+import type { Panel } from '../support/editor/panel';
+import type { Workbench } from '../support/editor/workbench';
+import { agentPids, scriptedServer } from '../support/scripted-agent';
+
+const editor = useEditor(() => ({
+  settings: {
+    'quipu.defaultAgentType': 'scripted',
+    'quipu.agentServers': { scripted: scriptedServer(state) },
+  },
+}));
+const state = editor.folder('agent');
+let window: Workbench;
+let panel: Panel;
+
+beforeAll(async () => {
+  window = await editor.open(editor.folder('project', { 'notes.txt': 'one\ntwo\n' }));
+  panel = window.panel;
+});
+
+beforeEach(() => window.newConversation());
+
+test('Enter sends, unless it comes with Shift or from an input method', async () => {
+  await panel.composer.fill('first');
+  await panel.composer.press('Shift+Enter');
+  await panel.composer.pressSequentially('second');
+  await panel.composer.dispatchEvent('keydown', { key: 'Enter', isComposing: true });
+  expect(await panel.composer.inputValue()).toBe('first\nsecond');
+  await window.screenshot('new conversation');
+
+  await panel.composer.press('Enter');
+  await panel.reply('You said: second');
+  expect(await panel.messages.allInnerTexts()).toEqual(['first\nsecond']);
+  expect(await panel.composer.inputValue()).toBe('');
+});
+
+test('Stop ends the turn, and a queued message goes next', async () => {
+  await panel.send('think Where to begin?', 'wait');
+  await panel.frame.getByText('Where to begin?', { exact: true }).waitFor();
+  await panel.send('say Next.');
+  await panel.messages.filter({ hasText: 'Queued' }).waitFor();
+  expect(await panel.frame.getByRole('status').innerText()).toContain('Working');
+  await window.screenshot('working');
+
+  await panel.button('Stop').click();
+  await panel.reply('Next.');
+  expect(await panel.endings('Stopped').count()).toBe(1);
+  expect(await panel.text()).not.toContain('Queued');
+});
+
+test('a failed turn shows its cause, and Retry sends it again', async () => {
+  await panel.send('fail The model is overloaded.');
+  expect(await panel.endings('Failed').innerText()).toContain('The model is overloaded.');
+  await panel.button('Retry').click();
+  await expect.poll(() => panel.endings('Failed').count()).toBe(2);
+  await window.screenshot('failed turn');
+});
+
+test('hostile Markdown stays text', async () => {
+  const pieces = [
+    '<script>document.title = "hacked"</script>',
+    '<img src="http://127.0.0.1/a.png" onerror="alert(1)">',
+    '![pixel](http://127.0.0.1/b.png)',
+    '[quit](command:workbench.action.quit) [js](javascript:alert(1)) [file](file:///etc/hosts)',
+    '[docs](https://example.com/) [mail](mailto:a@example.com) [near](../x) The end.',
+  ];
+  await panel.send(`say ${pieces.join('\\n\\n')}`);
+  await panel.reply('The end.');
+
+  expect(await panel.replies.locator('script, img').count()).toBe(0);
+  expect(await panel.replies.innerText()).toContain(pieces[0]);
+  const links = await panel.replies.getByRole('link').allInnerTexts();
+  expect(links).toEqual(['Image: pixel', 'docs', 'mail']);
+});
+
+test('a reply of megabytes is clipped, and the panel goes on', async () => {
+  await panel.send('huge 2');
+  await panel.reply('more characters');
+  await panel.send('say Still here.');
+  await panel.reply('Still here.');
+  expect((await panel.text()).length).toBeLessThan(10_000);
+});
+
+test('it follows a reply only while the reader is at the end', async () => {
+  const distanceToEnd = (): Promise<number> =>
+    panel.scroller.evaluate((box) => box.scrollHeight - box.scrollTop - box.clientHeight);
+  await panel.send(`say ${'A line.\\n\\n'.repeat(60)}`, 'stream 100000');
+  await panel.reply('word20');
+  await expect.poll(distanceToEnd).toBeLessThan(2);
+
+  await panel.scroller.evaluate((box) => box.scrollTo(0, 100));
+  await panel.button('Latest').waitFor();
+  const distance = await distanceToEnd();
+  await expect.poll(distanceToEnd).toBeGreaterThan(distance + 40);
+  expect(await panel.scroller.evaluate((box) => box.scrollTop)).toBe(100);
+  await window.screenshot('scrolled up');
+
+  await panel.button('Latest').click();
+  await expect.poll(distanceToEnd).toBeLessThan(2);
+  await window.command('Quipu: Stop');
+  await panel.endings('Stopped').waitFor();
+});
+
+test('the list switches conversations, each with its draft and earlier rows', async () => {
+  const pairs = Array.from({ length: 120 }, (_, index) => [`say Part ${index}.`, 'think Hm.']);
+  await panel.send('A long one', ...pairs.flat());
+  await panel.reply('Part 119.');
+  await panel.composer.fill('unsent');
+  await window.newConversation();
+  expect(await panel.composer.inputValue()).toBe('');
+
+  await window.treeRows('A long one').click();
+  await panel.reply('Part 119.');
+  expect(await panel.composer.inputValue()).toBe('unsent');
+  expect(await panel.messages.count()).toBe(0);
+  while ((await panel.messages.count()) === 0) {
+    const loaded = await panel.replies.count();
+    await panel.button('Show earlier messages').click();
+    await expect.poll(() => panel.frame.getByRole('article').count()).toBeGreaterThan(loaded);
+  }
+  expect(await panel.replies.count()).toBe(120);
+  expect(await panel.scroller.evaluate((box) => box.scrollTop)).toBeGreaterThan(100);
+});
+
+test('Close Agent ends the process, and the next message starts another', async () => {
+  await panel.send('say Before.');
+  await panel.reply('Before.');
+  const latest = agentPids(state).slice(-1);
+  expect(latest.map(isAlive)).toEqual([true]);
+  await window.command('Quipu: Close Agent');
+  await expect.poll(() => latest.map(isAlive)).toEqual([false]);
+
+  await panel.send('say After.');
+  await panel.reply('After.');
+  expect(await panel.replies.allInnerTexts()).toEqual(['Before.', 'After.']);
+});
+
+test('thoughts, plans, replies and calls keep their order, also when narrow', async () => {
+  await panel.send(
+    'think Look first.',
+    'plan Read the notes,Count them',
+    'read notes.txt',
+    'say ## Notes\\nThere are **two** in `notes.txt`:\\n\\n| Line | Text |\\n|-|-|\\n| 1 | one |',
+    'sneak wc -l notes.txt',
+    'say ```js\\nconst notes = 2;\\n```',
+    'write notes.txt one',
+  );
+  await panel.prompts.waitFor();
+
+  const rows = await panel.frame.getByRole('log').locator('> *').allInnerTexts();
+  expect(rows.slice(1)).toEqual(
+    [
+      /^Thought/,
+      /^Plan\s+Read the notes\s+Count them/,
+      /^Read notes.txt/,
+      /^Notes\s+There are two in notes.txt/,
+      /2 notes.txt\s+The agent ran this without asking/,
+      /^const notes = 2;/,
+      /^Make this edit\?\s+notes.txt\s+\+0\s+−1/,
+    ].map((pattern) => expect.stringMatching(pattern)),
+  );
+  await window.screenshot('rows dark');
+  await window.useLightTheme();
+  await window.setSideBarWidth(220);
+  await window.screenshot('rows light narrow');
+  expect(await panel.scroller.evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
+});

@@ -1,0 +1,99 @@
+import { execFile, spawn, type ChildProcess } from 'node:child_process';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { promisify } from 'node:util';
+import { codeServer } from '../../../scripts/setup/programs';
+import { VSIX } from '../../../scripts/support/paths';
+import { descendantsOf, kill } from './processes';
+
+export type Settings = Record<string, unknown>;
+
+export interface ServerOptions {
+  /** Where the server keeps all of its state. */
+  root: string;
+  env: Record<string, string>;
+  settings: Settings;
+  /** Leaves Workspace Trust on, so that every folder starts out untrusted. */
+  asksForTrust: boolean;
+}
+
+/** Nothing that takes the focus, covers the window or wants a network. */
+const QUIET: Settings = {
+  'chat.disableAIFeatures': true,
+  'extensions.autoCheckUpdates': false,
+  'extensions.ignoreRecommendations': true,
+  'git.enabled': false,
+  'remote.autoForwardPorts': false,
+  'security.workspace.trust.startupPrompt': 'never',
+  'telemetry.telemetryLevel': 'off',
+  'typescript.disableAutomaticTypeAcquisition': true,
+  'window.confirmBeforeClose': 'never',
+  'workbench.colorTheme': 'Dark Modern',
+  'workbench.enableExperiments': false,
+  'workbench.reduceMotion': 'on',
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'workbench.startupEditor': 'none',
+  'workbench.tips.enabled': false,
+};
+
+const FLAGS = [
+  '--bind-addr=127.0.0.1:0',
+  '--auth=none',
+  '--disable-getting-started-override',
+  '--disable-proxy',
+  '--disable-telemetry',
+  '--disable-update-check',
+  '--ignore-last-opened',
+];
+
+/** A real VS Code server on loopback, with quipu.vsix installed. */
+export class CodeServer {
+  private constructor(
+    readonly origin: string,
+    private readonly pid: number,
+  ) {}
+
+  static async start({ root, env, settings, asksForTrust }: ServerOptions): Promise<CodeServer> {
+    const program = await codeServer();
+    const data = path.join(root, 'data');
+    const folders = ['--user-data-dir', data, '--extensions-dir', path.join(root, 'extensions')];
+    mkdirSync(path.join(data, 'User'), { recursive: true });
+    writeFileSync(path.join(data, 'User/settings.json'), JSON.stringify({ ...QUIET, ...settings }));
+    await promisify(execFile)(program, [...folders, '--install-extension', VSIX], { env });
+
+    const trust = asksForTrust ? [] : ['--disable-workspace-trust'];
+    const child = spawn(program, [...folders, ...FLAGS, ...trust], { env, cwd: root });
+    const origin = await originOf(child);
+    if (child.pid === undefined) {
+      throw new Error('code-server has no process id.');
+    }
+    return new CodeServer(origin, child.pid);
+  }
+
+  extensionHosts(): number[] {
+    return descendantsOf(this.pid)
+      .filter(({ command }) => command.includes('--type=extensionHost'))
+      .map(({ pid }) => pid);
+  }
+
+  stop(): void {
+    [this.pid, ...descendantsOf(this.pid).map(({ pid }) => pid)].forEach(kill);
+  }
+}
+
+function originOf(server: ChildProcess): Promise<string> {
+  return new Promise((resolve, reject) => {
+    let output = '';
+    const read = (chunk: Buffer): void => {
+      output += chunk.toString();
+      const origin = /listening on (http:\/\/127\.0\.0\.1:\d+)\//.exec(output)?.[1];
+      if (origin) {
+        resolve(origin);
+      }
+    };
+    server.stdout?.on('data', read);
+    server.stderr?.on('data', read);
+    server.on('error', reject);
+    server.on('exit', () => reject(new Error(`code-server exited:\n${output}`)));
+  });
+}

@@ -1,0 +1,55 @@
+import type { FrameLocator, Locator, Page } from 'playwright-core';
+
+/** The conversation panel. Its locators find the page again after a reload or a crash. */
+export class Panel {
+  static readonly FRAME = 'iframe.webview.ready[src*="extensionId=quipu.quipu"]';
+  readonly frame: FrameLocator;
+  readonly composer: Locator;
+  readonly messages: Locator;
+  readonly replies: Locator;
+  readonly tools: Locator;
+  /** The open requests for approval. */
+  readonly prompts: Locator;
+  readonly scroller: Locator;
+
+  constructor(page: Page) {
+    this.frame = page.frameLocator(Panel.FRAME).frameLocator('#active-frame');
+    this.composer = this.frame.getByRole('textbox', { name: 'Message', exact: true });
+    this.messages = this.frame.getByRole('article', { name: 'You' });
+    this.replies = this.frame.getByRole('article', { name: 'Reply' });
+    this.tools = this.frame.locator('.tool');
+    this.prompts = this.frame.getByRole('region', { name: /\?$/ });
+    this.scroller = this.frame.locator('.scroller');
+  }
+
+  async send(...lines: string[]): Promise<void> {
+    await this.composer.fill(lines.join('\n'));
+    await this.composer.press('Enter');
+  }
+
+  button(name: string): Locator {
+    return this.frame.getByRole('button', { name, exact: true });
+  }
+
+  card(title: string): Locator {
+    return this.frame.getByRole('region', { name: title, exact: true });
+  }
+
+  endings(title: 'Stopped' | 'Failed' | 'Interrupted'): Locator {
+    return this.frame.getByRole('note', { name: title });
+  }
+
+  /** Waits for a reply that contains the text. */
+  async reply(text: string | RegExp): Promise<void> {
+    await this.replies.filter({ hasText: text }).first().waitFor();
+  }
+
+  /** Waits until no turn is running. */
+  async idle(): Promise<void> {
+    await this.button('Stop').waitFor({ state: 'hidden' });
+  }
+
+  text(): Promise<string> {
+    return this.frame.locator('#root').innerText();
+  }
+}

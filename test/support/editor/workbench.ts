@@ -1,0 +1,130 @@
+import path from 'node:path';
+import type { Locator, Page } from 'playwright-core';
+import { ROOT } from '../sandbox';
+import { Panel } from './panel';
+
+/** One window of VS Code, driven as a user would. */
+export class Workbench {
+  readonly panel: Panel;
+
+  constructor(readonly page: Page) {
+    this.panel = new Panel(page);
+  }
+
+  /** The workbench is drawn well before its extensions are registered. */
+  async ready(): Promise<void> {
+    await this.page.waitForFunction(
+      `['code/didLoadExtensions', 'code/didStartWorkbench']
+        .every((mark) => performance.getEntriesByName(mark).length > 0)`,
+    );
+  }
+
+  /** Runs a command by its full title. */
+  async command(title: string): Promise<void> {
+    await this.#quickOpen(`>${title}`);
+    await this.pick(title);
+  }
+
+  async openFile(name: string): Promise<void> {
+    await this.#quickOpen(name);
+    await this.pick(path.basename(name));
+    await this.page.getByRole('tab', { name: path.basename(name) }).waitFor();
+  }
+
+  /** Chooses a row of the open quick pick. */
+  async pick(label: string): Promise<void> {
+    const rows = this.page.locator('.quick-input-list .label-name');
+    await rows
+      .filter({ hasText: exactly(label) })
+      .first()
+      .click();
+  }
+
+  /** Resolves once the panel shows the new conversation. */
+  async newConversation(agentTitle?: string): Promise<void> {
+    const isOpen = await this.page.locator(Panel.FRAME).isVisible();
+    const previous = isOpen ? await this.panel.composer.elementHandles() : [];
+    if (agentTitle) {
+      await this.command('Quipu: New Conversation with Agent...');
+      await this.pick(agentTitle);
+    } else {
+      await this.command('Quipu: New Conversation');
+    }
+    await previous[0]?.waitForElementState('hidden');
+    await this.panel.composer.waitFor();
+  }
+
+  async showQuipu(): Promise<void> {
+    await this.command('Quipu: Focus on Conversation View');
+  }
+
+  /** The rows of the agent list that contain the text. */
+  treeRows(text: string | RegExp = ''): Locator {
+    return this.page.locator('.sidebar .customview-tree [role=treeitem]', { hasText: text });
+  }
+
+  /** Notifications that contain the text, as toasts or in the open notification centre. */
+  notifications(text: string | RegExp = ''): Locator {
+    return this.page.locator('.notification-list-item:visible', { hasText: text });
+  }
+
+  async answer(text: string | RegExp, button: string): Promise<void> {
+    await this.notifications(text).getByRole('button', { name: button, exact: true }).click();
+  }
+
+  /** Toasts fade after some seconds; in the centre, notifications wait for a slow test. */
+  async openNotificationCentre(): Promise<void> {
+    await this.command('Notifications: Show Notifications');
+  }
+
+  async clearNotifications(): Promise<void> {
+    await this.command('Notifications: Clear All Notifications');
+  }
+
+  async reload(): Promise<void> {
+    const loaded = this.page.waitForEvent('load');
+    await this.command('Developer: Reload Window');
+    await loaded;
+    await this.ready();
+  }
+
+  async useLightTheme(): Promise<void> {
+    await this.command('Preferences: Toggle between Light/Dark Themes');
+    await this.panel.frame.locator('body.vscode-light').waitFor();
+  }
+
+  async setSideBarWidth(width: number): Promise<void> {
+    const box = await this.page.locator('.part.sidebar').boundingBox();
+    if (!box) {
+      throw new Error('The side bar is hidden.');
+    }
+    const { mouse } = this.page;
+    await mouse.move(box.x + box.width, box.y + 15);
+    await mouse.down();
+    await mouse.move(box.x + width, box.y + 15);
+    await mouse.up();
+  }
+
+  async screenshot(name: string): Promise<void> {
+    const file = `${name.replace(/\W+/g, '-').slice(0, 80)}.png`;
+    if (!this.page.isClosed()) {
+      await this.page.screenshot({ path: path.join(ROOT, 'test-results', file) });
+    }
+  }
+
+  /** Leaves the page, which tells the extension host to shut down. */
+  async close(): Promise<void> {
+    await this.page.goto('about:blank');
+    await this.page.close();
+  }
+
+  // A click on the command centre works wherever the keyboard focus is.
+  async #quickOpen(text: string): Promise<void> {
+    await this.page.locator('.command-center-center').click();
+    await this.page.locator('.quick-input-box input').fill(text);
+  }
+}
+
+function exactly(text: string): RegExp {
+  return new RegExp(`^\\s*${text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&')}\\s*$`);
+}
