@@ -21,10 +21,13 @@ export function registerCommands(
     return chooseRoom(rooms);
   }
 
-  async function startDefault(node?: TreeNode): Promise<Address | undefined> {
-    const room = node?.room ?? (await roomForNewConversation());
-    const agentType = node?.kind === 'agent' ? node.agent.type : undefined;
-    return room && newConversation(room, panel, agentType);
+  async function startDefault(): Promise<Address | undefined> {
+    const room = await roomForNewConversation();
+    return room && newConversation(room, panel);
+  }
+
+  function startAt(node: TreeNode): Promise<Address> {
+    return newConversation(node.room, panel, node.kind === 'agent' ? node.agent.type : undefined);
   }
 
   async function startChosen(): Promise<Address | undefined> {
@@ -71,6 +74,7 @@ export function registerCommands(
 
   return vscode.Disposable.from(
     register('quipu.newConversation', startDefault),
+    register('quipu.newConversationHere', startAt),
     register('quipu.newConversationWith', startChosen),
     register('quipu.showConversation', show),
     register('quipu.stop', (node?: TreeNode) => halt('stop', node)),
