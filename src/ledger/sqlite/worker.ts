@@ -17,7 +17,8 @@ async function serve({ directory, readOnly, wasm }: WorkerOptions): Promise<void
   const engine = new Engine(sqlite, { directory, readOnly, log });
   parentPort?.on('message', ({ method, args }: Request) => {
     try {
-      reply({ type: 'answer', value: Reflect.apply(engine[method], engine, args) });
+      const call = engine[method].bind(engine) as (...args: unknown[]) => unknown;
+      reply({ type: 'answer', value: call(...args) });
     } catch (error) {
       fail(error);
     }

@@ -1,0 +1,159 @@
+import { deferred } from '../../common/deferred';
+import type { EndingRow, Row } from '../../ledger/folds/rows';
+import type { RoomClient } from '../../room/client';
+import type { AgentState, Obstacle, RoomView, TranscriptChange } from '../../room/views';
+import type { Invocation } from '../command';
+import { Approver } from './approver';
+import type { Interruptions } from './interruptions';
+import { describeObstacle } from './obstacle';
+import { Printer } from './printer';
+import { offerRemedy } from './remedy';
+
+type ExchangeOptions = Invocation & {
+  room: RoomClient;
+  scope: string;
+  interruptions: Interruptions;
+};
+
+/** One message and the turn that answers it. Rows of other turns are neither shown nor settled. */
+export class Exchange {
+  readonly #options: ExchangeOptions;
+  readonly #printer: Printer;
+  readonly #approver: Approver;
+  readonly #done = new AbortController();
+  /** Aborts when no question is worth asking any more. */
+  readonly #questions: AbortSignal;
+  /** Rejects when the turn's ending cannot be waited for. */
+  readonly #broken = deferred<never>();
+  #ending = deferred<EndingRow>();
+  /** Undefined while a retry has been asked for, and its turn has not appeared yet. */
+  #turn: string | undefined = '';
+  #agent: AgentState | undefined;
+  #obstacle: Obstacle | undefined;
+
+  constructor(options: ExchangeOptions) {
+    const { room, output, folder, flags, interruptions } = options;
+    this.#options = options;
+    this.#questions = AbortSignal.any([interruptions.stop, this.#done.signal]);
+    this.#printer = new Printer(output, folder);
+    const allowsAll = flags.has('yes');
+    this.#approver = new Approver({ room, output, folder, allowsAll, signal: this.#questions });
+  }
+
+  /** Resolves if the agent replied, and otherwise rejects with why not. */
+  async run(text: string): Promise<void> {
+    const { stop, quit } = this.#options.interruptions;
+    stop.addEventListener('abort', () => this.#stop(), { signal: this.#done.signal });
+    quit.addEventListener('abort', () => {
+      this.#broken.reject(new Error(`The turn was interrupted by ${String(quit.reason)}.`));
+    });
+    try {
+      await Promise.race([this.#converse(text), this.#broken.promise]);
+    } finally {
+      this.#done.abort();
+    }
+  }
+
+  async #converse(text: string): Promise<void> {
+    const { room, scope, output, interruptions } = this.#options;
+    room.watchRoom((view) => this.#onView(view));
+    await room.watchTranscript(scope, (changes) => changes.forEach((each) => this.#onChange(each)));
+    if (interruptions.stop.aborted || interruptions.quit.aborted) {
+      throw new Error('Interrupted before the message was sent.');
+    }
+    this.#turn = (await room.run({ type: 'send', scope, text })).turn;
+    let ending = await this.#ending.promise;
+    while (ending.outcome === 'failed') {
+      ending = await this.#recover(ending);
+    }
+    if (ending.outcome !== 'replied') {
+      throw new Error(`The turn was ${ending.outcome}.`);
+    }
+    if (ending.detail) {
+      output.note(ending.detail);
+    }
+  }
+
+  /** Offers a remedy for each obstacle, and answers with how the turn ends when tried again. */
+  async #recover(failure: EndingRow): Promise<EndingRow> {
+    const { room, scope, output, folder } = this.#options;
+    if (!this.#obstacle) {
+      // An agent that fails in mid-turn shows its obstacle only once its process has gone.
+      await room.run({ type: 'closeAgent', scope, place: 'terminal' });
+    }
+    if (!this.#obstacle) {
+      throw new Error(failure.detail ?? 'The turn failed.');
+    }
+    this.#turn = undefined;
+    this.#ending = deferred();
+    for (let obstacle = this.#obstacle; ; obstacle = this.#agent.obstacle) {
+      const remedy = await offerRemedy(obstacle, {
+        scope,
+        output,
+        folder,
+        signal: this.#questions,
+      });
+      if (!remedy) {
+        throw new Error(describeObstacle(obstacle));
+      }
+      await room.run(remedy);
+      if (this.#agent?.state !== 'blocked') {
+        break;
+      }
+    }
+    if (this.#agent?.state !== 'ready') {
+      throw new Error('The start was cancelled.');
+    }
+    this.#obstacle = undefined;
+    return this.#ending.promise;
+  }
+
+  #stop(): void {
+    const { room, scope, output } = this.#options;
+    output.note('Stopping. Press Ctrl-C again not to wait for the agent.');
+    room.run({ type: 'stop', scope, place: 'terminal' }).catch(this.#broken.reject);
+  }
+
+  #onView({ agents, trouble }: RoomView): void {
+    if (trouble) {
+      // The ending is a record too, so it will not come.
+      this.#broken.reject(
+        new Error(`The turn was ended, because it cannot be recorded. ${trouble}`),
+      );
+    }
+    const conversations = agents.flatMap((agent) => agent.conversations);
+    this.#agent = conversations.find(({ scope }) => scope === this.#options.scope)?.agent;
+    if (this.#agent?.state === 'blocked') {
+      this.#obstacle = this.#agent.obstacle;
+    } else if (this.#agent) {
+      this.#printer.showAgent(this.#agent);
+    }
+  }
+
+  #onChange(change: TranscriptChange): void {
+    if (change.type === 'text') {
+      this.#printer.showText(change.id, change.text);
+    } else if (change.type === 'row') {
+      this.#onRow(change.row);
+    }
+  }
+
+  #onRow(row: Row): void {
+    // A retry opens with a notice, on the artifact of its turn.
+    this.#turn ??= row.kind === 'notice' ? row.id : undefined;
+    if (!this.#turn || turnOf(row.id) !== turnOf(this.#turn)) {
+      return;
+    }
+    this.#printer.showRow(row);
+    if (row.kind === 'tool' && row.approval) {
+      this.#approver.consider(row.approval).catch(this.#broken.reject);
+    } else if (row.kind === 'ending') {
+      this.#ending.resolve(row);
+    }
+  }
+}
+
+/** What `turn:<id>`, `call:<id>/3` and the turn's other artifacts have in common. */
+function turnOf(artifact: string): string | undefined {
+  return artifact.split(/[:/]/)[1];
+}

@@ -1,0 +1,27 @@
+/**
+ * Signals, for the rest of the process's life. None may end it by itself: the room has to close
+ * first, or the agent's processes would be left running.
+ */
+export class Interruptions {
+  readonly #stop = new AbortController();
+  readonly #quit = new AbortController();
+
+  constructor() {
+    process.on('SIGINT', () =>
+      this.stop.aborted ? this.#quit.abort('SIGINT') : this.#stop.abort(),
+    );
+    for (const signal of ['SIGTERM', 'SIGHUP']) {
+      process.on(signal, () => this.#quit.abort(signal));
+    }
+  }
+
+  /** The first Ctrl-C: the turn should stop. */
+  get stop(): AbortSignal {
+    return this.#stop.signal;
+  }
+
+  /** A second Ctrl-C or another signal, whose name is the reason: do not wait for the agent. */
+  get quit(): AbortSignal {
+    return this.#quit.signal;
+  }
+}

@@ -1,0 +1,26 @@
+import type { RoomClient } from '../../room/client';
+import type { AgentView } from '../../room/views';
+
+const END_OF_TIME = { time: Number.MAX_SAFE_INTEGER, hash: '' };
+
+/** Of each agent's newest conversation that has a message, the one that was last active. */
+export async function latestConversation(room: RoomClient, agentType?: string): Promise<string> {
+  let agents: AgentView[] = [];
+  room.watchRoom((view) => ({ agents } = view)).dispose();
+  const scopes = agents
+    .filter(({ type }) => agentType === undefined || type === agentType)
+    .flatMap(({ conversations }) => conversations.find(({ title }) => title)?.scope ?? []);
+
+  const candidates = await Promise.all(
+    scopes.map(async (scope) => {
+      const { rows } = await room.run({ type: 'earlierRows', scope, before: END_OF_TIME });
+      return { scope, time: rows.at(-1)?.position.time ?? 0 };
+    }),
+  );
+  const [latest] = candidates.sort((a, b) => b.time - a.time);
+  if (!latest) {
+    const partner = agentType ? ` with ${agentType}` : '';
+    throw new Error(`There is no conversation${partner} to continue here. Leave out --continue.`);
+  }
+  return latest.scope;
+}

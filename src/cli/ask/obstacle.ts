@@ -1,0 +1,30 @@
+import type { Obstacle } from '../../room/views';
+import { indent } from '../text';
+
+/** The cause, then the way out. */
+export function describeObstacle(obstacle: Obstacle): string {
+  return [obstacle.message, ...detailsOf(obstacle)].filter(Boolean).join('\n');
+}
+
+function detailsOf(obstacle: Obstacle): (string | undefined)[] {
+  switch (obstacle.kind) {
+    case 'missing':
+      return [
+        obstacle.install &&
+          'Run this command on a terminal to have Quipu install it, or install it yourself:\n' +
+            `  npm install --global ${obstacle.install}`,
+      ];
+    case 'signedOut': {
+      const names = obstacle.methods.map(({ name }) => name).join(', ');
+      const offer = names && `, or run this command on a terminal to choose from: ${names}`;
+      return [`Sign in with the agent’s own program${offer}.`];
+    }
+    case 'failed':
+      return [
+        obstacle.command && `Command: ${obstacle.command}`,
+        obstacle.exit && `Ended with: ${obstacle.exit}`,
+        obstacle.stderr && `Its last output:\n${indent(obstacle.stderr.trimEnd(), '  │ ')}`,
+        'Add --trace to see what the agent and Quipu said to each other.',
+      ];
+  }
+}

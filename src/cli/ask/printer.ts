@@ -1,0 +1,97 @@
+import { describeCall } from '../../ledger/call-name';
+import type { Row, ToolRow } from '../../ledger/folds/rows';
+import type { AgentState } from '../../room/views';
+import type { Output } from '../output';
+import { describePlan } from '../story/sentences';
+import { indent, oneLine, withoutCarriageReturns } from '../text';
+
+/** The first half of a line ending or of a surrogate pair, whose second half may yet come. */
+const UNFINISHED = /[\r\ud800-\udbff]$/;
+
+/** Shows a turn as it happens: replies on stdout, and each other change once on stderr. */
+export class Printer {
+  readonly #output: Output;
+  readonly #folder: string;
+  readonly #lastNotes = new Map<string, string>();
+  #reply: string | undefined;
+  #heldBack = '';
+
+  constructor(output: Output, folder: string) {
+    this.#output = output;
+    this.#folder = folder;
+  }
+
+  showAgent(agent: AgentState): void {
+    const step = agent.state === 'starting' ? agent.steps.at(-1) : undefined;
+    if (step) {
+      this.#note('step', `${step.title}…`);
+      this.#note('detail', step.detail && `  ${oneLine(step.detail)}`);
+    }
+  }
+
+  showRow(row: Row): void {
+    switch (row.kind) {
+      case 'reply':
+        this.#startReply(row.id);
+        this.showText(row.id, row.text);
+        break;
+      case 'thought':
+        this.#note(row.id, 'Thinking…');
+        break;
+      case 'plan':
+        this.#note(row.id, `Plan:\n${indent(describePlan(row.steps), '  ')}`);
+        break;
+      case 'tool':
+        this.#note(row.id, this.#describeTool(row));
+        break;
+      case 'notice':
+        this.#note(row.id, row.text);
+        break;
+      case 'ending':
+        this.#endReply();
+        break;
+      case 'message':
+        break;
+    }
+  }
+
+  showText(id: string, addition: string): void {
+    if (id === this.#reply) {
+      const text = this.#heldBack + addition;
+      this.#heldBack = UNFINISHED.exec(text.slice(-1))?.[0] ?? '';
+      this.#output.write(
+        withoutCarriageReturns(text.slice(0, text.length - this.#heldBack.length)),
+      );
+    }
+  }
+
+  #startReply(id: string): void {
+    if (this.#reply !== undefined) {
+      this.#endReply();
+      this.#output.write('\n');
+    }
+    this.#reply = id;
+  }
+
+  #endReply(): void {
+    this.#output.write(this.#heldBack);
+    this.#heldBack = '';
+    this.#output.endLine();
+  }
+
+  /** A call is worth a line once the gate has judged it; before that it may still be changing. */
+  #describeTool({ call, status, rule, approval }: ToolRow): string | undefined {
+    if (status === 'waiting' || (status === 'running' && (!rule || approval))) {
+      return undefined;
+    }
+    const remark = status === 'completed' && !rule ? ', without asking Quipu' : '';
+    return `• ${oneLine(describeCall(call, this.#folder))}: ${status}${remark}`;
+  }
+
+  #note(topic: string, text: string | undefined): void {
+    if (text && text !== this.#lastNotes.get(topic)) {
+      this.#lastNotes.set(topic, text);
+      this.#output.note(text);
+    }
+  }
+}

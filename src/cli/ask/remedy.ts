@@ -1,0 +1,59 @@
+import { once } from 'node:events';
+import spawn from 'cross-spawn';
+import type { CommandOf } from '../../room/commands';
+import type { Obstacle, SignInMethod } from '../../room/views';
+import type { Output } from '../output';
+import { oneLine } from '../text';
+import { confirm, hasTerminal, question } from './question';
+
+type Remedy = CommandOf<'install' | 'signIn' | 'retry'>;
+
+interface Context {
+  scope: string;
+  folder: string;
+  output: Output;
+  signal: AbortSignal;
+}
+
+/** The command that gets past the obstacle, if there is one and the user at a terminal wants it. */
+export async function offerRemedy(
+  obstacle: Obstacle,
+  context: Context,
+): Promise<Remedy | undefined> {
+  const { scope, output, signal } = context;
+  if (!hasTerminal()) {
+    return undefined;
+  }
+  if (obstacle.kind === 'missing' && obstacle.install) {
+    const offer = `${obstacle.message}\nInstall ${obstacle.install} into Quipu’s own storage?`;
+    return (await confirm(output, offer, signal)) ? { type: 'install', scope } : undefined;
+  }
+  if (obstacle.kind === 'signedOut' && obstacle.methods.length > 0) {
+    const choices = obstacle.methods.map((method, index) => `  ${index + 1}. ${describe(method)}`);
+    const offer = [obstacle.message, ...choices, 'Sign in by which number? [none]'].join('\n');
+    const method = obstacle.methods[Number(await question(output, offer, signal)) - 1];
+    return method && signIn(method, context);
+  }
+  return undefined;
+}
+
+async function signIn({ id, terminal }: SignInMethod, context: Context): Promise<Remedy> {
+  const { scope, folder, signal } = context;
+  if (!terminal) {
+    return { type: 'signIn', scope, method: id };
+  }
+  const program = spawn(terminal.command, terminal.args, {
+    cwd: folder,
+    env: { ...process.env, ...terminal.env },
+    // Our stdout is for the reply alone.
+    stdio: ['inherit', process.stderr, 'inherit'],
+    signal,
+  });
+  await once(program, 'exit');
+  return { type: 'retry', scope };
+}
+
+function describe({ name, description, terminal }: SignInMethod): string {
+  const detail = terminal ? `runs ${[terminal.command, ...terminal.args].join(' ')}` : description;
+  return oneLine(detail ? `${name}: ${detail}` : name);
+}

@@ -1,0 +1,66 @@
+import { version } from '../../package.json';
+import { messageOf } from '../common/errors';
+import type { Log } from '../common/log';
+import { findRoomFolder, quipuHome } from '../room/home';
+import { commandNameIn, parseArguments } from './arguments';
+import { ask } from './ask/ask';
+import { UsageError, type Command } from './command';
+import { commandHelp, overallHelp } from './help';
+import { Output } from './output';
+import { timeline } from './timeline';
+import { verify } from './verify';
+import { why } from './why';
+
+const COMMANDS = new Map<string, Command>(Object.entries({ ask, timeline, why, verify }));
+
+async function main(args: string[]): Promise<number> {
+  const output = new Output();
+  const name = commandNameIn(args) ?? '';
+  try {
+    await dispatch(name, args, output);
+    await output.drain();
+    return 0;
+  } catch (error) {
+    output.endLine();
+    output.note(`quipu: ${messageOf(error)}`);
+    if (error instanceof UsageError) {
+      output.note(`Run "quipu ${COMMANDS.has(name) ? `${name} ` : ''}--help" for usage.`);
+      return 2;
+    }
+    return 1;
+  }
+}
+
+async function dispatch(name: string, args: string[], output: Output): Promise<void> {
+  const command = COMMANDS.get(name);
+  const choices = `Choose from ${[...COMMANDS.keys()].join(', ')}.`;
+  if (name && !command) {
+    throw new UsageError(`Unknown command "${name}". ${choices}`);
+  }
+  const parsed = parseArguments(args, command);
+  if (parsed.flags.has('help')) {
+    output.line(command ? commandHelp(name, command) : overallHelp(COMMANDS));
+  } else if (parsed.flags.has('version')) {
+    output.line(version);
+  } else if (command) {
+    const home = quipuHome(process.env);
+    const folder = findRoomFolder(home, process.cwd());
+    const log = logTo(output, parsed.flags.has('trace'));
+    await command.run({ ...parsed, home, folder, dist: __dirname, output, log });
+  } else {
+    throw new UsageError(`No command was given. ${choices}`);
+  }
+}
+
+function logTo(output: Output, isTracing: boolean): Log {
+  const detail = (message: string): void => {
+    if (isTracing) {
+      output.note(message);
+    }
+  };
+  return { info: detail, trace: detail, warn: (message) => output.note(`warning: ${message}`) };
+}
+
+void main(process.argv.slice(2)).then((code) => {
+  process.exitCode = code;
+});

@@ -1,0 +1,66 @@
+import { describeCall } from '../../ledger/call-name';
+import { nameOf } from '../../ledger/folds/actor';
+import { rowsOf } from '../../ledger/folds/transcript';
+import { readAll } from '../../ledger/reader';
+import { understand, type Entry, type Interaction } from '../../ledger/record';
+import type { Store } from '../../ledger/store';
+import { oneLine } from '../text';
+import { sentenceFor } from './sentences';
+
+/** Puts records into words, looking up what a record alone does not say. */
+export class Narrator {
+  /** The length of the longest name, to align columns by. */
+  readonly nameWidth: number;
+  readonly #store: Store;
+  readonly #folder: string;
+  readonly #names: Map<string, string>;
+
+  private constructor(store: Store, folder: string, names: Map<string, string>) {
+    this.#store = store;
+    this.#folder = folder;
+    this.#names = names;
+    this.nameWidth = Math.max(...[...names.values()].map((name) => name.length));
+  }
+
+  static async load(store: Store, folder: string): Promise<Narrator> {
+    const names = new Map(Object.entries({ owner: 'Owner', quipu: 'Quipu' }));
+    for (const record of await readAll(store, { verbs: ['agent.identity'] })) {
+      if (record.verb === 'agent.identity') {
+        names.set(record.patch.id, oneLine(record.patch.name));
+      }
+    }
+    return new Narrator(store, folder, names);
+  }
+
+  nameOf({ actor }: Entry): string {
+    return this.#names.get(nameOf(actor)) ?? oneLine(actor);
+  }
+
+  async titleOf(channel: string): Promise<string> {
+    const record = (await readAll(this.#store, { channel, verbs: ['scope.titled'] })).at(-1);
+    return oneLine(record?.verb === 'scope.titled' ? record.patch.title : channel);
+  }
+
+  async tell(entry: Entry): Promise<string> {
+    const record = understand(entry);
+    if (!record) {
+      const reason =
+        entry.patch === null ? 'its content is gone' : 'not understood by this version';
+      return `(${entry.verb}: ${reason})`;
+    }
+    return sentenceFor(record, await this.#subjectOf(record));
+  }
+
+  /** The whole of the reply, or the call, that a record is a part of. */
+  async #subjectOf({ verb, target }: Interaction): Promise<string> {
+    if (!/^(tool\.|turn\.(said|thought)$)/.test(verb)) {
+      return '';
+    }
+    const [row] = rowsOf(await readAll(this.#store, { artifacts: [target.artifact] }));
+    if (row?.kind === 'tool') {
+      const call = describeCall(row.call, this.#folder);
+      return verb === 'tool.requested' ? call : oneLine(call);
+    }
+    return row && 'text' in row ? row.text : target.artifact;
+  }
+}

@@ -1,0 +1,79 @@
+import { scan } from '../ledger/reader';
+import { understand, type Entry } from '../ledger/record';
+import type { Store } from '../ledger/store';
+import { refuseOperands, type Command } from './command';
+import { readLedger } from './read-ledger';
+import { dateOf, layOut, shortHash, timeOf } from './story/layout';
+import { Narrator } from './story/narrator';
+
+export const timeline: Command = {
+  synopsis: '[--json]',
+  summary: 'Tell the room’s story, oldest first',
+  details: 'Each line starts with a hash to give to "quipu why". Times are local.',
+  options: { json: { summary: 'Print every record whole, one JSON object a line' } },
+
+  async run(invocation) {
+    const { operands, flags, output, folder } = invocation;
+    refuseOperands(operands);
+    await readLedger(invocation, async (store) => {
+      let isEmpty = true;
+      for await (const line of flags.has('json') ? jsonLines(store) : story(store, folder)) {
+        isEmpty = false;
+        output.line(line);
+        await output.drain();
+        if (!output.isOpen) {
+          break;
+        }
+      }
+      if (isEmpty) {
+        output.note(`Nothing has happened in ${folder} yet.`);
+      }
+    });
+  },
+};
+
+async function* jsonLines(store: Store): AsyncGenerator<string> {
+  for await (const entry of scan(store)) {
+    yield JSON.stringify(entry);
+  }
+}
+
+async function* story(store: Store, folder: string): AsyncGenerator<string> {
+  const narrator = await Narrator.load(store, folder);
+  let section = '';
+  for await (const entry of scan(store)) {
+    if (isBookkeeping(entry)) {
+      continue;
+    }
+    if (section !== `${dateOf(entry)} ${entry.channel}`) {
+      yield `${section && '\n'}${dateOf(entry)}  ${await narrator.titleOf(entry.channel)}`;
+      section = `${dateOf(entry)} ${entry.channel}`;
+    }
+    const name = narrator.nameOf(entry).padEnd(narrator.nameWidth);
+    yield layOut([shortHash(entry.hash), timeOf(entry), name], await narrator.tell(entry));
+  }
+}
+
+/** Whether the story is complete without it, because other lines say as much. */
+function isBookkeeping(entry: Entry): boolean {
+  const record = understand(entry);
+  switch (record?.verb) {
+    case 'agent.identity':
+    case 'scope.opened':
+    case 'scope.titled':
+    case 'tool.updated':
+    case 'tool.asked':
+      return true;
+    case 'session.started':
+      return !record.patch.primed;
+    case 'turn.prompted':
+      return !record.patch.again;
+    case 'turn.said':
+    case 'turn.thought':
+      return record.patch.offset > 0;
+    case 'tool.classified':
+      return record.patch.verdict !== 'deny';
+    default:
+      return false;
+  }
+}

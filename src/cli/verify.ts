@@ -1,0 +1,28 @@
+import { verify as verifyStore } from '../ledger/verify';
+import { refuseOperands, type Command } from './command';
+import { readLedger } from './read-ledger';
+import { counted } from './text';
+
+export const verify: Command = {
+  synopsis: '',
+  summary: 'Check every hash, signature and link, and the files that hold them',
+  details: 'Prints each fault, and exits with 1 if there is any. It changes nothing.',
+  options: {},
+
+  async run(invocation) {
+    const { operands, output, folder, log } = invocation;
+    refuseOperands(operands);
+    // What the store warns of on opening, it mostly names again as a fault.
+    const warnings: string[] = [];
+    const quiet = { ...invocation, log: { ...log, warn: (text: string) => warnings.push(text) } };
+    const { records, faults } = await readLedger(quiet, verifyStore);
+    warnings.filter((text) => !faults.includes(text)).forEach((text) => log.warn(text));
+
+    faults.forEach((fault) => output.line(fault));
+    const checked = `${counted(records, 'record')} of ${folder}`;
+    if (faults.length > 0) {
+      throw new Error(`Found ${counted(faults.length, 'fault')} in ${checked}.`);
+    }
+    output.line(`Verified ${checked}: no faults.`);
+  },
+};
