@@ -3,6 +3,12 @@ import { defineConfig } from 'vitest/config';
 // The limits only end a hung test: tests wait for conditions, and a busy machine is slow.
 const MINUTE = 60_000;
 
+/** The projects that run other people's programs, one test file at a time. */
+const HEAVY = {
+  editor: ['test/editor', 'test/start'],
+  'real-agents': ['test/real-agents'],
+};
+
 export default defineConfig({
   test: {
     expect: { requireAssertions: true, poll: { timeout: MINUTE, interval: 25 } },
@@ -12,16 +18,18 @@ export default defineConfig({
         test: {
           name: 'core',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/editor/**', 'test/real-agents/**'],
+          exclude: Object.values(HEAVY)
+            .flat()
+            .map((folder) => `${folder}/**`),
           testTimeout: 2 * MINUTE,
           hookTimeout: MINUTE,
         },
       },
-      ...['editor', 'real-agents'].map((name) => ({
+      ...Object.entries(HEAVY).map(([name, folders]) => ({
         extends: true as const,
         test: {
           name,
-          include: [`test/${name}/**/*.test.ts`],
+          include: folders.map((folder) => `${folder}/**/*.test.ts`),
           fileParallelism: false,
           testTimeout: 5 * MINUTE,
           hookTimeout: 5 * MINUTE,

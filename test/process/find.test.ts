@@ -3,8 +3,9 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { findProgram, type FoundProgram } from '../../src/agents/locate/find';
+import { isAlive } from '../support/alive';
 import { tempFolder } from '../support/sandbox';
-import { isRunning, writeProgram } from './processes';
+import { writeProgram } from './processes';
 
 const AGENT = 'some-agent';
 
@@ -86,7 +87,7 @@ describe("on the login shell's PATH", () => {
     const program = writeProgram(`${env.HOME}/.local/bin/${AGENT}`);
 
     expect((await find(AGENT, env))?.path).toBe(program);
-    await expect.poll(() => isRunning(sleeper())).toBe(false);
+    await expect.poll(() => isAlive(sleeper())).toBe(false);
   });
 
   it('can be cancelled', async () => {
@@ -98,7 +99,7 @@ describe("on the login shell's PATH", () => {
     cancel.abort(new Error('Cancelled'));
 
     await expect(finding).rejects.toThrow('Cancelled');
-    await expect.poll(() => isRunning(sleeper())).toBe(false);
+    await expect.poll(() => isAlive(sleeper())).toBe(false);
   });
 
   it('does without a shell that is missing', async () => {

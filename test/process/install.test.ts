@@ -3,8 +3,8 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, utimesSync } 
 import path from 'node:path';
 import { expect, it } from 'vitest';
 import { installedBinFolder, installPackage } from '../../src/agents/locate/install';
+import { isAlive } from '../support/alive';
 import { tempFolder } from '../support/sandbox';
-import { isRunning } from './processes';
 import { PACKAGE, startRegistry } from './registry';
 
 const PIN = { package: PACKAGE, version: '1.0.0' };
@@ -78,7 +78,7 @@ it('leaves no file and no process when cancelled', async () => {
   cancel.abort(new Error('Cancelled'));
 
   await expect(installing).rejects.toThrow('Cancelled');
-  expect(isRunning(scriptPid())).toBe(false);
+  expect(isAlive(scriptPid())).toBe(false);
   expect(readdirSync(options.installs)).toEqual([]);
 });
 

@@ -5,8 +5,9 @@ import path from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { endLeftovers } from '../../src/agents/process/leftovers';
 import type { Note } from '../../src/agents/process/notes';
+import { isAlive } from '../support/alive';
 import { ROOT, tempFolder } from '../support/sandbox';
-import { FAMILY, isRunning, readPids } from './processes';
+import { FAMILY, readPids } from './processes';
 
 const OWNER = path.join(__dirname, 'fixtures', 'owner.ts');
 const UNUSED_MARKER = `QUIPU_TREE_${'0'.repeat(24)}`;
@@ -16,10 +17,10 @@ it('ends a tree once its owner has been killed, and not before', async () => {
 
   expect(await endLeftovers(notes)).toBe(0);
   await killOwner();
-  expect(pids.filter(isRunning)).toEqual(pids);
+  expect(pids.filter(isAlive)).toEqual(pids);
 
   expect(await endLeftovers(notes)).toBe(3);
-  expect(pids.filter(isRunning)).toEqual([]);
+  expect(pids.filter(isAlive)).toEqual([]);
   expect(readdirSync(notes)).toEqual([]);
 });
 
@@ -27,10 +28,10 @@ it('ends what is left of a tree whose root died with its owner', async () => {
   const { notes, pids, killOwner } = await ownedTree('plain', 'own-group');
   await killOwner();
   process.kill(pids[0] as number, 'SIGKILL');
-  await expect.poll(() => pids.filter(isRunning)).toHaveLength(1);
+  await expect.poll(() => pids.filter(isAlive)).toHaveLength(1);
 
   expect(await endLeftovers(notes)).toBe(1);
-  expect(pids.filter(isRunning)).toEqual([]);
+  expect(pids.filter(isAlive)).toEqual([]);
 });
 
 it('is not fooled by a new process that has the pid of the owner', async () => {
@@ -40,7 +41,7 @@ it('is not fooled by a new process that has the pid of the owner', async () => {
   putNote(notes, { ...note, owner: { pid: process.pid, started: 1 } });
 
   expect(await endLeftovers(notes)).toBe(1);
-  expect(pids.filter(isRunning)).toEqual([]);
+  expect(pids.filter(isAlive)).toEqual([]);
 });
 
 it.each<[string, (note: Note) => Partial<Note>]>([
@@ -59,7 +60,7 @@ it.each<[string, (note: Note) => Partial<Note>]>([
   putNote(elsewhere, { ...note, marker: UNUSED_MARKER, ...change(note) });
 
   expect(await endLeftovers(elsewhere)).toBe(0);
-  expect(pids.filter(isRunning)).toEqual(pids);
+  expect(pids.filter(isAlive)).toEqual(pids);
   expect(readdirSync(elsewhere)).toEqual([]);
 });
 

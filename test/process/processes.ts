@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
@@ -14,17 +13,6 @@ export async function readPids(output: Readable, count: number): Promise<number[
     }
   }
   throw new Error(`Only ${pids.length} of ${count} processes started.`);
-}
-
-/** Asks `ps`, so that the code under test is not its own judge. */
-export function isRunning(pid: number): boolean {
-  const { stdout, error } = spawnSync('ps', ['-o', 'state=', '-p', String(pid)], {
-    encoding: 'utf8',
-  });
-  if (error) {
-    throw error;
-  }
-  return /^\s*[^Z\s]/.test(stdout);
 }
 
 /** Writes a shell script, with the folders that lead to it. */

@@ -3,8 +3,9 @@ import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { spawnTree, type ProcessTree } from '../../src/agents/process/tree';
+import { isAlive } from '../support/alive';
 import { tempFolder } from '../support/sandbox';
-import { FAMILY, isRunning, readPids } from './processes';
+import { FAMILY, readPids } from './processes';
 
 describe('starting a tree', () => {
   it('passes arguments intact, with no shell between', async () => {
@@ -54,22 +55,22 @@ describe('ending a tree', () => {
     const tree = await startNode([FAMILY, ...family]);
     const pids = await readPids(tree.stdout, family.length);
     const staying = pids.filter((_pid, index) => family[index] !== 'exits');
-    await expect.poll(() => pids.filter(isRunning)).toEqual(staying);
+    await expect.poll(() => pids.filter(isAlive)).toEqual(staying);
 
     await tree.end();
 
-    expect(pids.filter(isRunning)).toEqual([]);
+    expect(pids.filter(isAlive)).toEqual([]);
   });
 
   it.each(['own-group', 'empty-env'])('ends a child with %s after the root died', async (trait) => {
     const tree = await startNode([FAMILY, 'exits', trait]);
     const pids = await readPids(tree.stdout, 2);
     await tree.exited;
-    expect(pids.filter(isRunning)).toHaveLength(1);
+    expect(pids.filter(isAlive)).toHaveLength(1);
 
     await tree.end();
 
-    expect(pids.filter(isRunning)).toEqual([]);
+    expect(pids.filter(isAlive)).toEqual([]);
   });
 
   it('lets a program clean up first', async () => {
@@ -89,7 +90,7 @@ describe('ending a tree', () => {
     await Promise.all([one.end(), one.end()]);
     await one.end();
 
-    expect([one.pid, other.pid].filter(isRunning)).toEqual([other.pid]);
+    expect([one.pid, other.pid].filter(isAlive)).toEqual([other.pid]);
     expect(readdirSync(notes)).toHaveLength(1);
   });
 });

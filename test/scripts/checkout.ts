@@ -3,10 +3,23 @@ import { cpSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { ROOT, tempFolder } from '../support/sandbox';
 
-/** A copy of the scripts with a `.tools` of its own, in a path with a space and a quote. */
+const TO_BUILD_AND_PACKAGE = [
+  '.vscodeignore',
+  'LICENSE',
+  'examples',
+  'media',
+  'package-lock.json',
+  'package.json',
+  'scripts',
+  'src',
+  'tsconfig.base.json',
+  'tsconfig.json',
+];
+
+/** A copy of the project with a `.tools` of its own, in a path with a space and a quote. */
 export function copyOfCheckout(): string {
   const checkout = path.join(tempFolder(), "Ada's checkout");
-  for (const name of ['scripts', 'src', 'examples', 'package.json']) {
+  for (const name of TO_BUILD_AND_PACKAGE) {
     cpSync(path.join(ROOT, name), path.join(checkout, name), { recursive: true });
   }
   symlinkSync(path.join(ROOT, 'node_modules'), path.join(checkout, 'node_modules'), 'junction');
