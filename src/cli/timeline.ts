@@ -71,6 +71,8 @@ function isBookkeeping(entry: Entry): boolean {
     case 'turn.said':
     case 'turn.thought':
       return record.patch.offset > 0;
+    case 'turn.planned':
+      return record.patch.revision > 1;
     case 'tool.classified':
       return record.patch.verdict !== 'deny';
     default:

@@ -26,7 +26,7 @@ export const why: Command = {
         const causes = entry.caused_by.map(shortHash).join(' ');
         const columns = [shortHash(entry.hash), `${dateOf(entry)} ${timeOf(entry)}`, entry.verb];
         output.line([...columns, ...(causes ? [`← ${causes}`] : [])].join('  '));
-        output.line(layOut(['  ', `${narrator.nameOf(entry)}:`], await narrator.tell(entry)));
+        output.line(layOut(['', narrator.nameOf(entry)], await narrator.tell(entry)));
       }
       if (missing.length > 0) {
         throw new Error(`The chain is broken: the ledger lacks ${missing.join(', ')}.`);

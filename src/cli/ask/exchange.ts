@@ -1,4 +1,5 @@
 import { deferred } from '../../common/deferred';
+import { compare } from '../../ledger/folds/order';
 import type { EndingRow, Row } from '../../ledger/folds/rows';
 import type { RoomClient } from '../../room/client';
 import type { AgentState, Obstacle, RoomView, TranscriptChange } from '../../room/views';
@@ -57,7 +58,7 @@ export class Exchange {
   async #converse(text: string): Promise<void> {
     const { room, scope, output, interruptions } = this.#options;
     room.watchRoom((view) => this.#onView(view));
-    await room.watchTranscript(scope, (changes) => changes.forEach((each) => this.#onChange(each)));
+    await room.watchTranscript(scope, (changes) => this.#onChanges(changes));
     if (interruptions.stop.aborted || interruptions.quit.aborted) {
       throw new Error('Interrupted before the message was sent.');
     }
@@ -130,12 +131,13 @@ export class Exchange {
     }
   }
 
-  #onChange(change: TranscriptChange): void {
-    if (change.type === 'text') {
-      this.#printer.showText(change.id, change.text);
-    } else if (change.type === 'row') {
-      this.#onRow(change.row);
+  /** A batch is in no order, and what is printed cannot be moved: older rows must be done first. */
+  #onChanges(changes: TranscriptChange[]): void {
+    for (const { id, text } of changes.filter((change) => change.type === 'text')) {
+      this.#printer.showText(id, text);
     }
+    const rows = changes.filter((change) => change.type === 'row').map(({ row }) => row);
+    rows.sort((a, b) => compare(a.position, b.position)).forEach((row) => this.#onRow(row));
   }
 
   #onRow(row: Row): void {

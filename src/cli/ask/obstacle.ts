@@ -22,9 +22,13 @@ function detailsOf(obstacle: Obstacle): (string | undefined)[] {
     case 'failed':
       return [
         obstacle.command && `Command: ${obstacle.command}`,
-        obstacle.exit && `Ended with: ${obstacle.exit}`,
+        describeExit(obstacle.message, obstacle.exit),
         obstacle.stderr && `Its last output:\n${indent(obstacle.stderr.trimEnd(), '  │ ')}`,
         'Add --trace to see what the agent and Quipu said to each other.',
       ];
   }
+}
+
+function describeExit(message: string, exit: string | undefined): string | undefined {
+  return exit && !message.includes(exit) ? `Ended with: ${exit}` : undefined;
 }

@@ -1,6 +1,6 @@
 import type { Interaction } from '../../ledger/record';
 import type { Place, PlanStep } from '../../ledger/verbs';
-import { oneLine } from '../text';
+import { indent, oneLine } from '../text';
 
 const PLACES: Record<Place, string> = {
   panel: 'in the panel',
@@ -73,5 +73,5 @@ export function describePlan(steps: PlanStep[]): string {
 }
 
 function quote(text: string): string {
-  return `> ${text.trim().replaceAll('\n', '\n> ')}`;
+  return indent(text.trim(), '> ');
 }

@@ -1,0 +1,53 @@
+import { rmSync, writeFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { Shell } from './shell';
+
+test.each<[string, (text: string) => Buffer]>([
+  ['UTF-8 with a BOM', (text) => Buffer.from(`\ufeff${text}`)],
+  ['UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
+])('--settings reads comments, trailing commas and CRLF in %s', async (_, encode) => {
+  const shell = new Shell();
+  const servers = JSON.stringify(shell.settings['quipu.agentServers']);
+  const lines = [
+    '{ // mine',
+    '"editor.tabSize": 2, "quipu.defaultAgentType": "scripted",',
+    `/* all */ "quipu.agentServers": ${servers},`,
+    '}',
+  ];
+  writeFileSync(shell.file('my settings.json'), encode(lines.join('\r\n')));
+  rmSync(shell.settingsFile);
+  const outcome = await shell.quipu('--settings', 'my settings.json', 'ask', 'say Hello');
+  expect(outcome).toMatchObject({ code: 0, stdout: 'Hello\n' });
+  expect(outcome.stderr).not.toContain('warning');
+});
+
+test.each([
+  ['{\n"a": 1\n"b": 2\n}', ':3:1: Not valid JSON: comma expected'],
+  ['\n[]', ':2:1: The settings must be an object'],
+  ['{\n"quipu.defaultAgentType": "hal"}', ':2:1: Unknown agent type "hal"'],
+  ['{\n\n"quipu.agentServers": []}', ':3:1: The setting quipu.agentServers is wrong'],
+  [
+    '{"quipu.agentServers": {\n  "claude": {"command": 5}}}',
+    ':2:3: The setting quipu.agentServers.claude.command is wrong',
+  ],
+])('%j is refused by file and line', async (text, complaint) => {
+  const shell = new Shell();
+  writeFileSync(shell.settingsFile, text);
+  const stderr = expect.stringContaining(shell.settingsFile + complaint);
+  expect(await shell.quipu('ask', 'hi')).toEqual({ code: 1, stdout: '', stderr });
+});
+
+test('a file that was named must exist', async () => {
+  const shell = new Shell();
+  const stderr = expect.stringContaining(`Cannot read the settings ${shell.file('none.json')}`);
+  expect(await shell.quipu('ask', '--settings=none.json', 'hi')).toMatchObject({ code: 1, stderr });
+});
+
+test('a misspelt or nested key gets a warning', async () => {
+  const shell = new Shell();
+  shell.configure({ 'quipu.agentServer': {}, quipu: { defaultAgentType: 'demo' } });
+  const { code, stderr } = await shell.quipu('ask', 'hi');
+  expect(code).toBe(0);
+  expect(stderr).toMatch(/settings\.json:\d+:3: "quipu\.agentServer" is ignored/);
+  expect(stderr).toContain('"quipu" is ignored');
+});

@@ -1,0 +1,63 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { Shell } from './shell';
+
+const CTRL_C = '\x03';
+const CTRL_D = '\x04';
+
+// The pseudo-terminal comes from util-linux.
+describe.runIf(process.platform === 'linux')('on a terminal', () => {
+  test('ask shows each diff and command exactly, and does as it is told', async () => {
+    const shell = new Shell();
+    writeFileSync(shell.file('a.txt'), 'old\n');
+    const run = shell.startOnTerminal('ask', 'write a.txt new\nrun touch b\u200b.txt\nsay Done');
+    await run.answer('Allow Edit(a.txt)? [y/N]', 'y\n');
+    await run.answer('Allow Bash(', '\n');
+    const { code, stdout } = await run.ended;
+    expect(code).toBe(0);
+    expect(stdout).toMatch(/│ -old\s+│ \+new.*│ touch b\\u200b\.txt.*: denied\s+Done/s);
+    expect(readFileSync(shell.file('a.txt'), 'utf8')).toBe('new\n');
+    expect(existsSync(shell.file('b\u200b.txt'))).toBe(false);
+  });
+
+  test('two requests at once are asked about in turn', async () => {
+    const shell = new Shell();
+    const run = shell.startOnTerminal('ask', 'both touch a | touch b');
+    await run.answer('Allow Bash(touch a)?', 'no\n');
+    await run.answer('Allow Bash(touch b)?', 'YES\n');
+    expect((await run.ended).code).toBe(0);
+    expect(['a', 'b'].filter((name) => existsSync(shell.file(name)))).toEqual(['b']);
+  });
+
+  test('Ctrl-C at a question stops the turn, and allows nothing', async () => {
+    const shell = new Shell();
+    const run = shell.startOnTerminal('ask', 'run touch a');
+    await run.answer('[y/N]', `y${CTRL_C}`);
+    expect(await run.ended).toMatchObject({
+      code: 1,
+      stdout: expect.stringMatching('was stopped'),
+    });
+    expect(await shell.patchesOf('tool.cancelled')).toHaveLength(1);
+    expect(existsSync(shell.file('a'))).toBe(false);
+  });
+
+  test('the end of input denies this request and the next', async () => {
+    const shell = new Shell();
+    const run = shell.startOnTerminal('ask', 'run touch a\nrun touch b');
+    await run.answer('[y/N]', CTRL_D);
+    expect((await run.ended).code).toBe(0);
+    expect(await shell.patchesOf('tool.denied')).toHaveLength(2);
+  });
+
+  test.each(['1', '2'])(
+    'sign-in method %s is offered, and the message sent again',
+    async (number) => {
+      const shell = new Shell('--signed-out');
+      const run = shell.startOnTerminal('ask', '--yes', 'write a.txt new\nsay Done');
+      await run.answer('Sign in by which number?', `${number}\n`);
+      expect(await run.ended).toMatchObject({ code: 0, stdout: expect.stringContaining('Done') });
+      expect(existsSync(shell.file('a.txt'))).toBe(true);
+      expect(shell.prompts).toHaveLength(1);
+    },
+  );
+});

@@ -1,0 +1,36 @@
+import { readdirSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { version } from '../../package.json';
+import { Shell } from './shell';
+
+test('--help and --version answer on stdout', async () => {
+  const shell = new Shell();
+  expect(await shell.quipu('--version')).toEqual({ code: 0, stdout: `${version}\n`, stderr: '' });
+  const overall = await shell.quipu('--help');
+  expect(overall).toMatchObject({ code: 0, stderr: '' });
+  for (const name of ['ask', 'timeline', 'why', 'verify']) {
+    expect(overall.stdout).toContain(`\n  ${name} `);
+    const help = await shell.quipu(name, '-h');
+    expect(help).toMatchObject({ code: 0, stdout: expect.stringMatching(`^Usage: quipu ${name}`) });
+  }
+});
+
+test.each([
+  [[], 'No command was given'],
+  [['toString'], 'Unknown command "toString"'],
+  [['--colour'], 'Unknown option --colour'],
+  [['verify', '--json'], 'Unknown option --json'],
+  [['timeline', 'today'], 'Unexpected argument "today"'],
+  [['ask'], 'A prompt is needed'],
+  [['ask', ' '], 'A prompt is needed'],
+  [['ask', '--agent', '--yes', 'hi'], '--agent needs a value'],
+  [['ask', '--yes=no', 'hi'], '--yes takes no value'],
+  [['ask', '--agent', 'hal', 'hi'], 'Unknown agent type "hal". Choose from claude'],
+  [['why'], 'A hash is needed'],
+  [['why', 'xyz'], '"xyz" is not a hash'],
+])('%j exits with 2, and leaves no trace', async (args, complaint) => {
+  const shell = new Shell();
+  const outcome = await shell.quipu(...args);
+  expect(outcome).toEqual({ code: 2, stdout: '', stderr: expect.stringContaining(complaint) });
+  expect(readdirSync(shell.home)).toEqual(['settings.json']);
+});
