@@ -39,7 +39,8 @@ function installDependencies() {
   const whole = existsSync(path.join(ROOT, 'node_modules', '.package-lock.json'));
   const verb = whole ? ['install', '--no-save'] : ['ci'];
   // No dependency needs its install script, and one would compile a keychain module for nothing.
-  npm([...verb, '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund']);
+  const how = ['--include=dev', '--ignore-scripts'];
+  npm([...verb, ...how, '--no-audit', '--no-fund', '--loglevel=error']);
   writeFileSync(RECEIPT, hash);
 }
 
