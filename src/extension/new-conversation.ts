@@ -11,7 +11,11 @@ export async function newConversation(
   panel: SidePanel,
   agentType?: string,
 ): Promise<Address> {
-  const client = await room.open();
+  const client = await room.open().catch(async (error: unknown) => {
+    // The panel keeps the cause on show, with Retry.
+    await panel.reveal();
+    throw error;
+  });
   const { scope } = await client.run({ type: 'newConversation', agentType });
   const address = { room: room.id, scope };
   // The agent starts while the user writes; the panel shows how that goes.

@@ -42,8 +42,8 @@ export function App(): ReactNode {
           icon={screen.isHeld ? 'lock' : 'error'}
           title={
             screen.isHeld
-              ? `${screen.folderName} is in use`
-              : `Cannot open the record of ${screen.folderName}`
+              ? `“${screen.folderName}” is open elsewhere`
+              : `Cannot open the record of “${screen.folderName}”`
           }
         >
           <p role="alert">{screen.cause}</p>

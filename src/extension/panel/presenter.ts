@@ -79,7 +79,8 @@ export class Presenter implements vscode.Disposable {
   async #receive(message: PanelMessage): Promise<void> {
     switch (message.type) {
       case 'ready':
-        return this.#greet();
+        this.#greet();
+        return;
       case 'draft':
         return this.services.drafts.set(message.scope, message.text);
       case 'shortcut':

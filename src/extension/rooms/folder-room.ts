@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
+import type { Disposable } from '../../common/emitter';
 import { messageOf } from '../../common/errors';
 import type { RoomClient, RoomOptions } from '../../room/client';
 import { roomStorage } from '../../room/home';
@@ -20,7 +21,7 @@ const HELD_RETRY_MS = 1500;
 export class FolderRoom {
   #status: RoomStatus = { state: 'closed' };
   #opening: Promise<RoomClient> | undefined;
-  #watch: vscode.Disposable | undefined;
+  #watch: Disposable | undefined;
   #retryTimer: NodeJS.Timeout | undefined;
   #isClosed = false;
 
@@ -82,8 +83,8 @@ export class FolderRoom {
     }
     // Loaded here so that a window which never uses Quipu does not pay for it.
     const { LeaseHeldError } = await import('../../ledger/sqlite/lease');
-    const { openRoom } = await import('../../room/room');
     try {
+      const { openRoom } = await import('../../room/room');
       const client = await openRoom({
         ...this.site,
         folder: this.folder.uri.fsPath,

@@ -16,12 +16,15 @@ const OBSTACLES: Record<Obstacle['kind'], Look> = {
 };
 
 export function itemFor(node: TreeNode): vscode.TreeItem {
-  const base = { id: node.id, contextValue: node.kind };
+  const identity = { id: node.id, contextValue: node.kind };
+  return Object.assign(new vscode.TreeItem(''), identity, fieldsOf(node));
+}
+
+function fieldsOf(node: TreeNode): Partial<vscode.TreeItem> {
   const collapsibleState = vscode.TreeItemCollapsibleState.Expanded;
   switch (node.kind) {
     case 'folder':
       return {
-        ...base,
         collapsibleState,
         label: node.room.folder.name,
         tooltip: node.room.folder.uri.fsPath,
@@ -29,7 +32,6 @@ export function itemFor(node: TreeNode): vscode.TreeItem {
       };
     case 'unavailable':
       return {
-        ...base,
         label: 'Unavailable',
         description: node.cause,
         tooltip: node.cause,
@@ -37,17 +39,16 @@ export function itemFor(node: TreeNode): vscode.TreeItem {
       };
     case 'agent':
       return {
-        ...base,
         collapsibleState,
         label: node.agent.name,
         iconPath: new vscode.ThemeIcon('hubot'),
       };
     case 'conversation':
-      return { ...base, ...conversationItem(node) };
+      return conversationFields(node);
   }
 }
 
-function conversationItem({ room, conversation }: ConversationNode): vscode.TreeItem {
+function conversationFields({ room, conversation }: ConversationNode): Partial<vscode.TreeItem> {
   const label = conversation.title ?? 'New conversation';
   const look = lookOf(conversation);
   const { state } = conversation.agent;

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import type { MouseEvent, ReactNode } from 'react';
 
 /** A codicon. It is decoration unless it has a label. */
 export function Icon({ name, label }: { name: string; label?: string }): ReactNode {
@@ -19,8 +19,18 @@ export function Button({
   onClick,
   children,
 }: ButtonProps & { isPrimary?: boolean }): ReactNode {
+  // The second click of a double click could land on the next request's Allow.
+  const onFirstClick = (event: MouseEvent): void => {
+    if (event.detail <= 1) {
+      onClick();
+    }
+  };
   return (
-    <button type="button" className={isPrimary ? 'button primary' : 'button'} onClick={onClick}>
+    <button
+      type="button"
+      className={isPrimary ? 'button primary' : 'button'}
+      onClick={onFirstClick}
+    >
       {children}
     </button>
   );

@@ -18,7 +18,7 @@ export function ObstacleCard({ agentName, obstacle, scope }: Props): ReactNode {
     case 'missing':
       return (
         <Card icon="cloud-download" tone="attention" title={`${agentName} is not installed`}>
-          <p>{obstacle.message}</p>
+          <Cause message={obstacle.message} />
           {obstacle.install && (
             <p className="muted">
               Quipu can install <code>{obstacle.install}</code> from npm into its own storage.
@@ -38,7 +38,7 @@ export function ObstacleCard({ agentName, obstacle, scope }: Props): ReactNode {
     case 'signedOut':
       return (
         <Card icon="account" tone="attention" title={`Sign in to ${agentName}`}>
-          <p>{obstacle.message}</p>
+          <Cause message={obstacle.message} />
           {obstacle.methods.map(({ id, name, description, terminal }) => (
             <div key={id} className="sign-in-method">
               <Button isPrimary onClick={() => request({ type: 'signIn', scope, method: id })}>
@@ -56,7 +56,7 @@ export function ObstacleCard({ agentName, obstacle, scope }: Props): ReactNode {
     case 'failed':
       return (
         <Card icon="error" tone="error" title={`${agentName} failed`}>
-          <p role="alert">{obstacle.message}</p>
+          <Cause message={obstacle.message} />
           <Fact name="Command" text={obstacle.command} />
           <Fact name="Exit" text={obstacle.exit} />
           <Fact name="Error output" text={obstacle.stderr} />
@@ -69,6 +69,17 @@ export function ObstacleCard({ agentName, obstacle, scope }: Props): ReactNode {
         </Card>
       );
   }
+}
+
+/** Any lines after the first are a program's output. */
+function Cause({ message }: { message: string }): ReactNode {
+  const [first, ...rest] = message.trim().split('\n');
+  return (
+    <>
+      <p role="alert">{first}</p>
+      {rest.length > 0 && <pre className="output">{rest.join('\n')}</pre>}
+    </>
+  );
 }
 
 function Fact({ name, text }: { name: string; text?: string }): ReactNode {

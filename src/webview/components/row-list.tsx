@@ -32,7 +32,10 @@ export function RowList({ screen, onLoadEarlier }: Props): ReactNode {
   const latest = rows.findLast((row) => row.kind !== 'message' || !row.isQueued);
   // An obstacle has its own card, with its own Retry.
   const mayRetry = !conversation.hasTurn && state !== 'blocked' && state !== 'starting';
-  const unloadedApprovals = screen.approvals.filter(({ id }) => !rows.some(asksFor(id)));
+  // An open request must be in reach even when its row is on an earlier page.
+  const unloadedApprovals = transcript.earlierThan
+    ? screen.approvals.filter(({ id }) => !rows.some(asksFor(id)))
+    : [];
   return (
     <>
       {transcript.earlierThan && (

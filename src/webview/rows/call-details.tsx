@@ -19,7 +19,7 @@ export function CallDetails({ call, diffs, folder }: Props): ReactNode {
   return (
     <>
       {!isToldByDiffs && (
-        <pre className="call">
+        <pre className={`call ${call.kind}`}>
           <ExactText text={call.kind === 'shell' ? call.command : describeCall(call, folder)} />
         </pre>
       )}

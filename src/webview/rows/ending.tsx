@@ -16,9 +16,12 @@ const LOOKS: Record<EndingRow['outcome'], { icon: string; title: string }> = {
   interrupted: { icon: 'debug-disconnect', title: 'Interrupted' },
 };
 
+const INTERRUPTED = 'Quipu closed or restarted during this turn.';
+
 /** How a turn ended. One that simply finished needs no words. */
 export function Ending({ row, scope, mayRetry }: Props): ReactNode {
-  const { outcome, detail } = row;
+  const { outcome } = row;
+  const detail = row.detail ?? (outcome === 'interrupted' ? INTERRUPTED : undefined);
   if (outcome === 'replied' && !detail) {
     return null;
   }

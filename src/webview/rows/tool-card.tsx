@@ -35,7 +35,8 @@ export function ToolCard({ row, folder }: { row: ToolRow; folder: string }): Rea
   const tool = visibleText(name.tool.slice(0, SUMMARY_LIMIT));
   const argument = visibleText(name.argument.slice(0, SUMMARY_LIMIT));
   const verdict = verdictOf(row);
-  const hasResultToRead = status === 'completed' && (call.kind === 'shell' || diffs.length > 0);
+  const hasPrinted = call.kind === 'shell' && row.output.trim() !== '';
+  const hasResultToRead = status === 'completed' && (hasPrinted || diffs.length > 0);
   return (
     <section className={`tool ${status}`} aria-label={`${tool} ${argument}`}>
       <Disclosure

@@ -12,11 +12,13 @@ export function connect(onNews: (news: News) => void): void {
   window.addEventListener('message', ({ data: message }: MessageEvent<HostMessage>) => {
     switch (message.type) {
       case 'answer':
-        return unanswered.get(message.id)?.resolve(message.answer);
+        unanswered.get(message.id)?.resolve(message.answer);
+        break;
       case 'refusal':
-        return unanswered.get(message.id)?.reject(new Error(message.message));
+        unanswered.get(message.id)?.reject(new Error(message.message));
+        break;
       default:
-        return onNews(message);
+        onNews(message);
     }
   });
   post({ type: 'ready' });

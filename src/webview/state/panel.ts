@@ -15,14 +15,18 @@ export const errorStore = new Store<string | undefined>(undefined);
 export function receive(news: News): void {
   switch (news.type) {
     case 'screen':
-      return screenStore.set(news.screen);
+      screenStore.set(news.screen);
+      break;
     case 'draft':
       draftOf(news.scope, news.text);
-      return errorStore.set(undefined);
+      errorStore.set(undefined);
+      break;
     case 'transcript':
-      return transcriptStore.set(withChanges(transcriptStore.get(), news.scope, news.changes));
+      transcriptStore.setByFrame(withChanges(transcriptStore.get(), news.scope, news.changes));
+      break;
     case 'focus':
-      return focusStore.set(news.target);
+      focusStore.set(news.target);
+      break;
   }
 }
 

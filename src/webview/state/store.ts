@@ -4,6 +4,7 @@ import { Emitter } from '../../common/emitter';
 /** A value that lives outside React, since messages from the host change it. */
 export class Store<Value> {
   readonly #changes = new Emitter<void>();
+  #awaitsFrame = false;
 
   constructor(private value: Value) {}
 
@@ -14,6 +15,18 @@ export class Store<Value> {
   set(value: Value): void {
     this.value = value;
     this.#changes.emit();
+  }
+
+  /** Tells listeners at the next frame, so that a slow render never builds up a backlog. */
+  setByFrame(value: Value): void {
+    this.value = value;
+    if (!this.#awaitsFrame) {
+      this.#awaitsFrame = true;
+      requestAnimationFrame(() => {
+        this.#awaitsFrame = false;
+        this.#changes.emit();
+      });
+    }
   }
 
   readonly subscribe = (listener: () => void): (() => void) => {

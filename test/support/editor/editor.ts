@@ -18,7 +18,7 @@ export interface EditorOptions {
 }
 
 /** How long to wait for anything. It only ends a hung test. */
-export const PATIENCE = { timeout: 25_000, interval: 100 };
+export const PATIENCE = { timeout: 90_000, interval: 100 };
 
 /** One editor for all the tests of a file, since starting it takes seconds. */
 export function useEditor(

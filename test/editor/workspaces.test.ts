@@ -1,0 +1,146 @@
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { afterEach, expect, test } from 'vitest';
+import { roomStorage } from '../../src/room/home';
+import { openRoom } from '../../src/room/room';
+import { isAlive } from '../support/alive';
+import { useEditor } from '../support/editor/editor';
+import { DIST, ROOT } from '../support/sandbox';
+import { agentPids, scriptedServer } from '../support/scripted-agent';
+
+const editor = useEditor(() => ({
+  settings: {
+    'quipu.defaultAgentType': 'scripted',
+    'quipu.agentServers': { scripted: scriptedServer(state) },
+  },
+}));
+const state = editor.folder('agent');
+
+afterEach(async ({ task }) => {
+  if (task.result?.state !== 'fail') {
+    await editor.latestWindow?.close();
+  }
+});
+
+test('with no folder, the panel says what to do', async () => {
+  const window = await editor.open();
+  await window.command('Quipu: New Conversation');
+  await window.panel.button('Open Folder').waitFor();
+  expect(await window.panel.text()).toContain('Open a folder to begin');
+  await window.screenshot('no folder');
+
+  await window.panel.button('Open Folder').click();
+  await window.page.locator('.quick-input-title', { hasText: 'Open Folder' }).waitFor();
+});
+
+test('each folder of a workspace has a room of its own', async () => {
+  // A repository must not be able to choose what runs.
+  const hijack = { 'quipu.agentServers': { scripted: { command: 'touch', args: ['hijacked'] } } };
+  const web = editor.folder('web', { 'page.txt': '' });
+  const api = editor.folder('api', { '.vscode/settings.json': JSON.stringify(hijack) });
+  const file = path.join(editor.root, 'both.code-workspace');
+  const setFolders = (...paths: string[]): void => {
+    const folders = paths.map((each) => ({ path: each }));
+    writeFileSync(file, JSON.stringify({ folders, settings: hijack }));
+  };
+  setFolders(web, api);
+  const window = await editor.open(file);
+  const { panel } = window;
+
+  await window.command('Quipu: New Conversation');
+  await window.pick('api');
+  await panel.send('run touch here.txt', 'say In api.');
+  await window.answer('scripted in api needs approval', 'Allow');
+  await panel.reply('In api.');
+  expect(existsSync(path.join(api, 'here.txt'))).toBe(true);
+  expect(existsSync(path.join(api, 'hijacked'))).toBe(false);
+  expect(existsSync(roomStorage(editor.quipuHome, web))).toBe(false);
+
+  await window.openFile('page.txt');
+  await window.newConversation();
+  await panel.send('write here.txt web', 'say In web.');
+  await panel.button('Allow').click();
+  await panel.reply('In web.');
+  expect(readFileSync(path.join(web, 'here.txt'), 'utf8')).toBe('web\n');
+  await window.screenshot('multi-root');
+
+  setFolders(web);
+  await expect.poll(() => agentPids(state).map(isAlive)).toEqual([false, true]);
+  setFolders(web, api);
+  // Folding the first folder brings the second one's rows into view.
+  await window.treeRows(/^\s*api/).waitFor();
+  await window.treeRows().first().click();
+  await window.treeRows('run touch here.txt').click();
+  await panel.reply('In api.');
+});
+
+test('a room that another process holds opens by itself once it is free', async () => {
+  const folder = editor.folder('held');
+  const ignore = (): undefined => undefined;
+  const holder = await openRoom({
+    folder,
+    home: editor.quipuHome,
+    dist: DIST,
+    env: {},
+    setting: ignore,
+    log: { info: ignore, warn: ignore, trace: ignore },
+  });
+  await holder.run({ type: 'newConversation', agentType: 'demo' });
+  const window = await editor.open(folder);
+  await window.showQuipu();
+  expect(await window.panel.frame.getByRole('alert').innerText()).toContain(`${process.pid}`);
+  await window.screenshot('room held');
+
+  await holder.close();
+  await window.panel.composer.waitFor();
+});
+
+test('a damaged store is named and kept, and Retry opens it once it is out of the way', async () => {
+  const folder = editor.folder('damaged');
+  const database = path.join(roomStorage(editor.quipuHome, folder), 'ledger', 'ledger.sqlite');
+  mkdirSync(path.dirname(database), { recursive: true });
+  writeFileSync(database, 'not a database');
+  const window = await editor.open(folder);
+  await window.showQuipu();
+  expect(await window.panel.frame.getByRole('alert').innerText()).toContain('ledger.sqlite');
+  expect(readFileSync(database, 'utf8')).toBe('not a database');
+  await window.screenshot('room damaged');
+
+  rmSync(database);
+  await window.panel.button('Retry').click();
+  await window.panel.button('New Conversation').waitFor();
+});
+
+test('quipu.openOnStartup has the demo ready, and finds it again after a reload', async () => {
+  const settings = {
+    'quipu.openOnStartup': true,
+    'quipu.defaultAgentType': 'demo',
+    'editor.minimap.enabled': false,
+    'editor.wordWrap': 'on',
+    'workbench.statusBar.visible': false,
+  };
+  const folder = editor.folder('sample', { '.vscode/settings.json': JSON.stringify(settings) });
+  cpSync(path.join(ROOT, 'examples/sample'), folder, { recursive: true });
+  const window = await editor.open(folder);
+  const { panel } = window;
+  await panel.composer.waitFor();
+  await window.page.setViewportSize({ width: 1360, height: 1040 });
+  await window.setSideBarWidth(580);
+  await window.openFile('bill.js');
+
+  await panel.send('The test fails. Can you fix it?');
+  await window.notifications('Edit(bill.js)').waitFor();
+  await panel.prompts.waitFor();
+  // docs/images/panel.png is a copy of this one.
+  await window.screenshot('panel');
+  await window.answer('Edit(bill.js)', 'Allow');
+  await window.answer('Bash(', 'Allow');
+  await panel.reply('The tests pass.');
+  await panel.idle();
+  await window.screenshot('demo done');
+
+  await window.command('View: Show Explorer');
+  await window.reload();
+  await panel.reply('The tests pass.');
+  expect(await window.treeRows().count()).toBe(2);
+});
