@@ -6,8 +6,8 @@ import {
   type ClientContext,
   type InitializeRequest,
   type InitializeResponse,
-  type PromptResponse,
 } from '@agentclientprotocol/sdk';
+import { BUILT_IN_TYPES } from '../catalog';
 import type { Agent, LaunchOptions, TurnListener } from '../contract';
 import { openGate, type Gate } from '../gate/gate';
 import { AgentError, type Obstacle } from '../obstacle';
@@ -17,6 +17,7 @@ import { Turn } from '../turn/turn';
 import { TurnSlot } from '../turn/turn-slot';
 import type { AgentType } from '../types/agent-type';
 import { AgentProcess } from './agent-process';
+import { checked, greetingSchema, promptAnswerSchema } from './answers';
 import { describeRefusal } from './failure';
 import { openSession } from './session';
 import { isSignedOut, signInMethod } from './sign-in';
@@ -42,6 +43,7 @@ interface Parts {
 export class AcpAgent implements Agent {
   readonly ended: Promise<Obstacle | undefined>;
   readonly #parts: Parts;
+  readonly #unfinishedCalls = new Set<string>();
   #greeting: InitializeResponse = { protocolVersion: PROTOCOL_VERSION };
   #sessionId: string | undefined;
 
@@ -122,14 +124,14 @@ export class AcpAgent implements Agent {
       return 'cancelled';
     }
 
-    const turn = new Turn(type, options.site.folder, listener);
+    const turn = new Turn(type, options.site.folder, listener, this.#unfinishedCalls);
     return slot.hold(turn, async () => {
       const prompt = blocks.map((text) => ({ type: 'text' as const, text }));
-      const answer = this.#call<PromptResponse>((agent) =>
+      const answer = this.#call((agent) =>
         agent.request(methods.agent.session.prompt, { sessionId, prompt }),
       );
       try {
-        const { stopReason } = await unlessAborted(answer, stop);
+        const { stopReason } = checked(promptAnswerSchema, await unlessAborted(answer, stop));
         // Codex ends its turn with `cancelled` after a denial, although nobody stopped it.
         return stopReason === 'cancelled' && turn.hasDenial ? 'end_turn' : stopReason;
       } catch (error) {
@@ -153,16 +155,25 @@ export class AcpAgent implements Agent {
     this.#greeting = await this.#step(title, START_LIMIT_MS, options.signal, (agent) =>
       agent.request(methods.agent.initialize, HELLO),
     );
-    const version = this.#greeting.protocolVersion;
+    const { protocolVersion: version, agentInfo } = checked(greetingSchema, this.#greeting);
     if (version !== PROTOCOL_VERSION) {
       const message = `${program.title} speaks ACP version ${version}, and Quipu version ${PROTOCOL_VERSION}.`;
       throw new AgentError(process.failure(message));
+    }
+    const pinned = BUILT_IN_TYPES[options.type]?.version;
+    if (
+      pinned &&
+      agentInfo &&
+      agentInfo.version.localeCompare(pinned, 'en', { numeric: true }) < 0
+    ) {
+      options.site.log.warn(
+        `${program.title} ${agentInfo.version} is older than ${pinned}, so Quipu's gate may not hold.`,
+      );
     }
   }
 
   async #cancel(sessionId: string, turn: Turn, answer: Promise<unknown>): Promise<void> {
     const { program, options } = this.#parts;
-    const hadCommand = turn.hasRunningCommand;
     // ACP wants the cancellation first, and then the answers to the open requests.
     const sent = this.#call((agent) => agent.notify(methods.agent.session.cancel, { sessionId }));
     turn.withdraw();
@@ -171,7 +182,7 @@ export class AcpAgent implements Agent {
       options.site.log.warn(`${program.title} did not stop when asked, so Quipu ended it.`);
     }
     // An agent may answer `cancelled` and leave its command running in the background.
-    if (!obeyed || (hadCommand && turn.hasRunningCommand)) {
+    if (!obeyed || turn.hasRunningCommand) {
       await this.close();
     }
   }

@@ -7,6 +7,7 @@ import {
   type ResumeSessionResponse,
 } from '@agentclientprotocol/sdk';
 import { AgentError } from '../obstacle';
+import { checked, newSessionSchema } from './answers';
 import { describeRefusal } from './failure';
 import { isSignedOut } from './sign-in';
 
@@ -36,8 +37,9 @@ export async function openSession(
     forgotten = reopened.forgotten;
   }
   const created = await agent.request(methods.agent.session.new, request.params);
-  await setMode(agent, created.sessionId, created, request.mode);
-  return { sessionId: created.sessionId, forgotten };
+  const { sessionId } = checked(newSessionSchema, created);
+  await setMode(agent, sessionId, created, request.mode);
+  return { sessionId, forgotten };
 }
 
 async function reopen(

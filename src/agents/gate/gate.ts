@@ -1,5 +1,6 @@
 import { mkdir, mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { messageOf } from '../../common/errors';
 import type { AgentSite, GateAnswer } from '../contract';
 import { ownNode } from '../process/own-node';
 import type { Program } from '../program';
@@ -52,8 +53,12 @@ export async function openGate(
     };
   };
   const close = async (): Promise<void> => {
-    await channel?.close();
-    await rm(folder, { recursive: true, force: true });
+    try {
+      await channel?.close();
+      await rm(folder, { recursive: true, force: true });
+    } catch (error) {
+      site.log.warn(`The files of a gate are left in ${folder}: ${messageOf(error)}`);
+    }
   };
 
   try {

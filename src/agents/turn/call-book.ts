@@ -33,6 +33,11 @@ export class CallBook {
   /** Calls that a hook without ids told of, and ACP has not yet, with their input. */
   readonly #unclaimed = new Map<Entry, unknown>();
 
+  /** The agent's ids for the calls that have no result yet. */
+  get unfinishedIds(): string[] {
+    return [...this.#byAgentId].filter(([, entry]) => !entry.isFinished).map(([id]) => id);
+  }
+
   /** The call that an update is about, even if it has finished. */
   find(agentId: string): Entry | undefined {
     return this.#byAgentId.get(agentId);

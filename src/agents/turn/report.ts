@@ -22,6 +22,8 @@ export interface ToolReport {
   streamed: string;
 }
 
+const MAX_STREAMED_LENGTH = 4_000_000;
+
 const deltaSchema = z.object({ data: z.string() });
 const wrappedOutputSchema = z.union([
   z.object({ content: z.string() }).transform(({ content }) => content),
@@ -50,7 +52,7 @@ export function withUpdate(report: ToolReport, update: ToolCallUpdate): ToolRepo
       : report.locations,
     content: update.content?.length ? update.content : report.content,
     meta: { ...report.meta, ...update._meta },
-    streamed: report.streamed + delta,
+    streamed: withDelta(report.streamed, delta),
   };
 }
 
@@ -94,6 +96,17 @@ export function outputOf({ streamed, output, content }: ToolReport): string {
     return text;
   }
   return wrappedOutputSchema.safeParse(output).data ?? JSON.stringify(output);
+}
+
+/** No limit on one message bounds a command that prints for ever. */
+function withDelta(streamed: string, delta: string): string {
+  if (streamed.length > MAX_STREAMED_LENGTH) {
+    return streamed;
+  }
+  const longer = streamed + delta;
+  return longer.length > MAX_STREAMED_LENGTH
+    ? `${longer.slice(0, MAX_STREAMED_LENGTH)}\n(The rest of the output was not kept.)`
+    : longer;
 }
 
 function isEmpty(value: unknown): boolean {

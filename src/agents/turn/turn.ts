@@ -19,6 +19,7 @@ export class Turn {
   readonly #type: AgentType;
   readonly #folder: string;
   readonly #listener: TurnListener;
+  readonly #unfinished: Set<string>;
   readonly #book = new CallBook();
   readonly #gatekeeper: Gatekeeper;
   readonly #reported = new Emitter<void>();
@@ -27,8 +28,11 @@ export class Turn {
   /** How many of the book's entries the room has been shown. */
   #shownCount = 0;
   #plan: PlanStep[] = [];
+  #hasEnded = false;
 
-  constructor(type: AgentType, folder: string, listener: TurnListener) {
+  /** `unfinished` has the ids of calls that outlived earlier turns. This turn adds its own. */
+  constructor(type: AgentType, folder: string, listener: TurnListener, unfinished: Set<string>) {
+    this.#unfinished = unfinished;
     this.#type = type;
     this.#folder = folder;
     this.#listener = listener;
@@ -75,12 +79,13 @@ export class Turn {
           this.#onReport(entry, update);
         }
         break;
-      case 'tool_call_update':
-        if (!this.#type.isNotice?.(update)) {
-          const id = update.toolCallId;
-          this.#onReport(this.#book.find(id) ?? this.#book.open(id), update);
+      case 'tool_call_update': {
+        const known = this.#book.find(update.toolCallId);
+        if (known ?? this.#isNews(update)) {
+          this.#onReport(known ?? this.#book.open(update.toolCallId), update);
         }
         break;
+      }
       default:
         break;
     }
@@ -117,14 +122,24 @@ export class Turn {
 
   end(): void {
     this.#catchUp();
+    this.#hasEnded = true;
     this.withdraw();
+    this.#book.unfinishedIds.forEach((id) => this.#unfinished.add(id));
   }
 
   #ask(entry: Entry, call: Call, signal: AbortSignal): Promise<GateAnswer> {
-    if (entry.questions.length === 0 && !this.isWithdrawn) {
+    if (entry.questions.length === 0 && !this.#hasEnded) {
       this.#show(entry, call);
     }
     return this.#gatekeeper.ask(entry, call, signal);
+  }
+
+  /** Whether an update about a call that this turn does not know tells of a new one. */
+  #isNews(update: ToolCallUpdate): boolean {
+    // After a restart, Copilot closes the calls of the last process with a bare failure.
+    const isBareFailure = update.status === 'failed' && !update.kind && !update.title;
+    const isEarlier = this.#unfinished.has(update.toolCallId);
+    return !isBareFailure && !isEarlier && !this.#type.isNotice?.(update);
   }
 
   #onReport(entry: Entry, update: ToolCallUpdate): void {

@@ -52,8 +52,12 @@ export const claude: AgentType = {
   gate: ({ env }) => ({
     meta: { claudeCode: { options: { settings: { permissions: { ask: ['*'] } } } } },
     mode: 'default',
-    // Plans come from the to-do tools.
-    env: { CLAUDE_CODE_ENABLE_TODO_TOOLS: env.CLAUDE_CODE_ENABLE_TODO_TOOLS ?? '1' },
+    env: {
+      // A call does not say where it runs, so a `cd` must not outlast its command.
+      CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR: '1',
+      // Plans come from the to-do tools.
+      CLAUDE_CODE_ENABLE_TODO_TOOLS: env.CLAUDE_CODE_ENABLE_TODO_TOOLS ?? '1',
+    },
   }),
   nameCall: ({ name, title, input }, folder) =>
     name === undefined

@@ -79,7 +79,7 @@ async function gate({ env, openHook }: GateContext): Promise<Gating> {
     ...user,
     ...('features' in user ? { features: { ...section(user, 'features'), hooks: true } } : {}),
     'features.hooks': true,
-    // Codex reports nothing over ACP of some calls, such as those that its sandbox fails.
+    // ACP has no result for a subagent's calls, nor for some that the sandbox fails.
     hooks: withHook(before, 'PostToolUse', 'post_tool_use', hook),
   };
   return { env: { CODEX_CONFIG: JSON.stringify(config), INITIAL_AGENT_MODE: MODE }, mode: MODE };
