@@ -54,6 +54,14 @@ describe('the database file', () => {
     expect(plan?.values.join('\n')).not.toMatch(/SCAN (found|entries)/);
   });
 
+  test('finds the latest record of a verb without sorting all of them', async () => {
+    const site = new Site();
+    await site.fill([entry(1)]);
+    const { sql, parameters } = select({ verbs: ['a'], newestFirst: true, limit: 1 });
+    const [plan] = (await databaseOf(site)).exec(`EXPLAIN QUERY PLAN ${sql}`, parameters);
+    expect(plan?.values.join('\n')).toMatch(/FOR (LAST TERM|RIGHT PART) OF ORDER BY/);
+  });
+
   test('is refused, with nothing touched, if its format is newer', async () => {
     const site = new Site();
     await site.fill([entry(1)]);

@@ -35,7 +35,7 @@ export class Exchange {
   constructor(options: ExchangeOptions) {
     const { room, output, folder, flags, interruptions } = options;
     this.#options = options;
-    this.#questions = AbortSignal.any([interruptions.stop, this.#done.signal]);
+    this.#questions = AbortSignal.any([interruptions.stop, interruptions.quit, this.#done.signal]);
     this.#printer = new Printer(output, folder);
     const allowsAll = flags.has('yes');
     this.#approver = new Approver({ room, output, folder, allowsAll, signal: this.#questions });

@@ -1,3 +1,5 @@
+import { closeSync } from 'node:fs';
+
 /**
  * Signals, for the rest of the process's life. None may end it by itself: the room has to close
  * first, or the agent's processes would be left running.
@@ -13,6 +15,8 @@ export class Interruptions {
     for (const signal of ['SIGTERM', 'SIGHUP']) {
       process.on(signal, () => this.#quit.abort(signal));
     }
+    // On exit Node restores each terminal that is still open, and aborts if one has hung up.
+    process.once('SIGHUP', () => process.once('exit', () => [0, 1, 2].forEach(closeSync)));
   }
 
   /** The first Ctrl-C: the turn should stop. */

@@ -19,22 +19,16 @@ export class Connection {
   }
 
   rows<Row>(sql: string, parameters: SqlValue[] = []): Row[] {
-    const statement = this.#prepare(sql);
-    const rows: Row[] = [];
-    try {
-      statement.bind(parameters);
-      while (statement.step()) {
-        rows.push(statement.getAsObject() as Row);
-      }
-    } finally {
-      statement.reset();
-    }
-    return rows;
+    // `getAsObject` would fetch the names again for every row.
+    const names = this.#prepare(sql).getColumnNames();
+    return this.#results(sql, parameters).map(
+      (values) => Object.fromEntries(names.map((name, index) => [name, values[index]])) as Row,
+    );
   }
 
   /** The first column of each row. */
   values<Value>(sql: string, parameters: SqlValue[] = []): Value[] {
-    return this.rows<object>(sql, parameters).map((row) => Object.values(row)[0] as Value);
+    return this.#results(sql, parameters).map(([first]) => first as Value);
   }
 
   transaction<Result>(work: () => Result): Result {
@@ -59,6 +53,20 @@ export class Connection {
 
   close(): void {
     this.#database.close();
+  }
+
+  #results(sql: string, parameters: SqlValue[]): SqlValue[][] {
+    const statement = this.#prepare(sql);
+    const results: SqlValue[][] = [];
+    try {
+      statement.bind(parameters);
+      while (statement.step()) {
+        results.push(statement.get());
+      }
+    } finally {
+      statement.reset();
+    }
+    return results;
   }
 
   #configure(): void {

@@ -9,17 +9,33 @@ export interface Selection {
 // A list is one JSON parameter, so that its length neither changes the SQL nor meets a limit.
 const LIST = 'SELECT value FROM json_each(?)';
 const NAMED = `SELECT id FROM names WHERE name IN (${LIST})`;
+const ID_OF_NAME = 'SELECT id FROM names WHERE name = ?';
 const OF_HOME = 'SELECT id FROM authors WHERE home = ?';
 
-/** SQL for the `seq` of each entry that matches, in order. */
+/** SQL whose first column is the `seq` of each entry that matches, in order. */
 export function select(query: Query): Selection {
+  const verbs = [...new Set(query.verbs)];
+  if (verbs.length < 2 || query.artifacts) {
+    return selectRun(query);
+  }
+  // An index is in order of time only within one verb, so each is read up to the limit and merged.
+  const runs = verbs.map((verb) => selectRun({ ...query, verbs: [verb] }));
+  const union = runs.map(({ sql }) => `SELECT * FROM (${sql})`).join(' UNION ALL ');
+  return ordered(union, runs, query);
+}
+
+function selectRun(query: Query): Selection {
   const conditions = conditionsOf(query);
   const where = conditions.map(({ sql }) => sql).join(' AND ') || 'true';
-  const direction = query.newestFirst ? 'DESC' : 'ASC';
+  const source = `entries AS found INDEXED BY ${indexFor(query)}`;
+  return ordered(`SELECT seq, time, hash FROM ${source} WHERE ${where}`, conditions, query);
+}
+
+function ordered(sql: string, parts: Selection[], { newestFirst, limit }: Query): Selection {
+  const direction = newestFirst ? 'DESC' : 'ASC';
   return {
-    sql: `SELECT seq FROM entries AS found INDEXED BY ${indexFor(query)} WHERE ${where}
-      ORDER BY time ${direction}, hash ${direction} LIMIT ?`,
-    parameters: [...conditions.flatMap(({ parameters }) => parameters), query.limit],
+    sql: `${sql} ORDER BY time ${direction}, hash ${direction} LIMIT ?`,
+    parameters: [...parts.flatMap(({ parameters }) => parameters), limit],
   };
 }
 
@@ -41,12 +57,14 @@ function conditionsOf(query: Query): Selection[] {
     conditions.push({ sql, parameters });
   };
   if (channel !== undefined) {
-    add('channel = (SELECT id FROM names WHERE name = ?)', channel);
+    add(`channel = (${ID_OF_NAME})`, channel);
   }
   if (artifacts) {
     add(`artifact IN (${LIST})`, JSON.stringify(artifacts));
   }
-  if (verbs) {
+  if (verbs?.length === 1) {
+    add(`verb = (${ID_OF_NAME})`, ...verbs);
+  } else if (verbs) {
     add(`verb IN (${NAMED})`, JSON.stringify(verbs));
   }
   if (home !== undefined) {

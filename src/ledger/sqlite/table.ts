@@ -145,10 +145,10 @@ export class Table {
 
   /** Rows are fetched only once chosen, so that sorting never carries patches around. */
   #entries(seqSql: string, parameters: SqlValue[]): PackedStoredEntry[] {
-    return this.#sql
-      .values<number>(seqSql, parameters)
-      .flatMap((seq) => this.#sql.rows<Row>('SELECT * FROM records WHERE seq = ?', [seq]))
-      .map(toEntry);
+    const seqs = JSON.stringify(this.#sql.values<number>(seqSql, parameters));
+    const sql = `SELECT records.* FROM json_each(?) AS chosen
+      CROSS JOIN records ON seq = chosen.value ORDER BY chosen.rowid`;
+    return this.#sql.rows<Row>(sql, [seqs]).map(toEntry);
   }
 
   /** 0 for no row and for NULL. */
