@@ -76,8 +76,7 @@ describe('by default', () => {
     await next.getByRole('button', { name: 'Allow' }).dispatchEvent('click', { detail: 2 });
 
     await next.getByRole('button', { name: 'Deny' }).click();
-    await panel.idle();
-    expect(await panel.tools.last().innerText()).toContain('Denied by you');
+    expect(await panel.tools.nth(1).innerText()).toContain('Denied by you');
   });
 
   test('a huge edit is shown a piece at a time', async () => {

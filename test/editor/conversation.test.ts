@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { beforeAll, beforeEach, expect, test } from 'vitest';
 import { isAlive } from '../support/alive';
 import { useEditor } from '../support/editor/editor';
@@ -135,6 +136,30 @@ test('Close Agent ends the process, and the next message starts another', async 
   await panel.send('say After.');
   await panel.reply('After.');
   expect(await panel.replies.allInnerTexts()).toEqual(['Before.', 'After.']);
+});
+
+// Only Linux can limit the file sizes of a process that is already running.
+test.runIf(process.platform === 'linux')('a message that cannot be saved comes back', async () => {
+  const limitFiles = (bytes: string): void => {
+    for (const pid of editor.server.extensionHosts()) {
+      execFileSync('prlimit', [`--pid=${pid}`, `--fsize=${bytes}:`]);
+    }
+  };
+  await panel.send('say Saved.');
+  await panel.reply('Saved.');
+  await panel.idle();
+
+  limitFiles('0');
+  await panel.send('say Saved at last.');
+  expect(await panel.frame.getByRole('alert').first().innerText()).toContain('EFBIG');
+  await expect.poll(() => panel.composer.inputValue()).toBe('say Saved at last.');
+  await window.screenshot('cannot save');
+
+  limitFiles('unlimited');
+  await panel.composer.press('Enter');
+  await panel.reply('Saved at last.');
+  expect(await panel.messages.count()).toBe(2);
+  expect(await panel.frame.getByRole('alert').count()).toBe(0);
 });
 
 test('thoughts, plans, replies and calls keep their order, also when narrow', async () => {

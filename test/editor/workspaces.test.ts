@@ -124,15 +124,16 @@ test('quipu.openOnStartup has the demo ready, and finds it again after a reload'
   const window = await editor.open(folder);
   const { panel } = window;
   await panel.composer.waitFor();
-  await window.page.setViewportSize({ width: 1360, height: 1040 });
+  await window.page.setViewportSize({ width: 1360, height: 1000 });
   await window.setSideBarWidth(580);
   await window.openFile('bill.js');
 
   await panel.send('The test fails. Can you fix it?');
   await window.notifications('Edit(bill.js)').waitFor();
-  await panel.prompts.waitFor();
+  await window.treeRows('Needs approval').waitFor();
   // docs/images/panel.png is a copy of this one.
   await window.screenshot('panel');
+  await window.openNotificationCentre();
   await window.answer('Edit(bill.js)', 'Allow');
   await window.answer('Bash(', 'Allow');
   await panel.reply('The tests pass.');

@@ -36,7 +36,9 @@ export function ToolCard({ row, folder }: { row: ToolRow; folder: string }): Rea
   const argument = visibleText(name.argument.slice(0, SUMMARY_LIMIT));
   const verdict = verdictOf(row);
   const hasPrinted = call.kind === 'shell' && row.output.trim() !== '';
-  const hasResultToRead = status === 'completed' && (hasPrinted || diffs.length > 0);
+  // What a successful edit prints is meant for the model.
+  const isToldByDiffs = status === 'completed' && call.kind === 'edit' && diffs.length > 0;
+  const hasResultToRead = isToldByDiffs || (status === 'completed' && hasPrinted);
   return (
     <section className={`tool ${status}`} aria-label={`${tool} ${argument}`}>
       <Disclosure
@@ -54,7 +56,7 @@ export function ToolCard({ row, folder }: { row: ToolRow; folder: string }): Rea
         }
       >
         <CallDetails call={call} diffs={diffs} folder={folder} />
-        <Output row={row} />
+        {!isToldByDiffs && <Output row={row} />}
       </Disclosure>
       {verdict && <p className="verdict muted small">{verdict}</p>}
     </section>

@@ -8,7 +8,7 @@ import { chromium } from '../../../scripts/setup/programs';
 import { deferred } from '../../../src/common/deferred';
 import { ROOT } from '../sandbox';
 import { CodeServer, type Settings } from './code-server';
-import { Workbench } from './workbench';
+import { PATIENCE, Workbench } from './workbench';
 
 export interface EditorOptions {
   settings?: Settings;
@@ -16,9 +16,6 @@ export interface EditorOptions {
   env?: Record<string, string>;
   asksForTrust?: boolean;
 }
-
-/** How long to wait for anything. It only ends a hung test. */
-export const PATIENCE = { timeout: 90_000, interval: 100 };
 
 /** One editor for all the tests of a file, since starting it takes seconds. */
 export function useEditor(

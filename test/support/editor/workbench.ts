@@ -1,7 +1,11 @@
 import path from 'node:path';
 import type { Locator, Page } from 'playwright-core';
+import { vi } from 'vitest';
 import { ROOT } from '../sandbox';
 import { Panel } from './panel';
+
+/** How long to wait for anything. It only ends a hung test. */
+export const PATIENCE = { timeout: 90_000, interval: 100 };
 
 /** One window of VS Code, driven as a user would. */
 export class Workbench {
@@ -21,23 +25,17 @@ export class Workbench {
 
   /** Runs a command by its full title. */
   async command(title: string): Promise<void> {
-    await this.#quickOpen(`>${title}`);
-    await this.pick(title);
+    await this.#quickOpen(`>${title}`, title);
   }
 
   async openFile(name: string): Promise<void> {
-    await this.#quickOpen(name);
-    await this.pick(path.basename(name));
-    await this.page.getByRole('tab', { name: path.basename(name) }).waitFor();
+    await this.#quickOpen(name, name);
+    await this.page.getByRole('tab', { name }).waitFor();
   }
 
   /** Chooses a row of the open quick pick. */
   async pick(label: string): Promise<void> {
-    const rows = this.page.locator('.quick-input-list .label-name');
-    await rows
-      .filter({ hasText: exactly(label) })
-      .first()
-      .click();
+    await this.#pickRow(label).click();
   }
 
   /** Resolves once the panel shows the new conversation. */
@@ -118,10 +116,24 @@ export class Workbench {
     await this.page.close();
   }
 
-  // A click on the command centre works wherever the keyboard focus is.
-  async #quickOpen(text: string): Promise<void> {
-    await this.page.locator('.command-center-center').click();
-    await this.page.locator('.quick-input-box input').fill(text);
+  /** Soon after a start, the list may lack what is registered late, or lose the focus and close. */
+  async #quickOpen(text: string, label: string): Promise<void> {
+    const input = this.page.locator('.quick-input-box input');
+    const attempt = { timeout: 5000 };
+    await vi.waitFor(async () => {
+      if (await input.isVisible()) {
+        await input.press('Escape', attempt);
+      }
+      // A click on the command centre works wherever the keyboard focus is.
+      await this.page.locator('.command-center-center').click(attempt);
+      await input.fill(text, attempt);
+      await this.#pickRow(label).waitFor(attempt);
+    }, PATIENCE);
+    await this.pick(label);
+  }
+
+  #pickRow(label: string): Locator {
+    return this.page.locator('.quick-input-list .label-name', { hasText: exactly(label) }).first();
   }
 }
 
