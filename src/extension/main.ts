@@ -15,7 +15,8 @@ export function activate(context: vscode.ExtensionContext): void {
   const rooms = new Rooms({
     home: quipuHome(process.env),
     dist: context.asAbsolutePath('dist'),
-    env: process.env,
+    // VS Code sets this for its own host. It would make an agent's `electron .` start as Node.
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined },
     log,
   });
   const panel = new SidePanel(rooms, context.workspaceState, {

@@ -15,7 +15,7 @@ export function nameCall(call: Call, folder: string): CallName {
   const list = (paths: string[]): string => paths.map((path) => shorten(path, folder)).join(', ');
   switch (call.kind) {
     case 'shell':
-      return { tool: 'Bash', argument: call.command };
+      return { tool: call.leavesSandbox ? 'Unsandboxed Bash' : 'Bash', argument: call.command };
     case 'read':
       return { tool: 'Read', argument: list(call.paths) };
     case 'search': {
@@ -23,7 +23,7 @@ export function nameCall(call: Call, folder: string): CallName {
       return { tool: 'Search', argument: `${sought} in ${list(call.paths)}` };
     }
     case 'edit':
-      return { tool: 'Edit', argument: list(call.paths) };
+      return { tool: 'Edit', argument: [list(call.paths), call.detail].filter(Boolean).join(': ') };
     case 'fetch':
       return { tool: 'WebFetch', argument: call.url };
     case 'internal':

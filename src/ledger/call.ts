@@ -14,7 +14,13 @@ export const diffSchema = z.object({
  * equal values are "the exact same call".
  */
 export const callSchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('shell'), command: z.string(), cwd: z.string().optional() }),
+  z.object({
+    kind: z.literal('shell'),
+    command: z.string(),
+    cwd: z.string().optional(),
+    /** The agent asks to run it outside a sandbox of its own. */
+    leavesSandbox: z.boolean().optional(),
+  }),
   z.object({ kind: z.literal('read'), paths: z.array(z.string()) }),
   z.object({
     kind: z.literal('search'),
@@ -24,7 +30,13 @@ export const callSchema = z.discriminatedUnion('kind', [
     glob: z.string().optional(),
   }),
   /** Writing, deleting and moving. */
-  z.object({ kind: z.literal('edit'), paths: z.array(z.string()), diffs: z.array(diffSchema) }),
+  z.object({
+    kind: z.literal('edit'),
+    paths: z.array(z.string()),
+    diffs: z.array(diffSchema),
+    /** What the agent says it would do, where no diff shows it. */
+    detail: z.string().optional(),
+  }),
   z.object({ kind: z.literal('fetch'), url: z.string() }),
   /** An agent's own bookkeeping, such as its to-do list, which touches nothing of the user's. */
   z.object({ kind: z.literal('internal'), name: z.string() }),

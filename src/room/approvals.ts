@@ -6,7 +6,6 @@ import { readAll } from '../ledger/reader';
 import type { Interaction } from '../ledger/record';
 import { OWNER, QUIPU } from './authors';
 import type { CommandOf, Result } from './commands';
-import { partOf } from './ids';
 
 export type Answer = Interaction<'tool.approved' | 'tool.denied' | 'tool.cancelled'>;
 
@@ -45,15 +44,18 @@ export class Approvals {
     });
   }
 
-  /** Withdraws the open requests of a conversation, or those of one of its turns. */
-  cancelAll(scope: string, reason: string, turn?: string): Promise<void> {
+  /** Withdraws the open requests of a conversation, or some of them. */
+  cancel(
+    scope: string,
+    reason: string,
+    which: (approval: string) => boolean = () => true,
+  ): Promise<void> {
     return this.#settling.run(async () => {
       const { store, home } = this.#ledger;
       await this.#ledger.flush();
       const filter = { home, channel: scope, verbs: ['tool.asked'], unless: SETTLING_VERBS };
-      const prefix = turn ? partOf(turn, 'call') : '';
       const open = await readAll(store, filter);
-      for (const asked of open.filter(({ target }) => target.artifact.startsWith(prefix))) {
+      for (const asked of open.filter(({ target }) => which(target.artifact))) {
         this.#ledger.append({
           author: QUIPU,
           channel: scope,
@@ -70,6 +72,10 @@ export class Approvals {
   /** Calls `waiter` once the answer is on disk, unless it is released first. */
   wait(approval: string, waiter: (answer: Answer) => void): void {
     this.#waiters.set(approval, waiter);
+  }
+
+  isAwaited(approval: string): boolean {
+    return this.#waiters.has(approval);
   }
 
   release(approval: string): void {

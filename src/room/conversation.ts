@@ -1,15 +1,15 @@
 import { messageOf } from '../common/errors';
-import { foldAll } from '../ledger/folds/fold';
+import type { Call } from '../ledger/call';
 import type { AgentProfile } from '../ledger/folds/roster';
-import { turnFold } from '../ledger/folds/turn';
-import { readAll, readLatest } from '../ledger/reader';
 import type { Place } from '../ledger/verbs';
 import { AgentHost, obstacleOf, type Remedy } from './agent-host';
 import { agentAuthor, QUIPU } from './authors';
-import { newTurnId } from './ids';
+import { partOf } from './ids';
 import type { RoomParts } from './parts';
 import { NEVER_SENT } from './recovery';
 import type { TurnRequest } from './turn/context';
+import { repeatFailedTurns } from './turn/failed-turns';
+import { Grants } from './turn/grants';
 import { enterSession, lastSession } from './turn/session';
 import { Turn } from './turn/turn';
 import type { AgentState } from './views';
@@ -20,7 +20,8 @@ export class Conversation {
   readonly agent: AgentProfile;
   readonly #parts: RoomParts;
   readonly #host: AgentHost;
-  readonly #queue: TurnRequest[] = [];
+  readonly #grants = new Grants();
+  #queue: TurnRequest[] = [];
   #turn: Turn | undefined;
 
   constructor(scope: string, agent: AgentProfile, parts: RoomParts, onDidChange: () => void) {
@@ -44,6 +45,12 @@ export class Conversation {
     this.#runNext();
   }
 
+  /** Runs a turn for a call that was allowed late, unless one before it makes the call anyway. */
+  resume(request: TurnRequest, call: Call): void {
+    this.#grants.add(request.cause, call);
+    this.enqueue(request);
+  }
+
   /** Whether the agent is ready. If it is not, `agentState` says why. */
   start(remedy?: Remedy): Promise<boolean> {
     return this.#host.connect(remedy).then(
@@ -58,15 +65,18 @@ export class Conversation {
       throw new Error(`${this.agent.name} is in the middle of a turn. Stop it first.`);
     }
     await this.#host.release();
-    if (await this.start(remedy)) {
-      await this.#repeatFailedTurn();
+    const isReady = await this.start(remedy);
+    const requests = isReady ? await repeatFailedTurns(this.#parts.ledger, this.scope) : [];
+    if (!this.#turn) {
+      requests.forEach((request) => this.enqueue(request));
     }
   }
 
   async stop(place: Place): Promise<void> {
     this.#turn?.stop(place);
     this.#host.cancelStart();
-    await this.#parts.approvals.cancelAll(this.scope, 'The turn was stopped.');
+    this.#grants.expire({ except: [] });
+    await this.#parts.approvals.cancel(this.scope, 'The turn was stopped.');
   }
 
   fail(detail: string): void {
@@ -96,12 +106,16 @@ export class Conversation {
   }
 
   #runNext(): void {
+    this.#queue = this.#queue.filter(
+      ({ after, cause }) => after !== 'approval' || this.#grants.has(cause),
+    );
     const isFree = !this.#turn && !this.#parts.closing.aborted;
     const request = isFree ? this.#queue.shift() : undefined;
     if (!request) {
       return;
     }
-    const turn = new Turn(this.#parts, this.scope, agentAuthor(this.agent.id), request);
+    const setting = { scope: this.scope, agent: agentAuthor(this.agent.id), grants: this.#grants };
+    const turn = new Turn(this.#parts, setting, request);
     this.#turn = turn;
     void this.#run(turn, request.text)
       .catch((error: unknown) => this.#onFailure(turn, error))
@@ -119,6 +133,8 @@ export class Conversation {
     turn.signal.throwIfAborted();
     this.#parts.closing.throwIfAborted();
     turn.reply(await session.agent.prompt(primer ? [text, primer] : [text], turn, turn.signal));
+    // A grant outlives a failed turn, for the retry, but not one in which the agent passed it up.
+    this.#grants.expire({ except: this.#queue.map(({ cause }) => cause) });
   }
 
   async #onFailure(turn: Turn, error: unknown): Promise<void> {
@@ -127,23 +143,10 @@ export class Conversation {
     }
     const obstacle = obstacleOf(error);
     turn.fail(obstacle.message);
-    const withdrawn = this.#parts.approvals.cancelAll(
-      this.scope,
-      'The turn failed.',
-      turn.writer.turn,
+    const withdrawn = this.#parts.approvals.cancel(this.scope, 'The turn failed.', (approval) =>
+      approval.startsWith(partOf(turn.writer.turn, 'call')),
     );
     // Some agents notice only at the first prompt that nobody is signed in.
     await Promise.all([withdrawn, obstacle.kind === 'signedOut' && this.#host.release(obstacle)]);
-  }
-
-  async #repeatFailedTurn(): Promise<void> {
-    const { ledger } = this.#parts;
-    await ledger.flush();
-    const last = await readLatest(ledger.store, { channel: this.scope, verbs: ['turn.prompted'] });
-    const artifacts = last ? [last.target.artifact] : [];
-    const turn = foldAll(turnFold, await readAll(ledger.store, { home: ledger.home, artifacts }));
-    if (!this.#turn && turn?.end?.verb === 'turn.ended' && turn.end.patch.outcome === 'failed') {
-      this.enqueue({ id: newTurnId(), text: turn.text, cause: turn.end.hash, after: 'failure' });
-    }
   }
 }

@@ -40,7 +40,10 @@ export type AgentState =
   | { state: 'ready' }
   | { state: 'blocked'; obstacle: Obstacle };
 
-/** A watcher gets one `reset` with the latest rows, then the other kinds about once a frame. */
+/**
+ * A watcher gets one `reset` with the latest rows, then a batch of the other kinds about once a
+ * frame. A batch is in no order: rows are placed by `position`.
+ */
 export type TranscriptChange =
   | { type: 'reset'; rows: Row[]; hasEarlier: boolean }
   /** Adds the row, or replaces the one with its id. */

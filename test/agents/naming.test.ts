@@ -218,7 +218,7 @@ describe('any other agent', () => {
     [{ kind: 'search', input: { path: 'sub', pattern: 'x' } }, search('sub', { pattern: 'x' })],
     [
       { kind: 'delete', locations: ['a'] },
-      { kind: 'edit', paths: [at('a')], diffs: [] },
+      { kind: 'edit', paths: [at('a')], diffs: [], detail: 'delete' },
     ],
     [{ kind: 'execute' }, other('Do it')],
     [{ kind: 'read' }, other('Do it')],

@@ -29,6 +29,15 @@ describe.runIf(process.platform === 'linux')('on a terminal', () => {
     expect(['a', 'b'].filter((name) => existsSync(shell.file(name)))).toEqual(['b']);
   });
 
+  test('what was typed before a question does not answer it', async () => {
+    const shell = new Shell();
+    const run = shell.startOnTerminal('ask', 'run touch a\nrun touch b');
+    await run.answer('Allow Bash(touch a)?', 'y\ny\n');
+    await run.answer('Allow Bash(touch b)?', 'n\n');
+    await run.ended;
+    expect(['a', 'b'].filter((name) => existsSync(shell.file(name)))).toEqual(['a']);
+  });
+
   test('Ctrl-C at a question stops the turn, and allows nothing', async () => {
     const shell = new Shell();
     const run = shell.startOnTerminal('ask', 'run touch a');

@@ -1,3 +1,5 @@
+import { existsSync, renameSync } from 'node:fs';
+import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { Site, until } from '../support/room';
 
@@ -68,6 +70,41 @@ describe('a signed-out agent', () => {
       'reply: hello',
       'ending: replied',
     ]);
+  });
+});
+
+describe('a retry', () => {
+  it('sends again all that was queued behind one obstacle', async () => {
+    const site = new Site('--signed-out');
+    const chat = await site.chat();
+    await chat.send('say one');
+    await chat.ask('say two');
+
+    await chat.room.run({ type: 'signIn', scope: chat.scope, method: 'token' });
+    await until(() => chat.endings.length === 4);
+
+    expect(site.prompts.map(({ blocks }) => blocks)).toEqual([['say one'], ['say two']]);
+  });
+});
+
+describe('a ledger that cannot be written', () => {
+  it('refuses the Allow and ends the turn, and a later Allow resumes', async () => {
+    const site = new Site();
+    const chat = await site.chat();
+    const turn = await chat.send('run echo ran > log.txt');
+    const request = await chat.request();
+    const journal = path.join(site.ledgerFolder, 'journal');
+
+    renameSync(journal, `${journal}.away`);
+    await expect(chat.settle(request, 'allow')).rejects.toThrow(/Cannot write .*journal/);
+    expect(chat.view.trouble).toMatch(/Cannot write/);
+    renameSync(`${journal}.away`, journal);
+
+    expect((await chat.ending(turn)).outcome).toBe('failed');
+    expect(existsSync(site.file('log.txt'))).toBe(false);
+    await chat.settle(request, 'allow');
+    await expect.poll(() => existsSync(site.file('log.txt'))).toBe(true);
+    expect(chat.view.trouble).toBeUndefined();
   });
 });
 

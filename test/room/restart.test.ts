@@ -75,6 +75,53 @@ describe('after a kill', () => {
     expect(readFileSync(site.file('notes.txt'), 'utf8')).toBe('typed by the owner');
   });
 
+  it('a request gives way when the agent makes the same call again', async () => {
+    const site = new Site();
+    const step = 'run echo ran >> log.txt';
+    await crashAt(site, 'tool.asked', step);
+    const chat = await site.chat();
+    const [old] = chat.view.approvals;
+
+    const turn = await chat.send(step);
+    const again = await until(() => chat.tools[1]?.approval);
+    expect(await chat.settle(old.id, 'allow')).toMatchObject({ isStale: true });
+    await chat.settle(again.id, 'deny');
+    await chat.ending(turn);
+    await chat.ask('say next');
+
+    expect(existsSync(site.file('log.txt'))).toBe(false);
+  });
+
+  it('Stop takes back an Allow whose turn is still queued', async () => {
+    const site = new Site();
+    await crashAt(site, 'tool.asked', 'run echo ran >> log.txt');
+    const chat = await site.chat();
+    const turn = await chat.send('say busy', 'wait');
+    await until(() => chat.story.includes('reply: busy'));
+
+    await chat.settle(chat.view.approvals[0].id, 'allow');
+    await chat.stop();
+    await chat.ending(turn);
+    await chat.ask('say next');
+
+    expect(site.prompts).toHaveLength(3);
+  });
+
+  it('Allow still holds when its turn has to be tried again', async () => {
+    const site = new Site();
+    await crashAt(site, 'tool.asked', 'run echo ran >> log.txt');
+    const servers = site.settings['quipu.agentServers'];
+    site.settings['quipu.agentServers'] = { scripted: { command: 'no-such-agent' } };
+    const chat = await site.chat();
+    await chat.settle(chat.view.approvals[0].id, 'allow');
+    await until(() => chat.story.includes('ending: failed'));
+
+    site.settings['quipu.agentServers'] = servers;
+    await chat.room.run({ type: 'retry', scope: chat.scope });
+
+    await expect.poll(() => chat.tools[1]?.status).toBe('completed');
+  });
+
   it('Deny settles the request and starts nothing', async () => {
     const site = new Site();
     await crashAt(site, 'tool.asked', 'run echo ran > log.txt');

@@ -44,10 +44,14 @@ export function nameTool(tools: Tools, name: string, input: unknown, folder: str
   return named ?? otherCall(name, input);
 }
 
-/** Keys are sorted, so that the same arguments always make the same call. */
 export function otherCall(name: string, input: unknown): Call {
+  return { kind: 'other', name, input: inputText(input) };
+}
+
+/** Keys are sorted, so that the same arguments always make the same call. */
+export function inputText(input: unknown): string {
   const text = typeof input === 'string' ? input : (canonicalize(input ?? {}) ?? '');
-  return { kind: 'other', name, input: text === '{}' ? '' : text };
+  return text === '{}' ? '' : text;
 }
 
 export function shellCall(folder: string, command: string, directory = '.'): Call {

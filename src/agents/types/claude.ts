@@ -8,7 +8,6 @@ import {
   pathSchema,
   readCall,
   searchCall,
-  shellCall,
   tool,
   UNKNOWN_TOOL,
   type Tools,
@@ -16,8 +15,13 @@ import {
 import type { AgentType } from './agent-type';
 
 const TOOLS: Tools = {
-  Bash: tool(z.object({ command: z.string() }), ({ command }, folder) =>
-    shellCall(folder, command),
+  Bash: tool(
+    z.object({ command: z.string(), dangerouslyDisableSandbox: z.boolean().optional() }),
+    ({ command, dangerouslyDisableSandbox: leavesSandbox }) => ({
+      kind: 'shell',
+      command,
+      ...(leavesSandbox && { leavesSandbox }),
+    }),
   ),
   Read: tool(z.object({ file_path: pathSchema }), (input, folder) =>
     readCall(folder, [input.file_path]),

@@ -1,9 +1,11 @@
 import path from 'node:path';
 import { z } from 'zod';
+import { quoteForShell } from '../../common/quote';
 import type { Call } from '../../ledger/call';
 import { editCall } from '../calls/edits';
 import {
   globSchema,
+  inputText,
   otherCall,
   pathSchema,
   readCall,
@@ -16,7 +18,12 @@ import { diffsOf, type ToolReport } from '../turn/report';
 import type { AgentType } from './agent-type';
 
 const pathsSchema = z.array(pathSchema).min(1);
-const commandSchema = z.object({ command: z.string(), cwd: pathSchema.optional() });
+const commandSchema = z.object({
+  command: z.string(),
+  args: z.array(z.string()).default([]),
+  cwd: pathSchema.optional(),
+  workdir: pathSchema.optional(),
+});
 const searchSchema = z.object({ pattern: z.string().optional(), glob: globSchema.optional() });
 const fetchSchema = z.object({ url: z.string() });
 
@@ -34,7 +41,8 @@ function understand(report: ToolReport, folder: string): Call | undefined {
   switch (report.kind) {
     case 'execute': {
       const input = commandSchema.safeParse(report.input).data;
-      return input && shellCall(folder, input.command, input.cwd);
+      const line = input && [input.command, ...input.args.map(quoteForShell)].join(' ');
+      return line === undefined ? undefined : shellCall(folder, line, input?.cwd ?? input?.workdir);
     }
     case 'read':
       return paths && readCall(folder, paths);
@@ -45,7 +53,7 @@ function understand(report: ToolReport, folder: string): Call | undefined {
     case 'edit':
     case 'delete':
     case 'move':
-      return paths && editCall(diffsOf(report, folder), paths);
+      return paths && changeOf(report, paths, folder);
     case 'fetch': {
       const input = fetchSchema.safeParse(report.input).data;
       return input && { kind: 'fetch', url: input.url };
@@ -55,10 +63,22 @@ function understand(report: ToolReport, folder: string): Call | undefined {
   }
 }
 
+/** Without a diff, only its kind and input tell one change to a file from another. */
+function changeOf(report: ToolReport, paths: string[], folder: string): Call {
+  const diffs = diffsOf(report, folder);
+  if (diffs.length > 0) {
+    return editCall(diffs, paths);
+  }
+  const detail = `${report.kind ?? ''} ${inputText(report.input)}`.trim();
+  return { kind: 'edit', paths, diffs, ...(detail !== 'edit' && { detail }) };
+}
+
 /** Every path that the report mentions, so that a harmless one cannot stand in for another. */
 function pathsOf({ locations, content, input }: ToolReport, folder: string): string[] | undefined {
   const changed = content.filter((item) => item.type === 'diff').map((diff) => diff.path);
-  const given = isObject(input) ? [input.path, input.file_path, input.filePath] : [];
+  const given = isObject(input)
+    ? [input.path, input.paths, input.file_path, input.filePath].flat()
+    : [];
   const mentioned = [...locations, ...changed, ...given].filter((file) => file !== undefined);
   const paths = pathsSchema.safeParse(mentioned).data;
   return paths && [...new Set(paths.map((file) => path.resolve(folder, file)))];

@@ -1,5 +1,9 @@
 import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Output } from '../output';
+
+/** Node cannot flush a terminal's input, so it is read and dropped for this long. */
+const TYPE_AHEAD_MS = 50;
 
 /** Whether there is somebody who can see a question and answer it. */
 export function hasTerminal(): boolean {
@@ -23,6 +27,7 @@ export async function question(
   signal: AbortSignal,
 ): Promise<string | undefined> {
   const isWithdrawn = (): boolean => signal.aborted;
+  await discardTypeAhead();
   if (isWithdrawn()) {
     return undefined;
   }
@@ -32,6 +37,13 @@ export async function question(
     output.note('');
   }
   return isWithdrawn() ? undefined : (line ?? '').trim();
+}
+
+/** What was typed before a question appeared is no answer to it. */
+async function discardTypeAhead(): Promise<void> {
+  process.stdin.resume();
+  await sleep(TYPE_AHEAD_MS);
+  process.stdin.pause();
 }
 
 /** The terminal stays in its line mode, where Ctrl-C is a signal as at any other time. */

@@ -110,8 +110,12 @@ export class Engine implements SyncStore {
     faults.forEach((fault) => this.#log.warn(fault));
     if (journal.torn) {
       const kept = keepAside(this.#layout.journal, 'torn', journal.torn);
+      // A write that was cut short lacks its newline. A whole line may have been acknowledged.
+      const fault = journal.isTerminated
+        ? 'has a damaged last line, so the records that were saved last may be lost'
+        : 'ended in an unfinished write, as after a crash';
       this.#log.warn(
-        `${this.#layout.journal} ended in an unfinished write, as after a crash. ` +
+        `${this.#layout.journal} ${fault}. ` +
           `All before it was recovered, and its ${journal.torn.length} bytes are kept in ${kept}.`,
       );
     }

@@ -20,13 +20,10 @@ export const answerOnSettlement: Synchronization = async (record, room) => {
   const { store, home } = room.ledger;
   const approval = approvalOf(await readAll(store, { home, artifacts: [record.target.artifact] }));
   if (approval) {
-    room.conversations.get(record.channel).enqueue({
-      id: newTurnId(),
-      text: resumePrompt(approval.call, room.site.folder),
-      cause: record.hash,
-      after: 'approval',
-      grant: approval.call,
-    });
+    const text = resumePrompt(approval.call, room.site.folder);
+    room.conversations
+      .get(record.channel)
+      .resume({ id: newTurnId(), text, cause: record.hash, after: 'approval' }, approval.call);
   }
 };
 

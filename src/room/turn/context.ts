@@ -1,7 +1,7 @@
-import type { Call } from '../../ledger/call';
 import type { Author, Draft, Receipt, Statement } from '../../ledger/ledger';
 import type { Hash } from '../../ledger/record';
 import type { Patch } from '../../ledger/verbs';
+import type { Grants } from './grants';
 
 /** A turn that is yet to run. */
 export interface TurnRequest {
@@ -10,8 +10,13 @@ export interface TurnRequest {
   /** The message, failure or approval that brings it about. */
   cause: Hash;
   after?: NonNullable<Patch<'turn.prompted'>['again']>['after'];
-  /** The call that `cause` approved. It passes the gate once, in this turn only. */
-  grant?: Call;
+}
+
+/** The conversation that a turn runs in. */
+export interface TurnSetting {
+  scope: string;
+  agent: Author;
+  grants: Grants;
 }
 
 /** How the parts of a running turn write to its conversation. */

@@ -1,14 +1,14 @@
 import type { GateAnswer } from '../../agents/contract';
 import { deferred } from '../../common/deferred';
 import type { Call } from '../../ledger/call';
-import { canonicalJson } from '../../ledger/hash';
 import { classify, type Decision } from '../../policy/classify';
 import type { Answer } from '../approvals';
 import { QUIPU } from '../authors';
 import type { RoomParts } from '../parts';
 import { realPath } from '../real-path';
 import type { CallRecord } from './call-recorder';
-import type { TurnRequest } from './context';
+import type { TurnSetting } from './context';
+import { isSameCall } from './grants';
 
 const GRANTED: Decision = { verdict: 'allow', rule: 'you allowed this exact call' };
 
@@ -23,25 +23,28 @@ const UNANSWERED: GateAnswer = { allow: false, reason: 'The owner has not answer
 /** The one path of every call in a turn: classify, record, ask if needed, answer. */
 export class Gate {
   readonly #parts: RoomParts;
-  readonly #request: TurnRequest;
-  readonly #stop: AbortSignal;
-  #isGrantSpent = false;
+  readonly #setting: TurnSetting;
+  readonly #isStopped: () => boolean;
 
-  constructor(parts: RoomParts, request: TurnRequest, stop: AbortSignal) {
+  constructor(parts: RoomParts, setting: TurnSetting, isStopped: () => boolean) {
     this.#parts = parts;
-    this.#request = request;
-    this.#stop = stop;
+    this.#setting = setting;
+    this.#isStopped = isStopped;
   }
 
   /** No answer leaves here before its record is on disk. */
   async judge(record: CallRecord, call: Call, signal: AbortSignal): Promise<GateAnswer> {
+    await this.#withdrawTwins(call);
+    if (record.hasEnded || this.#isStopped()) {
+      return ANSWERS['tool.cancelled'];
+    }
     const ruled = classify(call, { folder: this.#parts.site.folder, realPath });
-    const isGranted = ruled.verdict === 'ask' && this.#spendGrant(call);
-    const decision = isGranted ? GRANTED : ruled;
+    const approval = ruled.verdict === 'ask' ? this.#setting.grants.spend(call) : undefined;
+    const decision = approval ? GRANTED : ruled;
     const { saved } = record.append(
       QUIPU,
       { verb: 'tool.classified', patch: decision },
-      { alsoCausedBy: isGranted ? [this.#request.cause] : [] },
+      { alsoCausedBy: approval ? [approval] : [] },
     );
     if (decision.verdict === 'ask') {
       return this.#ask(record, signal);
@@ -50,13 +53,17 @@ export class Gate {
     return decision.verdict === 'allow' ? { allow: true } : { allow: false, reason: decision.rule };
   }
 
-  #spendGrant(call: Call): boolean {
-    const { grant } = this.#request;
-    if (!grant || this.#isGrantSpent || canonicalJson(grant) !== canonicalJson(call)) {
-      return false;
+  /** An open request that no agent waits for would otherwise run the same call a second time. */
+  async #withdrawTwins(call: Call): Promise<void> {
+    const { approvals, state } = this.#parts;
+    const { scope } = this.#setting;
+    const twins = [...state.openApprovals.values()]
+      .filter((open) => open.scope === scope && !approvals.isAwaited(open.id))
+      .filter((open) => isSameCall(open.call, call))
+      .map(({ id }) => id);
+    if (twins.length > 0) {
+      await approvals.cancel(scope, 'The agent made the call again.', (id) => twins.includes(id));
     }
-    this.#isGrantSpent = true;
-    return true;
   }
 
   #ask(record: CallRecord, signal: AbortSignal): Promise<GateAnswer> {
@@ -69,7 +76,7 @@ export class Gate {
     const giveUp = (): void => {
       // An Allow that nobody waits for resumes the conversation. One that crosses with Stop must
       // not, so after a Stop the waiter stays to swallow it.
-      if (!this.#stop.aborted) {
+      if (!this.#isStopped()) {
         approvals.release(record.artifact);
       }
       resolve(UNANSWERED);

@@ -7,7 +7,7 @@ import { OWNER, QUIPU } from '../authors';
 import { partOf } from '../ids';
 import type { RoomParts } from '../parts';
 import { CallRecorder } from './call-recorder';
-import type { TurnRequest, TurnWriter } from './context';
+import type { TurnRequest, TurnSetting, TurnWriter } from './context';
 import { Gate } from './gate';
 import { TextRecorder } from './text-recorder';
 
@@ -24,7 +24,8 @@ export class Turn implements TurnListener {
   #planRevision = 0;
   #hasEnded = false;
 
-  constructor(parts: RoomParts, scope: string, agent: Author, request: TurnRequest) {
+  constructor(parts: RoomParts, setting: TurnSetting, request: TurnRequest) {
+    const { scope, agent } = setting;
     const append: TurnWriter['append'] = (draft) =>
       parts.ledger.append({ ...draft, channel: scope });
     const { id, text, after, cause } = request;
@@ -38,7 +39,7 @@ export class Turn implements TurnListener {
     this.writer = { turn: id, agent, prompt: prompt.hash, append };
     this.#text = new TextRecorder(this.writer, parts.liveText);
     this.#calls = new CallRecorder(this.writer, () => this.#text.endBlock());
-    this.#gate = new Gate(parts, request, this.signal);
+    this.#gate = new Gate(parts, setting, () => this.#stopRecord !== undefined);
   }
 
   /** Aborts when the agent should stop working on the turn. */

@@ -31,6 +31,7 @@ export function CallDetails({ call, diffs, folder }: Props): ReactNode {
           </code>
         </p>
       )}
+      {call.kind === 'shell' && call.leavesSandbox && <p>Runs outside the agent’s sandbox</p>}
       {diffs.map((diff, index) => (
         <DiffView key={index} diff={diff} folder={folder} />
       ))}
