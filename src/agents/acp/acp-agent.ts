@@ -42,6 +42,7 @@ interface Parts {
 
 export class AcpAgent implements Agent {
   readonly ended: Promise<Obstacle | undefined>;
+  readonly hearsReasons: boolean;
   readonly #parts: Parts;
   readonly #unfinishedCalls = new Set<string>();
   #greeting: InitializeResponse = { protocolVersion: PROTOCOL_VERSION };
@@ -81,6 +82,7 @@ export class AcpAgent implements Agent {
 
   private constructor(parts: Parts) {
     this.#parts = parts;
+    this.hearsReasons = parts.gate.hasHook;
     // In this order, because an agent whose hook has vanished would run calls unasked.
     this.ended = parts.process.ended.finally(() => parts.gate.close());
   }
@@ -88,8 +90,8 @@ export class AcpAgent implements Agent {
   async openSession(
     previous: string | undefined,
     signal: AbortSignal,
-  ): Promise<{ sessionId: string; forgotten?: string }> {
-    const { gate, options } = this.#parts;
+  ): Promise<{ sessionId: string; forgotten?: string; warnings: string[] }> {
+    const { type, program, gate, options } = this.#parts;
     const request = {
       capabilities: this.#greeting.agentCapabilities ?? {},
       params: { cwd: options.site.folder, mcpServers: [], _meta: gate.meta },
@@ -100,7 +102,8 @@ export class AcpAgent implements Agent {
       openSession(agent, request, previous),
     );
     this.#sessionId = opened.sessionId;
-    return opened;
+    const setting = { folder: options.site.folder, args: program.args, env: program.env };
+    return { ...opened, warnings: type.warnings?.(setting) ?? [] };
   }
 
   async signIn(methodId: string, signal: AbortSignal): Promise<void> {

@@ -21,6 +21,8 @@ const NO_ANSWER: GateAnswer = {
 export interface Gate extends Pick<Gating, 'meta' | 'mode'> {
   /** The agent's program with the gate's arguments and environment. */
   program: Program;
+  /** Whether calls come through a hook, whose answer has room for a reason. */
+  hasHook: boolean;
   /** Removes the gate's files and channel. The agent must be gone first. */
   close(): Promise<void>;
 }
@@ -65,7 +67,9 @@ export async function openGate(
     const gating = await type.gate?.({ env: program.env, writeFile: write, openHook });
     const args = [...program.args, ...(gating?.args ?? [])];
     const env = { ...program.env, ...gating?.env, QUIPU_AGENT: '1' };
-    return { program: { ...program, args, env }, meta: gating?.meta, mode: gating?.mode, close };
+    const { meta, mode } = gating ?? {};
+    const hasHook = channel !== undefined;
+    return { program: { ...program, args, env }, meta, mode, hasHook, close };
   } catch (error) {
     await close();
     throw error;

@@ -13,6 +13,8 @@ export interface AgentType {
   bundled?: (site: AgentSite) => Omit<Program, 'title'>;
   /** Forces its calls through Quipu, without writing to the user's configuration or repository. */
   gate?: (context: GateContext) => Gating | Promise<Gating>;
+  /** Sentences for the owner about what weakens the gate in this setting and cannot be prevented. */
+  warnings?: (setting: Setting) => string[];
   /** What cannot be understood is `other`, which the owner is always asked about. */
   nameCall: (report: ToolReport, folder: string) => Call;
   /** What a request is for when its call has been to the gate before. By default, `asked`. */
@@ -23,6 +25,13 @@ export interface AgentType {
   isNotice?: (update: ToolCallUpdate) => boolean;
   /** The plan that a completed call set, for an agent that sends no plan updates. */
   planOf?: (report: ToolReport) => PlanStep[] | undefined;
+}
+
+/** Where and how an agent would run without a gate. */
+export interface Setting {
+  folder: string;
+  args: string[];
+  env: NodeJS.ProcessEnv;
 }
 
 export interface GateContext {
