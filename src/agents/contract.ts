@@ -60,14 +60,17 @@ export interface TurnListener {
 export interface Agent {
   /** Resolves when the process is gone: with the cause, unless `close` ended it. */
   readonly ended: Promise<Obstacle | undefined>;
+  /** Whether a denial's reason reaches the model. ACP's own answer has no room for one. */
+  readonly hearsReasons: boolean;
   /**
    * Goes on in session `previous` if the agent still has it, else starts a new one and says why
-   * in `forgotten`. History that the agent replays is dropped.
+   * in `forgotten`. History that the agent replays is dropped. `warnings` are sentences for the
+   * owner about what weakens the gate here and cannot be prevented.
    */
   openSession(
     previous: string | undefined,
     signal: AbortSignal,
-  ): Promise<{ sessionId: string; forgotten?: string }>;
+  ): Promise<{ sessionId: string; forgotten?: string; warnings: string[] }>;
   /** Runs a sign-in method that needs no terminal. */
   signIn(methodId: string, signal: AbortSignal): Promise<void>;
   /**

@@ -19,6 +19,8 @@ export type Obstacle =
   /** `install` is the pinned npm package that Quipu can install, as `name@version`. */
   | { kind: 'missing'; message: string; install?: string }
   | { kind: 'signedOut'; message: string; methods: SignInMethod[] }
+  /** The repository's settings want the agent launched as `command`, which `launch` names. */
+  | { kind: 'needsConsent'; message: string; command: string; launch: string }
   | { kind: 'failed'; message: string; command?: string; exit?: string; stderr?: string };
 
 export class AgentError extends Error {

@@ -16,6 +16,11 @@ export function exact(text: string): string {
   return text.replace(HIDDEN, spellOut);
 }
 
+/** For a rule or a call that has to keep to its line of the output. */
+export function exactLine(text: string): string {
+  return exact(text).replaceAll('\n', ' ⏎ ');
+}
+
 /** For prose, where a Windows line ending is only a line ending. */
 export function withoutCarriageReturns(text: string): string {
   return text.replaceAll('\r\n', '\n');

@@ -42,7 +42,7 @@ async function* story(store: Store, folder: string): AsyncGenerator<string> {
   const narrator = await Narrator.load(store, folder);
   let section = '';
   for await (const entry of scan(store)) {
-    if (isBookkeeping(entry)) {
+    if (isBookkeeping(entry) || (await narrator.followsDenial(entry))) {
       continue;
     }
     if (section !== `${dateOf(entry)} ${entry.channel}`) {

@@ -2,6 +2,9 @@ import * as vscode from 'vscode';
 import type { ChannelLog } from './log';
 import { chooseAgentType, chooseRoom, newConversation } from './new-conversation';
 import type { SidePanel } from './panel/side-panel';
+import { reviewLaunch } from './permissions/review-launch';
+import { revokeRules } from './permissions/revoke-rules';
+import { testRule } from './permissions/test-rule';
 import type { Address } from './rooms/address';
 import type { FolderRoom } from './rooms/folder-room';
 import type { Rooms } from './rooms/rooms';
@@ -14,7 +17,7 @@ export function registerCommands(
   panel: SidePanel,
   log: ChannelLog,
 ): vscode.Disposable {
-  async function roomForNewConversation(): Promise<FolderRoom | undefined> {
+  async function askForRoom(): Promise<FolderRoom | undefined> {
     if (rooms.all.length === 0) {
       await panel.reveal();
     }
@@ -22,7 +25,7 @@ export function registerCommands(
   }
 
   async function startDefault(): Promise<Address | undefined> {
-    const room = await roomForNewConversation();
+    const room = await askForRoom();
     return room && newConversation(room, panel);
   }
 
@@ -31,7 +34,7 @@ export function registerCommands(
   }
 
   async function startChosen(): Promise<Address | undefined> {
-    const room = await roomForNewConversation();
+    const room = await askForRoom();
     const agentType = room && (await chooseAgentType(room));
     return room && agentType ? newConversation(room, panel, agentType) : undefined;
   }
@@ -67,6 +70,17 @@ export function registerCommands(
     await client.run({ type, scope: address.scope, place: 'panel' });
   }
 
+  /** Acts on the room of the shown conversation, if there is one. */
+  async function inShownRoom(
+    act: (room: FolderRoom, scope: string | undefined) => Promise<void>,
+  ): Promise<void> {
+    const { shown } = panel;
+    const room = shown ? rooms.get(shown.room) : await askForRoom();
+    if (room) {
+      await act(room, shown?.scope);
+    }
+  }
+
   async function retryRooms(): Promise<void> {
     const unavailable = rooms.all.filter((room) => room.status.state === 'unavailable');
     await Promise.all(unavailable.map((room) => room.tryOpen()));
@@ -79,6 +93,9 @@ export function registerCommands(
     register('quipu.showConversation', show),
     register('quipu.stop', (node?: TreeNode) => halt('stop', node)),
     register('quipu.closeAgent', (node?: TreeNode) => halt('closeAgent', node)),
+    register('quipu.testPermissionRule', () => inShownRoom(testRule)),
+    register('quipu.revokeRules', () => inShownRoom(revokeRules)),
+    register('quipu.reviewLaunch', reviewLaunch),
     register('quipu.retryRoom', retryRooms),
     vscode.commands.registerCommand('quipu.showLog', () => log.show()),
   );

@@ -5,6 +5,8 @@ import { registerCommands } from './commands';
 import { ChannelLog } from './log';
 import { Drafts } from './panel/drafts';
 import { SidePanel } from './panel/side-panel';
+import { BreachNotifier } from './permissions/breach-notifier';
+import { notifyOfRuleProblems } from './permissions/problem-notifier';
 import { Rooms } from './rooms/rooms';
 import { AgentTree } from './tree/agent-tree';
 
@@ -28,6 +30,8 @@ export function activate(context: vscode.ExtensionContext): void {
     panel,
     new AgentTree(rooms, panel),
     new ApprovalNotifier(rooms, panel),
+    new BreachNotifier(rooms, panel),
+    notifyOfRuleProblems(rooms),
     registerCommands(rooms, panel, log),
   );
   // VS Code disposes subscriptions without waiting for `deactivate`, and closing rooms still log.

@@ -48,9 +48,9 @@ export async function chooseRoom(rooms: Rooms): Promise<FolderRoom | undefined> 
 
 export async function chooseAgentType(room: FolderRoom): Promise<string | undefined> {
   const { agentTypes } = await import('../room/settings');
-  const defaultType = room.setting('quipu.defaultAgentType');
+  const defaultType = room.settings.setting('quipu.defaultAgentType');
   const picked = await vscode.window.showQuickPick(
-    agentTypes((key) => room.setting(key)).map(({ type, title }) => ({
+    agentTypes(room.settings).map(({ type, title }) => ({
       label: title,
       description: type === defaultType ? `${type} (default)` : type,
       type,

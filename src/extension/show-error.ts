@@ -5,7 +5,7 @@ import { inertText } from './notification-text';
 /** Tells the user why something failed, and offers the setting if the message names one. */
 export async function showError(error: unknown): Promise<void> {
   const message = messageOf(error).replace(/\s+/g, ' ');
-  const namesSetting = /\bquipu\.[a-z]+[A-Z]/.test(message);
+  const namesSetting = /\bquipu\.(permissions|[a-z]+[A-Z])/.test(message);
   const buttons = namesSetting ? ['Open Settings'] : [];
   if (await vscode.window.showErrorMessage(inertText(message), ...buttons)) {
     await openSettings();

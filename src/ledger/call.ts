@@ -20,6 +20,8 @@ export const callSchema = z.discriminatedUnion('kind', [
     cwd: z.string().optional(),
     /** The agent asks to run it outside a sandbox of its own. */
     leavesSandbox: z.boolean().optional(),
+    /** Present when it is not run by a POSIX shell, such as `powershell`. */
+    shell: z.string().optional(),
   }),
   z.object({ kind: z.literal('read'), paths: z.array(z.string()) }),
   z.object({
@@ -28,6 +30,8 @@ export const callSchema = z.discriminatedUnion('kind', [
     /** What to look for inside files. Absent when only names are listed. */
     pattern: z.string().optional(),
     glob: z.string().optional(),
+    /** What the tool leaves out by itself, in the way of ripgrep. When absent, nothing. */
+    skips: z.object({ hidden: z.boolean(), ignoreFiles: z.array(z.string()) }).optional(),
   }),
   /** Writing, deleting and moving. */
   z.object({
@@ -41,7 +45,13 @@ export const callSchema = z.discriminatedUnion('kind', [
   /** An agent's own bookkeeping, such as its to-do list, which touches nothing of the user's. */
   z.object({ kind: z.literal('internal'), name: z.string() }),
   /** An MCP tool, named `mcp__server__tool`, or anything else. `input` is its arguments as text. */
-  z.object({ kind: z.literal('other'), name: z.string(), input: z.string() }),
+  z.object({
+    kind: z.literal('other'),
+    name: z.string(),
+    input: z.string(),
+    /** Present when the tool is one of these, but its input was not understood. */
+    meantAs: z.enum(['Bash', 'Read', 'Edit', 'WebFetch']).optional(),
+  }),
 ]);
 
 export type Diff = z.infer<typeof diffSchema>;

@@ -10,6 +10,13 @@ export const planStepSchema = z.object({
 });
 
 const segment = z.object({ offset: z.number(), text: z.string() });
+const decision = z.object({
+  verdict: z.enum(['allow', 'ask', 'deny']),
+  rule: z.string(),
+  /** The part of the call that the rule is about, such as `Read(.env)` for `cat .env`. */
+  subject: z.string().optional(),
+  advice: z.string().optional(),
+});
 const nothing = z.object({});
 
 /**
@@ -24,6 +31,15 @@ export const PATCHES = {
   'scope.opened': z.object({ agent: z.string() }),
   'scope.titled': z.object({ title: z.string() }),
 
+  // rule:<id>
+  /** An allow rule for the whole room, or for one conversation. */
+  'rule.remembered': z.object({ rule: z.string(), scope: z.string().optional() }),
+  'rule.revoked': z.object({ rule: z.string() }),
+
+  // launch:<hash of the type and its launch command>
+  /** The owner's answer to a launch command in the repository's settings. */
+  'launch.decided': z.object({ type: z.string(), command: z.string(), isAccepted: z.boolean() }),
+
   // session:<turn>
   'session.started': z.object({
     sessionId: z.string(),
@@ -35,10 +51,13 @@ export const PATCHES = {
   'channel.message': z.object({ text: z.string() }),
   'turn.prompted': z.object({
     /** Present when the turn has no message of its own, but takes up an earlier turn. */
-    again: z.object({ after: z.enum(['failure', 'approval']), text: z.string() }).optional(),
+    again: z
+      .object({ after: z.enum(['failure', 'approval', 'denial']), text: z.string() })
+      .optional(),
   }),
   'turn.stopped': z.object({ place: placeSchema }),
-  'turn.replied': z.object({ stopReason: z.string() }),
+  /** `next` is the turn in which Quipu goes on by itself, to tell the agent why it was denied. */
+  'turn.replied': z.object({ stopReason: z.string(), next: z.string().optional() }),
   'turn.ended': z.object({
     outcome: z.enum(['stopped', 'failed', 'interrupted']),
     detail: z.string().optional(),
@@ -54,12 +73,15 @@ export const PATCHES = {
   // call:<turn>/<n>
   'tool.requested': z.object({ call: callSchema }),
   'tool.updated': z.object({ revision: z.number(), call: callSchema }),
-  'tool.classified': z.object({ verdict: z.enum(['allow', 'ask', 'deny']), rule: z.string() }),
-  'tool.asked': nothing,
+  'tool.classified': decision,
+  /** `proposals` are the rules that "Always allow" offers. */
+  'tool.asked': z.object({ proposals: z.array(z.string()).optional() }),
   'tool.approved': z.object({ place: placeSchema }),
-  'tool.denied': z.object({ place: placeSchema }),
+  'tool.denied': z.object({ place: placeSchema, reason: z.string().optional() }),
   /** The request was withdrawn before the owner answered it. */
   'tool.cancelled': z.object({ reason: z.string() }),
+  /** The agent ran the call although the gate had not let it through. This is what the rules say. */
+  'tool.bypassed': decision,
   'tool.executed': z.object({
     status: z.enum(['completed', 'failed']),
     output: z.string(),

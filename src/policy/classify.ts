@@ -1,41 +1,64 @@
-import path from 'node:path';
 import type { Call } from '../ledger/call';
+import { Files } from './files';
+import { strictest, type Finding } from './finding';
+import { judgeByName, judgeUnclear } from './other-tools';
+import type { Policy } from './policy';
+import { byPreset } from './rulebook';
+import { judgeSearchTool } from './search/search-tool';
+import { judgeShell } from './shell/judge-shell';
+import type { Surroundings } from './surroundings';
+import { judgeFetch } from './web';
 
-export interface Decision {
-  verdict: 'allow' | 'ask' | 'deny';
-  /** What decided, in words that a tool card can show. */
-  rule: string;
+/** The strictest finding of a call, with all the others. */
+export interface Decision extends Omit<Finding, 'proposal'> {
+  findings: Finding[];
+  /** Rules that would together allow a call that asks. Empty if no rules could. */
+  proposals: string[];
 }
 
-export interface Surroundings {
-  folder: string;
-  /** Resolves `..` and links, also for a file that does not exist. */
-  realPath: (file: string) => string;
+/** Every part of a call needs its own allow, and one denied part denies it all. */
+export async function classify(
+  call: Call,
+  policy: Policy,
+  surroundings: Surroundings,
+): Promise<Decision> {
+  const [first = unnamed(call, policy), ...others] = await examine(
+    call,
+    new Files(policy, surroundings),
+  );
+  const findings = [first, ...others];
+  const { verdict, subject, rule, advice } = strictest(first, ...others);
+  const proposals = verdict === 'ask' ? proposalsFor(findings) : [];
+  return { verdict, subject, rule, advice, findings, proposals };
 }
 
-/** Reading inside the folder is free, and so is what touches nothing. Everything else asks. */
-export function classify(call: Call, surroundings: Surroundings): Decision {
-  if (call.kind === 'internal') {
-    return { verdict: 'allow', rule: 'the agent’s own bookkeeping' };
+async function examine(call: Call, files: Files): Promise<Finding[]> {
+  switch (call.kind) {
+    case 'shell':
+      return judgeShell(call, files);
+    case 'read':
+      return call.paths.map((file) => files.judge('Read', file));
+    case 'search':
+      return judgeSearchTool(call, files);
+    case 'edit':
+      return call.paths.map((file) => files.judge('Edit', file));
+    case 'fetch':
+      return [judgeFetch(files.policy, call.url)];
+    case 'internal':
+      return [{ verdict: 'allow', subject: call.name, rule: 'the agent’s own bookkeeping' }];
+    case 'other':
+      return call.meantAs ? judgeUnclear(call, call.meantAs, files) : [judgeByName(call, files)];
   }
-  if (call.kind !== 'read' && call.kind !== 'search') {
-    return { verdict: 'ask', rule: 'not a read' };
-  }
-  const staysInside =
-    call.paths.length > 0 &&
-    call.paths.every((file) => isInside(file, surroundings)) &&
-    !(call.kind === 'search' && canClimbOut(call.glob ?? ''));
-  return staysInside
-    ? { verdict: 'allow', rule: 'a read inside the folder' }
-    : { verdict: 'ask', rule: 'a read outside the folder' };
 }
 
-function isInside(file: string, { folder, realPath }: Surroundings): boolean {
-  const relative = path.relative(realPath(folder), realPath(file));
-  return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
+/** A call that names nothing to judge, such as a read of no file. */
+function unnamed(call: Call, policy: Policy): Finding {
+  return byPreset(policy, { subject: call.kind }, 'other');
 }
 
-/** Whether a glob, or one of its `{a,b}` choices, goes up or starts from a root or the home. */
-function canClimbOut(glob: string): boolean {
-  return /\.\.|(^|[{,])([/\\~]|[a-z]:)/i.test(glob);
+function proposalsFor(findings: Finding[]): string[] {
+  const wanted = findings
+    .filter(({ verdict }) => verdict === 'ask')
+    .map(({ proposal }) => proposal);
+  return wanted.every((proposal) => proposal !== undefined) ? [...new Set(wanted)] : [];
 }

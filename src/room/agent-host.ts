@@ -4,7 +4,7 @@ import { AgentError, type Obstacle, type StartStep } from '../agents/obstacle';
 import { messageOf } from '../common/errors';
 import { Serial } from '../common/serial';
 import type { RoomParts } from './parts';
-import { agentServer } from './settings';
+import { consentedServer } from './permissions/launch-consent';
 import type { AgentState } from './views';
 
 export interface Session {
@@ -12,6 +12,7 @@ export interface Session {
   sessionId: string;
   /** Why the session before this one could not be continued. */
   forgotten?: string;
+  warnings: string[];
 }
 
 /** What to do about an obstacle on the way to a session. */
@@ -51,7 +52,7 @@ export class AgentHost {
       this.#options.parts.closing.throwIfAborted();
       try {
         const session = this.#session ?? this.#adopt(await this.#start(remedy, signal));
-        this.#setState({ state: 'ready' });
+        this.#setState({ state: 'ready', warnings: session.warnings });
         return session;
       } catch (error) {
         this.#setState(restingState(signal.aborted ? undefined : obstacleOf(error)));
@@ -79,12 +80,12 @@ export class AgentHost {
 
   async #start(remedy: Remedy, signal: AbortSignal): Promise<Session> {
     const { type, parts, previousSession } = this.#options;
-    const { site, setting } = parts;
+    const { site } = parts;
     const onStep = (step: StartStep): void => this.#showStep(step);
     if (remedy.install) {
       await installAgent(type, site, signal, onStep);
     }
-    const server = agentServer(setting, type);
+    const server = await consentedServer(parts, type);
     const agent = await launchAgent({ type, server, site, signal, onStep });
     try {
       if (remedy.signIn) {

@@ -1,11 +1,13 @@
 import { Serial } from '../common/serial';
 import { approvalFold, SETTLING_VERBS, type ApprovalState } from '../ledger/folds/approval';
 import { foldAll } from '../ledger/folds/fold';
-import type { Ledger } from '../ledger/ledger';
+import type { Ledger, Statement } from '../ledger/ledger';
 import { readAll } from '../ledger/reader';
 import type { Interaction } from '../ledger/record';
 import { OWNER, QUIPU } from './authors';
 import type { CommandOf, Result } from './commands';
+import { rememberingDrafts } from './permissions/remembering';
+import type { RoomState } from './room-state';
 
 export type Answer = Interaction<'tool.approved' | 'tool.denied' | 'tool.cancelled'>;
 
@@ -15,25 +17,36 @@ export type Answer = Interaction<'tool.approved' | 'tool.denied' | 'tool.cancell
  */
 export class Approvals {
   readonly #ledger: Ledger;
+  readonly #state: RoomState;
   readonly #settling = new Serial();
   readonly #waiters = new Map<string, (answer: Answer) => void>();
 
-  constructor(ledger: Ledger) {
+  constructor(ledger: Ledger, state: RoomState) {
     this.#ledger = ledger;
+    this.#state = state;
   }
 
-  settle({ approval, decision, place }: CommandOf<'settle'>): Promise<Result<'settle'>> {
+  settle(command: CommandOf<'settle'>): Promise<Result<'settle'>> {
+    const { approval, decision, place, remember } = command;
+    const reason = command.reason?.trim() || undefined;
     return this.#settling.run(async () => {
       const { asked, settlement: earlier } = await this.#read(approval);
       if (earlier) {
         return { settlement: earlier, isStale: true };
       }
+      // Rules go first, because the agent's next call follows hard on the approval.
+      const rules = decision === 'allow' && remember ? rememberingDrafts(remember, asked) : [];
+      await Promise.all(rules.map((draft) => this.#ledger.commit(draft)));
+      await this.#state.caughtUp();
+      const answer: Statement =
+        decision === 'allow'
+          ? { verb: 'tool.approved', patch: { place } }
+          : { verb: 'tool.denied', patch: { place, reason } };
       await this.#ledger.commit({
+        ...answer,
         author: OWNER,
         channel: asked.channel,
         artifact: approval,
-        verb: decision === 'allow' ? 'tool.approved' : 'tool.denied',
-        patch: { place },
         causes: [asked.hash],
       });
       const { settlement } = await this.#read(approval);

@@ -11,8 +11,13 @@ export interface RoomOptions {
   dist: string;
   /** The environment that agents start from. */
   env: NodeJS.ProcessEnv;
-  /** The raw value of a setting such as `quipu.agentServers`. The room validates it at each use. */
+  /**
+   * The user's own raw value of a setting such as `quipu.agentServers`, never a repository's. The
+   * room asks and validates at each use. It may throw if the settings cannot be read.
+   */
   setting: (key: string) => unknown;
+  /** The same from the workspace's and the folder's settings, in that order, where they have it. */
+  repositorySettings: (key: string) => unknown[];
   log: Log;
 }
 

@@ -132,7 +132,10 @@ export class Conversation {
     const primer = await enterSession(this.#parts, { scope, writer: turn.writer, session });
     turn.signal.throwIfAborted();
     this.#parts.closing.throwIfAborted();
-    turn.reply(await session.agent.prompt(primer ? [text, primer] : [text], turn, turn.signal));
+    const followUp = await turn.run(session.agent, primer ? [text, primer] : [text]);
+    if (followUp) {
+      this.#queue.unshift(followUp);
+    }
     // A grant outlives a failed turn, for the retry, but not one in which the agent passed it up.
     this.#grants.expire({ except: this.#queue.map(({ cause }) => cause) });
   }

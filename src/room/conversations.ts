@@ -40,8 +40,8 @@ export class Conversations {
 
   /** Opens a scope with the room's agent of that type. */
   async open(agentType: string | undefined): Promise<string> {
-    const { ledger, state, setting } = this.#parts;
-    const type = findAgentType(setting, agentType);
+    const { ledger, state, settings } = this.#parts;
+    const type = findAgentType(settings, agentType);
     const agent = await this.#writes.run(() => this.#agentOf(type));
     const scope = newId();
     await ledger.commit({

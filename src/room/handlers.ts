@@ -2,6 +2,8 @@ import { readPage } from '../ledger/pages';
 import type { Command, CommandOf, Result } from './commands';
 import type { Conversations } from './conversations';
 import type { RoomParts } from './parts';
+import { recordConsent } from './permissions/launch-consent';
+import { revokeRule } from './permissions/remembering';
 
 export type Handlers = {
   [Type in Command['type']]: (command: CommandOf<Type>) => Promise<Result<Type>>;
@@ -21,6 +23,21 @@ export function makeHandlers(parts: RoomParts, conversations: Conversations): Ha
     },
     settle(command) {
       return parts.approvals.settle(command);
+    },
+    async revokeRule({ id }) {
+      await revokeRule(parts.ledger, parts.state, id);
+    },
+    explain({ call, scope }) {
+      return parts.permissions.explain(call, scope);
+    },
+    checkSettings() {
+      parts.permissions.checkSettings();
+      return Promise.resolve(undefined);
+    },
+    async consent(command) {
+      const conversation = conversations.get(command.scope);
+      await recordConsent(parts, conversation.agent.type, command);
+      await conversation.retry();
     },
     async start({ scope }) {
       await conversations.get(scope).start();

@@ -17,6 +17,10 @@ export function roomStorage(home: string, folder: string): string {
   return path.join(home, 'rooms', `${label}-${sha256(real).slice(0, 12)}`);
 }
 
+export function ledgerFolder(home: string, folder: string): string {
+  return path.join(roomStorage(home, folder), 'ledger');
+}
+
 /** The nearest folder that encloses `start` and has a room, else `start` itself. */
 export function findRoomFolder(home: string, start: string): string {
   let folder = realpathSync.native(start);

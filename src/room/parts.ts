@@ -2,18 +2,20 @@ import type { AgentSite } from '../agents/contract';
 import type { Log } from '../common/log';
 import type { Ledger } from '../ledger/ledger';
 import type { Approvals } from './approvals';
-import type { RoomOptions } from './client';
 import type { LiveText } from './live-text';
+import type { Permissions } from './permissions/permissions';
 import type { RoomState } from './room-state';
+import type { SettingSources } from './settings';
 
 /** What the conversations of one room share. */
 export interface RoomParts {
   ledger: Ledger;
   state: RoomState;
   approvals: Approvals;
+  permissions: Permissions;
   liveText: LiveText;
   site: AgentSite;
-  setting: RoomOptions['setting'];
+  settings: SettingSources;
   log: Log;
   /** Aborts when the room begins to close. No turn and no process may start after that. */
   closing: AbortSignal;

@@ -5,6 +5,7 @@ import { FoldEngine } from '../ledger/fold-engine';
 import { homeOf } from '../ledger/folds/actor';
 import { approvalOf, SETTLING_VERBS } from '../ledger/folds/approval';
 import { foldAll, groupByArtifact } from '../ledger/folds/fold';
+import { rememberedFold, RULE_VERBS, type RememberedRule } from '../ledger/folds/permissions';
 import { agentFold, scopeFold, type AgentProfile, type ScopeState } from '../ledger/folds/roster';
 import type { Approval } from '../ledger/folds/rows';
 import { TURN_CLOSERS, TURN_OPENERS, turnFold, type TurnState } from '../ledger/folds/turn';
@@ -13,9 +14,9 @@ import { readAll } from '../ledger/reader';
 import type { Interaction } from '../ledger/record';
 import type { Verb } from '../ledger/verbs';
 
-const ROSTER_VERBS: Verb[] = ['agent.identity', 'scope.opened', 'scope.titled'];
+const STANDING_VERBS: Verb[] = ['agent.identity', 'scope.opened', 'scope.titled', ...RULE_VERBS];
 const FOLLOWED = new Set<Verb>([
-  ...ROSTER_VERBS,
+  ...STANDING_VERBS,
   ...TURN_OPENERS,
   ...TURN_CLOSERS,
   'tool.asked',
@@ -23,12 +24,13 @@ const FOLLOWED = new Set<Verb>([
 ]);
 
 /**
- * The folds that the room keeps in memory: who is here, and what is still open. What has ended is
+ * The folds that the room keeps in memory: who is here, its rules, and what is still open. What has ended is
  * dropped, so this does not grow with history. Only this home's records count.
  */
 export class RoomState implements Disposable {
   readonly agents = new Map<string, AgentProfile>();
   readonly scopes = new Map<string, ScopeState>();
+  readonly remembered = new Map<string, RememberedRule>();
   readonly openTurns = new Map<string, TurnState>();
   readonly openApprovals = new Map<string, Approval>();
   readonly #changed = new Emitter<undefined>();
@@ -46,7 +48,7 @@ export class RoomState implements Disposable {
 
   async load(): Promise<void> {
     const { store, home } = this.#ledger;
-    this.#refold(groupByArtifact(await readAll(store, { home, verbs: ROSTER_VERBS })));
+    this.#refold(groupByArtifact(await readAll(store, { home, verbs: STANDING_VERBS })));
     await this.#engine.refresh([
       ...(await readAll(store, { home, verbs: TURN_OPENERS, unless: TURN_CLOSERS })),
       ...(await readAll(store, { home, verbs: ['tool.asked'], unless: SETTLING_VERBS })),
@@ -79,6 +81,7 @@ export class RoomState implements Disposable {
       if (scope) {
         this.scopes.set(scope.scope, scope);
       }
+      put(this.remembered, artifact, foldAll(rememberedFold, records));
       put(this.openTurns, artifact, turn?.end ? undefined : turn);
       put(this.openApprovals, artifact, approval?.settlement ? undefined : approval);
     }

@@ -6,7 +6,7 @@ import type { AgentState, ConversationView, RoomView } from './views';
 export function describeRoom(
   state: RoomState,
   agentStateOf: (scope: string) => AgentState,
-): Pick<RoomView, 'agents' | 'approvals'> {
+): Pick<RoomView, 'agents' | 'approvals' | 'remembered'> {
   const approvals = [...state.openApprovals.values()].sort(
     (a, b) => a.time - b.time || a.id.localeCompare(b.id),
   );
@@ -31,5 +31,5 @@ export function describeRoom(
         .filter(({ agent }) => agent === id)
         .map(({ scope, title }) => describeConversation(scope, title)),
     }));
-  return { agents, approvals };
+  return { agents, approvals, remembered: [...state.remembered.values()].sort(compare) };
 }

@@ -12,9 +12,10 @@ import type { RoomClient, RoomOptions } from './client';
 import type { Command, CommandOf, Result } from './commands';
 import { Conversations } from './conversations';
 import { makeHandlers, type Handlers } from './handlers';
-import { roomStorage } from './home';
+import { ledgerFolder, roomStorage } from './home';
 import { LiveText } from './live-text';
 import type { RoomParts } from './parts';
+import { Permissions } from './permissions/permissions';
 import { markInterrupted } from './recovery';
 import { RoomState } from './room-state';
 import { describeRoom } from './room-view';
@@ -24,11 +25,10 @@ import type { RoomView, TranscriptChange } from './views';
 
 /** Takes the folder's room for this process, and tidies up after the one that had it before. */
 export async function openRoom(options: RoomOptions): Promise<RoomClient> {
-  const { folder, home, dist, env, setting, log } = options;
-  const storage = roomStorage(home, folder);
-  const scratch = path.join(storage, 'scratch');
+  const { folder, home, dist, env, log } = options;
+  const scratch = path.join(roomStorage(home, folder), 'scratch');
   const identity = await Identity.load(home);
-  const store = await openSqliteStore({ directory: path.join(storage, 'ledger'), dist, log });
+  const store = await openSqliteStore({ directory: ledgerFolder(home, folder), dist, log });
   const ledger = new Ledger(store, identity);
   const state = new RoomState(ledger, log);
   try {
@@ -46,10 +46,11 @@ export async function openRoom(options: RoomOptions): Promise<RoomClient> {
   return new Room({
     ledger,
     state,
-    approvals: new Approvals(ledger),
+    approvals: new Approvals(ledger, state),
+    permissions: new Permissions(options, () => state.remembered.values()),
     liveText: new LiveText(),
     site: { folder, dist, installs: path.join(home, 'agents'), scratch, env, log },
-    setting,
+    settings: options,
     log,
   });
 }
@@ -75,6 +76,7 @@ class Room implements RoomClient {
       .add(parts.ledger.onDidAppend((records) => this.#onAppended(records)))
       .add(parts.ledger.onDidFail((error) => this.#onWriteFailed(error)))
       .add(parts.state.onDidChange(() => this.#publish()))
+      .add(parts.permissions.onDidChangeProblems(() => this.#publish()))
       .add(this.#conversations.onDidChangeAgentState(() => this.#publish()));
   }
 
@@ -159,8 +161,13 @@ class Room implements RoomClient {
   }
 
   #view(): RoomView {
-    const { state, site } = this.#parts;
+    const { state, site, permissions } = this.#parts;
     const described = describeRoom(state, (scope) => this.#conversations.agentStateOf(scope));
-    return { folder: site.folder, ...described, trouble: this.#trouble };
+    return {
+      folder: site.folder,
+      ...described,
+      ruleProblems: permissions.problems,
+      trouble: this.#trouble,
+    };
   }
 }

@@ -3,7 +3,7 @@ import { BUILT_IN_TYPES } from '../agents/catalog';
 import type { AgentServer } from '../agents/contract';
 import type { RoomOptions } from './client';
 
-type Setting = RoomOptions['setting'];
+export type SettingSources = Pick<RoomOptions, 'setting' | 'repositorySettings'>;
 
 export interface AgentType {
   type: string;
@@ -19,18 +19,24 @@ const serverSchema = z.object({
   env: z.record(z.string(), z.string()).optional(),
 });
 
-/** The built-in types, then the user's own. */
-export function agentTypes(setting: Setting): AgentType[] {
+/** The built-in types, then those that settings add. */
+export function agentTypes(sources: SettingSources): AgentType[] {
   const builtIn = Object.entries(BUILT_IN_TYPES).map(([type, { title }]) => ({ type, title }));
-  const own = [...servers(setting).keys()].filter((type) => !Object.hasOwn(BUILT_IN_TYPES, type));
+  const all = [sources.setting(SERVERS), ...sources.repositorySettings(SERVERS)];
+  const added = new Set(all.flatMap((raw) => [...entriesOf(raw).keys()]));
+  const own = [...added].filter((type) => !isBuiltIn(type));
   return [...builtIn, ...own.map((type) => ({ type, title: type }))];
 }
 
+export function isBuiltIn(type: string): boolean {
+  return Object.hasOwn(BUILT_IN_TYPES, type);
+}
+
 /** The type of that name, or the default one. */
-export function findAgentType(setting: Setting, name?: string): AgentType {
-  const wanted = name ?? parse(z.string(), setting(DEFAULT_TYPE) ?? 'claude', DEFAULT_TYPE);
-  const types = agentTypes(setting);
-  const found = types.find(({ type }) => type === wanted);
+export function findAgentType(sources: SettingSources, name?: string): AgentType {
+  const wanted = name ?? parse(z.string(), sources.setting(DEFAULT_TYPE) ?? 'claude', DEFAULT_TYPE);
+  const types = agentTypes(sources);
+  const found = types.find(({ type }) => type.normalize() === wanted.normalize());
   if (!found) {
     const source = name === undefined ? ` in the setting ${DEFAULT_TYPE}` : '';
     const choices = types.map(({ type }) => type).join(', ');
@@ -41,15 +47,26 @@ export function findAgentType(setting: Setting, name?: string): AgentType {
   return found;
 }
 
-/** Only this type's entry is checked, so a mistake in one entry stops no other agent. */
-export function agentServer(setting: Setting, name: string): AgentServer | undefined {
-  const { type } = findAgentType(setting, name);
-  return parse(serverSchema.optional(), servers(setting).get(type), `${SERVERS}.${type}`);
+/** The user's own entry for a type. */
+export function agentServer(sources: SettingSources, name: string): AgentServer | undefined {
+  return entryOf(sources.setting(SERVERS), findAgentType(sources, name).type);
 }
 
-function servers(setting: Setting): Map<string, unknown> {
-  const entries = parse(z.record(z.string(), z.unknown()), setting(SERVERS) ?? {}, SERVERS);
-  return new Map(Object.entries(entries));
+/** The repository's entry for a type, which may run only with the owner's consent. */
+export function repositoryServer(sources: SettingSources, type: string): AgentServer | undefined {
+  return sources
+    .repositorySettings(SERVERS)
+    .map((raw) => entryOf(raw, type))
+    .findLast((server) => server !== undefined);
+}
+
+/** Only this type's entry is checked, so a mistake in one entry stops no other agent. */
+function entryOf(raw: unknown, type: string): AgentServer | undefined {
+  return parse(serverSchema.optional(), entriesOf(raw).get(type), `${SERVERS}.${type}`);
+}
+
+function entriesOf(raw: unknown): Map<string, unknown> {
+  return new Map(Object.entries(parse(z.record(z.string(), z.unknown()), raw ?? {}, SERVERS)));
 }
 
 function parse<Value>(schema: z.ZodType<Value>, value: unknown, key: string): Value {

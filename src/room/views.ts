@@ -1,7 +1,9 @@
 import type { Obstacle, StartStep } from '../agents/obstacle';
 import { compare } from '../ledger/folds/order';
 import type { Approval, Row } from '../ledger/folds/rows';
+import type { RememberedRule } from '../ledger/folds/permissions';
 
+export type { RememberedRule };
 export type { Obstacle, SignInMethod } from '../agents/obstacle';
 
 export interface RoomView {
@@ -9,6 +11,10 @@ export interface RoomView {
   agents: AgentView[];
   /** Open requests, oldest first. */
   approvals: Approval[];
+  /** Oldest first. */
+  remembered: RememberedRule[];
+  /** What is malformed or ignored in the permission settings, as sentences. */
+  ruleProblems: string[];
   /** Why records cannot be saved just now, such as a full disk. */
   trouble?: string;
 }
@@ -37,7 +43,8 @@ export type AgentState =
   | { state: 'stopped' }
   /** `steps` holds each one so far, the current one last. */
   | { state: 'starting'; steps: (StartStep & { since: number })[] }
-  | { state: 'ready' }
+  /** `warnings` say what weakens this agent's gate. */
+  | { state: 'ready'; warnings: string[] }
   | { state: 'blocked'; obstacle: Obstacle };
 
 /**

@@ -29,7 +29,7 @@ export function App(): ReactNode {
     case 'welcome':
       return (
         <Placeholder icon="comment-discussion" title="Work with an agent">
-          <p>It asks before it edits or runs anything, and all that it does is on record.</p>
+          <p>Your rules decide what it may do, and all that it does is on record.</p>
           <Button isPrimary onClick={() => runShortcut('newConversation')}>
             New Conversation
           </Button>

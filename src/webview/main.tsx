@@ -2,6 +2,7 @@ import '@vscode/codicons/dist/codicon.css';
 import './styles/base.css';
 import './styles/conversation.css';
 import './styles/markdown.css';
+import './styles/permissions.css';
 import './styles/cards.css';
 import { createRoot } from 'react-dom/client';
 import { App } from './app';

@@ -21,7 +21,12 @@ const conversationRequestSchema = z.discriminatedUnion('type', [
     scope,
     approval: z.string(),
     decision: z.enum(['allow', 'deny']),
+    reason: z.string().optional(),
+    remember: z
+      .object({ rules: z.array(z.string()), for: z.enum(['conversation', 'room']) })
+      .optional(),
   }),
+  z.object({ type: z.literal('consent'), scope, launch: z.string(), isAccepted: z.boolean() }),
   z.object({
     type: z.literal('earlierRows'),
     scope,
@@ -77,5 +82,6 @@ export interface ConversationScreen {
   conversation: ConversationView;
   /** This conversation's open requests, oldest first. */
   approvals: Approval[];
+  ruleProblems: string[];
   trouble?: string;
 }

@@ -8,6 +8,7 @@ async function main() {
     ...places,
     env: process.env,
     setting: (key) => settings[key],
+    repositorySettings: () => [],
     log,
   });
   const { scope } = await room.run({ type: 'newConversation' });

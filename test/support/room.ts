@@ -28,6 +28,7 @@ export class Site {
     warn: (message: string) => this.warnings.push(message),
   };
   readonly settings: Record<string, unknown>;
+  readonly repositorySettings: Record<string, unknown> = {};
 
   constructor(...agentFlags: string[]) {
     mkdirSync(this.folder);
@@ -56,7 +57,16 @@ export class Site {
   async open(): Promise<RoomClient> {
     const { folder, home, env, log } = this;
     const setting = (key: string) => this.settings[key];
-    const room = await openRoom({ folder, home, dist: DIST, env, setting, log });
+    const repositorySettings = (key: string) => [this.repositorySettings[key]].filter(Boolean);
+    const room = await openRoom({
+      folder,
+      home,
+      dist: DIST,
+      env,
+      setting,
+      repositorySettings,
+      log,
+    });
     onTestFinished(() => room.close());
     return room;
   }

@@ -1,10 +1,12 @@
+import { messageOf } from '../../common/errors';
 import { Serial } from '../../common/serial';
 import { describeCall } from '../../ledger/call-name';
 import type { Approval } from '../../ledger/folds/rows';
 import type { RoomClient } from '../../room/client';
 import type { Output } from '../output';
-import { exact, oneLine } from '../text';
-import { confirm, hasTerminal } from './question';
+import { exactLine, oneLine } from '../text';
+import { askForAnswer, type Answer } from './answer';
+import { hasTerminal } from './question';
 import { describeRequest } from './request';
 
 interface ApproverOptions {
@@ -39,32 +41,38 @@ export class Approver {
   }
 
   async #settle(approval: Approval, signal: AbortSignal): Promise<void> {
-    const isAllowed = signal.aborted ? undefined : await this.#decide(approval, signal);
-    if (isAllowed !== undefined) {
-      const decision = isAllowed ? 'allow' : 'deny';
-      await this.#options.room.run({
-        type: 'settle',
-        approval: approval.id,
-        decision,
-        place: 'terminal',
-      });
+    const { room, output } = this.#options;
+    const answer = signal.aborted ? undefined : await this.#decide(approval, signal);
+    if (!answer) {
+      return;
+    }
+    try {
+      await room.run({ type: 'settle', approval: approval.id, place: 'terminal', ...answer });
+    } catch (error) {
+      if (!answer.remember) {
+        throw error;
+      }
+      // A malformed rule leaves the request open.
+      output.note(messageOf(error));
+      await this.#settle(approval, signal);
     }
   }
 
-  async #decide({ call }: Approval, signal: AbortSignal): Promise<boolean | undefined> {
+  async #decide(approval: Approval, signal: AbortSignal): Promise<Answer | undefined> {
     const { output, folder, allowsAll } = this.#options;
-    const name = oneLine(describeCall(call, folder));
+    const name = oneLine(describeCall(approval.call, folder));
     if (allowsAll) {
       output.note(`• ${name}: allowed by --yes`);
-      return true;
+      return { decision: 'allow' };
     }
     if (!hasTerminal()) {
       output.note(
         `• ${name}: needs approval, and there is no terminal to ask on. --yes allows it.`,
       );
-      return false;
+      return { decision: 'deny' };
     }
-    output.note(describeRequest(call, folder));
-    return confirm(output, `Allow ${exact(name)}?`, signal);
+    output.note(describeRequest(approval.call, folder));
+    output.note(`  Rule: ${exactLine(approval.rule)}`);
+    return askForAnswer(approval, { name, output, signal });
   }
 }

@@ -1,6 +1,5 @@
-import type { RoomClient } from '../../room/client';
-import { openRoom } from '../../room/room';
 import { agentServer, agentTypes, findAgentType } from '../../room/settings';
+import { refuseAgents, withRoom } from '../as-owner';
 import { UsageError, type Command, type Invocation } from '../command';
 import { Settings } from '../settings';
 import { Exchange } from './exchange';
@@ -16,34 +15,21 @@ export const ask: Command = {
   options: {
     agent: { value: 'TYPE', summary: 'The type of agent, such as claude, codex or demo' },
     continue: { summary: 'Go on in the most recent conversation (of that type, with --agent)' },
-    yes: { summary: 'Allow every call of this turn that would be asked about' },
+    yes: { summary: 'Allow what would be asked about in this turn, never what is denied' },
   },
 
   async run(invocation) {
-    const { operands, flags, values, home, folder, dist, log } = invocation;
+    const { operands, flags } = invocation;
     const text = operands.join(' ');
     if (text.trim() === '') {
       throw new UsageError('A prompt is needed, as in: quipu ask "Fix the failing test"');
     }
-    if (process.env.QUIPU_AGENT) {
-      throw new Error(
-        'An agent started this command (QUIPU_AGENT is set), and an agent may not act as the ' +
-          'owner. Run it from your own terminal.',
-      );
-    }
-    const settings = await Settings.load(values.get('settings'), home, log);
+    refuseAgents();
+    const settings = new Settings(invocation);
     const agentType = chooseAgentType(invocation, settings);
 
     const interruptions = new Interruptions();
-    const room = await openRoom({
-      folder,
-      home,
-      dist,
-      env: process.env,
-      setting: settings.get,
-      log,
-    });
-    await closingAfter(room, async () => {
+    await withRoom(settings.roomOptions, async (room) => {
       const scope = flags.has('continue')
         ? await latestConversation(room, agentType)
         : (await room.run({ type: 'newConversation', agentType })).scope;
@@ -55,7 +41,7 @@ export const ask: Command = {
 /** Checked before the room opens, so that a mistake leaves no trace. Undefined means any type. */
 function chooseAgentType({ flags, values }: Invocation, settings: Settings): string | undefined {
   const servers = 'quipu.agentServers';
-  const types = settings.check([servers], () => agentTypes(settings.get)).map(({ type }) => type);
+  const types = settings.check([servers], () => agentTypes(settings)).map(({ type }) => type);
   const given = values.get('agent');
   if (given !== undefined && !types.includes(given)) {
     throw new UsageError(
@@ -65,20 +51,7 @@ function chooseAgentType({ flags, values }: Invocation, settings: Settings): str
   if (given === undefined && flags.has('continue')) {
     return undefined;
   }
-  const { type } = settings.check(['quipu.defaultAgentType'], () =>
-    findAgentType(settings.get, given),
-  );
-  settings.check([servers, type], () => agentServer(settings.get, type));
+  const { type } = settings.check(['quipu.defaultAgentType'], () => findAgentType(settings, given));
+  settings.check([servers, type], () => agentServer(settings, type));
   return type;
-}
-
-/** When both the work and the closing fail, the first failure is the cause to report. */
-async function closingAfter(room: RoomClient, work: () => Promise<void>): Promise<void> {
-  try {
-    await work();
-  } catch (error) {
-    await room.close().catch(() => undefined);
-    throw error;
-  }
-  await room.close();
 }

@@ -16,7 +16,10 @@ type ExchangeOptions = Invocation & {
   interruptions: Interruptions;
 };
 
-/** One message and the turn that answers it. Rows of other turns are neither shown nor settled. */
+/**
+ * One message and the turn that answers it, with any in which Quipu goes on after a denial. Rows of
+ * other turns are neither shown nor settled.
+ */
 export class Exchange {
   readonly #options: ExchangeOptions;
   readonly #printer: Printer;
@@ -115,13 +118,14 @@ export class Exchange {
     room.run({ type: 'stop', scope, place: 'terminal' }).catch(this.#broken.reject);
   }
 
-  #onView({ agents, trouble }: RoomView): void {
+  #onView({ agents, ruleProblems, trouble }: RoomView): void {
     if (trouble) {
       // The ending is a record too, so it will not come.
       this.#broken.reject(
         new Error(`The turn was ended, because it cannot be recorded. ${trouble}`),
       );
     }
+    this.#printer.showWarnings(ruleProblems);
     const conversations = agents.flatMap((agent) => agent.conversations);
     this.#agent = conversations.find(({ scope }) => scope === this.#options.scope)?.agent;
     if (this.#agent?.state === 'blocked') {
@@ -149,6 +153,8 @@ export class Exchange {
     this.#printer.showRow(row);
     if (row.kind === 'tool' && row.approval) {
       this.#approver.consider(row.approval).catch(this.#broken.reject);
+    } else if (row.kind === 'ending' && row.next && !this.#options.interruptions.stop.aborted) {
+      this.#turn = row.next;
     } else if (row.kind === 'ending') {
       this.#ending.resolve(row);
     }

@@ -1,9 +1,13 @@
 import type { Obstacle } from '../../room/views';
-import { indent } from '../text';
+import { exact, indent } from '../text';
 
 /** The cause, then the way out. */
 export function describeObstacle(obstacle: Obstacle): string {
   return [obstacle.message, ...detailsOf(obstacle)].filter(Boolean).join('\n');
+}
+
+export function quoteLaunch(command: string): string {
+  return indent(exact(command), '  │ ');
 }
 
 function detailsOf(obstacle: Obstacle): (string | undefined)[] {
@@ -19,6 +23,12 @@ function detailsOf(obstacle: Obstacle): (string | undefined)[] {
       const offer = names && `, or run this command on a terminal to choose from: ${names}`;
       return [`Sign in with the agent’s own program${offer}.`];
     }
+    case 'needsConsent':
+      return [
+        quoteLaunch(obstacle.command),
+        'Accept or decline it in the editor, or run this command on a terminal to be asked. ' +
+          '--yes does not accept it.',
+      ];
     case 'failed':
       return [
         obstacle.command && `Command: ${obstacle.command}`,

@@ -3,7 +3,7 @@ import type { Row, ToolRow } from '../../ledger/folds/rows';
 import type { AgentState } from '../../room/views';
 import type { Output } from '../output';
 import { describePlan } from '../story/sentences';
-import { indent, oneLine, withoutCarriageReturns } from '../text';
+import { exactLine, indent, oneLine, withoutCarriageReturns } from '../text';
 
 /** The first half of a line ending or of a surrogate pair, whose second half may yet come. */
 const UNFINISHED = /[\r\ud800-\udbff]$/;
@@ -27,6 +27,13 @@ export class Printer {
       this.#note('step', `${step.title}…`);
       this.#note('detail', step.detail && `  ${oneLine(step.detail)}`);
     }
+    if (agent.state === 'ready') {
+      this.showWarnings(agent.warnings);
+    }
+  }
+
+  showWarnings(warnings: string[]): void {
+    warnings.forEach((warning) => this.#note(warning, `warning: ${warning}`));
   }
 
   showRow(row: Row): void {
@@ -80,12 +87,19 @@ export class Printer {
   }
 
   /** A call is worth a line once the gate has judged it; before that it may still be changing. */
-  #describeTool({ call, status, rule, approval }: ToolRow): string | undefined {
+  #describeTool(row: ToolRow): string | undefined {
+    const { call, status, rule, subject, approval, bypassed } = row;
     if (status === 'waiting' || (status === 'running' && (!rule || approval))) {
       return undefined;
     }
-    const remark = status === 'completed' && !rule ? ', without asking Quipu' : '';
-    return `• ${oneLine(describeCall(call, this.#folder))}: ${status}${remark}`;
+    const name = describeCall(call, this.#folder);
+    const line = `• ${oneLine(name)}: ${status}${bypassed ? ', without passing the gate' : ''}`;
+    const isForbidden = bypassed === 'deny' || (status === 'denied' && !approval);
+    if (!isForbidden || !rule) {
+      return line;
+    }
+    const part = subject && subject !== name ? ` for ${oneLine(subject)}` : '';
+    return `${line}\n  Rule${part}: ${exactLine(rule)}`;
   }
 
   #note(topic: string, text: string | undefined): void {

@@ -4,9 +4,10 @@ import type { CommandOf } from '../../room/commands';
 import type { Obstacle, SignInMethod } from '../../room/views';
 import type { Output } from '../output';
 import { oneLine } from '../text';
+import { quoteLaunch } from './obstacle';
 import { confirm, hasTerminal, question } from './question';
 
-type Remedy = CommandOf<'install' | 'signIn' | 'retry'>;
+type Remedy = CommandOf<'install' | 'signIn' | 'consent' | 'retry'>;
 
 interface Context {
   scope: string;
@@ -33,6 +34,15 @@ export async function offerRemedy(
     const offer = [obstacle.message, ...choices, 'Sign in by which number? [none]'].join('\n');
     const method = obstacle.methods[Number(await question(output, offer, signal)) - 1];
     return method && signIn(method, context);
+  }
+  if (obstacle.kind === 'needsConsent') {
+    const { message, command, launch } = obstacle;
+    const offer = `${message}\n${quoteLaunch(command)}\nAccept this command? [y/n]`;
+    // Either answer is remembered, so neither is the default.
+    const answer = (await question(output, offer, signal)) ?? '';
+    return /^(y(es)?|no?)$/i.test(answer)
+      ? { type: 'consent', scope, launch, isAccepted: /^y/i.test(answer) }
+      : undefined;
   }
   return undefined;
 }

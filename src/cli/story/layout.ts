@@ -14,7 +14,7 @@ export function shortHash(hash: Hash): string {
   return hash.slice(0, SHORT_HASH_DIGITS);
 }
 
-export function dateOf({ time }: Entry): string {
+export function dateOf({ time }: Pick<Entry, 'time'>): string {
   const date = new Date(time);
   return [date.getFullYear(), date.getMonth() + 1, date.getDate()].map(twoDigits).join('-');
 }

@@ -1,5 +1,6 @@
 import { describeCall } from '../../ledger/call-name';
 import { nameOf } from '../../ledger/folds/actor';
+import type { Row } from '../../ledger/folds/rows';
 import { rowsOf } from '../../ledger/folds/transcript';
 import { readAll } from '../../ledger/reader';
 import { understand, type Entry, type Interaction } from '../../ledger/record';
@@ -51,12 +52,25 @@ export class Narrator {
     return sentenceFor(record, await this.#subjectOf(record));
   }
 
+  /** Whether it only says that a denied call got no result, which goes without saying. */
+  async followsDenial({ verb, target }: Entry): Promise<boolean> {
+    if (verb !== 'tool.abandoned' && verb !== 'tool.executed') {
+      return false;
+    }
+    const row = await this.#rowOf(target.artifact);
+    return row?.kind === 'tool' && row.status === 'denied';
+  }
+
+  async #rowOf(artifact: string): Promise<Row | undefined> {
+    return rowsOf(await readAll(this.#store, { artifacts: [artifact] }))[0];
+  }
+
   /** The whole of the reply, or the call, that a record is a part of. */
   async #subjectOf({ verb, target }: Interaction): Promise<string> {
     if (!/^(tool\.|turn\.(said|thought)$)/.test(verb)) {
       return '';
     }
-    const [row] = rowsOf(await readAll(this.#store, { artifacts: [target.artifact] }));
+    const row = await this.#rowOf(target.artifact);
     if (row?.kind === 'tool') {
       const call = describeCall(row.call, this.#folder);
       return verb === 'tool.requested' ? call : oneLine(call);

@@ -1,5 +1,5 @@
 import type { Interaction } from '../../ledger/record';
-import type { Place, PlanStep } from '../../ledger/verbs';
+import type { Patch, Place, PlanStep } from '../../ledger/verbs';
 import { indent, oneLine } from '../text';
 
 const PLACES: Record<Place, string> = {
@@ -9,6 +9,11 @@ const PLACES: Record<Place, string> = {
 };
 
 const VERDICTS = { allow: 'lets through', ask: 'must ask about', deny: 'forbids' };
+const BYPASSES = {
+  allow: 'the rules allow it',
+  ask: 'the rules ask first',
+  deny: 'the rules forbid it',
+};
 const STEP_MARKS = { pending: '[ ]', in_progress: '[>]', completed: '[x]' };
 
 /**
@@ -23,6 +28,16 @@ export function sentenceFor(record: Interaction, subject: string): string {
       return 'opens a conversation';
     case 'scope.titled':
       return `titles the conversation "${record.patch.title}"`;
+    case 'rule.remembered': {
+      const reach = record.patch.scope ? 'conversation' : 'room';
+      return `always allows ${record.patch.rule} in this ${reach}`;
+    }
+    case 'rule.revoked':
+      return `revokes the rule ${record.patch.rule}`;
+    case 'launch.decided': {
+      const { isAccepted, type, command } = record.patch;
+      return `${isAccepted ? 'accepts' : 'declines'} the repository’s command for ${type}: ${command}`;
+    }
     case 'session.started':
       return record.patch.primed
         ? `starts a new session, primed from the ledger. ${record.patch.primed.reason}`
@@ -52,13 +67,20 @@ export function sentenceFor(record: Interaction, subject: string): string {
     case 'tool.updated':
       return `says more about ${subject}`;
     case 'tool.classified':
-      return `${VERDICTS[record.patch.verdict]} ${subject} (${record.patch.rule})`;
+      return `${VERDICTS[record.patch.verdict]} ${subject} (${grounds(record.patch, subject)})`;
+    case 'tool.bypassed':
+      return (
+        `finds that ${subject} ran without passing the gate; ` +
+        `${BYPASSES[record.patch.verdict]} (${grounds(record.patch, subject)})`
+      );
     case 'tool.asked':
       return `asks the owner about ${subject}`;
     case 'tool.approved':
       return `allows ${subject} ${PLACES[record.patch.place]}`;
-    case 'tool.denied':
-      return `denies ${subject} ${PLACES[record.patch.place]}`;
+    case 'tool.denied': {
+      const { place, reason } = record.patch;
+      return `denies ${subject} ${PLACES[place]}${reason ? `\n${quote(reason)}` : ''}`;
+    }
     case 'tool.cancelled':
       return `withdraws the request for ${subject}. ${record.patch.reason}`;
     case 'tool.executed':
@@ -70,6 +92,11 @@ export function sentenceFor(record: Interaction, subject: string): string {
 
 export function describePlan(steps: PlanStep[]): string {
   return steps.map(({ status, text }) => `${STEP_MARKS[status]} ${oneLine(text)}`).join('\n');
+}
+
+/** The rule, after the part of the call that it is about unless that is all of it. */
+function grounds({ rule, subject }: Patch<'tool.classified'>, call: string): string {
+  return subject && oneLine(subject) !== call ? `${oneLine(subject)}: ${rule}` : rule;
 }
 
 function quote(text: string): string {

@@ -14,8 +14,8 @@ export async function answerRequest(
     case 'stop':
       return client.run({ ...request, place: 'panel' });
     case 'settle': {
-      const { approval, decision } = request;
-      return client.run({ type: 'settle', approval, decision, place: 'panel' });
+      const { approval, decision, reason, remember } = request;
+      return client.run({ type: 'settle', approval, decision, reason, remember, place: 'panel' });
     }
     case 'signIn':
       return signIn(room, request.scope, request.method);

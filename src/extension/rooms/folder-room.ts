@@ -5,9 +5,10 @@ import { messageOf } from '../../common/errors';
 import type { RoomClient, RoomOptions } from '../../room/client';
 import { roomStorage } from '../../room/home';
 import type { RoomView } from '../../room/views';
+import { folderSettings, type FolderSettings } from './folder-settings';
 
 /** What all the rooms of a window have in common. */
-export type RoomSite = Omit<RoomOptions, 'folder' | 'setting'>;
+export type RoomSite = Omit<RoomOptions, 'folder' | keyof FolderSettings>;
 
 export type RoomStatus =
   | { state: 'closed' }
@@ -49,8 +50,8 @@ export class FolderRoom {
     return existsSync(fsPath) && existsSync(roomStorage(this.site.home, fsPath));
   }
 
-  setting(key: string): unknown {
-    return vscode.workspace.getConfiguration(undefined, this.folder).get(key);
+  get settings(): FolderSettings {
+    return folderSettings(this.folder);
   }
 
   /** Opens the room unless it is open. After a failure, each call tries again. */
@@ -65,6 +66,13 @@ export class FolderRoom {
   /** For callers that follow `status`, where a failure shows. */
   async tryOpen(): Promise<void> {
     await this.open().catch(() => undefined);
+  }
+
+  /** A room reads its settings at each use, but cannot know when their problems have changed. */
+  async checkSettings(): Promise<void> {
+    if (this.#status.state === 'open') {
+      await this.#status.client.run({ type: 'checkSettings' });
+    }
   }
 
   async close(): Promise<void> {
@@ -87,8 +95,8 @@ export class FolderRoom {
       const { openRoom } = await import('../../room/room');
       const client = await openRoom({
         ...this.site,
+        ...this.settings,
         folder: this.folder.uri.fsPath,
-        setting: (key) => this.setting(key),
       });
       this.#watch = client.watchRoom((view) => this.#setStatus({ state: 'open', client, view }));
       return client;

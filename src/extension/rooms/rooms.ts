@@ -7,7 +7,10 @@ import { FolderRoom, type RoomSite } from './folder-room';
 export class Rooms {
   readonly #changes = new Emitter<void>();
   readonly #closing = new Set<Promise<void>>();
-  readonly #folderListener = vscode.workspace.onDidChangeWorkspaceFolders(() => this.#follow());
+  readonly #listeners = vscode.Disposable.from(
+    vscode.workspace.onDidChangeWorkspaceFolders(() => this.#follow()),
+    vscode.workspace.onDidChangeConfiguration(() => this.#checkSettings()),
+  );
   #rooms: FolderRoom[] = [];
 
   constructor(private readonly site: RoomSite) {
@@ -28,7 +31,7 @@ export class Rooms {
   }
 
   async close(): Promise<void> {
-    this.#folderListener.dispose();
+    this.#listeners.dispose();
     this.#rooms.forEach((room) => this.#retire(room));
     await Promise.all(this.#closing);
   }
@@ -51,6 +54,15 @@ export class Rooms {
       void room.tryOpen();
     }
     this.#changes.emit();
+  }
+
+  /** On any change, since the merged value that VS Code compares can hide one to a part of it. */
+  #checkSettings(): void {
+    for (const room of this.#rooms) {
+      room.checkSettings().catch((error: unknown) => {
+        this.site.log.warn(`Cannot check the settings of ${room.folder.name}: ${messageOf(error)}`);
+      });
+    }
   }
 
   #retire(room: FolderRoom): void {

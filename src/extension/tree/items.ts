@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { ConversationView, Obstacle } from '../../room/views';
+import { visibleText } from '../../webview/shared/visible-text';
 import type { Address } from '../rooms/address';
 import type { ConversationNode, TreeNode } from './nodes';
 
@@ -12,6 +13,11 @@ interface Look {
 const OBSTACLES: Record<Obstacle['kind'], Look> = {
   missing: { text: 'Not installed', icon: 'cloud-download', color: 'list.warningForeground' },
   signedOut: { text: 'Signed out', icon: 'account', color: 'list.warningForeground' },
+  needsConsent: {
+    text: 'Needs consent',
+    icon: 'workspace-unknown',
+    color: 'list.warningForeground',
+  },
   failed: { text: 'Failed', icon: 'error', color: 'list.errorForeground' },
 };
 
@@ -51,18 +57,23 @@ function fieldsOf(node: TreeNode): Partial<vscode.TreeItem> {
 function conversationFields({ room, conversation }: ConversationNode): Partial<vscode.TreeItem> {
   const label = conversation.title ?? 'New conversation';
   const look = lookOf(conversation);
-  const { state } = conversation.agent;
+  const { agent } = conversation;
+  const { state } = agent;
+  const obstacle = agent.state === 'blocked' ? agent.obstacle : undefined;
+  const launch = obstacle?.kind === 'needsConsent' ? visibleText(obstacle.command) : undefined;
+  const status = launch === undefined ? look.text : `${look.text}: ${launch}`;
   const address: Address = { room: room.id, scope: conversation.scope };
   // The menus in package.json match these words.
   const traits = [
     'conversation',
     (conversation.hasTurn || state === 'starting') && 'stoppable',
     (state === 'ready' || state === 'starting') && 'running',
+    launch !== undefined && 'needsConsent',
   ];
   return {
     label,
-    description: look.text,
-    tooltip: `${label}\n${look.text}`,
+    description: status,
+    tooltip: `${label}\n${status}`,
     accessibilityInformation: { label: `${label}, ${look.text}` },
     iconPath: iconFor(look),
     contextValue: traits.filter(Boolean).join(' '),

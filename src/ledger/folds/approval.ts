@@ -31,11 +31,13 @@ export function approvalOf(records: Interaction[]): Approval | undefined {
   if (!tool || !state) {
     return undefined;
   }
-  const { target, channel, time } = state.asked;
+  const { target, channel, time, patch } = state.asked;
   return {
     id: target.artifact,
     scope: channel,
     call: tool.call,
+    rule: tool.decision?.rule ?? '',
+    proposals: patch.proposals ?? [],
     time,
     settlement: state.settlement,
   };
@@ -47,7 +49,7 @@ function settlementOf(record: Interaction): Settlement | undefined {
     case 'tool.approved':
     case 'tool.denied': {
       const outcome = record.verb === 'tool.approved' ? 'allowed' : 'denied';
-      return record.role === 'owner' ? { outcome, place: record.patch.place, time } : undefined;
+      return record.role === 'owner' ? { outcome, ...record.patch, time } : undefined;
     }
     case 'tool.cancelled':
       return { outcome: 'cancelled', reason: record.patch.reason, time };

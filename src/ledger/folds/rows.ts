@@ -37,6 +37,10 @@ export interface ToolRow extends RowBase {
   status: ToolStatus;
   /** The rule that judged the call; absent if it has not come to the gate. */
   rule?: string;
+  /** The part of the call that the rule is about, such as `Read(.env)` for `cat .env`. */
+  subject?: string;
+  /** Present if it ran without passing the gate: what `rule` would have said. */
+  bypassed?: 'allow' | 'ask' | 'deny';
   /** Present if the owner was asked. */
   approval?: Approval;
   /** The start of the output. The ledger has `outputLength` characters of it. */
@@ -59,6 +63,8 @@ export interface EndingRow extends RowBase {
   outcome: 'replied' | 'stopped' | 'failed' | 'interrupted';
   /** Why it failed, or why a reply was cut short. Plain text. */
   detail?: string;
+  /** The turn in which Quipu goes on by itself, to tell the agent why it was denied. */
+  next?: string;
 }
 
 export interface Approval {
@@ -66,6 +72,10 @@ export interface Approval {
   id: string;
   scope: string;
   call: Call;
+  /** The rule that asks. */
+  rule: string;
+  /** The rules that "Always allow" offers. Empty if no allow rule would stop the asking. */
+  proposals: string[];
   /** When the owner was asked. */
   time: number;
   /** Absent while the request is open. */
@@ -73,5 +83,5 @@ export interface Approval {
 }
 
 export type Settlement =
-  | { outcome: 'allowed' | 'denied'; place: Place; time: number }
+  | { outcome: 'allowed' | 'denied'; place: Place; reason?: string; time: number }
   | { outcome: 'cancelled'; reason: string; time: number };

@@ -9,6 +9,7 @@ export interface ToolState {
   request: Interaction<'tool.requested'>;
   call: Call;
   decision?: Patch<'tool.classified'>;
+  bypass?: Patch<'tool.bypassed'>;
   result?: Patch<'tool.executed'>;
   isAbandoned: boolean;
 }
@@ -24,7 +25,10 @@ export const toolFold: Fold<ToolState> = (tool, record) => {
       // What was judged, and so what the owner is shown, cannot be changed afterwards.
       return tool.decision ? tool : { ...tool, call: record.patch.call };
     case 'tool.classified':
-      return { ...tool, decision: tool.decision ?? record.patch };
+      // A second one is a denial that came about while the owner was being asked.
+      return { ...tool, decision: record.patch };
+    case 'tool.bypassed':
+      return { ...tool, bypass: record.patch };
     case 'tool.executed':
       return { ...tool, result: record.patch };
     case 'tool.abandoned':

@@ -12,6 +12,7 @@ const OUTPUT_LIMIT = 20_000;
 const AGAIN_NOTICES = {
   failure: 'Trying the last message again.',
   approval: 'Resuming with the call that you allowed.',
+  denial: 'Telling the agent why the call was denied.',
 };
 
 const CUT_SHORT: Record<string, string> = {
@@ -77,11 +78,12 @@ function endingRow({ id, end }: TurnState): EndingRow | undefined {
   const row = { kind: 'ending', id: `${id}/end`, position: positionOf(end), turn: id } as const;
   return end.verb === 'turn.ended'
     ? { ...row, ...end.patch }
-    : { ...row, outcome: 'replied', detail: CUT_SHORT[end.patch.stopReason] };
+    : { ...row, outcome: 'replied', detail: CUT_SHORT[end.patch.stopReason], next: end.patch.next };
 }
 
 function toolRow(tool: ToolState, approval: Approval | undefined): Row {
   const { call, result } = tool;
+  const decision = tool.bypass ?? tool.decision;
   const output = result?.output ?? '';
   const proposed = call.kind === 'edit' ? call.diffs : [];
   return {
@@ -89,7 +91,9 @@ function toolRow(tool: ToolState, approval: Approval | undefined): Row {
     ...placeOf(tool.request),
     call,
     status: statusOf(tool, approval),
-    rule: tool.decision?.rule,
+    rule: decision?.rule,
+    subject: decision?.subject,
+    bypassed: tool.bypass?.verdict,
     approval,
     output: output.slice(0, OUTPUT_LIMIT),
     outputLength: output.length,
@@ -98,6 +102,9 @@ function toolRow(tool: ToolState, approval: Approval | undefined): Row {
 }
 
 function statusOf(tool: ToolState, approval: Approval | undefined): ToolStatus {
+  if (tool.bypass && tool.result) {
+    return tool.result.status;
+  }
   if (approval && !approval.settlement) {
     return 'waiting';
   }

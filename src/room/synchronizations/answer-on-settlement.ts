@@ -1,36 +1,43 @@
-import type { Call } from '../../ledger/call';
 import { describeCall } from '../../ledger/call-name';
 import { approvalOf } from '../../ledger/folds/approval';
 import { readAll } from '../../ledger/reader';
 import { newTurnId } from '../ids';
+import { denialPrompt, ownerSays } from '../turn/denials';
 import type { Synchronization } from './synchronization';
 
 /**
  * Gives the answer to the agent that waits for it. If none does any more, as after a restart, an
- * Allow starts a turn in which that exact call passes once.
+ * Allow starts a turn in which that exact call passes once, and a denial's reason one that passes
+ * the reason on.
  */
 export const answerOnSettlement: Synchronization = async (record, room) => {
   const { verb } = record;
   if (verb !== 'tool.approved' && verb !== 'tool.denied' && verb !== 'tool.cancelled') {
     return;
   }
-  if (room.approvals.deliver(record) || verb !== 'tool.approved') {
+  if (room.approvals.deliver(record) || verb === 'tool.cancelled') {
     return;
   }
   const { store, home } = room.ledger;
   const approval = approvalOf(await readAll(store, { home, artifacts: [record.target.artifact] }));
-  if (approval) {
-    const text = resumePrompt(approval.call, room.site.folder);
-    room.conversations
-      .get(record.channel)
-      .resume({ id: newTurnId(), text, cause: record.hash, after: 'approval' }, approval.call);
+  if (!approval) {
+    return;
+  }
+  const conversation = room.conversations.get(record.channel);
+  const name = describeCall(approval.call, room.site.folder);
+  const turn = { id: newTurnId(), cause: record.hash };
+  if (record.verb === 'tool.approved') {
+    conversation.resume({ ...turn, text: resumePrompt(name), after: 'approval' }, approval.call);
+  } else if (record.patch.reason) {
+    const text = denialPrompt([{ name, reason: ownerSays(record.patch.reason) }]);
+    conversation.enqueue({ ...turn, text, after: 'denial' });
   }
 };
 
-function resumePrompt(call: Call, folder: string): string {
+function resumePrompt(name: string): string {
   return [
     'You were interrupted while waiting for permission, and the call did not run.',
     'The owner has now approved it. Make exactly the same call again, then carry on with the task:',
-    describeCall(call, folder),
+    name,
   ].join('\n');
 }

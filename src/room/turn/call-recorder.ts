@@ -7,7 +7,7 @@ import { QUIPU } from '../authors';
 import { partOf } from '../ids';
 import type { TurnWriter } from './context';
 
-type ResultEvent = Extract<AgentEvent, { type: 'result' }>;
+export type ResultEvent = Extract<AgentEvent, { type: 'result' }>;
 
 const EFFECTS: Record<Call['kind'], Effect> = {
   read: 'pure',
@@ -25,6 +25,7 @@ export class CallRecord {
   /** The hash of the latest record. */
   head: Hash;
   isJudged = false;
+  hasPassed = false;
   hasEnded = false;
   readonly #writer: TurnWriter;
   #call: Call;
@@ -36,6 +37,10 @@ export class CallRecord {
     this.artifact = artifact;
     this.head = writer.prompt;
     this.append(writer.agent, { verb: 'tool.requested', patch: { call } });
+  }
+
+  get call(): Call {
+    return this.#call;
   }
 
   update(call: Call): void {
@@ -101,9 +106,10 @@ export class CallRecorder {
     return record;
   }
 
-  finish(result: ResultEvent): void {
+  /** The call that a result is about, even if the agent never announced it. */
+  find(id: string): CallRecord {
     const unnamed: Call = { kind: 'other', name: 'unknown tool', input: '' };
-    (this.#byId.get(result.id) ?? this.#begin(result.id, unnamed)).finish(result);
+    return this.#byId.get(id) ?? this.#begin(id, unnamed);
   }
 
   /** Closes the calls that have no result, and answers with the last record of every call. */

@@ -1,56 +1,100 @@
 import type { GateAnswer } from '../../agents/contract';
 import { deferred } from '../../common/deferred';
 import type { Call } from '../../ledger/call';
-import { classify, type Decision } from '../../policy/classify';
+import { describeCall } from '../../ledger/call-name';
+import type { Hash } from '../../ledger/record';
+import type { Patch } from '../../ledger/verbs';
+import type { Decision } from '../../policy/classify';
 import type { Answer } from '../approvals';
 import { QUIPU } from '../authors';
 import type { RoomParts } from '../parts';
-import { realPath } from '../real-path';
 import type { CallRecord } from './call-recorder';
 import type { TurnSetting } from './context';
+import { ownerSays, type Denial } from './denials';
 import { isSameCall } from './grants';
 
-const GRANTED: Decision = { verdict: 'allow', rule: 'you allowed this exact call' };
+/** What the gate needs of its turn. */
+export interface GateOwner {
+  isStopped: () => boolean;
+  onDenial: (denial: Denial) => void;
+}
 
-const ANSWERS: Record<Answer['verb'], GateAnswer> = {
-  'tool.approved': { allow: true },
-  'tool.denied': { allow: false, reason: 'The owner denied this call.' },
-  'tool.cancelled': { allow: false, reason: 'The request was withdrawn.' },
-};
+const GRANTED = { verdict: 'allow', rule: 'you allowed this exact call' } as const;
 
+const ALLOWED: GateAnswer = { allow: true };
+const DENIED: GateAnswer = { allow: false, reason: 'The owner denied this call.' };
+const WITHDRAWN: GateAnswer = { allow: false, reason: 'The request was withdrawn.' };
 const UNANSWERED: GateAnswer = { allow: false, reason: 'The owner has not answered yet.' };
 
 /** The one path of every call in a turn: classify, record, ask if needed, answer. */
 export class Gate {
   readonly #parts: RoomParts;
   readonly #setting: TurnSetting;
-  readonly #isStopped: () => boolean;
+  readonly #owner: GateOwner;
 
-  constructor(parts: RoomParts, setting: TurnSetting, isStopped: () => boolean) {
+  constructor(parts: RoomParts, setting: TurnSetting, owner: GateOwner) {
     this.#parts = parts;
     this.#setting = setting;
-    this.#isStopped = isStopped;
+    this.#owner = owner;
   }
 
   /** No answer leaves here before its record is on disk. */
-  async judge(record: CallRecord, call: Call, signal: AbortSignal): Promise<GateAnswer> {
-    await this.#withdrawTwins(call);
-    if (record.hasEnded || this.#isStopped()) {
-      return ANSWERS['tool.cancelled'];
+  async judge(record: CallRecord, signal: AbortSignal): Promise<GateAnswer> {
+    const answer = await this.#judge(record, signal);
+    record.hasPassed = answer.allow;
+    return answer;
+  }
+
+  async #judge(record: CallRecord, signal: AbortSignal): Promise<GateAnswer> {
+    const decision = await this.#decide(record.call);
+    await this.#withdrawTwins(record.call);
+    if (record.hasEnded || this.#owner.isStopped()) {
+      return WITHDRAWN;
     }
-    const ruled = classify(call, { folder: this.#parts.site.folder, realPath });
-    const approval = ruled.verdict === 'ask' ? this.#setting.grants.spend(call) : undefined;
-    const decision = approval ? GRANTED : ruled;
-    const { saved } = record.append(
-      QUIPU,
-      { verb: 'tool.classified', patch: decision },
-      { alsoCausedBy: approval ? [approval] : [] },
-    );
-    if (decision.verdict === 'ask') {
-      return this.#ask(record, signal);
+    if (decision.verdict === 'deny') {
+      return this.#denyByRule(record, decision);
     }
-    await saved;
-    return decision.verdict === 'allow' ? { allow: true } : { allow: false, reason: decision.rule };
+    const approval = this.#setting.grants.spend(record.call);
+    if (decision.verdict === 'allow' || approval) {
+      await classified(record, approval ? GRANTED : decision, approval);
+      return ALLOWED;
+    }
+    // The request's own write covers this one.
+    void classified(record, decision);
+    const answer = await this.#ask(record, decision.proposals, signal);
+    return answer ? this.#obey(record, answer) : UNANSWERED;
+  }
+
+  async #obey(record: CallRecord, answer: Answer): Promise<GateAnswer> {
+    switch (answer.verb) {
+      case 'tool.approved': {
+        // Rules and files may have changed while the request was open, and no click lifts a deny.
+        const decision = await this.#decide(record.call);
+        return decision.verdict === 'deny' ? this.#denyByRule(record, decision) : ALLOWED;
+      }
+      case 'tool.denied': {
+        const { reason } = answer.patch;
+        return reason ? this.#deny(record, ownerSays(reason), 'owner') : DENIED;
+      }
+      case 'tool.cancelled':
+        return WITHDRAWN;
+    }
+  }
+
+  #decide(call: Call): Promise<Decision> {
+    return this.#parts.permissions.decide(call, this.#setting.scope);
+  }
+
+  async #denyByRule(record: CallRecord, decision: Decision): Promise<GateAnswer> {
+    await classified(record, decision);
+    const { subject, rule, advice } = decision;
+    const reason = `${subject} is forbidden by ${rule}. ${advice ?? 'Do not try to get around it.'}`;
+    return this.#deny(record, reason, advice ? 'advice' : 'rule');
+  }
+
+  #deny({ call }: CallRecord, reason: string, source: Denial['source']): GateAnswer {
+    this.#owner.onDenial({ name: describeCall(call, this.#parts.site.folder), reason, source });
+    return { allow: false, reason };
   }
 
   /** An open request that no agent waits for would otherwise run the same call a second time. */
@@ -66,26 +110,43 @@ export class Gate {
     }
   }
 
-  #ask(record: CallRecord, signal: AbortSignal): Promise<GateAnswer> {
+  /** Undefined if the agent stops waiting first. The request then stays open. */
+  #ask(record: CallRecord, proposals: string[], signal: AbortSignal): Promise<Answer | undefined> {
     const { approvals } = this.#parts;
-    const { promise, resolve, reject } = deferred<GateAnswer>();
+    const { promise, resolve, reject } = deferred<Answer | undefined>();
     approvals.wait(record.artifact, (answer) => {
       record.head = answer.hash;
-      resolve(ANSWERS[answer.verb]);
+      resolve(answer);
     });
     const giveUp = (): void => {
       // An Allow that nobody waits for resumes the conversation. One that crosses with Stop must
       // not, so after a Stop the waiter stays to swallow it.
-      if (!this.#isStopped()) {
+      if (!this.#owner.isStopped()) {
         approvals.release(record.artifact);
       }
-      resolve(UNANSWERED);
+      resolve(undefined);
     };
     if (signal.aborted) {
       giveUp();
     }
     signal.addEventListener('abort', giveUp, { once: true });
-    record.append(QUIPU, { verb: 'tool.asked', patch: {} }).saved.catch(reject);
+    record.append(QUIPU, { verb: 'tool.asked', patch: { proposals } }).saved.catch(reject);
     return promise;
   }
+}
+
+/** The part of a decision that is recorded. */
+export function patchOf(decision: Patch<'tool.classified'>): Patch<'tool.classified'> {
+  const { verdict, rule, subject, advice } = decision;
+  return { verdict, rule, subject, advice };
+}
+
+function classified(
+  record: CallRecord,
+  decision: Patch<'tool.classified'>,
+  approval?: Hash,
+): Promise<void> {
+  const alsoCausedBy = approval ? [approval] : [];
+  const patch = patchOf(decision);
+  return record.append(QUIPU, { verb: 'tool.classified', patch }, { alsoCausedBy }).saved;
 }

@@ -1,13 +1,16 @@
-import type { AgentEvent, GateAnswer, TurnListener } from '../../agents/contract';
+import type { Agent, AgentEvent, GateAnswer, TurnListener } from '../../agents/contract';
+import { messageOf } from '../../common/errors';
 import type { Call } from '../../ledger/call';
 import type { Author, Statement } from '../../ledger/ledger';
 import type { Hash } from '../../ledger/record';
 import type { Patch, Place, PlanStep } from '../../ledger/verbs';
 import { OWNER, QUIPU } from '../authors';
-import { partOf } from '../ids';
+import { newTurnId, partOf } from '../ids';
 import type { RoomParts } from '../parts';
-import { CallRecorder } from './call-recorder';
+import { auditBypass, hasBypassed } from './audit';
+import { CallRecorder, type ResultEvent } from './call-recorder';
 import type { TurnRequest, TurnSetting, TurnWriter } from './context';
+import { Denials, type Denial } from './denials';
 import { Gate } from './gate';
 import { TextRecorder } from './text-recorder';
 
@@ -16,11 +19,17 @@ export type Ending = Patch<'turn.ended'>;
 /** Writes one turn into the ledger, from its prompt to its end. What comes later is dropped. */
 export class Turn implements TurnListener {
   readonly writer: TurnWriter;
+  readonly #parts: RoomParts;
+  readonly #scope: string;
+  readonly #isFollowUp: boolean;
+  readonly #denials = new Denials();
+  readonly #audits: Promise<void>[] = [];
   readonly #stop = new AbortController();
   readonly #text: TextRecorder;
   readonly #calls: CallRecorder;
   readonly #gate: Gate;
   #stopRecord: Hash | undefined;
+  #hearsReasons = false;
   #planRevision = 0;
   #hasEnded = false;
 
@@ -37,9 +46,18 @@ export class Turn implements TurnListener {
       causes: [cause],
     });
     this.writer = { turn: id, agent, prompt: prompt.hash, append };
+    this.#parts = parts;
+    this.#scope = scope;
+    this.#isFollowUp = after === 'denial';
     this.#text = new TextRecorder(this.writer, parts.liveText);
-    this.#calls = new CallRecorder(this.writer, () => this.#text.endBlock());
-    this.#gate = new Gate(parts, setting, () => this.#stopRecord !== undefined);
+    this.#calls = new CallRecorder(this.writer, () => {
+      this.#text.endBlock();
+      this.#denials.noteProgress();
+    });
+    this.#gate = new Gate(parts, setting, {
+      isStopped: () => this.#stopRecord !== undefined,
+      onDenial: (denial) => this.#onDenial(denial),
+    });
   }
 
   /** Aborts when the agent should stop working on the turn. */
@@ -59,6 +77,7 @@ export class Turn implements TurnListener {
       case 'reply':
       case 'thought':
         this.#text.write(event);
+        this.#denials.noteProgress();
         break;
       case 'plan':
         this.#recordPlan(event.steps);
@@ -67,7 +86,7 @@ export class Turn implements TurnListener {
         this.#calls.report(event.id, event.call);
         break;
       case 'result':
-        this.#calls.finish(event);
+        this.#onResult(event);
         break;
     }
   };
@@ -76,7 +95,7 @@ export class Turn implements TurnListener {
     if (this.#hasEnded || this.signal.aborted) {
       return { allow: false, reason: 'The turn was stopped.' };
     }
-    return this.#gate.judge(this.#calls.toJudge(id, call), call, signal);
+    return this.#gate.judge(this.#calls.toJudge(id, call), signal);
   };
 
   /** Does not wait for its record: Stop has to work when the disk does not. */
@@ -93,17 +112,46 @@ export class Turn implements TurnListener {
     this.#stop.abort();
   }
 
-  reply(stopReason: string): void {
-    this.#finish(this.writer.agent, { verb: 'turn.replied', patch: { stopReason } });
+  /** Prompts the agent and records how it ends. Answers with the turn that must follow, if any. */
+  async run(agent: Agent, blocks: string[]): Promise<TurnRequest | undefined> {
+    const { hearsReasons } = agent;
+    this.#hearsReasons = hearsReasons;
+    const stopReason = await agent.prompt(blocks, this, this.signal);
+    await Promise.all(this.#audits);
+
+    const text = this.#denials.followUp({ hearsReasons, isFollowUp: this.#isFollowUp });
+    const next = text && !this.#stopRecord ? newTurnId() : undefined;
+    const patch = { stopReason, next };
+    const cause = this.#finish(this.writer.agent, { verb: 'turn.replied', patch });
+    return text && next && cause ? { id: next, text, cause, after: 'denial' } : undefined;
   }
 
   end(ending: Ending): void {
     this.#finish(QUIPU, { verb: 'turn.ended', patch: ending });
   }
 
-  #finish(author: Author, statement: Statement): void {
-    if (this.#hasEnded) {
+  #onDenial(denial: Denial): void {
+    this.#denials.add(denial);
+    // An agent that cannot be told why would go on against the owner's word until its turn ends.
+    if (denial.source === 'owner' && !this.#hearsReasons) {
+      this.#stop.abort();
+    }
+  }
+
+  #onResult(result: ResultEvent): void {
+    const record = this.#calls.find(result.id);
+    if (!hasBypassed(record, result)) {
+      record.finish(result);
       return;
+    }
+    const audit = auditBypass(this.#parts, this.#scope, record, result).catch(messageOf);
+    this.#audits.push(audit.then((fault) => (fault === undefined ? undefined : this.fail(fault))));
+  }
+
+  /** Answers with the hash of the last record, unless the turn had ended before. */
+  #finish(author: Author, statement: Statement): Hash | undefined {
+    if (this.#hasEnded) {
+      return undefined;
     }
     this.#hasEnded = true;
     this.#text.endBlock();
@@ -111,10 +159,9 @@ export class Turn implements TurnListener {
     if (this.#stopRecord) {
       // However the agent took it, by an answer, an error or dying, the owner's Stop is the cause.
       const stopped = { verb: 'turn.ended', patch: { outcome: 'stopped' } } as const;
-      this.#append(QUIPU, stopped, [...calls, this.#stopRecord]);
-    } else {
-      this.#append(author, statement, calls);
+      return this.#append(QUIPU, stopped, [...calls, this.#stopRecord]);
     }
+    return this.#append(author, statement, calls);
   }
 
   #recordPlan(steps: PlanStep[]): void {

@@ -3,6 +3,7 @@ import type { ConversationScreen } from '../protocol';
 import { errorStore } from '../state/panel';
 import { useStore } from '../state/store';
 import { AgentStatus } from './agent-status';
+import { Cautions } from './cautions';
 import { Composer } from './composer';
 import { Icon, IconButton } from './controls';
 import { RowList } from './row-list';
@@ -31,6 +32,7 @@ export function Conversation({ screen }: { screen: ConversationScreen }): ReactN
           </button>
         )}
       </div>
+      <Cautions screen={screen} />
       <Problems trouble={screen.trouble} />
       <Composer agentName={screen.agentName} conversation={screen.conversation} onSend={follow} />
     </main>

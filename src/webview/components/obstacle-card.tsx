@@ -4,6 +4,7 @@ import { runShortcut } from '../state/host';
 import { request } from '../state/panel';
 import { Card } from './card';
 import { Button } from './controls';
+import { ExactText } from './exact-text';
 
 interface Props {
   agentName: string;
@@ -53,6 +54,26 @@ export function ObstacleCard({ agentName, obstacle, scope }: Props): ReactNode {
           </div>
         </Card>
       );
+    case 'needsConsent': {
+      const { message, command, launch } = obstacle;
+      const answer = (isAccepted: boolean): void =>
+        request({ type: 'consent', scope, launch, isAccepted });
+      return (
+        <Card icon="workspace-unknown" tone="attention" title={`${agentName} needs your consent`}>
+          <Cause message={message} />
+          <pre className="call shell">
+            <ExactText text={command} />
+          </pre>
+          <p className="muted small">
+            That program can do whatever you can. If you decline, your own settings apply.
+          </p>
+          <div className="actions">
+            <Button onClick={() => answer(true)}>Accept</Button>
+            <Button onClick={() => answer(false)}>Decline</Button>
+          </div>
+        </Card>
+      );
+    }
     case 'failed':
       return (
         <Card icon="error" tone="error" title={`${agentName} failed`}>

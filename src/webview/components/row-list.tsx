@@ -24,7 +24,7 @@ export function RowList({ screen, onLoadEarlier }: Props): ReactNode {
   if (rows.length === 0 && (state === 'ready' || state === 'stopped')) {
     return (
       <Placeholder icon="comment-discussion" title={agentName}>
-        <p>Ask about this folder, or describe a change. Edits and commands come to you first.</p>
+        <p>Ask about this folder, or describe a change. Your permission rules judge each call.</p>
       </Placeholder>
     );
   }

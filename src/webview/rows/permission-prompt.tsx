@@ -1,11 +1,14 @@
-import { useEffect, useRef, type ReactNode } from 'react';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
 import type { Call } from '../../ledger/call';
 import type { Approval } from '../../ledger/folds/rows';
 import { Card } from '../components/card';
-import { Button } from '../components/controls';
+import { Button, LinkButton } from '../components/controls';
 import { focusStore, request } from '../state/panel';
 import { useStore } from '../state/store';
 import { CallDetails } from './call-details';
+import { ReasonForm } from './reason-form';
+import { RememberForm } from './remember-form';
+import { Ruling } from './ruling';
 
 const QUESTIONS: Record<Call['kind'], string> = {
   shell: 'Run this command?',
@@ -19,11 +22,14 @@ const QUESTIONS: Record<Call['kind'], string> = {
 
 interface Props {
   approval: Approval;
+  /** The part of the call that the rule asks about. */
+  subject?: string;
   folder: string;
 }
 
-export function PermissionPrompt({ approval, folder }: Props): ReactNode {
-  const { id, scope, call } = approval;
+export function PermissionPrompt({ approval, subject, folder }: Props): ReactNode {
+  const { id, scope, call, rule, proposals } = approval;
+  const [form, setForm] = useState<'remember' | 'reason'>();
   const card = useRef<HTMLElement>(null);
   const focus = useStore(focusStore);
 
@@ -39,15 +45,33 @@ export function PermissionPrompt({ approval, folder }: Props): ReactNode {
     request({ type: 'settle', scope, approval: id, decision });
   }
 
+  function closeForm(): void {
+    setForm(undefined);
+    card.current?.focus();
+  }
+
   return (
     <Card ref={card} icon="shield" tone="attention" title={QUESTIONS[call.kind]}>
       <CallDetails call={call} diffs={call.kind === 'edit' ? call.diffs : []} folder={folder} />
-      <div className="actions">
-        <Button isPrimary onClick={() => settle('allow')}>
-          Allow
-        </Button>
-        <Button onClick={() => settle('deny')}>Deny</Button>
-      </div>
+      {rule && <Ruling call={call} rule={rule} subject={subject} folder={folder} />}
+      {form === 'remember' && <RememberForm approval={approval} onCancel={closeForm} />}
+      {form === 'reason' && <ReasonForm approval={approval} onCancel={closeForm} />}
+      {form === undefined && (
+        <div className="answers">
+          <div className="actions">
+            <Button isPrimary onClick={() => settle('allow')}>
+              Allow
+            </Button>
+            <Button onClick={() => settle('deny')}>Deny</Button>
+          </div>
+          <div className="other-answers">
+            {proposals.length > 0 && (
+              <LinkButton onClick={() => setForm('remember')}>Always allow…</LinkButton>
+            )}
+            <LinkButton onClick={() => setForm('reason')}>Deny and say why</LinkButton>
+          </div>
+        </div>
+      )}
     </Card>
   );
 }

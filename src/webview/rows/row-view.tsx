@@ -42,7 +42,7 @@ export const RowView = memo(function RowView(props: Props): ReactNode {
       return <Plan row={row} />;
     case 'tool':
       return row.approval && !row.approval.settlement ? (
-        <PermissionPrompt approval={row.approval} folder={folder} />
+        <PermissionPrompt approval={row.approval} subject={row.subject} folder={folder} />
       ) : (
         <ToolCard row={row} folder={folder} />
       );

@@ -4,9 +4,9 @@ import { nameCall } from '../../ledger/call-name';
 import type { ToolRow, ToolStatus } from '../../ledger/folds/rows';
 import { Icon } from '../components/controls';
 import { Disclosure } from '../components/disclosure';
-import { describeSettlement } from '../shared/settlement';
 import { visibleText } from '../shared/visible-text';
 import { CallDetails } from './call-details';
+import { Verdict } from './verdict';
 
 const SUMMARY_LIMIT = 200;
 
@@ -34,7 +34,6 @@ export function ToolCard({ row, folder }: { row: ToolRow; folder: string }): Rea
   const name = nameCall(call, folder);
   const tool = visibleText(name.tool.slice(0, SUMMARY_LIMIT));
   const argument = visibleText(name.argument.slice(0, SUMMARY_LIMIT));
-  const verdict = verdictOf(row);
   const hasPrinted = call.kind === 'shell' && row.output.trim() !== '';
   // What a successful edit prints is meant for the model.
   const isToldByDiffs = status === 'completed' && call.kind === 'edit' && diffs.length > 0;
@@ -58,7 +57,7 @@ export function ToolCard({ row, folder }: { row: ToolRow; folder: string }): Rea
         <CallDetails call={call} diffs={diffs} folder={folder} />
         {!isToldByDiffs && <Output row={row} />}
       </Disclosure>
-      {verdict && <p className="verdict muted small">{verdict}</p>}
+      <Verdict row={row} folder={folder} />
     </section>
   );
 }
@@ -77,14 +76,4 @@ function Output({ row }: { row: ToolRow }): ReactNode {
       </>
     )
   );
-}
-
-function verdictOf({ approval, status, rule }: ToolRow): string | undefined {
-  if (approval?.settlement) {
-    return describeSettlement(approval.settlement);
-  }
-  if (rule === undefined) {
-    return status === 'completed' ? 'The agent ran this without asking Quipu' : undefined;
-  }
-  return status === 'denied' ? `Denied by rule: ${rule}` : undefined;
 }

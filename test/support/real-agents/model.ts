@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { json } from 'node:stream/consumers';
+import { text as readText } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 import { anthropic } from './apis/anthropic';
 import type { ModelReply, ServerEvent, Shown, ToolCall } from './apis/api';
@@ -15,6 +15,9 @@ export const REPLY = 'All done.';
 /** From the prompt with which a room resumes after a late approval. */
 const RESUMPTION = 'has now approved';
 
+/** From the prompt with which a room passes on the reason for a denial. */
+const FOLLOW_UP = 'Quipu denied';
+
 const APIS = [anthropic, responses, chat, google];
 
 /** A model on loopback that makes the calls scripted for the latest prompt, one at a time. */
@@ -22,6 +25,8 @@ export class ScriptedModel {
   url = '';
   /** All that the model was shown for its latest step. */
   shown = '';
+  /** The body of every request so far, whatever it was for. */
+  readonly received: string[] = [];
   readonly #scripts = new Map<string, ToolCall[]>();
   #lastCall: ToolCall[] = [];
 
@@ -43,14 +48,20 @@ export class ScriptedModel {
     return prompt;
   }
 
+  wasEverSent(words: string): boolean {
+    return this.received.some((body) => body.includes(words));
+  }
+
   async #serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const body = await readText(request);
+    this.received.push(body);
     const { pathname } = new URL(request.url ?? '/', this.url);
     const api = APIS.find(({ route }) => route.test(pathname));
     if (!api) {
       response.writeHead(404).end('{}');
       return;
     }
-    const { history, isAside } = api.read(await json(request));
+    const { history, isAside } = api.read(JSON.parse(body));
     const reply = isAside ? { text: '{"title":"A test"}' } : this.#nextStep(history);
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     response.end(api.write(reply).map(format).join(''));
@@ -72,7 +83,11 @@ export class ScriptedModel {
 
   /** An agent may join an interrupted prompt to the next, so the last one in the text counts. */
   #scriptFor(text: string): ToolCall[] | undefined {
-    const found = [...this.#scripts, [RESUMPTION, this.#lastCall] as const]
+    const ofTheRoom: [string, ToolCall[]][] = [
+      [RESUMPTION, this.#lastCall],
+      [FOLLOW_UP, []],
+    ];
+    const found = [...this.#scripts, ...ofTheRoom]
       .map(([prompt, calls]) => ({ calls, at: text.lastIndexOf(prompt) }))
       .filter(({ at }) => at >= 0);
     return found.sort((a, b) => a.at - b.at).at(-1)?.calls;

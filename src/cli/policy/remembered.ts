@@ -1,0 +1,52 @@
+import { rememberedRules } from '../../room/permissions/explain';
+import type { RememberedRule } from '../../room/views';
+import { refuseAgents, withRoom } from '../as-owner';
+import { refuseOperands, UsageError, type Invocation } from '../command';
+import { readLedger } from '../read-ledger';
+import { Settings } from '../settings';
+import { dateOf, shortHash } from '../story/layout';
+import { Narrator } from '../story/narrator';
+import { exactLine } from '../text';
+
+/** A rule's ID here is the hash of the record that made it, so "quipu why" takes it too. */
+export async function list(invocation: Invocation): Promise<void> {
+  const { operands, output, folder } = invocation;
+  refuseOperands(operands);
+  const rules = await rememberedRules(new Settings(invocation).roomOptions);
+  if (rules.length === 0) {
+    output.note(`No rules are remembered in ${folder}.`);
+    return;
+  }
+  await readLedger(invocation, async (store) => {
+    const narrator = await Narrator.load(store, folder);
+    for (const each of rules) {
+      const reach = each.scope
+        ? `for the conversation "${await narrator.titleOf(each.scope)}"`
+        : 'for this room';
+      output.line([shortHash(each.hash), dateOf(each), exactLine(each.rule), reach].join('  '));
+    }
+  });
+}
+
+export async function revoke(invocation: Invocation): Promise<void> {
+  const [given, ...rest] = invocation.operands;
+  refuseOperands(rest);
+  if (!given) {
+    throw new UsageError('An ID is needed. "quipu policy list" shows them.');
+  }
+  refuseAgents();
+  const { roomOptions } = new Settings(invocation);
+  // Looked up before the room opens, so that a mistake leaves no trace.
+  const { id, rule } = findRule(await rememberedRules(roomOptions), given);
+  await withRoom(roomOptions, (room) => room.run({ type: 'revokeRule', id }));
+  invocation.output.line(`Revoked ${exactLine(rule)}`);
+}
+
+function findRule(rules: RememberedRule[], given: string): RememberedRule {
+  const [found, ...others] = rules.filter(({ hash }) => hash.startsWith(given.toLowerCase()));
+  if (!found || others.length > 0) {
+    const fault = found ? 'Several remembered rules have' : 'No remembered rule has';
+    throw new Error(`${fault} an ID that starts with "${given}". "quipu policy list" shows them.`);
+  }
+  return found;
+}

@@ -1,0 +1,46 @@
+import * as vscode from 'vscode';
+import type { RememberedRule } from '../../room/views';
+import { findConversation } from '../rooms/address';
+import type { FolderRoom } from '../rooms/folder-room';
+import { pickText } from './pick-text';
+
+/** Lists what "Always allow" has kept, newest first, and revokes the rules that the user ticks. */
+export async function revokeRules(room: FolderRoom): Promise<void> {
+  const client = await room.open();
+  const remembered = room.view?.remembered ?? [];
+  if (remembered.length === 0) {
+    void vscode.window.showInformationMessage(
+      'No rules are remembered here. “Always allow…” on a request adds one.',
+    );
+    return;
+  }
+  const picked = await vscode.window.showQuickPick(
+    remembered.toReversed().map((each) => ({
+      id: each.id,
+      label: pickText(each.rule),
+      description: new Date(each.time).toLocaleString(),
+      detail: pickText(describeReach(room, each)),
+    })),
+    {
+      title: `Remembered Rules in ${room.folder.name}`,
+      placeHolder: 'Tick the rules to revoke',
+      canPickMany: true,
+      matchOnDetail: true,
+    },
+  );
+  for (const { id } of picked ?? []) {
+    await client.run({ type: 'revokeRule', id });
+  }
+  if (picked?.length) {
+    const count = picked.length === 1 ? '1 rule' : `${picked.length} rules`;
+    void vscode.window.showInformationMessage(`Revoked ${count}.`);
+  }
+}
+
+function describeReach(room: FolderRoom, { scope }: RememberedRule): string {
+  if (scope === undefined) {
+    return 'For this room';
+  }
+  const title = findConversation(room.view, scope)?.conversation.title;
+  return title ? `For the conversation “${title}”` : 'For one conversation';
+}

@@ -1,0 +1,52 @@
+import type { Rule } from './rule';
+
+/** In a path pattern, stands for the folder of Quipu's key, ledgers and settings. */
+export const QUIPU_HOME = '$QUIPU_HOME';
+
+/** A tool of the defaults alone: removing the folder in the pattern, or one that holds it. */
+export const REMOVE_TREE = 'RemoveRecursively';
+
+/** Denied unless user settings list the name under `withoutDefaults`. */
+export const DEFAULT_DENIALS = {
+  sudo: rulesFor(['Bash'], ['sudo *', 'doas *', 'pkexec *', 'su *']),
+  'recursive-removal': rulesFor([REMOVE_TREE], ['/', '~', '.', '.git']),
+  'env-files': secrets('**/.env', '**/.env.!(example)'),
+  'private-keys': secrets(
+    '**/id_{rsa,dsa,ecdsa,ecdsa_sk,ed25519,ed25519_sk}',
+    '**/*.{pem,key,p12,pfx,ppk,keystore}',
+  ),
+  '~/.ssh': secrets('~/.ssh'),
+  '~/.aws': secrets('~/.aws'),
+  '~/.npmrc': secrets('~/.npmrc'),
+  'quipu-home': secrets(QUIPU_HOME),
+} satisfies Record<string, Rule[]>;
+
+export type DefaultName = keyof typeof DEFAULT_DENIALS;
+
+export const DEFAULT_NAMES = Object.keys(DEFAULT_DENIALS) as DefaultName[];
+
+/** Whoever can write these can run code or loosen rules later, so no setting stops the asking. */
+export const POWER_FILES = rulesFor(
+  ['Edit'],
+  [
+    '**/.vscode',
+    '**/*.code-workspace',
+    '**/{Code,Code - Insiders,VSCodium,code-server}/{User,Machine}',
+    '~/.vscode-server',
+    '**/.git',
+    '~/.gitconfig',
+    '**/.{claude,codex,gemini,opencode,copilot}',
+    '**/{.claude.json,.mcp.json,opencode.json,opencode.jsonc}',
+    '~/.config/{opencode,git}',
+    '**/.github/{copilot,hooks,agents}',
+    '**/{rig,*-rig}/{profiles,*-loom,models.yml}',
+  ],
+);
+
+function secrets(...patterns: string[]): Rule[] {
+  return rulesFor(['Read', 'Edit'], patterns);
+}
+
+function rulesFor(tools: string[], patterns: string[]): Rule[] {
+  return tools.flatMap((tool) => patterns.map((pattern) => ({ tool, pattern })));
+}

@@ -1,0 +1,51 @@
+import path from 'node:path';
+import type { Call } from '../ledger/call';
+import { classify, type Decision } from './classify';
+import type { Policy } from './policy';
+import { patternToolNamed } from './rule';
+import type { Surroundings } from './surroundings';
+
+export interface Explanation extends Decision {
+  /** What is malformed or ignored in the settings. */
+  problems: string[];
+}
+
+export class CallSyntaxError extends Error {}
+
+/** Judges a call that a person wrote as `Tool(argument)`, exactly as an agent's would be. */
+export async function explain(
+  text: string,
+  policy: Policy,
+  surroundings: Surroundings,
+): Promise<Explanation> {
+  const decision = await classify(parseCall(text, surroundings), policy, surroundings);
+  return { ...decision, problems: policy.problems };
+}
+
+function parseCall(text: string, { folder, home }: Surroundings): Call {
+  const [, name, argument = ''] = /^([\w.-]+)\s*(?:\((.*)\))?$/s.exec(text.trim()) ?? [];
+  const tool = name && patternToolNamed(name);
+  if (name === undefined || (tool && argument.trim() === '')) {
+    throw new CallSyntaxError(
+      `"${text}" is not a call. Write one as Bash(npm test), Read(.env), Edit(src/app.ts), ` +
+        'Search(src), WebFetch(https://example.com) or mcp__server__tool.',
+    );
+  }
+  const given = argument.trim().replace(/^~(?=[\\/]|$)/, () => home);
+  // Not `resolve`, which would take out a `..` before the link in front of it is followed.
+  const paths = [path.isAbsolute(given) ? given : `${folder}${path.sep}${given}`];
+  switch (tool) {
+    case 'Bash':
+      return { kind: 'shell', command: argument };
+    case 'Read':
+      return /^(search|grep)$/i.test(name)
+        ? { kind: 'search', paths, pattern: '' }
+        : { kind: 'read', paths };
+    case 'Edit':
+      return { kind: 'edit', paths, diffs: [] };
+    case 'WebFetch':
+      return { kind: 'fetch', url: argument.trim().replace(/^domain:|^(?!\w+:\/\/)/, 'https://') };
+    default:
+      return { kind: 'other', name, input: argument };
+  }
+}

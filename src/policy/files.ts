@@ -1,0 +1,91 @@
+import path from 'node:path';
+import { REMOVE_TREE } from './defaults';
+import type { Finding } from './finding';
+import { pathBelow, pathMatcher, type PathMatcher } from './path-pattern';
+import type { Policy } from './policy';
+import { judge, restriction, type Question } from './rulebook';
+import type { Surroundings } from './surroundings';
+
+export type FileTool = 'Read' | 'Edit';
+
+/**
+ * Judges files for one call. A path must be absolute, and may still hold `..` and links.
+ * A deny or ask rule counts if it matches the name as given or the real file, an allow only the latter.
+ */
+export class Files {
+  readonly #matchers = new Map<string, PathMatcher>();
+  readonly #realFolder: string;
+
+  constructor(
+    readonly policy: Policy,
+    readonly surroundings: Surroundings,
+  ) {
+    this.#realFolder = surroundings.realPath(surroundings.folder);
+  }
+
+  /** The full verdict, the preset's included. */
+  judge(tool: FileTool, file: string): Finding {
+    const real = this.surroundings.realPath(file);
+    const isInside = pathBelow(this.#realFolder, real) !== undefined;
+    const inside = tool === 'Read' ? 'readInside' : 'editInside';
+    const outside = tool === 'Read' ? 'readOutside' : 'other';
+    return judge(this.policy, this.#question(tool, file, real), isInside ? inside : outside);
+  }
+
+  /** Only the deny and ask rules, for a file whose use something else allows. */
+  restriction(
+    tool: FileTool,
+    file: string,
+    real = this.surroundings.realPath(file),
+  ): Finding | undefined {
+    return restriction(this.policy, this.#question(tool, file, real));
+  }
+
+  /** Whether removing `file` with all that is in it takes one of the protected folders along. */
+  removal(file: string): Finding | undefined {
+    const { realPath, folder, home } = this.surroundings;
+    const real = realPath(file).toLowerCase();
+    return restriction(this.policy, {
+      tool: REMOVE_TREE,
+      subject: `${REMOVE_TREE}(${this.show(realPath(file))})`,
+      matches: (pattern) => {
+        const guarded = pattern === '~' ? home : path.resolve(folder, pattern);
+        return pathBelow(real, realPath(guarded).toLowerCase()) !== undefined;
+      },
+    });
+  }
+
+  /** As short as it can be said: from the folder, from `~`, or from the root. */
+  show(file: string): string {
+    const { folder, home } = this.surroundings;
+    const inFolder = pathBelow(this.#realFolder, file) ?? pathBelow(folder, file);
+    if (inFolder !== undefined) {
+      return inFolder || '.';
+    }
+    const inHome = pathBelow(home, file);
+    return inHome === undefined ? file.split(path.sep).join('/') : path.posix.join('~', inHome);
+  }
+
+  #question(tool: FileTool, file: string, real: string): Question {
+    const names = [...new Set([real, path.resolve(file)])];
+    const shown = this.show(real);
+    // Without a slash the proposal would match that name at any depth, and a star other files.
+    const exact = /^(\.$|~|\/|\w:)/.test(shown) ? shown : `./${shown}`;
+    return {
+      tool,
+      subject: `${tool}(${shown})`,
+      proposal: /[*?{}|]/.test(exact) ? undefined : `${tool}(${exact})`,
+      matches: (pattern, verdict) =>
+        verdict === 'allow'
+          ? this.#matcher(pattern, false)(real)
+          : names.some(this.#matcher(pattern, true)),
+    };
+  }
+
+  #matcher(pattern: string, restricts: boolean): PathMatcher {
+    const key = `${String(restricts)} ${pattern}`;
+    const matcher = this.#matchers.get(key) ?? pathMatcher(pattern, restricts, this.surroundings);
+    this.#matchers.set(key, matcher);
+    return matcher;
+  }
+}

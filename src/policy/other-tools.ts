@@ -1,0 +1,58 @@
+import path from 'node:path';
+import type { Call } from '../ledger/call';
+import type { Files } from './files';
+import { strictest, type Finding } from './finding';
+import { patternToolNamed } from './rule';
+import { byPreset, judge, restrict } from './rulebook';
+import { judgeShell } from './shell/judge-shell';
+
+type OtherCall = Extract<Call, { kind: 'other' }>;
+
+const MOST_WORDS = 2000;
+
+/** An MCP tool, or one of the agent's own, which rules know by name alone. */
+export function judgeByName({ name }: OtherCall, { policy }: Files): Finding {
+  // A name in prose cannot be written as a rule, and a rule for "Read" would cover every read.
+  const isNameable = /^[\w.-]+$/.test(name) && !patternToolNamed(name);
+  const question = { tool: name, subject: name, matches: () => false };
+  return judge(policy, { ...question, proposal: isNameable ? name : undefined }, 'other');
+}
+
+/**
+ * A command, read, edit or fetch whose input was not understood. Nothing allows it, and whatever
+ * in its text looks like a denied command or file denies it.
+ */
+export async function judgeUnclear(
+  call: OtherCall,
+  tool: string,
+  files: Files,
+): Promise<Finding[]> {
+  const { policy } = files;
+  const question = { tool, subject: call.name, matches: () => false };
+  const asked: Finding = {
+    verdict: 'ask',
+    subject: call.name,
+    rule: 'a call that is not understood',
+  };
+  const byPresetAlone = byPreset(policy, question, tool === 'Read' ? 'readOutside' : 'other');
+  const suspicions = [
+    ...pathsIn(`${call.name} ${call.input}`, files).flatMap((file) => [
+      files.restriction('Read', file),
+      tool === 'Edit' ? files.restriction('Edit', file) : undefined,
+    ]),
+    ...(tool === 'Bash' ? await judgeShell({ kind: 'shell', command: call.name }, files) : []),
+  ];
+  return [
+    restrict(policy, question, strictest(asked, byPresetAlone)),
+    ...suspicions.filter((finding): finding is Finding => finding?.verdict === 'deny'),
+  ];
+}
+
+function pathsIn(text: string, { surroundings }: Files): string[] {
+  const words = text.replaceAll('\\n', ' ').match(/[^\s"'`,:;=@(){}[\]<>|]+/g) ?? [];
+  return [...new Set(words)].slice(0, MOST_WORDS).map((word) => {
+    const file = word.replace(/^(~|\$HOME)(?=[\\/]|$)/, () => surroundings.home);
+    // Not `resolve`, which would take out a `..` before the link in front of it is followed.
+    return path.isAbsolute(file) ? file : `${surroundings.folder}${path.sep}${file}`;
+  });
+}

@@ -1,0 +1,72 @@
+import path from 'node:path';
+import ignore, { type Ignore } from 'ignore';
+import { pathBelow } from '../path-pattern';
+import type { Surroundings } from '../surroundings';
+
+interface Layer {
+  folder: string;
+  rules: Ignore;
+  /** The place of its file's name in `ignoreFiles`. */
+  strength: number;
+}
+
+/**
+ * The ignore files in force in one folder. Git's global and `info/exclude` lists are not read, so
+ * this may find a file that the search would skip, but never the reverse.
+ */
+export class Ignores {
+  private constructor(
+    private readonly names: string[],
+    private readonly surroundings: Surroundings,
+    private readonly layers: Layer[],
+    private readonly isInRepository: boolean,
+  ) {}
+
+  /** Those of `folder` and of all the folders above it. */
+  static async at(folder: string, names: string[], surroundings: Surroundings): Promise<Ignores> {
+    const parent = path.dirname(folder);
+    const above =
+      parent === folder || names.length === 0
+        ? new Ignores(names, surroundings, [], false)
+        : await Ignores.at(parent, names, surroundings);
+    return above.enter(folder);
+  }
+
+  async enter(folder: string): Promise<Ignores> {
+    const { names, surroundings } = this;
+    if (names.length === 0) {
+      return this;
+    }
+    const startsRepository = surroundings.typeOf(path.join(folder, '.git')) !== undefined;
+    const isInRepository = this.isInRepository || startsRepository;
+    // A repository does not inherit the `.gitignore` of one around it.
+    const layers = this.layers.filter(
+      ({ strength }) => !startsRepository || names[strength] !== '.gitignore',
+    );
+    for (const [strength, name] of names.entries()) {
+      const counts = isInRepository || name !== '.gitignore';
+      const text = counts ? await surroundings.readText(path.join(folder, name)) : undefined;
+      if (text !== undefined) {
+        const rules = ignore({ ignorecase: false, allowRelativePaths: true }).add(text);
+        layers.push({ folder, rules, strength });
+      }
+    }
+    layers.sort((a, b) => a.strength - b.strength);
+    return new Ignores(names, surroundings, layers, isInRepository);
+  }
+
+  /** `take` is a line with `!`, which also brings back a hidden file. */
+  verdictOn(file: string, isFolder: boolean): 'take' | 'skip' | undefined {
+    for (const { folder, rules } of this.layers.toReversed()) {
+      const way = pathBelow(folder, file) ?? '';
+      // A search may start inside an ignored folder, and then does not ignore all that is in it.
+      const { ignored, unignored } = rules.test(isFolder ? `${way}/` : way);
+      const isByParent =
+        ignored && way.includes('/') && rules.ignores(`${path.posix.dirname(way)}/`);
+      if (unignored || (ignored && !isByParent)) {
+        return unignored ? 'take' : 'skip';
+      }
+    }
+    return undefined;
+  }
+}

@@ -1,0 +1,41 @@
+import { describeCall } from '../../ledger/call-name';
+import { QUIPU } from '../authors';
+import type { RoomParts } from '../parts';
+import type { CallRecord, ResultEvent } from './call-recorder';
+import { patchOf } from './gate';
+
+const WITHHELD = 'Quipu did not keep what this call gave, because the rules deny it.';
+
+/** Whether a result shows that the agent ran a call which the gate had not let through. */
+export function hasBypassed(record: CallRecord, { status }: ResultEvent): boolean {
+  // Agents also report as failed a call that they refused themselves. But a command that fails has run.
+  const hasRun = status === 'completed' || (record.call.kind === 'shell' && !record.isJudged);
+  return hasRun && !record.hasPassed && !record.hasEnded;
+}
+
+/**
+ * Records such a call with what the rules say of it, and then its result. Answers with what to
+ * tell the owner if the turn must stop.
+ */
+export async function auditBypass(
+  { permissions, site }: RoomParts,
+  scope: string,
+  record: CallRecord,
+  result: ResultEvent,
+): Promise<string | undefined> {
+  const decision = await permissions.decide(record.call, scope);
+  if (record.hasEnded) {
+    return undefined;
+  }
+  record.append(QUIPU, { verb: 'tool.bypassed', patch: patchOf(decision) });
+  const isForbidden = decision.verdict === 'deny';
+  record.finish(isForbidden ? { ...result, output: WITHHELD, diffs: [] } : result);
+  if (!isForbidden && !record.isJudged) {
+    return undefined;
+  }
+  const why = isForbidden ? `${decision.rule} denies it` : 'you had not allowed it';
+  return (
+    `Quipu stopped the turn: the agent ran ${describeCall(record.call, site.folder)} without ` +
+    `passing the gate, although ${why}.`
+  );
+}

@@ -1,0 +1,48 @@
+import type { ReactNode } from 'react';
+import type { ToolRow } from '../../ledger/folds/rows';
+import { describeSettlement } from '../shared/settlement';
+import { Ruling } from './ruling';
+
+const BYPASSES: Record<NonNullable<ToolRow['bypassed']>, string> = {
+  allow: 'Ran without passing the gate. The rules allow it.',
+  ask: 'Ran without passing the gate. You would have been asked.',
+  deny: 'Ran without passing the gate, and the rules deny it.',
+};
+
+/** The foot of a tool card: who or what decided, and why. */
+export function Verdict({ row, folder }: { row: ToolRow; folder: string }): ReactNode {
+  const { call, rule, subject, approval } = row;
+  const outcome = outcomeOf(row);
+  const settlement = approval?.settlement;
+  const reason = settlement?.outcome === 'denied' ? settlement.reason : undefined;
+  if (outcome === undefined && rule === undefined) {
+    return null;
+  }
+  return (
+    <div className={`verdict ${toneOf(row)}`}>
+      {outcome && <p className="outcome small">{outcome}</p>}
+      {reason && <blockquote>{reason}</blockquote>}
+      {rule && <Ruling call={call} rule={rule} subject={subject} folder={folder} />}
+    </div>
+  );
+}
+
+function outcomeOf({ approval, status, rule, bypassed }: ToolRow): string | undefined {
+  if (bypassed) {
+    return BYPASSES[bypassed];
+  }
+  if (approval?.settlement) {
+    return describeSettlement(approval.settlement);
+  }
+  if (rule === undefined) {
+    return status === 'completed' ? 'Ran without passing the gate.' : undefined;
+  }
+  return status === 'denied' ? 'Denied by a rule' : undefined;
+}
+
+function toneOf({ status, bypassed }: ToolRow): 'error' | 'attention' | 'plain' {
+  if (status === 'denied' || bypassed === 'deny') {
+    return 'error';
+  }
+  return bypassed === 'ask' ? 'attention' : 'plain';
+}
