@@ -1,6 +1,7 @@
 // usage: build.ts [--production] [--watch] [bundle...]
 import { randomUUID } from 'node:crypto';
 import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { build, context, type BuildOptions, type BuildResult, type Plugin } from 'esbuild';
 import { noticesFor } from './support/notices';
@@ -31,6 +32,12 @@ const BUNDLES: Record<string, BuildOptions> = {
   'demo-agent': { ...NODE, entryPoints: ['src/agents/demo/main.ts'] },
 };
 
+const WEBASSEMBLY = [
+  'node_modules/sql.js/dist/sql-wasm.wasm',
+  'node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter.wasm',
+  'node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-bash.wasm',
+];
+
 runMain(async () => {
   const { values, positionals } = parseArgs({
     options: { production: { type: 'boolean' }, watch: { type: 'boolean' } },
@@ -40,7 +47,9 @@ runMain(async () => {
   const bundles = names.map((name) => optionsFor(name, values.production ?? false));
 
   await mkdir('dist', { recursive: true });
-  await replace('dist/sql-wasm.wasm', await readFile('node_modules/sql.js/dist/sql-wasm.wasm'));
+  for (const file of WEBASSEMBLY) {
+    await replace(path.join('dist', path.basename(file)), await readFile(file));
+  }
   if (values.watch) {
     await watch(bundles);
     return;

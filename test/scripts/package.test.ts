@@ -12,6 +12,8 @@ const FOR_THE_COMMAND_LINE = [
   'ledger-worker.js',
   'sql-wasm.wasm',
   'third-party-notices.txt',
+  'tree-sitter-bash.wasm',
+  'tree-sitter.wasm',
 ].map((name) => `dist/${name}`);
 const STRAYS = ['dist/old-bundle.js', 'dist/cli.js.map', '.env', 'notes.md'];
 
@@ -48,6 +50,7 @@ it('carries the licences of what is bundled', () => {
 
   expect(notices).toMatch(/^@vscode\/codicons \S+ \(CC-BY-4\.0\)$/m);
   expect(notices).toMatch(/^zod \S+ \(MIT\)\n\nMIT License/m);
+  expect(notices).toMatch(/^@vscode\/tree-sitter-wasm \S+ \(MIT\)$/m);
   expect(notices).not.toMatch(/^vitest /m);
 });
 

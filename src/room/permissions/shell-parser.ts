@@ -1,0 +1,63 @@
+import { readFile } from 'node:fs/promises';
+import path from 'node:path';
+import type { TreeCursor } from '@vscode/tree-sitter-wasm';
+import type { ShellParser, SyntaxNode } from '../../policy/shell/syntax';
+
+/** Far more than a long chain needs, and far less than would overflow the stack. */
+const MOST_DEPTH = 400;
+
+const parsers = new Map<string, Promise<ShellParser>>();
+
+/** Loads the grammar from `dist` on first use. After a failure, the next call tries again. */
+export function loadShellParser(dist: string): Promise<ShellParser> {
+  const parser =
+    parsers.get(dist) ??
+    load(dist).catch((cause: unknown) => {
+      parsers.delete(dist);
+      throw new Error(`The shell grammar could not be loaded from ${dist}`, { cause });
+    });
+  parsers.set(dist, parser);
+  return parser;
+}
+
+async function load(dist: string): Promise<ShellParser> {
+  const grammar = await readFile(path.join(dist, 'tree-sitter-bash.wasm'));
+  const { Language, Parser } = (await import('@vscode/tree-sitter-wasm')).default;
+  await Parser.init({ locateFile: (name) => path.join(dist, name) });
+  const language = await Language.load(grammar);
+  const parser = new Parser().setLanguage(language);
+
+  return (line) => {
+    const tree = parser.parse(line);
+    if (!tree) {
+      throw new Error('The shell grammar gave no result');
+    }
+    // Both live in WebAssembly memory, which no garbage collector frees.
+    const cursor = tree.walk();
+    try {
+      return copy(cursor, line, 0);
+    } finally {
+      cursor.delete();
+      tree.delete();
+    }
+  };
+}
+
+function copy(cursor: TreeCursor, line: string, depth: number): SyntaxNode {
+  const isLost = cursor.nodeIsMissing || depth > MOST_DEPTH;
+  const node: SyntaxNode = {
+    type: isLost ? 'ERROR' : cursor.nodeType,
+    field: cursor.currentFieldName ?? undefined,
+    isNamed: isLost || cursor.nodeIsNamed,
+    start: cursor.startIndex,
+    text: line.slice(cursor.startIndex, cursor.endIndex),
+    children: [],
+  };
+  if (!isLost && cursor.gotoFirstChild()) {
+    do {
+      node.children.push(copy(cursor, line, depth + 1));
+    } while (cursor.gotoNextSibling());
+    cursor.gotoParent();
+  }
+  return node;
+}
