@@ -1,6 +1,6 @@
 import type { Call } from '../ledger/call';
 import { Files } from './files';
-import { strictest, type Finding } from './finding';
+import { strictest, type Decision, type Finding } from './finding';
 import { judgeByName, judgeUnclear } from './other-tools';
 import type { Policy } from './policy';
 import { byPreset } from './rulebook';
@@ -8,13 +8,6 @@ import { judgeSearchTool } from './search/search-tool';
 import { judgeShell } from './shell/judge-shell';
 import type { Surroundings } from './surroundings';
 import { judgeFetch } from './web';
-
-/** The strictest finding of a call, with all the others. */
-export interface Decision extends Omit<Finding, 'proposal'> {
-  findings: Finding[];
-  /** Rules that would together allow a call that asks. Empty if no rules could. */
-  proposals: string[];
-}
 
 /** Every part of a call needs its own allow, and one denied part denies it all. */
 export async function classify(
@@ -43,7 +36,7 @@ async function examine(call: Call, files: Files): Promise<Finding[]> {
     case 'edit':
       return call.paths.map((file) => files.judge('Edit', file));
     case 'fetch':
-      return [judgeFetch(files.policy, call.url)];
+      return judgeFetch(call.url, files);
     case 'internal':
       return [{ verdict: 'allow', subject: call.name, rule: 'the agent’s own bookkeeping' }];
     case 'other':

@@ -1,14 +1,10 @@
 import path from 'node:path';
 import type { Call } from '../ledger/call';
-import { classify, type Decision } from './classify';
+import { classify } from './classify';
+import type { Explanation } from './finding';
 import type { Policy } from './policy';
 import { patternToolNamed } from './rule';
 import type { Surroundings } from './surroundings';
-
-export interface Explanation extends Decision {
-  /** What is malformed or ignored in the settings. */
-  problems: string[];
-}
 
 export class CallSyntaxError extends Error {}
 

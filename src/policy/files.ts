@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { REMOVE_TREE } from './defaults';
 import type { Finding } from './finding';
-import { pathBelow, pathMatcher, type PathMatcher } from './path-pattern';
+import { foldName, pathBelow, pathMatcher, type PathMatcher } from './path-pattern';
 import type { Policy } from './policy';
 import { judge, restriction, type Question } from './rulebook';
 import type { Surroundings } from './surroundings';
@@ -44,13 +44,13 @@ export class Files {
   /** Whether removing `file` with all that is in it takes one of the protected folders along. */
   removal(file: string): Finding | undefined {
     const { realPath, folder, home } = this.surroundings;
-    const real = realPath(file).toLowerCase();
+    const real = foldName(realPath(file));
     return restriction(this.policy, {
       tool: REMOVE_TREE,
       subject: `${REMOVE_TREE}(${this.show(realPath(file))})`,
       matches: (pattern) => {
         const guarded = pattern === '~' ? home : path.resolve(folder, pattern);
-        return pathBelow(real, realPath(guarded).toLowerCase()) !== undefined;
+        return pathBelow(real, foldName(realPath(guarded))) !== undefined;
       },
     });
   }
@@ -67,7 +67,7 @@ export class Files {
   }
 
   #question(tool: FileTool, file: string, real: string): Question {
-    const names = [...new Set([real, path.resolve(file)])];
+    const names = [...new Set([real, path.resolve(file)])].map(foldName);
     const shown = this.show(real);
     // Without a slash the proposal would match that name at any depth, and a star other files.
     const exact = /^(\.$|~|\/|\w:)/.test(shown) ? shown : `./${shown}`;

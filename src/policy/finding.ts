@@ -13,6 +13,18 @@ export interface Finding {
   proposal?: string;
 }
 
+/** The strictest finding of a call, with all the others. */
+export interface Decision extends Omit<Finding, 'proposal'> {
+  findings: Finding[];
+  /** Rules that would together allow a call that asks. Empty if no rules could. */
+  proposals: string[];
+}
+
+export interface Explanation extends Decision {
+  /** What is malformed or ignored in the settings. */
+  problems: string[];
+}
+
 const STRICTNESS: Record<Verdict, number> = { allow: 0, ask: 1, deny: 2 };
 
 /** Of equally strict findings, the first. */

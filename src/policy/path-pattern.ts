@@ -3,6 +3,7 @@ import picomatch from 'picomatch';
 import { QUIPU_HOME } from './defaults';
 import type { Surroundings } from './surroundings';
 
+/** Takes a normalized path. For a pattern that restricts, it must have been through `foldName`. */
 export type PathMatcher = (file: string) => boolean;
 
 type Places = Pick<Surroundings, 'folder' | 'home' | 'quipuHome' | 'realPath'>;
@@ -13,20 +14,25 @@ interface Anchored {
   glob: string;
 }
 
+const MOST_COMPILED = 2000;
+const compiled = new Map<string, PathMatcher>();
+
 /**
  * As in `.gitignore`, a pattern without a slash matches at any depth, and one that names a folder
  * covers all that is in it. Where a pattern has two readings, one that `restricts` takes both.
  */
 export function pathMatcher(pattern: string, restricts: boolean, places: Places): PathMatcher {
-  const slashed = path.sep === '\\' || restricts ? pattern.replaceAll('\\', '/') : pattern;
-  const matchers = readingsOf(slashed.replace(/(.)\/+$/, '$1'), restricts, places).flatMap(
-    ({ base, glob }) => [
-      anchoredMatcher(splitFixedPart(base, glob), restricts, places),
-      // Brackets and parentheses are common in file names, as in `app/(shop)/[id]`.
-      anchoredMatcher({ base: path.join(base, glob), glob: '' }, restricts, places),
-    ],
-  );
+  const composed = restricts ? pattern.normalize() : pattern;
+  const slashed = path.sep === '\\' || restricts ? composed.replaceAll('\\', '/') : composed;
+  const matchers = readingsOf(slashed.replace(/(.)\/+$/, '$1'), restricts, places)
+    .flatMap(({ base, glob }) => [splitFixedPart(base, glob, isWild), ...literally(base, glob)])
+    .map((anchored) => anchoredMatcher(anchored, restricts, places));
   return (file) => matchers.some((matches) => matches(file));
+}
+
+/** Many file systems ignore case and Unicode form, and denying `.ENV` on the others does no harm. */
+export function foldName(file: string): string {
+  return file.normalize().toLowerCase();
 }
 
 /** The way from `folder` down to `file` with forward slashes, or undefined if it is not inside. */
@@ -60,9 +66,18 @@ function readingsOf(pattern: string, restricts: boolean, places: Places): Anchor
   return [{ base: folder, glob }];
 }
 
-function splitFixedPart(base: string, glob: string): Anchored {
+/** Brackets and parentheses are common in file names, as in `app/(shop)/[id]/**`. */
+function literally(base: string, glob: string): Anchored[] {
+  return /[[(]/.test(glob) ? [splitFixedPart(base, glob, (step) => /[*?{]/.test(step))] : [];
+}
+
+function isWild(step: string): boolean {
+  return picomatch.scan(step).isGlob;
+}
+
+function splitFixedPart(base: string, glob: string, isPattern: typeof isWild): Anchored {
   const steps = glob.split('/');
-  const firstWild = steps.findIndex((step) => picomatch.scan(step).isGlob);
+  const firstWild = steps.findIndex(isPattern);
   const fixed = firstWild === -1 ? steps.length : firstWild;
   return { base: path.join(base, ...steps.slice(0, fixed)), glob: steps.slice(fixed).join('/') };
 }
@@ -72,22 +87,38 @@ function anchoredMatcher(
   restricts: boolean,
   { folder, realPath }: Places,
 ): PathMatcher {
-  // Many file systems ignore case, and denying `.ENV` on the others does no harm.
-  const fold = (text: string): string => (restricts ? text.toLowerCase() : text);
-  const matchesGlob =
-    glob === '' ? () => true : picomatch([glob, `${glob}/**`], { dot: true, nocase: restricts });
+  const matchesGlob = glob === '' ? () => true : compile(glob, restricts);
   const reachesAnywhere = restricts && glob.startsWith('**/') && pathBelow(base, folder) === '';
-  const bases = restricts ? [base, realPath(base)] : [allowedBase(base, folder, realPath)];
+  const bases = restricts
+    ? [...new Set([base, realPath(base)].map(foldName))]
+    : [allowedBase(base, folder, realPath)];
 
-  const within = (each: string, file: string): string | undefined =>
-    pathBelow(fold(each), fold(file));
   return (file) => {
-    const ways = bases.map((each) => within(each, file)).filter((way) => way !== undefined);
+    const ways = bases.map((each) => wayDown(each, file)).filter((way) => way !== undefined);
     if (ways.length === 0 && reachesAnywhere) {
-      return matchesGlob(within(path.parse(file).root, file) ?? '');
+      return matchesGlob(wayDown(path.parse(file).root, file) ?? '');
     }
     return ways.some((way) => matchesGlob(way));
   };
+}
+
+/** Every call meets the same few dozen patterns, and compiling them is most of the cost. */
+function compile(glob: string, nocase: boolean): PathMatcher {
+  const key = `${String(nocase)} ${glob}`;
+  const matcher = compiled.get(key) ?? picomatch([glob, `${glob}/**`], { dot: true, nocase });
+  if (compiled.size >= MOST_COMPILED) {
+    compiled.clear();
+  }
+  compiled.set(key, matcher);
+  return matcher;
+}
+
+/** `pathBelow` for normalized paths. A search asks this of every file, for every rule. */
+function wayDown(folder: string, file: string): string | undefined {
+  const prefix = folder.endsWith(path.sep) ? folder : folder + path.sep;
+  const start = (file + path.sep).slice(0, prefix.length);
+  const isInside = path.sep === '/' ? start === prefix : foldName(start) === foldName(prefix);
+  return isInside ? file.slice(prefix.length).replaceAll(path.sep, '/') : undefined;
 }
 
 /** A link inside the folder, which a repository or an agent can make, must not widen an allow. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Row, Settlement } from '../ledger/folds/rows';
 import { placeSchema } from '../ledger/verbs';
-import type { Explanation } from '../policy/explain';
+import type { Explanation } from '../policy/finding';
 
 const scope = z.string();
 

@@ -12,7 +12,11 @@ describe('the gate', () => {
     await chat.ask('read notes.txt');
 
     expect(chat.tools).toMatchObject([
-      { status: 'completed', rule: 'a read inside the folder', approval: undefined },
+      {
+        status: 'completed',
+        rule: 'the preset "ask": a read inside the folder',
+        approval: undefined,
+      },
     ]);
   });
 
@@ -27,7 +31,7 @@ describe('the gate', () => {
       await chat.send(`read ${name}`);
       await chat.request();
 
-      expect(chat.tools[0].rule).toBe('a read outside the folder');
+      expect(chat.tools[0].rule).toContain('a read outside the folder');
     },
   );
 
@@ -79,7 +83,7 @@ describe('a request', () => {
   it('is settled once when answers cross, and the later ones learn by whom', async () => {
     const site = new Site();
     const chat = await site.chat();
-    const turn = await chat.send('run echo hi');
+    const turn = await chat.send('run node --eval 1');
     const request = await chat.request();
 
     const answers = await Promise.all([
@@ -145,7 +149,7 @@ describe('a request', () => {
   it('is withdrawn when its agent dies', async () => {
     const site = new Site();
     const chat = await site.chat();
-    const turn = await chat.send('run echo hi');
+    const turn = await chat.send('run node --eval 1');
     await chat.request();
 
     process.kill(site.pids[0], 'SIGKILL');

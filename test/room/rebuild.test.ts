@@ -21,7 +21,7 @@ async function liveThrough(site: Site): Promise<Chat> {
   }
   await chat.ask('die');
   await chat.ask(...Array.from({ length: 120 }, (_, n) => `read notes.txt\nsay step ${n}`));
-  const stopped = await chat.send('run echo hi');
+  const stopped = await chat.send('run node --eval 1');
   await chat.request();
   await chat.stop();
   await chat.ending(stopped);
@@ -78,7 +78,7 @@ describe('records from elsewhere', () => {
   it('settle nothing here, and unknown ones are skipped', async () => {
     const site = new Site();
     const before = await site.chat();
-    await before.send('run echo hi');
+    await before.send('run node --eval 1');
     const request = await before.request();
     await before.room.close();
     const asked = (await site.records()).find((record) => record.verb === 'tool.asked');

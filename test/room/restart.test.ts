@@ -140,7 +140,7 @@ describe('after closing', () => {
   it('the whole reply so far, the open request and the queued message are there', async () => {
     const site = new Site();
     const before = await site.chat();
-    await before.send('say one', 'say two', 'run echo hi');
+    await before.send('say one', 'say two', 'run node --eval 1');
     await before.request();
     await before.send('say queued');
 

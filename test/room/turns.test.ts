@@ -31,7 +31,7 @@ describe('a turn', () => {
     const site = new Site();
     const chat = await site.chat();
 
-    const turn = await chat.send('run echo hi', 'say done');
+    const turn = await chat.send('run node --eval 1', 'say done');
     await chat.settle(await chat.request(), 'allow');
     await chat.ending(turn);
 
@@ -98,7 +98,7 @@ describe('a turn', () => {
 
   it('queues a message that is sent during a turn', async () => {
     const chat = await new Site().chat();
-    await chat.send('run echo first');
+    await chat.send('run node --eval 1');
     const request = await chat.request();
 
     const second = await chat.send('say second');
@@ -107,7 +107,7 @@ describe('a turn', () => {
     await chat.ending(second);
 
     expect(chat.story).toEqual([
-      'message: run echo first',
+      'message: run node --eval 1',
       'tool: shell completed',
       'ending: replied',
       'message: say second',

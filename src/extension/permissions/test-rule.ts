@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../common/errors';
-import type { Explanation } from '../../policy/explain';
-import type { Finding, Verdict } from '../../policy/finding';
+import type { Explanation, Finding, Verdict } from '../../policy/finding';
 import type { FolderRoom } from '../rooms/folder-room';
 import { pickText } from './pick-text';
 

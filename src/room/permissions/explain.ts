@@ -5,7 +5,7 @@ import { rememberedFold, RULE_VERBS, type RememberedRule } from '../../ledger/fo
 import { Identity } from '../../ledger/identity';
 import { readAll } from '../../ledger/reader';
 import { openSqliteStore } from '../../ledger/sqlite/sqlite-store';
-import type { Explanation } from '../../policy/explain';
+import type { Explanation } from '../../policy/finding';
 import type { RoomOptions } from '../client';
 import { ledgerFolder } from '../home';
 import { Permissions } from './permissions';

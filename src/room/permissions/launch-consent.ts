@@ -37,7 +37,10 @@ export async function consentedServer(
   }
   throw new AgentError({
     kind: 'needsConsent',
-    message: `This repository’s settings want to launch "${type}" with a command of their own.`,
+    message:
+      isAccepted === false
+        ? `You declined this repository’s command for "${type}", and your settings have no other.`
+        : `This repository’s settings want to launch "${type}" with a command of their own.`,
     command: offer.command,
     launch: offer.launch,
   });

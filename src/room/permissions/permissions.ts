@@ -1,8 +1,9 @@
 import { Emitter, type Disposable } from '../../common/emitter';
 import type { Call } from '../../ledger/call';
 import type { RememberedRule } from '../../ledger/folds/permissions';
-import { classify, type Decision } from '../../policy/classify';
-import { explain, type Explanation } from '../../policy/explain';
+import { classify } from '../../policy/classify';
+import { explain } from '../../policy/explain';
+import type { Decision, Explanation } from '../../policy/finding';
 import { buildPolicy, type Policy } from '../../policy/policy';
 import type { Surroundings } from '../../policy/surroundings';
 import type { RoomOptions } from '../client';

@@ -4,7 +4,7 @@ import type { Call } from '../../ledger/call';
 import { describeCall } from '../../ledger/call-name';
 import type { Hash } from '../../ledger/record';
 import type { Patch } from '../../ledger/verbs';
-import type { Decision } from '../../policy/classify';
+import type { Decision } from '../../policy/finding';
 import type { Answer } from '../approvals';
 import { QUIPU } from '../authors';
 import type { RoomParts } from '../parts';
