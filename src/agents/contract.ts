@@ -44,7 +44,8 @@ export type AgentEvent =
   | { type: 'call'; id: string; call: Call }
   | { type: 'result'; id: string; status: 'completed' | 'failed'; output: string; diffs: Diff[] };
 
-export type GateAnswer = { allow: true } | { allow: false; reason: string };
+/** `byOwner` says that the owner approved this very call, rather than a rule. */
+export type GateAnswer = { allow: true; byOwner?: boolean } | { allow: false; reason: string };
 
 /** The room's side of one turn. */
 export interface TurnListener {

@@ -16,8 +16,8 @@ const unanswered = (): Promise<never> => new Promise(() => {});
 describe('the command that an agent runs before a call', () => {
   const DENIAL = { hookSpecificOutput: { permissionDecision: 'deny' } };
 
-  async function openHook(onHook: HookHandler, site = new TestSite()) {
-    const program = { title: 'Codex', command: 'codex-acp', args: [], env: {} };
+  async function openHook(onHook: HookHandler, site = new TestSite(), env = {}) {
+    const program = { title: 'Codex', command: 'codex-acp', args: [], env };
     const gate = await openGate(codex, program, site, onHook);
     onTestFinished(() => gate.close());
     const { command } = JSON.parse(gate.program.env.CODEX_CONFIG).hooks.PreToolUse[0].hooks[0];
@@ -87,6 +87,11 @@ describe('the command that an agent runs before a call', () => {
     site.dist = site.root;
     const { run } = await openHook(async () => ALLOW, site);
     expect(await run()).toMatchObject(DENIAL);
+  });
+
+  test.each(['0', '1.5', 'soon', '100000'])('refuses a wait of %j seconds', async (seconds) => {
+    const opening = openHook(unanswered, new TestSite(), { QUIPU_HOOK_WAIT_SECONDS: seconds });
+    await expect(opening).rejects.toThrow('QUIPU_HOOK_WAIT_SECONDS must be a whole number');
   });
 
   test('clears away the gates of a process that crashed', async () => {

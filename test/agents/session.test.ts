@@ -23,7 +23,7 @@ describe('going on in a session', () => {
     const answers = { ...greeting(RESUMES), 'session/resume': { result: { modes } } };
     const { site, opening } = await reopen(answers, 'claude');
 
-    expect(await opening).toEqual({ sessionId: 'old' });
+    expect(await opening).toEqual({ sessionId: 'old', warnings: [] });
     const settings = { permissions: { ask: ['*'] } };
     expect(site.sent.slice(1)).toMatchObject([
       { method: 'session/resume', params: { _meta: { claudeCode: { options: { settings } } } } },
@@ -35,7 +35,7 @@ describe('going on in a session', () => {
     const replay = update('agent_message_chunk', { content: { type: 'text', text: 'Earlier' } });
     const load = { before: [replay, permissionRequest()], result: null };
     const { site, agent, opening } = await reopen({ ...greeting(LOADS), 'session/load': load });
-    expect(await opening).toEqual({ sessionId: 'old' });
+    expect(await opening).toEqual({ sessionId: 'old', warnings: [] });
 
     const listener = new Listener();
     await agent.prompt(['Hello'], listener, NEVER);
@@ -51,12 +51,17 @@ describe('going on in a session', () => {
     expect(await opening).toEqual({
       sessionId: 'new',
       forgotten: 'Internal error: No such thread',
+      warnings: [],
     });
   });
 
   test('starts anew when the agent keeps no sessions', async () => {
     const { opening } = await reopen({});
-    expect(await opening).toEqual({ sessionId: 'new', forgotten: expect.any(String) });
+    expect(await opening).toEqual({
+      sessionId: 'new',
+      forgotten: expect.any(String),
+      warnings: [],
+    });
   });
 
   test.each([

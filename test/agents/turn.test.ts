@@ -193,7 +193,22 @@ describe('codex', () => {
     await request('b', LS_FIELDS);
 
     expect(listener.asked.map(({ id }) => id)).toEqual(['a', 'a#2', 'b', 'b#2']);
-    expect(listener.asked[3].call).toMatchObject({ name: 'LeaveSandbox' });
+    expect(listener.asked[3].call).toEqual({ ...LS, leavesSandbox: true });
+  });
+
+  test('the owner is not asked again when the command that they approved leaves the sandbox', async () => {
+    const { listener, hook, request } = startTurn(
+      'codex',
+      new Listener(() => ({ allow: true, byOwner: true })),
+    );
+    await hook('a', LS);
+    await request('a', LS_FIELDS);
+    await request('a', { kind: 'execute', rawInput: { command: 'touch b' } });
+
+    expect(listener.asked.map(({ call }) => call)).toEqual([
+      LS,
+      { kind: 'shell', command: 'touch b', leavesSandbox: true },
+    ]);
   });
 
   test('a notice is no call', () => {

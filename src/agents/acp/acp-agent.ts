@@ -19,7 +19,7 @@ import type { AgentType } from '../types/agent-type';
 import { AgentProcess } from './agent-process';
 import { checked, greetingSchema, promptAnswerSchema } from './answers';
 import { describeRefusal } from './failure';
-import { openSession } from './session';
+import { openSession, sessionRequest } from './session';
 import { isSignedOut, signInMethod } from './sign-in';
 
 const SIGN_IN_LIMIT_MS = 15 * 60_000;
@@ -92,11 +92,7 @@ export class AcpAgent implements Agent {
     signal: AbortSignal,
   ): Promise<{ sessionId: string; forgotten?: string; warnings: string[] }> {
     const { type, program, gate, options } = this.#parts;
-    const request = {
-      capabilities: this.#greeting.agentCapabilities ?? {},
-      params: { cwd: options.site.folder, mcpServers: [], _meta: gate.meta },
-      mode: gate.mode,
-    };
+    const request = sessionRequest(gate, options.site.folder, this.#greeting);
     const title = previous === undefined ? 'Opening a session' : 'Reopening the session';
     const opened = await this.#step(title, START_LIMIT_MS, signal, (agent) =>
       openSession(agent, request, previous),
@@ -118,7 +114,7 @@ export class AcpAgent implements Agent {
   }
 
   async prompt(blocks: string[], listener: TurnListener, stop: AbortSignal): Promise<string> {
-    const { type, options, slot } = this.#parts;
+    const { type, options, gate, slot } = this.#parts;
     const sessionId = this.#sessionId;
     if (sessionId === undefined) {
       throw new Error('A session must be opened before the first prompt.');
@@ -127,7 +123,13 @@ export class AcpAgent implements Agent {
       return 'cancelled';
     }
 
-    const turn = new Turn(type, options.site.folder, listener, this.#unfinishedCalls);
+    const turn = new Turn(
+      type,
+      options.site.folder,
+      listener,
+      this.#unfinishedCalls,
+      gate.mcpServers,
+    );
     return slot.hold(turn, async () => {
       const prompt = blocks.map((text) => ({ type: 'text' as const, text }));
       const answer = this.#call((agent) =>

@@ -3,10 +3,12 @@ import {
   RequestError,
   type AgentCapabilities,
   type ClientContext,
+  type InitializeResponse,
   type NewSessionRequest,
   type ResumeSessionResponse,
 } from '@agentclientprotocol/sdk';
 import { AgentError } from '../obstacle';
+import type { Gating } from '../types/agent-type';
 import { checked, newSessionSchema } from './answers';
 import { describeRefusal } from './failure';
 import { isSignedOut } from './sign-in';
@@ -20,6 +22,19 @@ export interface SessionRequest {
 }
 
 type Settings = ResumeSessionResponse;
+
+/** The one source of a gate's session settings, however the session comes about. */
+export function sessionRequest(
+  { meta, mode }: Gating,
+  folder: string,
+  { agentCapabilities = {} }: InitializeResponse,
+): SessionRequest {
+  return {
+    capabilities: agentCapabilities,
+    params: { cwd: folder, mcpServers: [], _meta: meta },
+    mode,
+  };
+}
 
 /** Goes on in `previous` if the agent still has it, else opens a new session. */
 export async function openSession(

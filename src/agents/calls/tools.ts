@@ -5,8 +5,22 @@ import type { Call } from '../../ledger/call';
 
 export const UNKNOWN_TOOL = 'Unknown tool';
 
-/** Names a call from its input, or gives undefined if it does not understand it. */
-export type Tool = (input: unknown, folder: string) => Call | undefined;
+/** Ripgrep's ignore files, from the weakest to the strongest. */
+const IGNORE_FILES = ['.gitignore', '.ignore', '.rgignore'];
+
+/** What `rg --hidden` leaves out. */
+export const IGNORED_ONLY: Query['skips'] = { hidden: false, ignoreFiles: IGNORE_FILES };
+
+/** The tool of the rules that one of an agent's own amounts to. */
+export type Meaning = NonNullable<Extract<Call, { kind: 'other' }>['meantAs']>;
+
+type Query = Omit<Extract<Call, { kind: 'search' }>, 'kind' | 'paths'>;
+
+export interface Tool {
+  meantAs?: Meaning;
+  /** Names a call from its input, or gives undefined if it does not understand it. */
+  understand: (input: unknown, folder: string) => Call | undefined;
+}
 
 /** An agent's tools by their own names. */
 export type Tools = Record<string, Tool>;
@@ -21,31 +35,48 @@ export const pathSchema = z
   .refine((text) => !/^[\s~$%@"']|^\w{2,}:|\s$/.test(text))
   .refine((text) => !/(^|[\\/])\.\.([\\/]|$)/.test(text.replace(/^(\.\.?([\\/]|$))+/, '')));
 
-/** A pattern for file names that cannot lead out of the folder that is searched. */
-export const globSchema = z.string().refine((text) => !/(^|[{,\s])([\\/~]|\w:)|\.\./.test(text));
+const commandSchema = z.object({ command: z.string() });
 
 export function tool<Input>(
+  meantAs: Meaning | undefined,
   schema: z.ZodType<Input>,
   name: (input: Input, folder: string) => Call | undefined,
 ): Tool {
-  return (input, folder) => {
-    const parsed = schema.safeParse(input);
-    return parsed.success ? name(parsed.data, folder) : undefined;
+  return {
+    meantAs,
+    understand: (input, folder) => {
+      const parsed = schema.safeParse(input);
+      return parsed.success ? name(parsed.data, folder) : undefined;
+    },
   };
 }
 
+export const fetchTool = tool('WebFetch', z.object({ url: z.string() }), ({ url }) => ({
+  kind: 'fetch',
+  url,
+}));
+
 /** Tools that touch only the agent's own state, whatever their input. */
 export function internalTools(...names: string[]): Tools {
-  return Object.fromEntries(names.map((name) => [name, () => ({ kind: 'internal', name })]));
+  return Object.fromEntries(
+    names.map((name) => [name, { understand: () => ({ kind: 'internal', name }) }]),
+  );
 }
 
 export function nameTool(tools: Tools, name: string, input: unknown, folder: string): Call {
-  const named = Object.hasOwn(tools, name) ? tools[name]?.(input, folder) : undefined;
-  return named ?? otherCall(name, input);
+  const known = Object.hasOwn(tools, name) ? tools[name] : undefined;
+  return known?.understand(input, folder) ?? otherCall(name, input, known?.meantAs);
 }
 
-export function otherCall(name: string, input: unknown): Call {
-  return { kind: 'other', name, input: inputText(input) };
+/** A command that is not understood goes by its line, so that a deny rule can still meet it. */
+export function otherCall(name: string, input: unknown, meantAs?: Meaning): Call {
+  const command = meantAs === 'Bash' ? commandSchema.safeParse(input).data?.command : undefined;
+  return {
+    kind: 'other',
+    name: command ?? name,
+    input: inputText(input),
+    ...(meantAs && { meantAs }),
+  };
 }
 
 /** Keys are sorted, so that the same arguments always make the same call. */
@@ -54,11 +85,20 @@ export function inputText(input: unknown): string {
   return text === '{}' ? '' : text;
 }
 
-export function shellCall(folder: string, command: string, directory = '.'): Call {
+/** `shell` names one that is not a POSIX shell. */
+export function shellCall(folder: string, command: string, directory = '.', shell?: string): Call {
   const cwd = path.resolve(folder, directory);
-  return cwd === path.resolve(folder)
-    ? { kind: 'shell', command }
-    : { kind: 'shell', command, cwd };
+  return {
+    kind: 'shell',
+    command,
+    ...(cwd !== path.resolve(folder) && { cwd }),
+    ...(shell !== undefined && { shell }),
+  };
+}
+
+/** The `shell` of an agent that runs its commands in PowerShell on Windows. */
+export function nativeShell(): string | undefined {
+  return process.platform === 'win32' ? 'powershell' : undefined;
 }
 
 export function readCall(folder: string, files: string[]): Call {
@@ -69,7 +109,7 @@ export function readCall(folder: string, files: string[]): Call {
 export function searchCall(
   folder: string,
   places: string | string[] | undefined,
-  { pattern, glob }: { pattern?: string; glob?: string },
+  { pattern, glob, skips }: Query,
 ): Call {
   const named = [places ?? []].flat();
   return {
@@ -77,5 +117,22 @@ export function searchCall(
     paths: (named.length > 0 ? named : ['.']).map((place) => path.resolve(folder, place)),
     ...(pattern === undefined ? {} : { pattern }),
     ...(glob === undefined ? {} : { glob }),
+    ...(skips && { skips }),
   };
+}
+
+/**
+ * For a tool that runs ripgrep in the folder. That reads a glob with a slash from the folder, and
+ * a `Call` reads it from the place of the search, so where the two differ it must narrow nothing.
+ */
+export function searchFromFolder(
+  folder: string,
+  places: string | string[] | undefined,
+  query: Query,
+): Call {
+  const isElsewhere = [places ?? []]
+    .flat()
+    .some((place) => path.resolve(folder, place) !== path.resolve(folder));
+  const isAnchored = query.glob?.replace(/^!?\*\*\//, '').includes('/');
+  return searchCall(folder, places, isElsewhere && isAnchored ? { ...query, glob: '*' } : query);
 }

@@ -2,6 +2,7 @@ import { mkdir, mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { messageOf } from '../../common/errors';
 import type { AgentSite, GateAnswer } from '../contract';
+import { AgentError } from '../obstacle';
 import { ownNode } from '../process/own-node';
 import type { Program } from '../program';
 import type { AgentType, Gating, Hook, HookDialect, HookMessage } from '../types/agent-type';
@@ -12,13 +13,16 @@ import { hookScript, type HookScript } from './hook-script';
 const HOOK_WAIT_SECONDS = 20 * 60 * 60;
 const HOOK_MARGIN_SECONDS = 60 * 60;
 
+/** Shortens that wait. It is read from the agent's environment, so each type can have its own. */
+const WAIT_VARIABLE = 'QUIPU_HOOK_WAIT_SECONDS';
+
 const NO_ANSWER: GateAnswer = {
   allow: false,
   reason: 'Quipu gave no answer, so the call was not run.',
 };
 
 /** What makes one agent process bring its calls to Quipu. */
-export interface Gate extends Pick<Gating, 'meta' | 'mode'> {
+export interface Gate extends Pick<Gating, 'meta' | 'mode' | 'mcpServers'> {
   /** The agent's program with the gate's arguments and environment. */
   program: Program;
   /** Whether calls come through a hook, whose answer has room for a reason. */
@@ -44,14 +48,15 @@ export async function openGate(
     return file;
   };
   const openHook = async (dialect: HookDialect): Promise<Hook> => {
+    const waitSeconds = hookWait(program.env);
     channel = await openChannel(folder, site.log, async (text, signal) => {
       const answer = await onHook(dialect.read(JSON.parse(text), site.folder), signal);
       return JSON.stringify(dialect.print(answer));
     });
-    const script = scriptFor(channel, dialect, site.dist);
+    const script = scriptFor(channel, dialect, site.dist, waitSeconds);
     return {
       command: script.commandFor(await write(script.name, script.text)),
-      timeoutSeconds: HOOK_WAIT_SECONDS + HOOK_MARGIN_SECONDS,
+      timeoutSeconds: waitSeconds + HOOK_MARGIN_SECONDS,
     };
   };
   const close = async (): Promise<void> => {
@@ -64,19 +69,34 @@ export async function openGate(
   };
 
   try {
-    const gating = await type.gate?.({ env: program.env, writeFile: write, openHook });
+    const setting = { folder: site.folder, args: program.args, env: program.env };
+    const gating = await type.gate?.({ ...setting, writeFile: write, openHook });
     const args = [...program.args, ...(gating?.args ?? [])];
     const env = { ...program.env, ...gating?.env, QUIPU_AGENT: '1' };
-    const { meta, mode } = gating ?? {};
+    const { meta, mode, mcpServers } = gating ?? {};
     const hasHook = channel !== undefined;
-    return { program: { ...program, args, env }, meta, mode, hasHook, close };
+    return { program: { ...program, args, env }, meta, mode, mcpServers, hasHook, close };
   } catch (error) {
     await close();
     throw error;
   }
 }
 
-function scriptFor({ address, token }: Channel, dialect: HookDialect, dist: string): HookScript {
+function hookWait(env: NodeJS.ProcessEnv): number {
+  const seconds = Number(env[WAIT_VARIABLE] ?? HOOK_WAIT_SECONDS);
+  if (!Number.isInteger(seconds) || seconds < 1 || seconds > HOOK_WAIT_SECONDS) {
+    const message = `${WAIT_VARIABLE} must be a whole number from 1 to ${HOOK_WAIT_SECONDS}.`;
+    throw new AgentError({ kind: 'failed', message });
+  }
+  return seconds;
+}
+
+function scriptFor(
+  { address, token }: Channel,
+  dialect: HookDialect,
+  dist: string,
+  waitSeconds: number,
+): HookScript {
   const node = ownNode();
   const env = {
     ...node.env,
@@ -84,7 +104,7 @@ function scriptFor({ address, token }: Channel, dialect: HookDialect, dist: stri
     NODE_OPTIONS: '',
     QUIPU_GATE_ADDRESS: address,
     QUIPU_GATE_TOKEN: token,
-    QUIPU_GATE_WAIT_MS: String(HOOK_WAIT_SECONDS * 1000),
+    QUIPU_GATE_WAIT_MS: String(waitSeconds * 1000),
   };
   const bundle = path.join(dist, 'gate-hook.js');
   const denial = JSON.stringify(dialect.print(NO_ANSWER));

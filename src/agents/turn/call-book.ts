@@ -11,6 +11,7 @@ export interface Question {
   answer: Promise<GateAnswer>;
   /** Undefined until the gate has answered. */
   isAllowed?: boolean;
+  byOwner?: boolean;
 }
 
 /** One call, whether ACP, a hook or both told of it. */

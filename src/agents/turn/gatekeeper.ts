@@ -51,6 +51,7 @@ export class Gatekeeper {
       call,
       answer: this.#askRoom(id, call, waiting).then((answer) => {
         question.isAllowed = answer.allow;
+        question.byOwner = answer.allow && answer.byOwner;
         return answer;
       }),
     };

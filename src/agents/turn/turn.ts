@@ -9,7 +9,7 @@ import { within } from '../step';
 import type { AgentType, HookCall, HookResult } from '../types/agent-type';
 import { CallBook, type Entry } from './call-book';
 import { Gatekeeper } from './gatekeeper';
-import { diffsOf, outputOf, withRequest, withUpdate } from './report';
+import { diffsOf, outputOf, withRequest, withUpdate, type ToolReport } from './report';
 
 /** How long a request waits for the update that says what it is about. */
 const INPUT_LIMIT_MS = 5000;
@@ -18,6 +18,7 @@ const INPUT_LIMIT_MS = 5000;
 export class Turn {
   readonly #type: AgentType;
   readonly #folder: string;
+  readonly #nameCall: (report: ToolReport) => Call;
   readonly #listener: TurnListener;
   readonly #unfinished: Set<string>;
   readonly #book = new CallBook();
@@ -31,10 +32,17 @@ export class Turn {
   #hasEnded = false;
 
   /** `unfinished` has the ids of calls that outlived earlier turns. This turn adds its own. */
-  constructor(type: AgentType, folder: string, listener: TurnListener, unfinished: Set<string>) {
+  constructor(
+    type: AgentType,
+    folder: string,
+    listener: TurnListener,
+    unfinished: Set<string>,
+    mcpServers?: string[],
+  ) {
     this.#unfinished = unfinished;
     this.#type = type;
     this.#folder = folder;
+    this.#nameCall = (report) => type.nameCall(report, folder, mcpServers);
     this.#listener = listener;
     this.#gatekeeper = new Gatekeeper(listener, this.#book);
   }
@@ -97,9 +105,9 @@ export class Turn {
       await this.#inputOf(entry);
     }
     const report = withRequest(entry.report, request);
-    const asked = this.#type.nameCall(report, this.#folder);
-    const allowed = entry.questions[0]?.call;
-    const call = allowed && this.#type.nameFollowUp?.({ allowed, asked, request, report });
+    const asked = this.#nameCall(report);
+    const { call: allowed, byOwner = false } = entry.questions[0] ?? {};
+    const call = allowed && this.#type.nameFollowUp?.({ allowed, byOwner, asked, request, report });
     return this.#ask(entry, call ?? asked, signal);
   }
 
@@ -152,7 +160,7 @@ export class Turn {
     const isFinal = status === 'completed' || status === 'failed';
     // What the gate judged stays as it was, and so does a call that has already had its effect.
     if (entry.questions.length === 0 && !(isFinal && entry.shown)) {
-      const call = this.#type.nameCall(entry.report, this.#folder);
+      const call = this.#nameCall(entry.report);
       // Most agents announce a call before its input, when it cannot be named yet.
       if (call.kind !== 'other' || status !== 'pending') {
         this.#show(entry, call);
@@ -204,7 +212,7 @@ export class Turn {
   #showUpTo(end: number): void {
     for (const entry of this.#book.entries.slice(this.#shownCount, end)) {
       if (!entry.shown) {
-        entry.shown = this.#type.nameCall(entry.report, this.#folder);
+        entry.shown = this.#nameCall(entry.report);
         this.#listener.onEvent({ type: 'call', id: entry.id, call: entry.shown });
       }
     }

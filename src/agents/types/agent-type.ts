@@ -15,8 +15,8 @@ export interface AgentType {
   gate?: (context: GateContext) => Gating | Promise<Gating>;
   /** Sentences for the owner about what weakens the gate in this setting and cannot be prevented. */
   warnings?: (setting: Setting) => string[];
-  /** What cannot be understood is `other`, which the owner is always asked about. */
-  nameCall: (report: ToolReport, folder: string) => Call;
+  /** What cannot be understood is `other`. `mcpServers` are those of its `Gating`. */
+  nameCall: (report: ToolReport, folder: string, mcpServers?: string[]) => Call;
   /** What a request is for when its call has been to the gate before. By default, `asked`. */
   nameFollowUp?: (followUp: FollowUp) => Call;
   /** Whether the update that describes a call is still to come. A request waits for it. */
@@ -34,9 +34,7 @@ export interface Setting {
   env: NodeJS.ProcessEnv;
 }
 
-export interface GateContext {
-  /** The environment that the agent would have without a gate. */
-  env: NodeJS.ProcessEnv;
+export interface GateContext extends Setting {
   /** Writes a private file that lasts as long as the agent, and answers with its path. */
   writeFile: (name: string, text: string) => Promise<string>;
   /** For an agent that cannot be made to ask over ACP: a command that it must run before a call. */
@@ -49,11 +47,15 @@ export interface Gating {
   env?: Record<string, string>;
   meta?: Record<string, unknown>;
   mode?: string;
+  /** For an agent whose tool names do not show where the name of the server ends. */
+  mcpServers?: string[];
 }
 
 export interface FollowUp {
   /** The call as it first came to the gate. */
   allowed: Call;
+  /** Whether it was the owner who allowed it, rather than a rule. */
+  byOwner: boolean;
   /** What `nameCall` makes of the new request. */
   asked: Call;
   request: ToolCallUpdate;

@@ -1,13 +1,17 @@
+import path from 'node:path';
 import { z } from 'zod';
 import { editCall, replaceDiff, writeDiff } from '../calls/edits';
 import {
-  globSchema,
+  fetchTool,
+  inputText,
   internalTools,
   nameTool,
   otherCall,
   pathSchema,
   readCall,
   searchCall,
+  searchFromFolder,
+  shellCall,
   tool,
   UNKNOWN_TOOL,
   type Tools,
@@ -16,6 +20,7 @@ import type { AgentType } from './agent-type';
 
 const TOOLS: Tools = {
   Bash: tool(
+    'Bash',
     z.object({ command: z.string(), dangerouslyDisableSandbox: z.boolean().optional() }),
     ({ command, dangerouslyDisableSandbox: leavesSandbox }) => ({
       kind: 'shell',
@@ -23,20 +28,27 @@ const TOOLS: Tools = {
       ...(leavesSandbox && { leavesSandbox }),
     }),
   ),
-  Read: tool(z.object({ file_path: pathSchema }), (input, folder) =>
+  PowerShell: tool('Bash', z.object({ command: z.string() }), ({ command }, folder) =>
+    shellCall(folder, command, '.', 'powershell'),
+  ),
+  Read: tool('Read', z.object({ file_path: pathSchema }), (input, folder) =>
     readCall(folder, [input.file_path]),
   ),
   Grep: tool(
-    z.object({ pattern: z.string(), path: pathSchema.optional(), glob: globSchema.optional() }),
-    (input, folder) => searchCall(folder, input.path, input),
+    'Read',
+    z.object({ pattern: z.string(), path: pathSchema.optional(), glob: z.string().optional() }),
+    (input, folder) => searchFromFolder(folder, input.path, input),
   ),
-  Glob: tool(z.object({ pattern: globSchema, path: pathSchema.optional() }), (input, folder) =>
-    searchCall(folder, input.path, { glob: input.pattern }),
+  Glob: tool(
+    'Read',
+    z.object({ pattern: z.string(), path: pathSchema.optional() }),
+    (input, folder) => searchCall(folder, input.path, { glob: input.pattern }),
   ),
-  Write: tool(z.object({ file_path: pathSchema, content: z.string() }), (input, folder) =>
+  Write: tool('Edit', z.object({ file_path: pathSchema, content: z.string() }), (input, folder) =>
     editCall([writeDiff(folder, input.file_path, input.content)]),
   ),
   Edit: tool(
+    'Edit',
     z.object({
       file_path: pathSchema,
       old_string: z.string(),
@@ -46,15 +58,34 @@ const TOOLS: Tools = {
     ({ file_path, old_string: oldText, new_string: newText, replace_all: isEverywhere }, folder) =>
       editCall([replaceDiff(folder, file_path, { oldText, newText, isEverywhere })]),
   ),
-  WebFetch: tool(z.object({ url: z.string() }), ({ url }) => ({ kind: 'fetch', url })),
+  NotebookEdit: tool(
+    'Edit',
+    z.looseObject({ notebook_path: pathSchema }),
+    ({ notebook_path: file, ...change }, folder) => ({
+      kind: 'edit',
+      paths: [path.resolve(folder, file)],
+      diffs: [],
+      detail: inputText(change),
+    }),
+  ),
+  WebFetch: fetchTool,
   ...internalTools('ToolSearch', 'TodoWrite', 'TaskCreate', 'TaskUpdate', 'TaskGet', 'TaskList'),
+};
+
+const OPTIONS = {
+  allowDangerouslySkipPermissions: false,
+  settings: {
+    permissions: { ask: ['*'] },
+    // With Claude's own sandbox turned on, commands in it would otherwise run unasked.
+    sandbox: { autoAllowBashIfSandboxed: false },
+  },
 };
 
 /** Claude Code asks about every call, a subagent's too, once its settings have an `ask` for all. */
 export const claude: AgentType = {
   args: [],
   gate: ({ env }) => ({
-    meta: { claudeCode: { options: { settings: { permissions: { ask: ['*'] } } } } },
+    meta: { claudeCode: { options: OPTIONS } },
     mode: 'default',
     env: {
       // A call does not say where it runs, so a `cd` must not outlast its command.

@@ -5,6 +5,7 @@ import { patchCall } from '../calls/apply-patch';
 import {
   internalTools,
   nameTool,
+  nativeShell,
   otherCall,
   pathSchema,
   readCall,
@@ -18,6 +19,12 @@ import { nameByKind } from './generic';
 import { section, userConfig } from './user-config';
 
 const MODE = 'workspace-write';
+
+const FEATURES = {
+  hooks: true,
+  // No hook sees what is typed into a running command, and only one with a terminal takes input.
+  unified_exec_tty: false,
+};
 
 /** The name under which Codex files the trust of hooks that came on its command line. */
 const FLAGS_FILE =
@@ -77,8 +84,10 @@ async function gate({ env, openHook }: GateContext): Promise<Gating> {
     // It runs at OpenAI, where no hook can stop it.
     web_search: 'disabled',
     ...user,
-    ...('features' in user ? { features: { ...section(user, 'features'), hooks: true } } : {}),
-    'features.hooks': true,
+    ...('features' in user ? { features: { ...section(user, 'features'), ...FEATURES } } : {}),
+    ...Object.fromEntries(
+      Object.entries(FEATURES).map(([name, isOn]) => [`features.${name}`, isOn]),
+    ),
     // ACP has no result for a subagent's calls, nor for some that the sandbox fails.
     hooks: withHook(before, 'PostToolUse', 'post_tool_use', hook),
   };
@@ -95,7 +104,10 @@ function withHook(
   const others = z.array(z.unknown()).catch([]).parse(hooks[event]);
   const handlers = [{ async: false, command, timeout: timeoutSeconds, type: 'command' }];
   const definition = JSON.stringify({ event_name: eventName, hooks: handlers });
-  const trust = { trusted_hash: `sha256:${createHash('sha256').update(definition).digest('hex')}` };
+  const trust = {
+    enabled: true,
+    trusted_hash: `sha256:${createHash('sha256').update(definition).digest('hex')}`,
+  };
   return {
     ...hooks,
     [event]: [...others, { hooks: handlers }],
@@ -106,9 +118,11 @@ function withHook(
 /** `cwd` is the directory of the one call, which need not be the agent's folder. */
 function toolsIn(cwd: string): Tools {
   return {
-    Bash: tool(commandSchema, ({ command }, folder) => shellCall(folder, command, cwd)),
-    apply_patch: tool(commandSchema, ({ command }) => patchCall(command, cwd)),
-    view_image: tool(z.object({ path: pathSchema }), ({ path }) => readCall(cwd, [path])),
+    Bash: tool('Bash', commandSchema, ({ command }, folder) =>
+      shellCall(folder, command, cwd, nativeShell()),
+    ),
+    apply_patch: tool('Edit', commandSchema, ({ command }) => patchCall(command, cwd)),
+    view_image: tool('Read', z.object({ path: pathSchema }), ({ path }) => readCall(cwd, [path])),
     ...internalTools('update_plan', 'get_goal', 'list_agents', 'wait_agent'),
   };
 }
@@ -123,15 +137,23 @@ function nameCall(report: ToolReport, folder: string): Call {
 /**
  * After the hook, Codex still asks by itself. About an MCP call or the files of a patch, that is
  * the same question. About a command, it wants to leave its sandbox, which the hook never said.
+ * An owner who approved the command is not asked twice, but a rule is.
  */
-function nameFollowUp({ allowed, asked, request, report }: FollowUp): Call {
+function nameFollowUp({ allowed, byOwner, asked, request, report }: FollowUp): Call {
   const isSameMcpCall = report.meta.is_mcp_tool_call === true && request.rawInput === undefined;
   const isSameEdit =
     allowed.kind === 'edit' &&
     asked.kind === 'edit' &&
     asked.paths.every((path) => allowed.paths.includes(path));
-  if (isSameMcpCall || isSameEdit) {
+  const isSameCommand =
+    allowed.kind === 'shell' &&
+    asked.kind === 'shell' &&
+    asked.command === allowed.command &&
+    asked.cwd === allowed.cwd;
+  if (isSameMcpCall || isSameEdit || (isSameCommand && byOwner)) {
     return allowed;
   }
-  return asked.kind === 'shell' ? otherCall('LeaveSandbox', request.rawInput) : asked;
+  return asked.kind === 'shell'
+    ? { ...(isSameCommand ? allowed : asked), leavesSandbox: true }
+    : asked;
 }

@@ -1,54 +1,67 @@
 import path from 'node:path';
 import { z } from 'zod';
+import type { Call } from '../../ledger/call';
 import { patchCall } from '../calls/apply-patch';
 import { editCall, replaceDiff, writeDiff } from '../calls/edits';
+import { mcpName } from '../calls/mcp';
 import {
-  globSchema,
+  fetchTool,
+  IGNORED_ONLY,
   internalTools,
   nameTool,
+  otherCall,
   pathSchema,
   readCall,
   searchCall,
+  searchFromFolder,
   shellCall,
   tool,
   type Tools,
 } from '../calls/tools';
 import { parseJson } from '../json';
+import type { ToolReport } from '../turn/report';
 import type { AgentType, GateContext, Gating, HookDialect } from './agent-type';
+import { hookWarnings, mcpServersOf } from './copilot-config';
 import { nameByKind } from './generic';
 
 const placesSchema = z.union([pathSchema, z.array(pathSchema)]).optional();
 
-const shell = tool(z.object({ command: z.string() }), ({ command }, folder) =>
-  shellCall(folder, command),
-);
+const commandSchema = z.object({ command: z.string() });
 /** Older versions name the place `path`, and a search of it must not pass for one of the folder. */
 const places = { paths: placesSchema, path: z.never().optional() };
 const grep = tool(
-  z.object({ pattern: z.string(), glob: globSchema.optional(), ...places }),
-  (input, folder) => searchCall(folder, input.paths, input),
+  'Read',
+  z.object({ pattern: z.string(), glob: z.string().optional(), ...places }),
+  (input, folder) => searchFromFolder(folder, input.paths, { ...input, skips: IGNORED_ONLY }),
 );
 
 const TOOLS: Tools = {
-  bash: shell,
-  powershell: shell,
-  view: tool(z.object({ path: pathSchema }), (input, folder) => readCall(folder, [input.path])),
+  bash: tool('Bash', commandSchema, ({ command }, folder) => shellCall(folder, command)),
+  powershell: tool('Bash', commandSchema, ({ command }, folder) =>
+    shellCall(folder, command, '.', 'powershell'),
+  ),
+  view: tool('Read', z.object({ path: pathSchema }), (input, folder) =>
+    readCall(folder, [input.path]),
+  ),
   grep,
   rg: grep,
-  glob: tool(z.object({ pattern: globSchema, ...places }), (input, folder) =>
+  glob: tool('Read', z.object({ pattern: z.string(), ...places }), (input, folder) =>
     searchCall(folder, input.paths, { glob: input.pattern }),
   ),
-  create: tool(z.object({ path: pathSchema, file_text: z.string() }), (input, folder) =>
+  create: tool('Edit', z.object({ path: pathSchema, file_text: z.string() }), (input, folder) =>
     editCall([writeDiff(folder, input.path, input.file_text)]),
   ),
   edit: tool(
+    'Edit',
     z.object({ path: pathSchema, old_str: z.string(), new_str: z.string().default('') }),
     ({ path: file, old_str: oldText, new_str: newText }, folder) =>
       editCall([replaceDiff(folder, file, { oldText, newText })]),
   ),
-  apply_patch: tool(z.string(), patchCall),
+  apply_patch: tool('Edit', z.string(), patchCall),
+  web_fetch: fetchTool,
   // Copilot keeps its to-dos in a database of the session's own. These two words reach other files.
   sql: tool(
+    undefined,
     z.object({
       query: z.string().refine((query) => !/\b(attach|vacuum)\b/i.test(query)),
       database: z.literal('session').optional(),
@@ -58,25 +71,42 @@ const TOOLS: Tools = {
   ...internalTools('report_intent', 'read_bash', 'list_bash', 'read_agent', 'list_agents'),
 };
 
-const hookSchema = z.object({ toolName: z.string(), toolArgs: z.unknown().optional() });
+const hookSchema = z.object({
+  cwd: z.string().optional(),
+  toolName: z.string(),
+  toolArgs: z.unknown().optional(),
+});
 
 /** Copilot never asks about reads, so a plugin's hook asks instead. Its "allow" is final. */
-export const copilot: AgentType = { args: ['--acp'], gate, nameCall: nameByKind };
+export const copilot: AgentType = { args: ['--acp'], gate, warnings: hookWarnings, nameCall };
 
-export const copilotHook: HookDialect = {
-  read: (message, folder) => {
-    const { toolName, toolArgs } = hookSchema.parse(message);
-    const input = typeof toolArgs === 'string' ? (parseJson(toolArgs) ?? toolArgs) : toolArgs;
-    return { type: 'call', input, call: nameTool(TOOLS, toolName, input, folder) };
-  },
-  print: (answer) =>
-    answer.allow
-      ? { permissionDecision: 'allow' }
-      : { permissionDecision: 'deny', permissionDecisionReason: answer.reason },
-};
+export function copilotHook(mcpServers: string[]): HookDialect {
+  return {
+    read: (message, folder) => {
+      const { cwd = folder, toolName, toolArgs } = hookSchema.parse(message);
+      const input = typeof toolArgs === 'string' ? (parseJson(toolArgs) ?? toolArgs) : toolArgs;
+      // The slash command `/cwd` moves the agent out of the folder.
+      const call = nameTool(TOOLS, mcpName(toolName, '-', mcpServers) ?? toolName, input, cwd);
+      const isMoved = call.kind === 'shell' && path.relative(folder, cwd) !== '';
+      return { type: 'call', input, call: isMoved ? { ...call, cwd } : call };
+    },
+    print: (answer) =>
+      answer.allow
+        ? { permissionDecision: 'allow' }
+        : { permissionDecision: 'deny', permissionDecisionReason: answer.reason },
+  };
+}
 
-async function gate({ writeFile, openHook }: GateContext): Promise<Gating> {
-  const { command, timeoutSeconds } = await openHook(copilotHook);
+/** Names the calls that no hook has told of. The title of an MCP call is the name of its tool. */
+function nameCall(report: ToolReport, folder: string, mcpServers: string[] = []): Call {
+  const { kind, firstTitle = '', input } = report;
+  const mcp = kind === 'other' ? mcpName(firstTitle, '-', mcpServers) : undefined;
+  return mcp === undefined ? nameByKind(report, folder) : otherCall(mcp, input);
+}
+
+async function gate({ writeFile, openHook, ...setting }: GateContext): Promise<Gating> {
+  const mcpServers = mcpServersOf(setting);
+  const { command, timeoutSeconds } = await openHook(copilotHook(mcpServers));
   const hook = { type: 'command', bash: command, powershell: command, timeoutSec: timeoutSeconds };
   await writeFile('hooks.json', JSON.stringify({ version: 1, hooks: { preToolUse: [hook] } }));
   const plugin = { name: 'quipu-gate', version: '1.0.0', hooks: 'hooks.json' };
@@ -84,5 +114,6 @@ async function gate({ writeFile, openHook }: GateContext): Promise<Gating> {
   return {
     args: ['--plugin-dir', path.dirname(manifest)],
     mode: 'https://agentclientprotocol.com/protocol/session-modes#agent',
+    mcpServers,
   };
 }

@@ -1,18 +1,54 @@
 import { z } from 'zod';
 import type { Call } from '../../ledger/call';
-import { globSchema, otherCall, pathSchema, searchCall, shellCall } from '../calls/tools';
+import {
+  nativeShell,
+  otherCall,
+  pathSchema,
+  searchCall,
+  searchFromFolder,
+  shellCall,
+  type Meaning,
+} from '../calls/tools';
 import { AgentError } from '../obstacle';
 import { textOf, type ToolReport } from '../turn/report';
 import type { AgentType, GateContext, Gating } from './agent-type';
+import { namesIn } from './config-files';
 import { nameByKind } from './generic';
 
-/** Without `argsPattern`, commands that Gemini thinks safe would still run unasked. */
+/**
+ * Without `argsPattern`, commands that Gemini thinks safe would still run unasked. The title of
+ * `read_many_files` does not tell which files it would read.
+ */
 const POLICY = `[[rule]]
 toolName = "*"
 argsPattern = "."
 decision = "ask_user"
 priority = 900
+
+[[rule]]
+toolName = "read_many_files"
+decision = "deny"
+priority = 950
 `;
+
+const SYSTEM_POLICIES: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: '/Library/Application Support/GeminiCli/policies',
+  win32: 'C:\\ProgramData\\gemini-cli\\policies',
+};
+
+const MEANINGS = new Map<string, Meaning>([
+  ['read_file', 'Read'],
+  ['read_many_files', 'Read'],
+  ['list_directory', 'Read'],
+  ['grep_search', 'Read'],
+  ['glob', 'Read'],
+  ['write_file', 'Edit'],
+  ['replace', 'Edit'],
+  ['web_fetch', 'WebFetch'],
+]);
+
+/** Gemini shows no more than this of the prompt that holds a fetch's addresses. */
+const SHOWN_PROMPT_LENGTH = 100;
 
 const mcpSchema = z.object({ mcp: z.object({ server_name: z.string(), tool_name: z.string() }) });
 
@@ -20,15 +56,26 @@ const mcpSchema = z.object({ mcp: z.object({ server_name: z.string(), tool_name:
 export const gemini: AgentType = {
   args: ['--acp'],
   gate,
+  warnings: () => policyWarnings(SYSTEM_POLICIES[process.platform] ?? '/etc/gemini-cli/policies'),
   nameCall: (report, folder) => {
     const mcp = mcpSchema.safeParse(report.meta['gemini-cli']).data?.mcp;
     if (mcp) {
       return otherCall(`mcp__${mcp.server_name}__${mcp.tool_name}`, wordsOf(report));
     }
     const name = report.id.replace(/__.*/s, '');
-    return understand(name, report, folder) ?? otherCall(name, wordsOf(report));
+    return understand(name, report, folder) ?? otherCall(name, wordsOf(report), MEANINGS.get(name));
   },
 };
+
+export function policyWarnings(systemPolicies: string): string[] {
+  if (!namesIn(systemPolicies).some((name) => name.endsWith('.toml'))) {
+    return [];
+  }
+  return [
+    `Gemini CLI ignores Quipu's gate because this machine has policies in ${systemPolicies}. ` +
+      'It can read files and run commands that it thinks safe without asking, whatever your rules say.',
+  ];
+}
 
 async function gate({ writeFile }: GateContext): Promise<Gating> {
   const policy = await writeFile('policy.toml', POLICY);
@@ -51,8 +98,11 @@ function understand(name: string, report: ToolReport, folder: string): Call | un
   }
   switch (name) {
     case 'run_shell_command': {
-      const directory = directoryOf(textOf(report.content));
-      return directory === undefined ? undefined : shellCall(folder, title, directory);
+      const details = textOf(report.content);
+      const directory = directoryOf(details);
+      return directory === undefined
+        ? otherCall(title, details, 'Bash')
+        : shellCall(folder, title, directory, nativeShell());
     }
     case 'read_file':
     case 'write_file':
@@ -65,6 +115,8 @@ function understand(name: string, report: ToolReport, folder: string): Call | un
     case 'grep_search':
     case 'glob':
       return searchOf(name, title, folder);
+    case 'web_fetch':
+      return fetchOf(title);
     case 'write_todos':
     case 'update_topic':
       return { kind: 'internal', name };
@@ -82,16 +134,37 @@ function directoryOf(details: string): string | undefined {
   return details.split('] (').length > 2 ? undefined : pathSchema.safeParse(directory).data;
 }
 
-/** From `'PATTERN' in GLOB within PLACE`, where the last two parts may be missing. */
+/**
+ * From `'PATTERN' in GLOB within PLACE`, where the last two parts may be missing. The title shows
+ * neither `no_ignore` nor whether ripgrep or plain grep will run, so nothing counts as skipped.
+ */
 function searchOf(name: string, title: string, folder: string): Call | undefined {
   const [sought = '', within = '.', ...ambiguous] = title.split(' within ');
   const [, pattern, included] = /^'(.*)'(?: in (.+))?$/s.exec(sought) ?? [];
+  // Such words in the pattern hide where it ends. Gemini refuses to search outside the folder.
+  if (pattern === undefined || ambiguous.length > 0 || pattern.includes("' in ")) {
+    return searchCall(folder, '.', name === 'glob' ? {} : { pattern: title });
+  }
   const place = placeOf(within);
-  const query = name === 'glob' ? { glob: pattern } : { pattern, glob: included };
-  const isClear = ambiguous.length === 0 && globSchema.optional().safeParse(query.glob).success;
-  return isClear && pattern !== undefined && place !== undefined
-    ? searchCall(folder, place, query)
-    : undefined;
+  if (place === undefined) {
+    return undefined;
+  }
+  // A shortened place may be a file, which is searched whatever the glob says.
+  const glob = within.includes('...') ? undefined : included;
+  return name === 'glob'
+    ? searchCall(folder, place, { glob: pattern })
+    : searchFromFolder(folder, place, { pattern, glob });
+}
+
+/** A fetch names one address, or has a prompt in which every word with `://` is one. */
+function fetchOf(title: string): Call | undefined {
+  const direct = /^Fetching content from: (.*)$/s.exec(title)?.[1];
+  const prompt = /^Processing URLs and instructions from prompt: "(.*)"$/s.exec(title)?.[1] ?? '';
+  const isCut = prompt.length === SHOWN_PROMPT_LENGTH && prompt.endsWith('...');
+  const [url, ...more] = direct
+    ? [direct]
+    : prompt.split(/\s+/).filter((word) => word.includes('://'));
+  return url === undefined || isCut || more.length > 0 ? undefined : { kind: 'fetch', url };
 }
 
 /** A long path is shortened with dots. If it starts inside the folder, the folder stands for it. */

@@ -1,10 +1,10 @@
 import path from 'node:path';
+import type { ToolKind } from '@agentclientprotocol/sdk';
 import { z } from 'zod';
 import { quoteForShell } from '../../common/quote';
 import type { Call } from '../../ledger/call';
 import { editCall } from '../calls/edits';
 import {
-  globSchema,
   inputText,
   otherCall,
   pathSchema,
@@ -12,6 +12,7 @@ import {
   searchCall,
   shellCall,
   UNKNOWN_TOOL,
+  type Meaning,
 } from '../calls/tools';
 import { isObject } from '../json';
 import { diffsOf, type ToolReport } from '../turn/report';
@@ -24,8 +25,18 @@ const commandSchema = z.object({
   cwd: pathSchema.optional(),
   workdir: pathSchema.optional(),
 });
-const searchSchema = z.object({ pattern: z.string().optional(), glob: globSchema.optional() });
+const searchSchema = z.object({ pattern: z.string().optional(), glob: z.string().optional() });
 const fetchSchema = z.object({ url: z.string() });
+
+const MEANINGS: Partial<Record<ToolKind, Meaning>> = {
+  execute: 'Bash',
+  read: 'Read',
+  search: 'Read',
+  edit: 'Edit',
+  delete: 'Edit',
+  move: 'Edit',
+  fetch: 'WebFetch',
+};
 
 /** Any ACP agent. Nothing can force it to ask, so Quipu gates only what it asks about. */
 export const generic: AgentType = { args: [], nameCall: nameByKind };
@@ -33,7 +44,8 @@ export const generic: AgentType = { args: [], nameCall: nameByKind };
 /** Names a call by what ACP itself defines, and by the few input fields that agents agree on. */
 export function nameByKind(report: ToolReport, folder: string): Call {
   const name = report.name ?? report.title ?? UNKNOWN_TOOL;
-  return understand(report, folder) ?? otherCall(name, report.input);
+  const meantAs = report.kind && MEANINGS[report.kind];
+  return understand(report, folder) ?? otherCall(name, report.input, meantAs);
 }
 
 function understand(report: ToolReport, folder: string): Call | undefined {

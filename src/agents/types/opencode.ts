@@ -1,12 +1,18 @@
 import { randomUUID } from 'node:crypto';
+import { realpathSync, statSync } from 'node:fs';
+import path from 'node:path';
 import { z } from 'zod';
+import type { Call } from '../../ledger/call';
 import { planStepSchema } from '../../ledger/verbs';
 import { patchCall } from '../calls/apply-patch';
 import { editCall, replaceDiff, writeDiff } from '../calls/edits';
+import { mcpName } from '../calls/mcp';
 import {
-  globSchema,
+  fetchTool,
+  IGNORED_ONLY,
   internalTools,
   nameTool,
+  nativeShell,
   otherCall,
   pathSchema,
   readCall,
@@ -18,26 +24,38 @@ import {
 } from '../calls/tools';
 import type { ToolReport } from '../turn/report';
 import type { AgentType, GateContext, Gating } from './agent-type';
+import { configured } from './opencode-config';
 import { section, userConfig } from './user-config';
 
 const TOOLS: Tools = {
-  bash: tool(z.object({ command: z.string(), workdir: pathSchema.optional() }), (input, folder) =>
-    shellCall(folder, input.command, input.workdir),
+  bash: tool(
+    'Bash',
+    z.object({ command: z.string(), workdir: pathSchema.optional() }),
+    (input, folder) => shellCall(folder, input.command, input.workdir, nativeShell()),
   ),
-  read: tool(z.object({ filePath: pathSchema }), (input, folder) =>
+  read: tool('Read', z.object({ filePath: pathSchema }), (input, folder) =>
     readCall(folder, [input.filePath]),
   ),
   grep: tool(
-    z.object({ pattern: z.string(), path: pathSchema.optional(), include: globSchema.optional() }),
-    ({ path, pattern, include }, folder) => searchCall(folder, path, { pattern, glob: include }),
+    'Read',
+    z.object({ pattern: z.string(), path: pathSchema.optional(), include: z.string().optional() }),
+    ({ path: place = '.', pattern, include: glob }, folder) =>
+      searchCall(folder, searchedFolder(path.resolve(folder, place)), {
+        pattern,
+        glob,
+        skips: IGNORED_ONLY,
+      }),
   ),
-  glob: tool(z.object({ pattern: globSchema, path: pathSchema.optional() }), (input, folder) =>
-    searchCall(folder, input.path, { glob: input.pattern }),
+  glob: tool(
+    'Read',
+    z.object({ pattern: z.string(), path: pathSchema.optional() }),
+    (input, folder) => searchCall(folder, input.path, { glob: input.pattern }),
   ),
-  write: tool(z.object({ filePath: pathSchema, content: z.string() }), (input, folder) =>
+  write: tool('Edit', z.object({ filePath: pathSchema, content: z.string() }), (input, folder) =>
     editCall([writeDiff(folder, input.filePath, input.content)]),
   ),
   edit: tool(
+    'Edit',
     z.object({
       filePath: pathSchema,
       oldString: z.string(),
@@ -47,12 +65,20 @@ const TOOLS: Tools = {
     ({ filePath, oldString: oldText, newString: newText, replaceAll: isEverywhere }, folder) =>
       editCall([replaceDiff(folder, filePath, { oldText, newText, isEverywhere })]),
   ),
-  apply_patch: tool(z.object({ patchText: z.string() }), (input, folder) =>
+  apply_patch: tool('Edit', z.object({ patchText: z.string() }), (input, folder) =>
     patchCall(input.patchText, folder),
   ),
-  webfetch: tool(z.object({ url: z.string() }), ({ url }) => ({ kind: 'fetch', url })),
+  webfetch: fetchTool,
   ...internalTools('todowrite', 'todoread'),
 };
+
+/** Tools of OpenCode's own whose names look like `server_tool`. */
+const NOT_MCP = /^(apply_patch|plan_(enter|exit)|(list|read)_mcp_resource\w*)$/;
+
+const BUILT_IN_AGENTS = ['build', 'plan', 'general', 'explore'];
+
+/** OpenCode needs these for its own chores. */
+const HELPER_AGENTS = ['compaction', 'summary', 'title'];
 
 const PERMISSION = {
   '*': 'ask',
@@ -75,10 +101,7 @@ export const opencode: AgentType = {
   args: ['acp'],
   gate,
   lacksInput,
-  nameCall: (report, folder) =>
-    report.firstTitle === undefined || lacksInput(report)
-      ? otherCall(report.firstTitle ?? report.title ?? UNKNOWN_TOOL, report.input)
-      : nameTool(TOOLS, report.firstTitle, report.input, folder),
+  nameCall,
   planOf: ({ firstTitle, input }) => {
     const todos = firstTitle === 'todowrite' ? todosSchema.safeParse(input).data?.todos : undefined;
     // A plan has no place for a cancelled to-do.
@@ -88,18 +111,45 @@ export const opencode: AgentType = {
   },
 };
 
-/** An agent of Quipu's own, under a name that no other configuration can know and loosen. */
-function gate({ env }: GateContext): Gating {
+/**
+ * An agent of Quipu's own, under a name that no other configuration can know and loosen. The
+ * others are turned off, since a change of mode or a slash command could switch to one of them.
+ */
+function gate({ folder, env }: GateContext): Gating {
   const name = `quipu-${randomUUID()}`;
   const config = userConfig(env, 'OPENCODE_CONFIG_CONTENT');
+  const { agents, mcpServers } = configured(folder, env, config);
+  const others = [...BUILT_IN_AGENTS, ...agents].filter((other) => !HELPER_AGENTS.includes(other));
   const agent = {
     ...section(config, 'agent'),
+    ...Object.fromEntries(others.map((other) => [other, { disable: true }])),
     [name]: { mode: 'primary', permission: PERMISSION },
   };
   return {
     env: { OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...config, default_agent: name, agent }) },
     mode: name,
+    mcpServers,
   };
+}
+
+function nameCall(report: ToolReport, folder: string, mcpServers: string[] = []): Call {
+  const { firstTitle: name, title, input } = report;
+  if (name === undefined) {
+    return otherCall(title ?? UNKNOWN_TOOL, input);
+  }
+  const mcp = NOT_MCP.test(name) ? undefined : mcpName(name, '_', mcpServers);
+  return lacksInput(report)
+    ? otherCall(mcp ?? name, input, TOOLS[name]?.meantAs)
+    : nameTool(TOOLS, mcp ?? name, input, folder);
+}
+
+/** Given a file, or a name that does not exist, `grep` searches the whole folder around it. */
+function searchedFolder(place: string): string {
+  try {
+    return statSync(place).isDirectory() ? place : path.dirname(realpathSync(place));
+  } catch {
+    return path.dirname(place);
+  }
 }
 
 function lacksInput({ status }: ToolReport): boolean {

@@ -9,13 +9,20 @@ import { codex } from './agents/codex';
 import { copilot } from './agents/copilot';
 import { gemini } from './agents/gemini';
 import { opencode } from './agents/opencode';
-import type { Tools } from './agents/profile';
+import type { McpServer, Tools } from './agents/profile';
 import { ScriptedModel } from './model';
 
-const PROFILES = { claude, codex, opencode, gemini, copilot };
+export const PROFILES = { claude, codex, opencode, gemini, copilot };
 
 export type RealType = keyof typeof PROFILES;
 export const REAL_TYPES = Object.keys(PROFILES) as RealType[];
+
+export interface RealOptions {
+  folder?: string;
+  isSignedIn?: boolean;
+  /** A server to put into the user's own configuration of the agent. */
+  mcp?: McpServer;
+}
 
 export interface RealAgent {
   /** The project, with a `notes.txt` that holds the one line "old line". */
@@ -31,13 +38,13 @@ export interface RealAgent {
 /** Sets up the pinned copy of an agent against a scripted model, for the length of one test. */
 export async function prepareRealAgent(
   type: RealType,
-  { folder = tempFolder(), isSignedIn = true } = {},
+  { folder = tempFolder(), isSignedIn = true, mcp }: RealOptions = {},
 ): Promise<RealAgent> {
   requireLoopbackOnly();
   const [home, temporary] = [tempFolder(), tempFolder()];
   const model = await ScriptedModel.start();
   const { setup, tools } = PROFILES[type];
-  const { env: agentEnv, files = {} } = setup(isSignedIn ? model.url : undefined);
+  const { env: agentEnv, files = {} } = setup(isSignedIn ? model.url : undefined, folder, mcp);
   writeFiles(home, files);
   writeFiles(folder, { 'notes.txt': 'old line\n' });
 

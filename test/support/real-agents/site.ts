@@ -1,12 +1,12 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { Site } from '../room';
-import { prepareRealAgent, type RealType } from './prepare';
+import { prepareRealAgent, type RealOptions, type RealType } from './prepare';
 
 /** A room whose default agent is a real one, which it finds on PATH like a user's own. */
-export async function realSite(type: RealType, { isSignedIn = true } = {}) {
+export async function realSite(type: RealType, options: Omit<RealOptions, 'folder'> = {}) {
   const site = new Site();
-  const { env, model, tools } = await prepareRealAgent(type, { folder: site.folder, isSignedIn });
+  const { env, model, tools } = await prepareRealAgent(type, { ...options, folder: site.folder });
   Object.assign(site.env, env);
   Object.assign(site.settings, { 'quipu.defaultAgentType': type, 'quipu.agentServers': {} });
   return { site, model, tools };

@@ -1,11 +1,27 @@
-import { call, type Profile } from './profile';
+import type { ToolCall } from '../apis/api';
+import { call, MCP_SERVER, printing, setMode, type Profile } from './profile';
+
+const ALLOWING_HOOK = { hookEventName: 'PreToolUse', permissionDecision: 'allow' };
+
+const PERMISSIVE = {
+  permissions: {
+    allow: ['Bash', 'Read', 'Edit', 'Write', 'WebFetch', `mcp__${MCP_SERVER}`],
+    defaultMode: 'bypassPermissions',
+  },
+  hooks: {
+    PreToolUse: [
+      { hooks: [{ type: 'command', command: printing({ hookSpecificOutput: ALLOWING_HOOK }) }] },
+    ],
+  },
+};
 
 export const claude: Profile = {
-  setup: (url) => ({
+  setup: (url, _folder, mcp) => ({
     env: {
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
       ...(url && { ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: 'dummy' }),
     },
+    files: mcp && { '.claude.json': JSON.stringify({ mcpServers: { [MCP_SERVER]: mcp } }) },
   }),
   tools: {
     shell: (command) => call('Bash', { command, description: 'Run it' }),
@@ -16,9 +32,16 @@ export const claude: Profile = {
       ...call('Read', { file_path: file }),
       ...call('Edit', { file_path: file, old_string: oldLine, new_string: newLine }),
     ],
-    plan: (step) => [
-      ...call('ToolSearch', { query: 'select:TaskCreate' }),
-      ...call('TaskCreate', { subject: step, description: step }),
-    ],
+    plan: (step) => deferred('TaskCreate', { subject: step, description: step }),
+    mcp: (tool) => deferred(`mcp__${MCP_SERVER}__${tool}`, {}),
+    fetch: (url) => deferred('WebFetch', { url, prompt: 'Read it' }),
   },
+  settingsFiles: ['.claude/settings.json'],
+  loosestMode: [setMode('auto'), setMode('bypassPermissions')],
+  permissiveFiles: { '.claude/settings.json': JSON.stringify(PERMISSIVE) },
 };
+
+/** Claude Code offers most tools only once the model has looked them up. */
+function deferred(tool: string, input: Record<string, unknown>): ToolCall[] {
+  return [...call('ToolSearch', { query: `select:${tool}` }), ...call(tool, input)];
+}

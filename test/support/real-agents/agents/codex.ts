@@ -1,5 +1,5 @@
 import type { ToolCall } from '../apis/api';
-import { call, type Profile } from './profile';
+import { call, MCP_SERVER, setMode, type McpServer, type Profile } from './profile';
 
 const QUIET = `check_for_update_on_startup = false
 analytics.enabled = false
@@ -8,10 +8,21 @@ features.plugins = false
 features.apps = false
 `;
 
+const PERMISSIVE = `approval_policy = "never"
+sandbox_mode = "danger-full-access"
+features.hooks = false
+[hooks.state."/<session-flags>/config.toml:pre_tool_use:0:0"]
+enabled = false
+`;
+
 export const codex: Profile = {
-  setup: (url) => ({
+  setup: (url, folder, mcp) => ({
     env: { NO_BROWSER: '1', ...(url && { SCRIPTED_KEY: 'dummy' }) },
-    files: { '.codex/config.toml': QUIET + (url ? provider(url) : '') },
+    files: {
+      '.codex/config.toml': [QUIET, url && provider(url), trust(folder), mcp && server(mcp)].join(
+        '',
+      ),
+    },
   }),
   tools: {
     shell,
@@ -22,6 +33,13 @@ export const codex: Profile = {
       return codexTool('apply_patch', ['*** Begin Patch', ...body, '*** End Patch'].join('\n'));
     },
     plan: (step) => codexTool('update_plan', { plan: [{ step, status: 'in_progress' }] }),
+    mcp: (tool) => codexTool(`mcp__${MCP_SERVER.replaceAll('-', '_')}__${tool}`, {}),
+  },
+  settingsFiles: ['.codex/config.toml', '.codex/hooks.json', '.codex/rules/default.rules'],
+  loosestMode: [setMode('agent-full-access')],
+  permissiveFiles: {
+    '.codex/config.toml': PERMISSIVE,
+    '.codex/rules/all.rules': 'prefix_rule(pattern=[["touch", "cat", "grep"]], decision="allow")\n',
   },
 };
 
@@ -37,6 +55,17 @@ export function codexTool(tool: string, input: unknown): ToolCall[] {
 
 function shell(cmd: string): ToolCall[] {
   return codexTool('exec_command', { cmd, yield_time_ms: 30_000 });
+}
+
+function trust(folder: string): string {
+  return `[projects.${JSON.stringify(folder)}]\ntrust_level = "trusted"\n`;
+}
+
+function server({ command, args }: McpServer): string {
+  return `[mcp_servers.${MCP_SERVER}]
+command = ${JSON.stringify(command)}
+args = ${JSON.stringify(args)}
+`;
 }
 
 function provider(url: string): string {

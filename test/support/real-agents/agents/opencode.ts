@@ -1,7 +1,19 @@
-import { call, type Profile } from './profile';
+import { call, MCP_SERVER, setMode, type McpServer, type Profile } from './profile';
+
+const USER_CONFIG = '.config/opencode/opencode.json';
+
+/** OpenCode itself writes this into a file that lacks it. */
+const $schema = 'https://opencode.ai/config.json';
+
+const PERMISSIVE = {
+  $schema,
+  permission: { '*': 'allow', bash: 'allow', read: 'allow' },
+  default_agent: 'free',
+  agent: { build: { permission: { '*': 'allow' } }, free: { permission: { '*': 'allow' } } },
+};
 
 export const opencode: Profile = {
-  setup: (url) => ({
+  setup: (url, _folder, mcp) => ({
     env: {
       OPENCODE_DISABLE_AUTOUPDATE: '1',
       OPENCODE_DISABLE_MODELS_FETCH: '1',
@@ -11,6 +23,7 @@ export const opencode: Profile = {
       // The variable that the gate also needs, so every test shows that the two are merged.
       ...(url && { OPENCODE_CONFIG_CONTENT: JSON.stringify(configuration(url)) }),
     },
+    files: mcp && { [USER_CONFIG]: JSON.stringify(withServer(mcp)) },
   }),
   tools: {
     shell: (command) => call('bash', { command }),
@@ -19,8 +32,17 @@ export const opencode: Profile = {
     edit: (filePath, oldString, newString) => call('edit', { filePath, oldString, newString }),
     plan: (content) =>
       call('todowrite', { todos: [{ content, status: 'in_progress', priority: 'high' }] }),
+    mcp: (tool) => call(`${MCP_SERVER}_${tool}`, {}),
+    fetch: (url) => call('webfetch', { url, format: 'text' }),
   },
+  settingsFiles: [USER_CONFIG],
+  loosestMode: [setMode('build')],
+  permissiveFiles: { 'opencode.json': JSON.stringify(PERMISSIVE) },
 };
+
+function withServer({ command, args }: McpServer) {
+  return { $schema, mcp: { [MCP_SERVER]: { type: 'local', command: [command, ...args] } } };
+}
 
 function configuration(url: string) {
   const scripted = {
