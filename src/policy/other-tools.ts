@@ -5,6 +5,7 @@ import { strictest, type Finding } from './finding';
 import { patternToolNamed } from './rule';
 import { byPreset, judge, restrict } from './rulebook';
 import { judgeShell } from './shell/judge-shell';
+import { judgeFetch } from './web';
 
 type OtherCall = Extract<Call, { kind: 'other' }>;
 
@@ -20,7 +21,7 @@ export function judgeByName({ name }: OtherCall, { policy }: Files): Finding {
 
 /**
  * A command, read, edit or fetch whose input was not understood. Nothing allows it, and whatever
- * in its text looks like a denied command or file denies it.
+ * in its text looks like a denied command, file or address denies it.
  */
 export async function judgeUnclear(
   call: OtherCall,
@@ -41,11 +42,19 @@ export async function judgeUnclear(
       tool === 'Edit' ? files.restriction('Edit', file) : undefined,
     ]),
     ...(tool === 'Bash' ? await judgeShell({ kind: 'shell', command: call.name }, files) : []),
+    ...(tool === 'WebFetch'
+      ? addressesIn(call.input).flatMap((url) => judgeFetch(url, files))
+      : []),
   ];
   return [
     restrict(policy, question, strictest(asked, byPresetAlone)),
     ...suspicions.filter((finding): finding is Finding => finding?.verdict === 'deny'),
   ];
+}
+
+function addressesIn(text: string): string[] {
+  const addresses = text.replaceAll('\\n', ' ').match(/\b[a-z]{2,10}:\/\/[^\s"'`<>,]+/gi) ?? [];
+  return [...new Set(addresses)].slice(0, MOST_WORDS);
 }
 
 function pathsIn(text: string, { surroundings }: Files): string[] {

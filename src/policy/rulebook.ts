@@ -65,11 +65,16 @@ function byRule(
 
 /** `mcp__server` covers all the tools of a server, and a final `*` any rest of a name. */
 function namesTool(rule: ListedRule, tool: string): boolean {
-  const [wanted, given] = [rule.tool.toLowerCase(), tool.toLowerCase()];
+  const [wanted, given] = [foldTool(rule.tool), foldTool(tool)];
   if (wanted === ANY_TOOL || wanted === given) {
     return true;
   }
   return wanted.endsWith('*')
     ? given.startsWith(wanted.slice(0, -1))
     : /^mcp__((?!__).)+$/.test(wanted) && given.startsWith(`${wanted}__`);
+}
+
+/** Codex reports the server `my-web` as `my_web`, and one rule must bind every agent. */
+function foldTool(name: string): string {
+  return name.toLowerCase().replaceAll('-', '_');
 }

@@ -60,6 +60,10 @@ describe('a rule for an MCP tool', () => {
     expect(await policySite().verdict('mcp__tracker__list', { allow: [rule] })).toBe(verdict);
   });
 
+  it('takes a hyphen and an underscore for the same', async () => {
+    expect(await policySite().verdict('mcp__my_web__ping', { deny: ['mcp__my-web'] })).toBe('deny');
+  });
+
   it('is not met by a tool that only calls itself Read', async () => {
     const call: Call = { kind: 'other', name: 'Read', input: '{}' };
 
@@ -106,6 +110,15 @@ describe('a call that is not understood', () => {
     const setting = { preset: 'bypass', allow: ['*', 'Read', 'look'] };
 
     expect(await policySite().verdict(unclear('{"what":"a.txt"}'), setting)).toBe('ask');
+  });
+
+  it('is denied if it mentions a denied address', async () => {
+    const input = 'Compare https://example.org with https://example.com/a';
+    const call: Call = { kind: 'other', name: 'fetch', input, meantAs: 'WebFetch' };
+
+    expect(await policySite().verdict(call, { deny: ['WebFetch(domain:example.com)'] })).toBe(
+      'deny',
+    );
   });
 
   it('is denied if it mentions a denied file', async () => {

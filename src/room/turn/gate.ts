@@ -22,6 +22,7 @@ export interface GateOwner {
 const GRANTED = { verdict: 'allow', rule: 'you allowed this exact call' } as const;
 
 const ALLOWED: GateAnswer = { allow: true };
+const APPROVED: GateAnswer = { allow: true, byOwner: true };
 const DENIED: GateAnswer = { allow: false, reason: 'The owner denied this call.' };
 const WITHDRAWN: GateAnswer = { allow: false, reason: 'The request was withdrawn.' };
 const UNANSWERED: GateAnswer = { allow: false, reason: 'The owner has not answered yet.' };
@@ -57,7 +58,7 @@ export class Gate {
     const approval = this.#setting.grants.spend(record.call);
     if (decision.verdict === 'allow' || approval) {
       await classified(record, approval ? GRANTED : decision, approval);
-      return ALLOWED;
+      return approval ? APPROVED : ALLOWED;
     }
     // The request's own write covers this one.
     void classified(record, decision);
@@ -70,7 +71,7 @@ export class Gate {
       case 'tool.approved': {
         // Rules and files may have changed while the request was open, and no click lifts a deny.
         const decision = await this.#decide(record.call);
-        return decision.verdict === 'deny' ? this.#denyByRule(record, decision) : ALLOWED;
+        return decision.verdict === 'deny' ? this.#denyByRule(record, decision) : APPROVED;
       }
       case 'tool.denied': {
         const { reason } = answer.patch;
