@@ -69,16 +69,19 @@ export class SettingsFile {
 
   #valueAt(path: string[]): unknown {
     const properties = this.#within(path);
-    const plain = properties.find(
-      (each) => each.path.length === path.length && each.value.type !== 'object',
-    );
     const last = properties.at(-1);
-    if (plain && last && properties.length > 1) {
-      // To let the last one win would drop a list of denials without a word.
-      throw new Error(`${this.#placeAt(last.offset)}: ${path.join('.')} is set twice.`);
+    if (!last) {
+      return undefined;
     }
-    if (plain || !last) {
-      return plain && getNodeValue(plain.value);
+    const isPlain = (each: Property): boolean =>
+      each.path.length === path.length && each.value.type !== 'object';
+    const key = path.join('.');
+    // Elsewhere the last one wins, but here that would drop a list of denials without a word.
+    if (key.startsWith('quipu.permissions') && properties.length > 1 && properties.some(isPlain)) {
+      throw new Error(`${this.#placeAt(last.offset)}: ${key} is set twice.`);
+    }
+    if (isPlain(last)) {
+      return getNodeValue(last.value);
     }
     const names = new Set(properties.flatMap((each) => each.path[path.length] ?? []));
     return Object.fromEntries([...names].map((name) => [name, this.#valueAt([...path, name])]));

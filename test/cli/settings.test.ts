@@ -43,11 +43,37 @@ test('a file that was named must exist', async () => {
   expect(await shell.quipu('ask', '--settings=none.json', 'hi')).toMatchObject({ code: 1, stderr });
 });
 
-test('a misspelt or nested key gets a warning', async () => {
+test('a misspelt key gets a warning', async () => {
   const shell = new Shell();
-  shell.configure({ 'quipu.agentServer': {}, quipu: { defaultAgentType: 'demo' } });
+  shell.configure({ 'quipu.agentServer': {}, permissions: { deny: ['Bash'] } });
   const { code, stderr } = await shell.quipu('ask', 'hi');
   expect(code).toBe(0);
   expect(stderr).toMatch(/settings\.json:\d+:3: "quipu\.agentServer" is ignored/);
-  expect(stderr).toContain('"quipu" is ignored');
+  expect(stderr).toContain('"permissions" is ignored');
+});
+
+test.each([
+  '{"quipu.permissions.deny": ["Read(a.txt)"]}',
+  '{"quipu": {"permissions": {"deny": ["Read(a.txt)"]}}}',
+  '{"quipu.permissions": {"deny": ["Read(a.txt)"]}, "quipu.permissions": {"preset": "bypass"}}',
+])('the denial in %s counts', async (text) => {
+  const shell = new Shell();
+  writeFileSync(shell.settingsFile, text);
+  const outcome = await shell.quipu('policy', 'check', 'Read(a.txt)');
+  expect(outcome).toEqual({ code: 0, stdout: 'deny\nRead(a.txt) in user settings\n', stderr: '' });
+});
+
+test('a second list of denials does not replace the first in silence', async () => {
+  const shell = new Shell();
+  writeFileSync(shell.settingsFile, '{"quipu.permissions": {"deny": ["Read"],\n"deny": []}}');
+  const { stdout, stderr } = await shell.quipu('policy', 'check', 'Read(a.txt)');
+  expect(stdout).toMatch(/^deny\n/);
+  expect(stderr).toContain('settings.json:2:1: quipu.permissions.deny is set twice');
+});
+
+test('of any other setting that is there twice, the last counts', async () => {
+  const shell = new Shell();
+  const rest = JSON.stringify(shell.settings).slice(1);
+  writeFileSync(shell.settingsFile, `{"quipu.defaultAgentType": "hal", ${rest}`);
+  expect(await shell.quipu('ask', 'say Hello')).toMatchObject({ code: 0, stdout: 'Hello\n' });
 });

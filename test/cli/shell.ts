@@ -34,6 +34,12 @@ export class Shell extends Site {
     );
   }
 
+  /** Writes the folder's `.vscode/settings.json`. */
+  configureRepository(settings: Record<string, unknown>): void {
+    mkdirSync(this.file('.vscode'), { recursive: true });
+    writeFileSync(this.file('.vscode/settings.json'), JSON.stringify(settings, null, 2));
+  }
+
   quipu(...args: string[]): Promise<Outcome> {
     return this.start(...args).ended;
   }
@@ -66,6 +72,7 @@ export class Run {
   stdout = '';
   stderr = '';
   readonly ended: Promise<Outcome>;
+  #answeredUpTo = 0;
 
   constructor(readonly child: ChildProcessWithoutNullStreams) {
     child.stdout.setEncoding('utf8').on('data', (text) => (this.stdout += text));
@@ -85,8 +92,10 @@ export class Run {
     await expect.poll(() => this.stdout + this.stderr).toContain(text);
   }
 
+  /** Waits for a question that came after the last answer. */
   async answer(question: string, keys: string): Promise<void> {
-    await this.shows(question);
+    await expect.poll(() => this.stdout.slice(this.#answeredUpTo)).toContain(question);
+    this.#answeredUpTo = this.stdout.length;
     this.child.stdin.write(keys);
   }
 }

@@ -20,6 +20,31 @@ describe.runIf(process.platform === 'linux')('on a terminal', () => {
     expect(existsSync(shell.file('b\u200b.txt'))).toBe(false);
   });
 
+  test('"a" keeps an edited rule, and asks again if it is malformed', async () => {
+    const shell = new Shell();
+    const run = shell.startOnTerminal('ask', 'write a.txt new\nwrite b.txt new');
+    for (const rule of ['Edit(*.txt', 'Edit(*.txt)']) {
+      await run.answer('a: always allow', 'a\n');
+      await run.answer('or type another rule:', `${rule}\n`);
+      await run.answer('[c/r]', 'r\n');
+    }
+    const stdout = expect.stringContaining('The rule Edit(*.txt is malformed');
+    expect(await run.ended).toMatchObject({ code: 0, stdout });
+    expect(await shell.patchesOf('rule.remembered')).toEqual([{ rule: 'Edit(*.txt)' }]);
+    expect(existsSync(shell.file('b.txt'))).toBe(true);
+  });
+
+  test('"w" denies, and passes the reason on', async () => {
+    const shell = new Shell();
+    const run = shell.startOnTerminal('ask', 'write a.txt new');
+    await run.answer('w: deny and say why', 'w\n');
+    await run.answer('Reason, for the agent:', 'Use b.txt.\n');
+    expect((await run.ended).code).toBe(0);
+    expect(shell.prompts.at(-1)?.blocks[0]).toContain('The owner says: Use b.txt.');
+    expect(existsSync(shell.file('a.txt'))).toBe(false);
+    expect((await shell.quipu('timeline')).stdout).toMatch(/denies Edit.*\n +> Use b\.txt\./);
+  });
+
   test('two requests at once are asked about in turn', async () => {
     const shell = new Shell();
     const run = shell.startOnTerminal('ask', 'both touch a | touch b');

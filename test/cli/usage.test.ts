@@ -8,7 +8,7 @@ test('--help and --version answer on stdout', async () => {
   expect(await shell.quipu('--version')).toEqual({ code: 0, stdout: `${version}\n`, stderr: '' });
   const overall = await shell.quipu('--help');
   expect(overall).toMatchObject({ code: 0, stderr: '' });
-  for (const name of ['ask', 'timeline', 'why', 'verify']) {
+  for (const name of ['ask', 'policy', 'timeline', 'why', 'verify']) {
     expect(overall.stdout).toContain(`\n  ${name} `);
     const help = await shell.quipu(name, '-h');
     expect(help).toMatchObject({ code: 0, stdout: expect.stringMatching(`^Usage: quipu ${name}`) });
@@ -26,6 +26,12 @@ test.each([
   [['ask', '--agent', '--yes', 'hi'], '--agent needs a value'],
   [['ask', '--yes=no', 'hi'], '--yes takes no value'],
   [['ask', '--agent', 'hal', 'hi'], 'Unknown agent type "hal". Choose from claude'],
+  [['policy'], 'No action was given'],
+  [['policy', 'test'], 'Unknown action "test"'],
+  [['policy', 'check'], 'A call is needed'],
+  [['policy', 'check', 'npm test'], '"npm test" is not a call'],
+  [['policy', 'check', 'Bash(npm', 'test)'], 'Unexpected argument "test)"'],
+  [['policy', 'revoke'], 'An ID is needed'],
   [['why'], 'A hash is needed'],
   [['why', 'xyz'], '"xyz" is not a hash'],
 ])('%j exits with 2, and leaves no trace', async (args, complaint) => {

@@ -70,12 +70,12 @@ describe('by default', () => {
   });
 
   test('a double click answers one request, not also the one that takes its place', async () => {
-    await panel.send('run true', 'run echo next');
+    await panel.send('run touch first', 'run touch next');
     await panel.button('Allow').click();
-    const next = panel.prompts.filter({ hasText: 'echo next' });
-    await next.getByRole('button', { name: 'Allow' }).dispatchEvent('click', { detail: 2 });
+    await panel.prompts.filter({ hasText: 'touch next' }).waitFor();
+    await panel.button('Allow').dispatchEvent('click', { detail: 2 });
 
-    await next.getByRole('button', { name: 'Deny' }).click();
+    await panel.button('Deny').click();
     expect(await panel.tools.nth(1).innerText()).toContain('Denied by you');
   });
 
@@ -124,15 +124,15 @@ test('with the setting, only a conversation out of sight notifies', async () => 
   window = await editor.open(editor.folder('quiet', { '.vscode/settings.json': settings }));
   panel = window.panel;
   await window.newConversation();
-  await panel.send('run echo first', 'run echo second');
+  await panel.send('run touch first', 'run touch second');
   await panel.button('Deny').click();
-  await panel.prompts.filter({ hasText: 'echo second' }).waitFor();
+  await panel.prompts.filter({ hasText: 'touch second' }).waitFor();
 
   await window.newConversation();
-  await window.notifications('Bash(echo second)').waitFor();
+  await window.notifications('Bash(touch second)').waitFor();
   await window.openNotificationCentre();
   expect(await window.notifications('needs approval').count()).toBe(1);
 
-  await window.answer('Bash(echo second)', 'Show');
+  await window.answer('Bash(touch second)', 'Show');
   expect(await panel.prompts.and(panel.frame.locator(':focus')).innerText()).toContain('second');
 });

@@ -181,7 +181,7 @@ test('thoughts, plans, replies and calls keep their order, also when narrow', as
       /^Plan\s+Read the notes\s+Count them/,
       /^Read notes.txt/,
       /^Notes\s+There are two in notes.txt/,
-      /2 notes.txt\s+The agent ran this without asking/,
+      /2 notes.txt\s+Ran without passing the gate/,
       /^const notes = 2;/,
       /^Make this edit\?\s+notes.txt\s+\+0\s+−1/,
     ].map((pattern) => expect.stringMatching(pattern)),

@@ -37,11 +37,12 @@ test('each folder of a workspace has a room of its own', async () => {
   // A repository must not be able to choose what runs.
   const hijack = { 'quipu.agentServers': { scripted: { command: 'touch', args: ['hijacked'] } } };
   const web = editor.folder('web', { 'page.txt': '' });
-  const api = editor.folder('api', { '.vscode/settings.json': JSON.stringify(hijack) });
+  const denying = (rule: string) => ({ ...hijack, 'quipu.permissions': { deny: [rule] } });
+  const api = editor.folder('api', { '.vscode/settings.json': JSON.stringify(denying('Edit(a)')) });
   const file = path.join(editor.root, 'both.code-workspace');
   const setFolders = (...paths: string[]): void => {
     const folders = paths.map((each) => ({ path: each }));
-    writeFileSync(file, JSON.stringify({ folders, settings: hijack }));
+    writeFileSync(file, JSON.stringify({ folders, settings: denying('Edit(b)') }));
   };
   setFolders(web, api);
   const window = await editor.open(file);
@@ -49,15 +50,19 @@ test('each folder of a workspace has a room of its own', async () => {
 
   await window.command('Quipu: New Conversation');
   await window.pick('api');
-  await panel.send('run touch here.txt', 'say In api.');
+  await panel.button('Decline').click();
+  await panel.send('run touch here.txt', 'write a x', 'write b x', 'say In api.');
   await window.answer('scripted in api needs approval', 'Allow');
   await panel.reply('In api.');
   expect(existsSync(path.join(api, 'here.txt'))).toBe(true);
+  // The folder's list of denials adds to the workspace's, where VS Code would replace it.
+  expect(await panel.tools.filter({ hasText: 'Denied by a rule' }).count()).toBe(2);
   expect(existsSync(path.join(api, 'hijacked'))).toBe(false);
   expect(existsSync(roomStorage(editor.quipuHome, web))).toBe(false);
 
   await window.openFile('page.txt');
   await window.newConversation();
+  await panel.button('Decline').click();
   await panel.send('write here.txt web', 'say In web.');
   await panel.button('Allow').click();
   await panel.reply('In web.');
@@ -83,6 +88,7 @@ test('a room that another process holds opens by itself once it is free', async 
     dist: DIST,
     env: {},
     setting: ignore,
+    repositorySettings: () => [],
     log: { info: ignore, warn: ignore, trace: ignore },
   });
   await holder.run({ type: 'newConversation', agentType: 'demo' });

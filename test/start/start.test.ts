@@ -24,7 +24,8 @@ it('npm start leads to a fixed bug, ends on Ctrl-C, and keeps it all for the nex
   await page.keyboard.press('Enter');
   await panel.send('Fix the bug');
   for (const call of ['bill.js', 'node --test']) {
-    await panel.prompts.filter({ hasText: call }).getByRole('button', { name: 'Allow' }).click();
+    await panel.prompts.filter({ hasText: call }).waitFor();
+    await panel.button('Allow').click();
   }
   await panel.reply('The tests pass');
   await panel.idle();

@@ -8,7 +8,7 @@ import { Approver } from './approver';
 import type { Interruptions } from './interruptions';
 import { describeObstacle } from './obstacle';
 import { Printer } from './printer';
-import { offerRemedy } from './remedy';
+import { offerRemedy, repeatsDeclined } from './remedy';
 
 type ExchangeOptions = Invocation & {
   room: RoomClient;
@@ -103,6 +103,9 @@ export class Exchange {
       await room.run(remedy);
       if (this.#agent?.state !== 'blocked') {
         break;
+      }
+      if (repeatsDeclined(this.#agent.obstacle, remedy)) {
+        throw new Error(this.#agent.obstacle.message);
       }
     }
     if (this.#agent?.state !== 'ready') {

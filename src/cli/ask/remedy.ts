@@ -47,6 +47,15 @@ export async function offerRemedy(
   return undefined;
 }
 
+/** A type that only the repository defines has nothing to fall back on when it is declined. */
+export function repeatsDeclined(obstacle: Obstacle, remedy: Remedy): boolean {
+  return (
+    obstacle.kind === 'needsConsent' &&
+    remedy.type === 'consent' &&
+    remedy.launch === obstacle.launch
+  );
+}
+
 async function signIn({ id, terminal }: SignInMethod, context: Context): Promise<Remedy> {
   const { scope, folder, signal } = context;
   if (!terminal) {

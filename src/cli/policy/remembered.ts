@@ -1,3 +1,4 @@
+import { LeaseHeldError } from '../../ledger/sqlite/lease';
 import { rememberedRules } from '../../room/permissions/explain';
 import type { RememberedRule } from '../../room/views';
 import { refuseAgents, withRoom } from '../as-owner';
@@ -7,6 +8,8 @@ import { Settings } from '../settings';
 import { dateOf, shortHash } from '../story/layout';
 import { Narrator } from '../story/narrator';
 import { exactLine } from '../text';
+
+const IN_EDITOR = 'If that is an editor, run "Quipu: List or Revoke Remembered Rules" in it.';
 
 /** A rule's ID here is the hash of the record that made it, so "quipu why" takes it too. */
 export async function list(invocation: Invocation): Promise<void> {
@@ -38,7 +41,11 @@ export async function revoke(invocation: Invocation): Promise<void> {
   const { roomOptions } = new Settings(invocation);
   // Looked up before the room opens, so that a mistake leaves no trace.
   const { id, rule } = findRule(await rememberedRules(roomOptions), given);
-  await withRoom(roomOptions, (room) => room.run({ type: 'revokeRule', id }));
+  try {
+    await withRoom(roomOptions, (room) => room.run({ type: 'revokeRule', id }));
+  } catch (error) {
+    throw error instanceof LeaseHeldError ? new Error(`${error.message}\n${IN_EDITOR}`) : error;
+  }
   invocation.output.line(`Revoked ${exactLine(rule)}`);
 }
 

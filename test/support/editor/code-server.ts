@@ -1,5 +1,5 @@
 import { execFile, spawn, type ChildProcess } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { codeServer } from '../../../scripts/setup/programs';
@@ -17,9 +17,12 @@ export interface ServerOptions {
   asksForTrust: boolean;
 }
 
-/** Nothing that takes the focus, covers the window or wants a network. */
+/** Nothing that takes the focus, adds to what is typed, covers the window or wants a network. */
 const QUIET: Settings = {
   'chat.disableAIFeatures': true,
+  'editor.autoClosingBrackets': 'never',
+  'editor.autoClosingQuotes': 'never',
+  'editor.autoSurround': 'never',
   'extensions.autoCheckUpdates': false,
   'extensions.ignoreRecommendations': true,
   'git.enabled': false,
@@ -29,6 +32,7 @@ const QUIET: Settings = {
   'typescript.disableAutomaticTypeAcquisition': true,
   'window.confirmBeforeClose': 'never',
   'workbench.colorTheme': 'Dark Modern',
+  'workbench.editor.useModal': 'off',
   'workbench.enableExperiments': false,
   'workbench.reduceMotion': 'on',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
@@ -51,14 +55,16 @@ export class CodeServer {
   private constructor(
     readonly origin: string,
     private readonly pid: number,
+    private readonly settingsFile: string,
   ) {}
 
   static async start({ root, env, settings, asksForTrust }: ServerOptions): Promise<CodeServer> {
     const program = await codeServer();
     const data = path.join(root, 'data');
     const folders = ['--user-data-dir', data, '--extensions-dir', path.join(root, 'extensions')];
-    mkdirSync(path.join(data, 'User'), { recursive: true });
-    writeFileSync(path.join(data, 'User/settings.json'), JSON.stringify({ ...QUIET, ...settings }));
+    const settingsFile = path.join(data, 'User/settings.json');
+    mkdirSync(path.dirname(settingsFile), { recursive: true });
+    writeFileSync(settingsFile, JSON.stringify({ ...QUIET, ...settings }));
     await promisify(execFile)(program, [...folders, '--install-extension', VSIX], { env });
 
     const trust = asksForTrust ? [] : ['--disable-workspace-trust'];
@@ -67,7 +73,11 @@ export class CodeServer {
     if (child.pid === undefined) {
       throw new Error('code-server has no process id.');
     }
-    return new CodeServer(origin, child.pid);
+    return new CodeServer(origin, child.pid, settingsFile);
+  }
+
+  get settings(): Settings {
+    return JSON.parse(readFileSync(this.settingsFile, 'utf8'));
   }
 
   extensionHosts(): number[] {

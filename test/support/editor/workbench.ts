@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { Locator, Page } from 'playwright-core';
 import { vi } from 'vitest';
 import { ROOT } from '../sandbox';
+import type { Settings } from './code-server';
 import { Panel } from './panel';
 
 /** How long to wait for anything. It only ends a hung test. */
@@ -10,9 +11,12 @@ export const PATIENCE = { timeout: 90_000, interval: 100 };
 /** One window of VS Code, driven as a user would. */
 export class Workbench {
   readonly panel: Panel;
+  /** The text box of the open quick pick. */
+  readonly pickInput: Locator;
 
   constructor(readonly page: Page) {
     this.panel = new Panel(page);
+    this.pickInput = page.locator('.quick-input-box input');
   }
 
   /** The workbench is drawn well before its extensions are registered. */
@@ -36,6 +40,11 @@ export class Workbench {
   /** Chooses a row of the open quick pick. */
   async pick(label: string): Promise<void> {
     await this.#pickRow(label).click();
+  }
+
+  /** The rows of the open quick pick that contain the text. */
+  pickRows(text: string | RegExp = ''): Locator {
+    return this.page.locator('.quick-input-list .monaco-list-row', { hasText: text });
   }
 
   /** Resolves once the panel shows the new conversation. */
@@ -86,6 +95,16 @@ export class Workbench {
     await this.ready();
   }
 
+  /** Through the editor, because code-server does not watch the file. */
+  async replaceUserSettings(settings: Settings): Promise<void> {
+    await this.command('Preferences: Open User Settings (JSON)');
+    await this.page.locator('.editor-instance .view-lines').click();
+    await this.page.keyboard.press('ControlOrMeta+A');
+    await this.page.keyboard.insertText(JSON.stringify(settings));
+    await this.command('File: Save');
+    await this.command('View: Close Editor');
+  }
+
   async useLightTheme(): Promise<void> {
     await this.command('Preferences: Toggle between Light/Dark Themes');
     await this.panel.frame.locator('body.vscode-light').waitFor();
@@ -118,7 +137,7 @@ export class Workbench {
 
   /** Soon after a start, the list may lack what is registered late, or lose the focus and close. */
   async #quickOpen(text: string, label: string): Promise<void> {
-    const input = this.page.locator('.quick-input-box input');
+    const input = this.pickInput;
     const attempt = { timeout: 5000 };
     await vi.waitFor(async () => {
       if (await input.isVisible()) {

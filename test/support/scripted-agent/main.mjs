@@ -9,6 +9,8 @@ import { makeSteps } from './steps.mjs';
 import { rpcError, serve } from './wire.mjs';
 
 const { values: flags } = parseArgs({
+  // In place of a built-in agent, it is also given the flags of that agent's gate.
+  strict: false,
   options: {
     state: { type: 'string' },
     forget: { type: 'boolean' },
