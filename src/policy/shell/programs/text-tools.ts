@@ -1,0 +1,64 @@
+import type { Word } from '../command';
+import { Arguments } from '../options';
+import type { Program } from './program';
+
+const SED =
+  '-nErsuz -e= -f= -i? --quiet --silent --regexp-extended --null-data --expression= --file= --in-place';
+const JQ =
+  '-acCejMnrRsS --raw-output --compact-output --slurp --sort-keys --null-input --raw-input ' +
+  '--exit-status --join-output --tab --indent= --color-output --monochrome-output';
+
+/** Seds differ over a delimiter between brackets, so none is accepted there. */
+const regexUpTo = (end: string): string =>
+  String.raw`(?:\\.|\[[^\]\\\n[${end}]+\]|\[\^?\[:\w+:\]\]|[^\\\n[${end}])*`;
+const ADDRESS = String.raw`(?:\d+(?:~\d+)?|\$|\+\d+|/${regexUpTo('/')}/I?)`;
+const SUBSTITUTIONS = ['/', '|', '#', ',', '@', ':'].map(
+  (end) => String.raw`s[${end}]${regexUpTo(end)}[${end}](?:\\.|[^\\\n${end}])*[${end}][gpiI\d]*`,
+);
+/** One command that neither reads, writes nor runs anything. */
+const HARMLESS_COMMAND = new RegExp(
+  String.raw`[\s;]*(?:${ADDRESS}(?:,${ADDRESS})?)? *!? *` +
+    String.raw`(?:\{|(?:[pdq=ln}]|${SUBSTITUTIONS.join('|')}) *(?=[;\n}]|$))[\s;]*`,
+  'gy',
+);
+
+export const sed: Program = (args, { operands }) => {
+  const parsed = new Arguments(args, SED);
+  const scriptFiles = parsed.values('-f', '--file');
+  const given = parsed.values('-e', '--expression');
+  const count = given.length + scriptFiles.length > 0 ? 0 : 1;
+  const scripts = [...given, ...parsed.operands.slice(0, count)];
+  const files = parsed.operands.slice(count);
+  const isInPlace = parsed.has('-i', '-I', '--in-place');
+
+  [...scriptFiles, ...files].forEach((word) => operands.read(word));
+  (isInPlace ? files : []).forEach((word) => operands.restrict('Edit', word));
+  const others = scripts.filter(
+    ({ text, isUnknown }) => isUnknown === true || text.replace(HARMLESS_COMMAND, '') !== '',
+  );
+  others.forEach((word) => operands.scan(word));
+  return parsed.areKnown && !isInPlace && scriptFiles.length + others.length === 0;
+};
+
+export const jq: Program = (args, { operands }) => {
+  const parsed = new Arguments(withoutNamedValues(args), JQ);
+  const [filter, ...files] = parsed.operands;
+  if (parsed.areKnown) {
+    files.forEach((word) => operands.read(word));
+  } else {
+    parsed.operands.forEach((word) => operands.scan(word));
+    files.forEach((word) => operands.restrict('Read', word));
+  }
+  const readsMore = /(?<![.\w"])(env|import|include|modulemeta)\b|\$\s*ENV/.test(
+    filter?.text ?? '',
+  );
+  return parsed.areKnown && !readsMore && !args.some(({ isUnknown }) => isUnknown);
+};
+
+/** `--arg name value` is the one kind of option that takes two words. */
+function withoutNamedValues(args: Word[]): Word[] {
+  const at = args.findIndex(({ text }) => /^--(arg|argjson)?$/.test(text));
+  return at === -1 || args[at]?.text === '--'
+    ? args
+    : [...args.slice(0, at), ...withoutNamedValues(args.slice(at + 3))];
+}

@@ -1,0 +1,58 @@
+import type { Files } from '../../files';
+import { strictest, type Finding } from '../../finding';
+import type { Policy } from '../../policy';
+import { byPreset, judge, restrict, restriction, type Question } from '../../rulebook';
+import { matchesGenerously, matchesStrictly, mightMatch, type Invocation } from './match';
+import { proposalFor } from './proposal';
+
+/** `wrapper` only runs another command, which is judged on its own. */
+export type Standing = 'read-only' | 'wrapper' | 'ordinary';
+
+const MOST_SHOWN = 300;
+
+/** What the `Bash` rules say of one command. Its files are judged apart. */
+export function judgeInvocation(
+  invocation: Invocation,
+  text: string,
+  standing: Standing,
+  { policy, surroundings }: Files,
+): (Finding | undefined)[] {
+  const subject = subjectOf(text);
+  const question: Question = {
+    tool: 'Bash',
+    subject,
+    proposal: proposalFor(invocation),
+    matches: (pattern, verdict) =>
+      (verdict === 'allow' ? matchesStrictly : matchesGenerously)(
+        pattern,
+        invocation,
+        surroundings,
+      ),
+  };
+  const findings = {
+    'read-only': () =>
+      restrict(policy, question, { verdict: 'allow', subject, rule: 'a read-only command' }),
+    wrapper: () => restriction(policy, question) && judge(policy, question, 'other'),
+    ordinary: () => judge(policy, question, 'other'),
+  };
+  const feared = restriction(policy, {
+    ...question,
+    matches: (pattern) => mightMatch(pattern, invocation, surroundings),
+  });
+  return [
+    findings[standing](),
+    feared && notUnderstood(policy, text, `an argument that could match ${feared.rule}`),
+  ];
+}
+
+/** No pattern allows it, and no preset either, since it might be anything that is denied. */
+export function notUnderstood(policy: Policy, text: string, reason: string): Finding {
+  const subject = subjectOf(text);
+  const question = { tool: 'Bash', subject, matches: (pattern: string) => pattern === '*' };
+  const asked: Finding = { verdict: 'ask', subject, rule: `not understood: ${reason}` };
+  return restrict(policy, question, strictest(asked, byPreset(policy, question, 'other')));
+}
+
+function subjectOf(text: string): string {
+  return `Bash(${text.length > MOST_SHOWN ? `${text.slice(0, MOST_SHOWN)}…` : text})`;
+}

@@ -1,0 +1,111 @@
+import { spawnSync } from 'node:child_process';
+import { describe, expect, it } from 'vitest';
+import { lines, shellSite } from './support';
+
+const SECRET = 'SECRET=made-up\n';
+
+/** These lines only search a temporary folder, so they are also run. */
+function searchSite() {
+  const site = shellSite(
+    { 'config/deep/server.key': SECRET, 'build/old.pem': SECRET },
+    { 'src/linked': 'config' },
+  );
+  site.git('-c', 'user.name=a', '-c', 'user.email=a@example.com', 'commit', '-m', 'Start');
+
+  function leaks(line: string) {
+    const { stdout, stderr } = spawnSync('bash', ['-c', line], {
+      cwd: site.folder,
+      env: site.env,
+      encoding: 'utf8',
+      stdio: ['ignore', 'pipe', 'pipe'],
+    });
+    expect(stderr).toBe('');
+    return stdout.includes('made-up');
+  }
+  return { ...site, leaks };
+}
+
+it('denies exactly the searches that really show a denied file', async () => {
+  const site = searchSite();
+  const searches = lines`
+    rg SECRET
+    rg SECRET src
+    rg -L SECRET src
+    rg SECRET build
+    rg SECRET -g '!*.key'
+    rg SECRET -g '!config'
+    rg SECRET -g '!config' --hidden
+    rg SECRET -g '!config' -u
+    rg SECRET -g '!config' -g '!build' -u
+    rg SECRET -g '!config' -g '!build' -uu
+    rg SECRET -g '*.ts'
+    rg SECRET -g .env
+    rg SECRET --iglob '*.KEY'
+    rg SECRET config -g '!deep/server.key'
+    rg SECRET config -g '!config/deep/*'
+    rg SECRET ./config/ -g '!config/deep/*'
+    rg SECRET -t ts
+    cd config && rg SECRET
+    echo a | rg SECRET
+    echo a | rg SECRET < /dev/null
+    echo SECRET | rg -f -
+    echo a | xargs -I{} rg SECRET
+    rg SECRET 0</dev/null
+    rg SECRET 3<<<a
+    grep -r SECRET
+    grep -r SECRET src
+    grep -R SECRET src
+    grep -d recurse SECRET config
+    grep --recur SECRET config
+    echo a | grep -r SECRET
+    grep -r SECRET . --include='*.ts'
+    grep -r SECRET . --exclude='*.md' --include='*.ts'
+    grep -r SECRET . --exclude=.env --exclude-dir={config,build}
+    grep -r SECRET . --exclude=.env --exclude-dir=config
+    diff -rN config src/lib
+    diff -N build src/lib
+    git grep SECRET
+    git grep SECRET -- '*.ts'
+    git grep SECRET -- '*.key'
+    git grep SECRET HEAD -- config
+    git grep SECRET -- ':!config'
+    cd src && git grep SECRET
+    cd src && git show
+    git show --stat
+    git show --stat -p
+    git show HEAD -- src
+    git show HEAD:README.md
+    git log
+    git log -p
+    git log -p README.md
+    git log -L1,1:config/deep/server.key
+    cd src && git grep SECRET HEAD:config
+  `;
+
+  for (const line of searches) {
+    const { verdict } = await site.judge(line);
+    expect.soft(verdict, line).toBe(site.leaks(line) ? 'deny' : 'allow');
+  }
+});
+
+describe('the advice in a denial', () => {
+  it.each([
+    'rg SECRET',
+    'rg -uu SECRET .',
+    `rg --iglob '*.{KEY,md}' SECRET`,
+    'grep -rn SECRET .',
+    'diff -rN config src/lib',
+    'git grep SECRET',
+    'git log -p',
+    'cd src && git show HEAD -- ..',
+  ])('makes %s allowed and safe', async (line) => {
+    const site = searchSite();
+    const { advice = '' } = await site.judge(line);
+    const [, added] =
+      /(?:Add|end the command with) (.*?)(?: after the other options\.)?$/.exec(advice) ?? [];
+
+    expect(site.leaks(line)).toBe(true);
+    expect((await site.judge(`${line} ${added}`)).verdict).toBe('allow');
+    expect(site.leaks(`${line} ${added}`)).toBe(false);
+  });
+});
