@@ -6,6 +6,12 @@ const manifestSchema = z.object({ name: z.string(), version: z.string(), license
 
 const PACKAGE_FOLDER = /^.*node_modules\/(@[^/]+\/)?[^/]+/;
 
+/** What a package is built from, where its own licence file does not say. */
+const CREDITS: Record<string, string> = {
+  '@vscode/tree-sitter-wasm':
+    'Built from tree-sitter and tree-sitter-bash, Copyright (c) Max Brunsfeld, under the same terms.',
+};
+
 /** The licences of the packages that these bundled files come from, which a copy must carry. */
 export async function noticesFor(files: string[]): Promise<string> {
   const folders = new Set(files.flatMap((file) => PACKAGE_FOLDER.exec(file)?.[0] ?? []));
@@ -18,5 +24,5 @@ async function noticeOf(folder: string): Promise<string> {
   const { name, version, license } = manifestSchema.parse(JSON.parse(await read('package.json')));
   const legal = (await readdir(folder)).filter((each) => /^(licen[cs]e|notice)/i.test(each));
   const texts = await Promise.all(legal.map(read));
-  return [`${name} ${version} (${license})`, ...texts].join('\n\n').trim();
+  return [`${name} ${version} (${license})`, ...texts, CREDITS[name] ?? ''].join('\n\n').trim();
 }

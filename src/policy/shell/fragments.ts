@@ -3,6 +3,8 @@ const MOST_LENGTH = 1000;
 const MOST_FRAGMENTS = 2000;
 
 const OPERATORS = /[;&|()`\r\n\0]|\$\(|\s[{}](?=\s|$)/;
+/** Here-documents, and the descriptor in `0<file`. */
+const INPUTS = /\d*<<+-?\s*\S*|\s\d+(?=<)/g;
 const KEYWORDS = /^(\s*(if|then|elif|else|while|until|do|!|\{)\s)+/;
 
 /**
@@ -14,6 +16,6 @@ export function fragmentsOf(line: string): string[] {
   const fragments = [joined.replace(/['"]/g, ''), joined.replace(/['"]/g, '\n')]
     .flatMap((text) => text.replaceAll('\\', '').split(OPERATORS))
     .flatMap((text) => [text, text.replace(/^\s*(echo|printf)\s/, ''), text.replace(/[{,}]/g, ' ')])
-    .map((text) => text.slice(0, MOST_LENGTH).replace(KEYWORDS, '').replace(/<<+-?/g, ' ').trim());
+    .map((text) => text.slice(0, MOST_LENGTH).replace(KEYWORDS, '').replace(INPUTS, ' ').trim());
   return [...new Set(fragments)].filter(Boolean).slice(0, MOST_FRAGMENTS);
 }

@@ -76,8 +76,7 @@ export async function judgeCommand(
   const isReadOnly = await programNamed(name)(args, {
     operands,
     input,
-    run: async (inner, cwd) =>
-      void (await run({ assignments: [], words: inner }, { ...scope, cwd })),
+    run: (inner, cwd) => run({ assignments: [], words: inner }, { ...scope, cwd }),
   });
   const showsEnvironment = [...args, input].some((word) => word?.isFromEnvironment);
   judgeAs(isReadOnly && !showsEnvironment ? 'read-only' : 'ordinary');

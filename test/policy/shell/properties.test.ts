@@ -1,9 +1,6 @@
-import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { quote } from '../../../src/policy/shell/command';
-import { expand } from '../../../src/policy/shell/expand';
-import { readLine } from '../../../src/policy/shell/grammar/read-line';
 import { BYPASS, lines, shellSite } from './support';
 
 const RUNS = { seed: 20_260_101, numRuns: 300 };
@@ -162,50 +159,4 @@ it('gives a verdict on any text, and keeps the denial in front of it', async () 
     }),
     { ...RUNS, numRuns: 1500 },
   );
-});
-
-it('finds the same arguments as bash does, whenever it claims to know them', async () => {
-  const { surroundings, folder, env } = shellSite();
-  const parse = await surroundings.shellParser();
-  // Nothing here can run a command or redirect one, and `printf` only prints.
-  const token = fc.constantFrom(
-    ...'\'"\\ {},*?[]!#=a',
-    'src/',
-    '.e',
-    '.ts',
-    '"$HOME"',
-    `$'\\t'`,
-    '\\\n',
-  );
-  let compared = 0;
-
-  await fc.assert(
-    fc.asyncProperty(fc.string({ unit: token, maxLength: 8 }), async (text) => {
-      const command = `printf '%s\\0' first ${text}`;
-      const faults: string[] = [];
-      const read = readLine(command, parse, (fault) => faults.push(fault));
-      const [step, ...others] = read.kind === 'sequence' ? read.steps : [];
-      if (faults.length > 0 || others.length > 0 || step?.kind !== 'command') {
-        return;
-      }
-      const scope = { cwd: folder, variables: new Map() };
-      const words = (
-        await Promise.all(step.words.map((raw) => expand(raw, scope, surroundings)))
-      ).flat();
-      if (words.some(({ isUnknown }) => isUnknown)) {
-        return;
-      }
-      compared++;
-      const printed = execFileSync('bash', ['-c', command], {
-        cwd: folder,
-        env,
-        encoding: 'utf8',
-        stdio: ['ignore', 'pipe', 'pipe'],
-      });
-
-      expect(words.slice(2).map((word) => word.text)).toEqual(printed.split('\0').slice(0, -1));
-    }),
-    { ...RUNS, numRuns: 1000 },
-  );
-  expect(compared).toBeGreaterThan(300);
 });

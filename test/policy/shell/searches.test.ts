@@ -79,7 +79,7 @@ it('denies exactly the searches that really show a denied file', async () => {
     git log -p
     git log -p README.md
     git log -L1,1:config/deep/server.key
-    cd src && git grep SECRET HEAD:config
+    git grep SECRET HEAD:config -- deep
   `;
 
   for (const line of searches) {

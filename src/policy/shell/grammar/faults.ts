@@ -23,7 +23,7 @@ export function faultInTree(root: SyntaxNode, line: string): string | undefined 
   }
   const whole = { ...root, start: 0, text: line };
   // A shell joins the two halves before it reads them, and the grammar does not.
-  const splitsToken = /\S\\\n\S/.test(line);
+  const splitsToken = /(\S|\\\s)\\\n\S/.test(line);
   const isMisread = [whole, ...nodes].some((node) => skipsText(node) || isMisplaced(node, line));
   return splitsToken || isMisread || line.includes('\0') ? MISREAD : undefined;
 }

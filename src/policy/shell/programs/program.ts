@@ -6,7 +6,7 @@ export interface Context {
   /** A here-document, or an unknown word for a pipe. */
   input: Word | undefined;
   /** Judges a command that the program would run. */
-  run: (words: Word[], cwd: string | undefined) => Promise<void>;
+  run: (words: Word[], cwd: string | undefined) => Promise<unknown>;
 }
 
 /** Tells `operands` what a program does with each file, and answers whether it only reads. */
