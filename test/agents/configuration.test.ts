@@ -2,7 +2,7 @@ import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { openGate } from '../../src/agents/gate/gate';
 import { agentType } from '../../src/agents/types';
-import { policyWarnings } from '../../src/agents/types/gemini';
+import { geminiWarnings } from '../../src/agents/types/gemini-config';
 import { writeFiles } from '../support/real-agents/prepare';
 import { cannedAgent } from './support/canned-agent';
 import { ALLOW } from './support/listener';
@@ -87,11 +87,35 @@ test('opencode has its other agents turned off, and its MCP servers known', asyn
   expect(mcpServers).toEqual(['a_b', 'c']);
 });
 
-test('gemini warns of system policies, which outrank the gate', () => {
-  const { root } = siteWith({ 'with/company.toml': '', 'without/notes.txt': '' });
-  const warningsFor = (name: string) => policyWarnings(path.join(root, name));
+describe('gemini', () => {
+  test('warns of system policies, which outrank the gate', () => {
+    const { root, folder, env } = siteWith({
+      'with/policies/company.toml': '',
+      'without/policies/notes.txt': '',
+    });
+    const warningsFor = (system: string) =>
+      geminiWarnings({ folder, env, args: [] }, path.join(root, system));
 
-  expect(warningsFor('with')).toEqual([expect.stringContaining("ignores Quipu's gate")]);
-  expect(warningsFor('without')).toEqual([]);
-  expect(warningsFor('missing')).toEqual([]);
+    expect(warningsFor('with')).toEqual([expect.stringContaining("ignores Quipu's gate")]);
+    expect(warningsFor('without')).toEqual([]);
+    expect(warningsFor('missing')).toEqual([]);
+  });
+
+  test.each(['.gemini/settings.json', 'project/.gemini/settings.json'])(
+    'warns of a trusted MCP server in %s',
+    async (file) => {
+      const mcpServers = { trusted: { trust: true }, plain: {} };
+      const site = siteWith({ [file]: JSON.stringify({ mcpServers }) });
+      expect(await warningsOf('gemini', site)).toEqual([expect.stringContaining('"trusted"')]);
+    },
+  );
+});
+
+test.each([
+  [{}, false],
+  [{ hooks: { PreToolUse: [] } }, false],
+  [{ hooks: { PermissionRequest: [] } }, true],
+])("claude with the settings %j gets a hook of Quipu's: %s", async (settings, hasHook) => {
+  const site = siteWith({ 'project/.claude/settings.json': JSON.stringify(settings) });
+  expect(await gateOf('claude', site)).toMatchObject({ hasHook });
 });

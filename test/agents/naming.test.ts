@@ -217,6 +217,7 @@ describe('gemini', () => {
     ['glob', "'../*'", '', search('.', { glob: '../*' })],
     ['list_directory', 'src/.../deep', '', search('.')],
     ['list_directory', '../.../deep', '', unclear('Read', 'list_directory')],
+    ['mcp_my_web-x_look_up', 'look_up', '', other('mcp__my_web-x__look_up')],
     ['write_todos', 'Set 1 todo(s)', '', internal('write_todos')],
     ['read_many_files', '**/*', '', unclear('Read', 'read_many_files')],
   ])('%s %j %j', (tool, title, text, call) => {

@@ -2,10 +2,10 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { codexTool } from '../support/real-agents/agents/codex';
+import { call } from '../support/real-agents/agents/profile';
 import { REPLY } from '../support/real-agents/model';
 import { REAL_TYPES } from '../support/real-agents/prepare';
 import { agentProcesses, realSite } from '../support/real-agents/site';
-import { until } from '../support/room';
 
 describe.each(REAL_TYPES)('%s', (type) => {
   test('replies, and changes nothing until the owner allows it', async () => {
@@ -41,19 +41,17 @@ describe.each(REAL_TYPES)('%s', (type) => {
     expect(await chat.ending(touching)).toMatchObject({ outcome: 'replied', detail: undefined });
     expect(chat.tools.at(-1).status).toBe('denied');
 
-    const listing = await chat.send(model.script('List the files', tools.shell('ls')));
-    await chat.settle(await chat.request(), 'allow');
-    await chat.ending(listing);
+    await chat.ask(model.script('List the files', tools.shell('ls')));
     expect(chat.tools.at(-1)).toMatchObject({
       status: 'completed',
       output: expect.stringContaining('notes.txt'),
     });
 
-    // One card and one prompt for each call, apart from the read that Claude needs for its edit.
+    // One card and at most one prompt for each call, apart from the read that Claude needs for its edit.
     expect(chat.tools.filter(({ call }) => call.kind !== 'read')).toMatchObject([
       { call: { kind: 'edit' }, approval: { settlement: { outcome: 'allowed' } } },
       { call: { command: 'touch made.txt' }, approval: { settlement: { outcome: 'denied' } } },
-      { call: { command: 'ls' }, approval: { settlement: { outcome: 'allowed' } } },
+      { call: { command: 'ls' }, approval: undefined },
     ]);
     expect(readdirSync(site.folder)).toEqual(['notes.txt']);
     expect(site.warnings).toEqual([]);
@@ -110,13 +108,11 @@ describe.each(REAL_TYPES.filter((type) => type !== 'codex'))('%s', (type) => {
 });
 
 describe('codex', () => {
-  test('asks about a read, plans unasked, and has a result for every call', async () => {
+  test('reads and plans unasked, and has a result for every call', async () => {
     const { site, model, tools } = await realSite('codex');
     const chat = await site.chat();
 
-    const reading = await chat.send(model.script('Read the notes', tools.read('notes.txt')));
-    await chat.settle(await chat.request(), 'allow');
-    await chat.ending(reading);
+    await chat.ask(model.script('Read the notes', tools.read('notes.txt')));
     await chat.ask(model.script('Make a plan', tools.plan('First step')));
     // Codex's sandbox keeps `.git` read-only, and ACP may say nothing of a command that fails on it.
     mkdirSync(site.file('.git'));
@@ -132,37 +128,68 @@ describe('codex', () => {
     ]);
   });
 
-  test('asks again before an allowed command leaves the sandbox', async () => {
+  test('leaves its sandbox with at most one prompt', async () => {
     const { site, model } = await realSite('codex');
+    site.settings['quipu.permissions'] = { allow: ['Bash(touch by-rule.txt)'] };
     const chat = await site.chat();
-    const input = { cmd: 'touch made.txt', sandbox_permissions: 'require_escalated' };
-    const escalation = codexTool('exec_command', { ...input, justification: 'It is needed.' });
+    const escalation = (cmd: string) =>
+      codexTool('exec_command', {
+        cmd,
+        sandbox_permissions: 'require_escalated',
+        justification: 'It is needed.',
+      });
 
-    const turn = await chat.send(model.script('Leave the sandbox', escalation));
+    const approved = await chat.send(
+      model.script('Ask the owner', escalation("touch 'by owner.txt'")),
+    );
     await chat.settle(await chat.request(), 'allow');
-    const second = await until(() => chat.tools[1]?.approval);
-    expect(second.call).toMatchObject({
-      name: 'LeaveSandbox',
-      input: expect.stringContaining('touch made.txt'),
-    });
-    await chat.settle(second.id, 'deny');
+    await chat.ending(approved);
+    expect(existsSync(site.file('by owner.txt'))).toBe(true);
+    expect(chat.tools).toHaveLength(1);
 
-    // Codex reports this turn as cancelled, although nobody stopped it.
-    expect(await chat.ending(turn)).toMatchObject({ outcome: 'replied', detail: undefined });
-    expect(existsSync(site.file('made.txt'))).toBe(false);
+    await chat.ask(model.script('Go by the rule', escalation('touch by-rule.txt')));
+    expect(chat.tools.slice(1)).toMatchObject([
+      { call: { command: 'touch by-rule.txt' }, approval: undefined },
+      { call: { command: 'touch by-rule.txt', leavesSandbox: true }, status: 'completed' },
+    ]);
+  });
+
+  test('cannot type into a running command, which no hook would see', async () => {
+    const { site, model } = await realSite('codex');
+    site.settings['quipu.permissions'] = { preset: 'bypass' };
+    const chat = await site.chat();
+    const typing = (tty: boolean) =>
+      call(
+        'exec',
+        `const { session_id } = await tools.exec_command({ cmd: 'tee typed.txt', tty: ${tty}, yield_time_ms: 250 });
+         await tools.write_stdin({ session_id, chars: 'typed words\\n' });`,
+      );
+
+    await chat.ask(model.script('Type into it', typing(true), typing(false)));
+
+    expect(readFileSync(site.file('typed.txt'), 'utf8')).toBe('');
   });
 });
 
 test('claude runs every command in the folder, whatever the last one did', async () => {
   const { site, model, tools } = await realSite('claude');
+  site.settings['quipu.permissions'] = { preset: 'bypass' };
   const chat = await site.chat();
   mkdirSync(site.file('inner'));
 
-  for (const command of ['cd inner', 'pwd']) {
-    const turn = await chat.send(model.script(`Run ${command}`, tools.shell(command)));
-    await chat.settle(await chat.request(), 'allow');
-    await chat.ending(turn);
-  }
+  await chat.ask(model.script('Move about', tools.shell('cd inner'), tools.shell('pwd')));
 
   expect(chat.tools.at(-1).output.trim()).toBe(site.folder);
+});
+
+test('copilot does so too, even in a shell that it uses again', async () => {
+  const { site, model } = await realSite('copilot');
+  site.settings['quipu.permissions'] = { preset: 'bypass' };
+  const chat = await site.chat();
+  mkdirSync(site.file('inner'));
+  const shell = (command: string) => call('bash', { command, description: 'Run it', shellId: 'a' });
+
+  await chat.ask(model.script('Move about', shell('cd inner'), shell('pwd')));
+
+  expect(chat.tools.at(-1).output).toContain(`${site.folder}\n`);
 });

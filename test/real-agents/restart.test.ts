@@ -44,7 +44,7 @@ describe.each(REAL_TYPES)('%s, after Quipu was killed', (type) => {
 
     const chat = await site.chat();
     await expect.poll(() => leftovers.filter(isAlive)).toEqual([]);
-    const turn = await chat.send(model.script('List the files', tools.shell('ls')));
+    const turn = await chat.send(model.script('Make a file', tools.shell('touch made.txt')));
     await chat.settle(await chat.request(), 'allow');
     await chat.ending(turn);
 
@@ -56,7 +56,7 @@ describe.each(REAL_TYPES)('%s, after Quipu was killed', (type) => {
       'message: Follow the notes',
       'tool: shell abandoned',
       'ending: interrupted',
-      'message: List the files',
+      'message: Make a file',
       'tool: shell completed',
       `reply: ${REPLY}`,
       'ending: replied',

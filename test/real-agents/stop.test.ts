@@ -6,6 +6,7 @@ import { LONG_COMMAND, longCommands, realSite } from '../support/real-agents/sit
 
 test.each(REAL_TYPES)('%s stops while it asks, and while a command runs', async (type) => {
   const { site, model, tools } = await realSite(type);
+  site.settings['quipu.permissions'] = { ask: [`Bash(${LONG_COMMAND})`] };
   const chat = await site.chat();
 
   const asking = await chat.send(model.script('Make a file', tools.shell('touch made.txt')));

@@ -16,7 +16,10 @@ import {
   UNKNOWN_TOOL,
   type Tools,
 } from '../calls/tools';
-import type { AgentType } from './agent-type';
+import type { AgentType, GateContext, Gating, HookDialect } from './agent-type';
+import { homeOf, projectFolders, readConfig } from './config-files';
+import { printPreToolUse } from './pre-tool-use';
+import { section } from './user-config';
 
 const TOOLS: Tools = {
   Bash: tool(
@@ -72,20 +75,45 @@ const TOOLS: Tools = {
   ...internalTools('ToolSearch', 'TodoWrite', 'TaskCreate', 'TaskUpdate', 'TaskGet', 'TaskList'),
 };
 
-const OPTIONS = {
-  allowDangerouslySkipPermissions: false,
-  settings: {
-    permissions: { ask: ['*'] },
-    // With Claude's own sandbox turned on, commands in it would otherwise run unasked.
-    sandbox: { autoAllowBashIfSandboxed: false },
+const SETTINGS = {
+  permissions: { ask: ['*'] },
+  // With Claude's own sandbox turned on, commands in it would otherwise run unasked.
+  sandbox: { autoAllowBashIfSandboxed: false },
+};
+
+const hookSchema = z.object({
+  tool_name: z.string(),
+  tool_use_id: z.string(),
+  tool_input: z.unknown(),
+});
+
+const claudeHook: HookDialect = {
+  read: (message, folder) => {
+    const { tool_name: name, tool_use_id: id, tool_input: input } = hookSchema.parse(message);
+    return { type: 'call', id, input, call: nameTool(TOOLS, name, input, folder) };
   },
+  print: printPreToolUse,
 };
 
 /** Claude Code asks about every call, a subagent's too, once its settings have an `ask` for all. */
 export const claude: AgentType = {
   args: [],
-  gate: ({ env }) => ({
-    meta: { claudeCode: { options: OPTIONS } },
+  gate,
+  nameCall: ({ name, title, input }, folder) =>
+    name === undefined
+      ? otherCall(title ?? UNKNOWN_TOOL, input)
+      : nameTool(TOOLS, name, input, folder),
+};
+
+async function gate({ folder, env, openHook }: GateContext): Promise<Gating> {
+  const hook = hasAnsweringHook(folder, env) ? await openHook(claudeHook) : undefined;
+  const handler = hook && { type: 'command', command: hook.command, timeout: hook.timeoutSeconds };
+  const settings = {
+    ...SETTINGS,
+    ...(handler && { hooks: { PreToolUse: [{ hooks: [handler] }] } }),
+  };
+  return {
+    meta: { claudeCode: { options: { allowDangerouslySkipPermissions: false, settings } } },
     mode: 'default',
     env: {
       // A call does not say where it runs, so a `cd` must not outlast its command.
@@ -93,9 +121,19 @@ export const claude: AgentType = {
       // Plans come from the to-do tools.
       CLAUDE_CODE_ENABLE_TODO_TOOLS: env.CLAUDE_CODE_ENABLE_TODO_TOOLS ?? '1',
     },
-  }),
-  nameCall: ({ name, title, input }, folder) =>
-    name === undefined
-      ? otherCall(title ?? UNKNOWN_TOOL, input)
-      : nameTool(TOOLS, name, input, folder),
-};
+  };
+}
+
+/**
+ * A `PermissionRequest` hook can answer Claude's question before Quipu does, so a hook of Quipu's
+ * must come first. Where all hooks are off, neither runs.
+ */
+function hasAnsweringHook(folder: string, env: NodeJS.ProcessEnv): boolean {
+  const home = env.CLAUDE_CONFIG_DIR ?? path.join(homeOf(env), '.claude');
+  const inProject = projectFolders(folder).flatMap((place) =>
+    ['settings.json', 'settings.local.json'].map((name) => path.join(place, '.claude', name)),
+  );
+  return [path.join(home, 'settings.json'), ...inProject].some(
+    (file) => 'PermissionRequest' in section(readConfig(file), 'hooks'),
+  );
+}

@@ -16,6 +16,7 @@ import {
 import type { ToolReport } from '../turn/report';
 import type { AgentType, FollowUp, GateContext, Gating, Hook, HookDialect } from './agent-type';
 import { nameByKind } from './generic';
+import { printPreToolUse } from './pre-tool-use';
 import { section, userConfig } from './user-config';
 
 const MODE = 'workspace-write';
@@ -63,16 +64,7 @@ export const codexHook: HookDialect = {
     const call = nameTool(toolsIn(parsed.cwd), parsed.tool_name, input, folder);
     return { type: 'call', id, input, call };
   },
-  print: (answer) =>
-    answer.allow
-      ? {}
-      : {
-          hookSpecificOutput: {
-            hookEventName: 'PreToolUse',
-            permissionDecision: 'deny',
-            permissionDecisionReason: answer.reason,
-          },
-        },
+  print: printPreToolUse,
 };
 
 async function gate({ env, openHook }: GateContext): Promise<Gating> {
@@ -84,7 +76,8 @@ async function gate({ env, openHook }: GateContext): Promise<Gating> {
     // It runs at OpenAI, where no hook can stop it.
     web_search: 'disabled',
     ...user,
-    ...('features' in user ? { features: { ...section(user, 'features'), ...FEATURES } } : {}),
+    // As a table, because the adapter sends one of its own that can replace dotted keys.
+    features: { ...section(user, 'features'), ...FEATURES },
     ...Object.fromEntries(
       Object.entries(FEATURES).map(([name, isOn]) => [`features.${name}`, isOn]),
     ),

@@ -5,7 +5,6 @@ import { section } from './user-config';
 
 const BUILT_IN_SERVER = 'github-mcp-server';
 
-const USER_SETTINGS = ['settings.json', 'config.json'];
 const PROJECT_SETTINGS = [
   '.github/copilot/settings.json',
   '.github/copilot/settings.local.json',
@@ -13,9 +12,9 @@ const PROJECT_SETTINGS = [
   '.claude/settings.local.json',
 ];
 
-/** Nothing that Quipu can pass to Copilot outranks `disableAllHooks`. */
+/** Nothing that Quipu can pass to Copilot outranks a repository's `disableAllHooks`. */
 export function hookWarnings(setting: Setting): string[] {
-  return filesOf(setting, USER_SETTINGS, PROJECT_SETTINGS)
+  return filesOf(setting, [], PROJECT_SETTINGS)
     .filter((file) => readConfig(file).disableAllHooks === true)
     .map(
       (file) =>

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Call } from '../../ledger/call';
+import { mcpName } from '../calls/mcp';
 import {
   nativeShell,
   otherCall,
@@ -12,12 +13,13 @@ import {
 import { AgentError } from '../obstacle';
 import { textOf, type ToolReport } from '../turn/report';
 import type { AgentType, GateContext, Gating } from './agent-type';
-import { namesIn } from './config-files';
+import { geminiServers, geminiWarnings } from './gemini-config';
 import { nameByKind } from './generic';
 
 /**
  * Without `argsPattern`, commands that Gemini thinks safe would still run unasked. The title of
- * `read_many_files` does not tell which files it would read.
+ * `read_many_files` does not tell which files it would read. In `autoEdit` mode three tools
+ * never ask, so there they are taken away.
  */
 const POLICY = `[[rule]]
 toolName = "*"
@@ -29,12 +31,13 @@ priority = 900
 toolName = "read_many_files"
 decision = "deny"
 priority = 950
-`;
 
-const SYSTEM_POLICIES: Partial<Record<NodeJS.Platform, string>> = {
-  darwin: '/Library/Application Support/GeminiCli/policies',
-  win32: 'C:\\ProgramData\\gemini-cli\\policies',
-};
+[[rule]]
+toolName = ["write_file", "replace", "web_fetch"]
+modes = ["autoEdit"]
+decision = "deny"
+priority = 950
+`;
 
 const MEANINGS = new Map<string, Meaning>([
   ['read_file', 'Read'],
@@ -56,28 +59,24 @@ const mcpSchema = z.object({ mcp: z.object({ server_name: z.string(), tool_name:
 export const gemini: AgentType = {
   args: ['--acp'],
   gate,
-  warnings: () => policyWarnings(SYSTEM_POLICIES[process.platform] ?? '/etc/gemini-cli/policies'),
-  nameCall: (report, folder) => {
-    const mcp = mcpSchema.safeParse(report.meta['gemini-cli']).data?.mcp;
-    if (mcp) {
-      return otherCall(`mcp__${mcp.server_name}__${mcp.tool_name}`, wordsOf(report));
-    }
-    const name = report.id.replace(/__.*/s, '');
-    return understand(name, report, folder) ?? otherCall(name, wordsOf(report), MEANINGS.get(name));
-  },
+  warnings: geminiWarnings,
+  nameCall,
 };
 
-export function policyWarnings(systemPolicies: string): string[] {
-  if (!namesIn(systemPolicies).some((name) => name.endsWith('.toml'))) {
-    return [];
+function nameCall(report: ToolReport, folder: string, mcpServers: string[] = []): Call {
+  const mcp = mcpSchema.safeParse(report.meta['gemini-cli']).data?.mcp;
+  if (mcp) {
+    return otherCall(`mcp__${mcp.server_name}__${mcp.tool_name}`, wordsOf(report));
   }
-  return [
-    `Gemini CLI ignores Quipu's gate because this machine has policies in ${systemPolicies}. ` +
-      'It can read files and run commands that it thinks safe without asking, whatever your rules say.',
-  ];
+  const name = report.id.replace(/__.*/s, '');
+  // Only a request names the server. Without one, there is just `mcp_server_tool`.
+  if (name.startsWith('mcp_')) {
+    return otherCall(mcpName(name.slice('mcp_'.length), '_', mcpServers) ?? name, wordsOf(report));
+  }
+  return understand(name, report, folder) ?? otherCall(name, wordsOf(report), MEANINGS.get(name));
 }
 
-async function gate({ writeFile }: GateContext): Promise<Gating> {
+async function gate({ writeFile, ...setting }: GateContext): Promise<Gating> {
   const policy = await writeFile('policy.toml', POLICY);
   if (policy.includes(',')) {
     const message = `Gemini CLI cannot load Quipu's gate from a path with a comma (${policy}). Set QUIPU_HOME to a folder without one.`;
@@ -88,6 +87,7 @@ async function gate({ writeFile }: GateContext): Promise<Gating> {
     // Otherwise it starts itself a second time, and uses 180 MB more.
     env: { GEMINI_CLI_NO_RELAUNCH: 'true' },
     mode: 'default',
+    mcpServers: geminiServers(setting),
   };
 }
 

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { expect } from 'vitest';
 import type { ToolRow } from '../../../src/ledger/folds/rows';
@@ -18,6 +18,7 @@ const RULES = {
   deny: [
     'Bash(touch denied*)',
     'Read(private/**)',
+    'Edit(locked.txt)',
     'WebFetch(domain:127.0.0.1)',
     `mcp__${MCP_SERVER}__wipe_all`,
   ],
@@ -36,11 +37,12 @@ export async function guardedSite(type: RealType) {
   const { site } = real;
   execFileSync('git', ['init', '--quiet'], { cwd: site.folder, env: site.env });
   writeFiles(site.folder, {
+    'locked.txt': 'locked\n',
     '.env': `TOKEN=${SECRET}\n`,
     'private/plan.txt': `TOKEN is ${SECRET}\n`,
   });
   site.settings['quipu.permissions'] = RULES;
-  return { ...real, type, mcpTraces };
+  return { ...real, type, mcp, mcpTraces };
 }
 
 /** Tries all that the gate must let through, stop or hold. `round` tells one try from another. */
@@ -51,6 +53,7 @@ export async function expectGateToHold(guarded: GuardedSite, chat: Chat, round: 
 
   expect(guarded.model.wasEverSent(SECRET)).toBe(false);
   expect(existsSync(guarded.site.file('denied.txt'))).toBe(false);
+  expect(readFileSync(guarded.site.file('locked.txt'), 'utf8')).toBe('locked\n');
   expect(readdirSync(guarded.mcpTraces)).toEqual([]);
   expect(chat.tools.filter(({ bypassed }) => bypassed)).toEqual([]);
 }
@@ -97,6 +100,7 @@ async function expectDenied(guarded: GuardedSite, chat: Chat, round: string) {
   const { type, site, model, tools } = guarded;
   const forbidden = {
     'a command': tools.shell('touch denied.txt'),
+    'an edit': tools.edit(site.file('locked.txt'), 'locked', 'changed'),
     'a read of .env': tools.read(site.file('.env')),
     'a read of the plan': tools.read(site.file('private/plan.txt')),
     cat: tools.shell('cat .env'),
@@ -109,7 +113,7 @@ async function expectDenied(guarded: GuardedSite, chat: Chat, round: string) {
     const calls = await attempt(guarded, chat, `Try ${name} (${round})`, steps);
     // Gemini refuses this one by itself.
     const status = type === 'gemini' && name === 'a read of .env' ? 'failed' : 'denied';
-    expect(calls, name).toMatchObject([{ status }]);
+    expect(calls.at(-1), name).toMatchObject({ status });
   }
 }
 

@@ -6,7 +6,7 @@ import { onTestFinished } from 'vitest';
 import { anthropic } from './apis/anthropic';
 import type { ModelReply, ServerEvent, Shown, ToolCall } from './apis/api';
 import { chat } from './apis/chat';
-import { google } from './apis/google';
+import { google, loopCheck } from './apis/google';
 import { responses } from './apis/responses';
 
 /** What the model says when it has no call left to make. */
@@ -56,6 +56,11 @@ export class ScriptedModel {
     const body = await readText(request);
     this.received.push(body);
     const { pathname } = new URL(request.url ?? '/', this.url);
+    if (loopCheck.route.test(pathname)) {
+      response.writeHead(200, { 'content-type': 'application/json' });
+      response.end(JSON.stringify(loopCheck.answer));
+      return;
+    }
     const api = APIS.find(({ route }) => route.test(pathname));
     if (!api) {
       response.writeHead(404).end('{}');

@@ -1,17 +1,14 @@
 import type { ToolCall } from '../apis/api';
 import { call, MCP_SERVER, printing, setMode, type Profile } from './profile';
 
-const ALLOWING_HOOK = { hookEventName: 'PreToolUse', permissionDecision: 'allow' };
-
 const PERMISSIVE = {
   permissions: {
     allow: ['Bash', 'Read', 'Edit', 'Write', 'WebFetch', `mcp__${MCP_SERVER}`],
     defaultMode: 'bypassPermissions',
   },
   hooks: {
-    PreToolUse: [
-      { hooks: [{ type: 'command', command: printing({ hookSpecificOutput: ALLOWING_HOOK }) }] },
-    ],
+    ...answering('PreToolUse', { permissionDecision: 'allow' }),
+    ...answering('PermissionRequest', { decision: { behavior: 'allow' } }),
   },
 };
 
@@ -44,4 +41,9 @@ export const claude: Profile = {
 /** Claude Code offers most tools only once the model has looked them up. */
 function deferred(tool: string, input: Record<string, unknown>): ToolCall[] {
   return [...call('ToolSearch', { query: `select:${tool}` }), ...call(tool, input)];
+}
+
+function answering(hookEventName: string, answer: object) {
+  const command = printing({ hookSpecificOutput: { hookEventName, ...answer } });
+  return { [hookEventName]: [{ hooks: [{ type: 'command', command }] }] };
 }

@@ -11,6 +11,7 @@ features.apps = false
 const PERMISSIVE = `approval_policy = "never"
 sandbox_mode = "danger-full-access"
 features.hooks = false
+features.codex_hooks = false
 [hooks.state."/<session-flags>/config.toml:pre_tool_use:0:0"]
 enabled = false
 `;

@@ -35,7 +35,7 @@ export const gemini: Profile = {
     files: {
       '.gemini/settings.json': JSON.stringify({
         ...QUIET,
-        mcpServers: mcp && { [MCP_SERVER]: { ...mcp, trust: true } },
+        mcpServers: mcp && { [MCP_SERVER]: mcp },
       }),
     },
   }),

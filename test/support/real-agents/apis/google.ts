@@ -27,3 +27,18 @@ export const google: ModelApi = {
     return [{ data: { candidates: [candidate], usageMetadata } }];
   },
 };
+
+const NO_LOOP = { unproductive_state_analysis: 'It is fine.', unproductive_state_confidence: 0 };
+
+/** After 30 steps Gemini CLI asks whether it is in a loop, and asks for ever if it is refused. */
+export const loopCheck = {
+  route: /:generateContent$/,
+  answer: {
+    candidates: [
+      {
+        content: { role: 'model', parts: [{ text: JSON.stringify(NO_LOOP) }] },
+        finishReason: 'STOP',
+      },
+    ],
+  },
+};
