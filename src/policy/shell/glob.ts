@@ -8,6 +8,7 @@ import type { Scope } from './scope';
 export const MOST_WORDS = 5000;
 /** Each further star in one name multiplies the time that a failing match takes. */
 const MOST_STARS = 5;
+const MOST_LENGTH = 1000;
 
 /** Empty if `pattern` is no glob or matches nothing, and undefined if that cannot be told. */
 export async function glob(
@@ -19,7 +20,8 @@ export async function glob(
     return [];
   }
   const steps = pattern.split('/');
-  const isTooHard = steps.some((step) => step.split('*').length > MOST_STARS + 1);
+  const isTooHard =
+    pattern.length > MOST_LENGTH || steps.some((step) => step.split('*').length > MOST_STARS + 1);
   if (isTooHard || (cwd === undefined && !pattern.startsWith('/'))) {
     return undefined;
   }
@@ -70,5 +72,5 @@ export function nameMatcher(pattern: string, ignoresCase = false): (name: string
 }
 
 function isGlob(pattern: string): boolean {
-  return /[*?]|\[.+\]/s.test(pattern.replace(/\\./gs, '_'));
+  return /[*?]|^[^[]*\[.+\]/s.test(pattern.replace(/\\./gs, '_'));
 }

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { ASSIGNMENT, spell, type Command, type Word } from './command';
 import { isHarmless, staysInShell } from './environment';
+import { MOST_WORDS } from './glob';
 import { Operands } from './operands';
 import { Arguments } from './options';
 import { programNamed } from './programs/catalog';
@@ -37,8 +38,8 @@ export async function judgeCommand(
   if (!program) {
     return assign(assignments, scope, operands);
   }
-  if (depth > MOST_WRAPPERS) {
-    report.addObscure(text, 'it is too deeply nested');
+  if (depth > MOST_WRAPPERS || words.length > MOST_WORDS) {
+    report.addObscure(text, 'it is too long or too deeply nested');
     return either([LOST]);
   }
 

@@ -13,6 +13,8 @@ import type { Report } from './report';
 const STREAMS = /^\/dev\/(null|zero|u?random|stdin|stdout|stderr|fd\/[012])$/;
 /** Packages are full of sample keys and editor settings that are nobody's own. */
 const INSTALLED = /(^|\/)(node_modules|site-packages)$/;
+/** Linux opens no longer path. */
+const MOST_PATH_LENGTH = 4096;
 const MOST_REACHED = 200_000;
 const MOST_NAMES_IN_CODE = 2000;
 
@@ -39,11 +41,12 @@ export class Operands {
 
   /** Only a guess, unless the word `isKnown`. */
   pathOf({ text }: Word): string {
-    return locate(this.cwd ?? this.surroundings.folder, text);
+    return locate(this.cwd ?? this.surroundings.folder, text.slice(0, MOST_PATH_LENGTH));
   }
 
   isKnown({ text, isUnknown }: Word): boolean {
-    return !isUnknown && (this.cwd !== undefined || path.isAbsolute(text));
+    const hasStart = this.cwd !== undefined || path.isAbsolute(text);
+    return !isUnknown && hasStart && text.length <= MOST_PATH_LENGTH;
   }
 
   isFolder(word: Word): boolean {

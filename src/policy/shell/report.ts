@@ -12,8 +12,13 @@ export class Report {
 
   constructor(readonly files: Files) {}
 
+  /** Allowed commands come first, so that an allowed line is explained by one, and not by a file. */
   get findings(): Finding[] {
-    return [...this.#findings.values()];
+    const all = [...this.#findings.values()];
+    const commands = all.filter(
+      ({ verdict, subject }) => verdict === 'allow' && subject.startsWith('Bash('),
+    );
+    return [...new Set([...commands, ...all])];
   }
 
   add(...findings: (Finding | undefined)[]): void {

@@ -152,8 +152,11 @@ describe('what is not understood', () => {
     `${'eval '.repeat(20)}ls`,
     `${'env '.repeat(40)}ls`,
     'true;'.repeat(4000),
+    `jq ${'--arg a b '.repeat(2000)}`,
+    `cat ${'a/'.repeat(10_000)}`,
     `echo ${'a'.repeat(300_000)}`,
     `cat ${'{a,b}'.repeat(30)}`,
+    `cat ${'[a]'.repeat(1000)}`,
   ];
 
   it.each([BYPASS, { allow: ['Bash'] }, { allow: ['Bash(*)'] }])('asks with %j', async (user) => {

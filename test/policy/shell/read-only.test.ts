@@ -113,3 +113,7 @@ it('asks when one of them could write, run something or read outside', async () 
 it('sees the option that a glob makes of a file name', async () => {
   expect((await shellSite({ '--pre=a': '' }).judge('rg foo -*')).verdict).toBe('ask');
 });
+
+it('is named as the reason', async () => {
+  expect((await shellSite().judge('cat README.md')).rule).toBe('a read-only command');
+});

@@ -17,10 +17,12 @@ const SUBSTITUTIONS = ['/', '|', '#', ',', '@', ':'].map(
 );
 /** One command that neither reads, writes nor runs anything. */
 const HARMLESS_COMMAND = new RegExp(
-  String.raw`[\s;]*(?:${ADDRESS}(?:,${ADDRESS})?)? *!? *` +
+  String.raw`[\s;]*(?:${ADDRESS}(?:,${ADDRESS})?)? ?(?:! ?)?` +
     String.raw`(?:\{|(?:[pdq=ln}]|${SUBSTITUTIONS.join('|')}) *(?=[;\n}]|$))[\s;]*`,
   'gy',
 );
+
+const MOST_SCRIPT_LENGTH = 2000;
 
 export const sed: Program = (args, { operands }) => {
   const parsed = new Arguments(args, SED);
@@ -33,9 +35,7 @@ export const sed: Program = (args, { operands }) => {
 
   [...scriptFiles, ...files].forEach((word) => operands.read(word));
   (isInPlace ? files : []).forEach((word) => operands.restrict('Edit', word));
-  const others = scripts.filter(
-    ({ text, isUnknown }) => isUnknown === true || text.replace(HARMLESS_COMMAND, '') !== '',
-  );
+  const others = scripts.filter((script) => !isHarmlessScript(script));
   others.forEach((word) => operands.scan(word));
   return parsed.areKnown && !isInPlace && scriptFiles.length + others.length === 0;
 };
@@ -55,10 +55,21 @@ export const jq: Program = (args, { operands }) => {
   return parsed.areKnown && !readsMore && !args.some(({ isUnknown }) => isUnknown);
 };
 
+function isHarmlessScript({ text, isUnknown }: Word): boolean {
+  return (
+    !isUnknown && text.length <= MOST_SCRIPT_LENGTH && text.replace(HARMLESS_COMMAND, '') === ''
+  );
+}
+
 /** `--arg name value` is the one kind of option that takes two words. */
 function withoutNamedValues(args: Word[]): Word[] {
-  const at = args.findIndex(({ text }) => /^--(arg|argjson)?$/.test(text));
-  return at === -1 || args[at]?.text === '--'
-    ? args
-    : [...args.slice(0, at), ...withoutNamedValues(args.slice(at + 3))];
+  const rest = [...args];
+  for (let at = 0; at < rest.length && rest[at]?.text !== '--';) {
+    if (/^--(arg|argjson)$/.test(rest[at]?.text ?? '')) {
+      rest.splice(at, 3);
+    } else {
+      at++;
+    }
+  }
+  return rest;
 }
