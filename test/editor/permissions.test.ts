@@ -50,7 +50,13 @@ test('each card names the rule that decided', async () => {
     expect.stringMatching(/^Denied by a rule\s+Rule for Read\(\.env\): .*"env-files"$/),
   ]);
   expect(await panel.text()).not.toContain('made-up');
+
+  await panel.send('run npm test');
+  await panel.button('Always allow…').click();
+  // docs/images/permissions.png is cut from this one.
   await screenshots('rules on cards');
+  await panel.button('Cancel').click();
+  await panel.button('Deny').click();
 });
 
 test('Deny and say why passes the reason on', async () => {

@@ -20,17 +20,19 @@ const KIND_ICONS: Record<Call['kind'], string> = {
   other: 'tools',
 };
 
-const STATUS_LOOKS: Record<ToolStatus, { icon: string; label: string }> = {
+const STATUS_LOOKS: Record<ToolStatus | 'forbidden', { icon: string; label: string }> = {
   running: { icon: 'loading', label: 'Running' },
   waiting: { icon: 'shield', label: 'Waiting' },
   denied: { icon: 'circle-slash', label: 'Denied' },
   completed: { icon: 'check', label: 'Completed' },
   failed: { icon: 'error', label: 'Failed' },
+  forbidden: { icon: 'warning', label: 'Ran against the rules' },
   abandoned: { icon: 'dash', label: 'Not finished' },
 };
 
 export function ToolCard({ row, folder }: { row: ToolRow; folder: string }): ReactNode {
   const { call, status, diffs } = row;
+  const look = row.bypassed === 'deny' ? 'forbidden' : status;
   const name = nameCall(call, folder);
   const tool = visibleText(name.tool.slice(0, SUMMARY_LIMIT));
   const argument = visibleText(name.argument.slice(0, SUMMARY_LIMIT));
@@ -39,7 +41,7 @@ export function ToolCard({ row, folder }: { row: ToolRow; folder: string }): Rea
   const isToldByDiffs = status === 'completed' && call.kind === 'edit' && diffs.length > 0;
   const hasResultToRead = isToldByDiffs || (status === 'completed' && hasPrinted);
   return (
-    <section className={`tool ${status}`} aria-label={`${tool} ${argument}`}>
+    <section className={`tool ${look}`} aria-label={`${tool} ${argument}`}>
       <Disclosure
         isOpenByDefault={status === 'failed' || hasResultToRead}
         summary={
@@ -49,7 +51,7 @@ export function ToolCard({ row, folder }: { row: ToolRow; folder: string }): Rea
               <strong>{tool}</strong> <span className="exact">{argument}</span>
             </span>
             <span className="tool-status">
-              <Icon name={STATUS_LOOKS[status].icon} label={STATUS_LOOKS[status].label} />
+              <Icon name={STATUS_LOOKS[look].icon} label={STATUS_LOOKS[look].label} />
             </span>
           </>
         }
