@@ -9,6 +9,9 @@ import { judgeShell } from './shell/judge-shell';
 import type { Surroundings } from './surroundings';
 import { judgeFetch } from './web';
 
+/** As on Linux. Following the links in a longer one could take without bound. */
+const LONGEST_PATH = 4096;
+
 /** Every part of a call needs its own allow, and one denied part denies it all. */
 export async function classify(
   call: Call,
@@ -26,6 +29,10 @@ export async function classify(
 }
 
 async function examine(call: Call, files: Files): Promise<Finding[]> {
+  if ('paths' in call && call.paths.some((file) => file.length > LONGEST_PATH)) {
+    const rule = `the limit of ${LONGEST_PATH} characters for a path`;
+    return [{ verdict: 'deny', subject: call.kind, rule }];
+  }
   switch (call.kind) {
     case 'shell':
       return judgeShell(call, files);

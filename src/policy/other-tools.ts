@@ -58,7 +58,7 @@ function addressesIn(text: string): string[] {
 }
 
 function pathsIn(text: string, { surroundings }: Files): string[] {
-  const words = text.replaceAll('\\n', ' ').match(/[^\s"'`,:;=@(){}[\]<>|]+/g) ?? [];
+  const words = text.replaceAll('\\n', ' ').match(/[^\s"'`,:;=@(){}[\]<>|]{1,4096}/g) ?? [];
   return [...new Set(words)].slice(0, MOST_WORDS).map((word) => {
     const file = word.replace(/^(~|\$HOME)(?=[\\/]|$)/, () => surroundings.home);
     // Not `resolve`, which would take out a `..` before the link in front of it is followed.

@@ -19,7 +19,7 @@ export interface Surroundings {
   /** Empty for what is not a readable folder. */
   list: (folder: string) => Promise<FolderEntry[]>;
   readText: (file: string) => Promise<string | undefined>;
-  /** The files under `folder` that git tracks. Empty outside a repository. */
-  trackedFiles: (folder: string) => Promise<string[]>;
+  /** The files under `folder` that git tracks, or that may differ from HEAD. Empty outside git. */
+  trackedFiles: (folder: string, which: 'all' | 'changed') => Promise<string[]>;
   shellParser: () => Promise<ShellParser>;
 }

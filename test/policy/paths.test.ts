@@ -164,6 +164,13 @@ describe('a call with several files', () => {
     });
   });
 
+  it('is denied if one is too long to resolve', async () => {
+    const site = policySite();
+    const paths = [`${site.folder}${'/a/..'.repeat(50_000)}/a.txt`];
+
+    expect(await site.verdict({ kind: 'read', paths })).toBe('deny');
+  });
+
   it('asks if it names none', async () => {
     expect(await policySite().verdict({ kind: 'read', paths: [] })).toBe('ask');
   });

@@ -53,6 +53,7 @@ describe('the gate', () => {
 
   it('has the approval on disk before the tool runs', async () => {
     const site = new Site();
+    site.settings['quipu.permissions'] = { withoutDefaults: ['quipu-home'] };
     const chat = await site.chat();
     const copy = path.join(site.root, 'copy');
     const script = `fs.cpSync(process.argv[1], process.argv[2], { recursive: true, filter: (file) => !fs.statSync(file).isSocket() })`;

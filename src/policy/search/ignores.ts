@@ -2,6 +2,7 @@ import path from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { pathBelow } from '../path-pattern';
 import type { Surroundings } from '../surroundings';
+import { isTopOfRepository } from './repository';
 
 interface Layer {
   folder: string;
@@ -38,7 +39,7 @@ export class Ignores {
       return this;
     }
     const startsRepository = surroundings.typeOf(path.join(folder, '.git')) !== undefined;
-    const isInRepository = this.isInRepository || startsRepository;
+    const isInRepository = this.isInRepository || isTopOfRepository(folder, surroundings);
     // A repository does not inherit the `.gitignore` of one around it.
     const layers = this.layers.filter(
       ({ strength }) => !startsRepository || names[strength] !== '.gitignore',

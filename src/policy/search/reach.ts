@@ -18,17 +18,15 @@ export function reach(
   root: string,
   surroundings: Surroundings,
 ): AsyncGenerator<Reached> {
-  return search.isTrackedOnly
-    ? tracked(search, root, surroundings)
-    : walk(search, root, surroundings);
+  return search.tracked ? tracked(search, root, surroundings) : walk(search, root, surroundings);
 }
 
 async function* tracked(
-  { filter }: Search,
+  { filter, tracked: which = 'all' }: Search,
   root: string,
   surroundings: Surroundings,
 ): AsyncGenerator<Reached> {
-  for (const file of await surroundings.trackedFiles(root)) {
+  for (const file of await surroundings.trackedFiles(root, which)) {
     if (filter?.(pathBelow(root, file) ?? '', false) !== 'skip') {
       yield { file, real: file, isFolder: false, isLink: false };
     }

@@ -6,8 +6,8 @@ export interface Search {
   /** The ignore files that it honours, weakest first. `.gitignore` counts only in a repository. */
   ignoreFiles?: string[];
   followsLinks?: boolean;
-  /** It reads the files that git tracks, and no others. */
-  isTrackedOnly?: boolean;
+  /** It reads files that git tracks, and no others. */
+  tracked?: 'all' | 'changed';
   /**
    * Its own filters, given the way from the root with forward slashes. `take` overrides
    * `skipsHidden` and `ignoreFiles`, as ripgrep's globs do; undefined leaves it to them.

@@ -1,14 +1,11 @@
-import { execFile } from 'node:child_process';
 import { statSync, type Dirent } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import os from 'node:os';
-import path from 'node:path';
-import { promisify } from 'node:util';
-import { findProgram } from '../../agents/locate/find';
 import type { FolderEntry, Surroundings } from '../../policy/surroundings';
 import type { RoomOptions } from '../client';
 import { realPath } from './real-path';
 import { loadShellParser } from './shell-parser';
+import { trackedFiles } from './tracked-files';
 
 /** The real machine, as the policy sees it. */
 export function surroundingsOf({
@@ -25,7 +22,7 @@ export function surroundingsOf({
     typeOf,
     list,
     readText: async (file) => (typeOf(file) === 'file' ? readText(file) : undefined),
-    trackedFiles: (inside) => trackedFiles(inside, env),
+    trackedFiles: (inside, which) => trackedFiles(inside, which, env),
     shellParser: () => loadShellParser(dist),
   };
 }
@@ -57,21 +54,4 @@ function entryType(entry: Dirent): FolderEntry['type'] {
 
 function readText(file: string): Promise<string | undefined> {
   return readFile(file, 'utf8').catch(() => undefined);
-}
-
-async function trackedFiles(folder: string, env: NodeJS.ProcessEnv): Promise<string[]> {
-  const git = await findProgram('git', { env, signal: new AbortController().signal });
-  if (!git) {
-    return [];
-  }
-  // A repository's configuration can name a program as its file monitor.
-  const args = ['-c', 'core.fsmonitor=false', 'ls-files', '-z'];
-  const options = { cwd: folder, env: git.env, maxBuffer: Infinity, windowsHide: true };
-  const { stdout } = await promisify(execFile)(git.path, args, options).catch(() => ({
-    stdout: '',
-  }));
-  return stdout
-    .split('\0')
-    .filter(Boolean)
-    .map((name) => path.join(folder, name));
 }

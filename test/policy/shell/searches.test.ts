@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { appendFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { lines, shellSite } from './support';
 
@@ -24,6 +25,22 @@ function searchSite() {
   }
   return { ...site, leaks };
 }
+
+it('denies a diff against HEAD only while it would show a denied file', async () => {
+  const site = searchSite();
+  const key = 'config/deep/server.key';
+  async function expectVerdict(line: string, verdict: string) {
+    expect(await site.verdict(`Bash(${line})`), line).toBe(verdict);
+    expect(site.leaks(line), line).toBe(verdict === 'deny');
+  }
+
+  await expectVerdict('git diff', 'allow');
+  await expectVerdict('git diff HEAD', 'allow');
+  appendFileSync(site.at(key), 'more\n');
+  await expectVerdict('git diff', 'deny');
+  site.git('rm', '--force', key);
+  await expectVerdict('git diff --cached', 'deny');
+});
 
 it('denies exactly the searches that really show a denied file', async () => {
   const site = searchSite();

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { pathBelow } from '../../path-pattern';
 import { judgeSearch } from '../../search/judge-search';
+import { isTopOfRepository } from '../../search/repository';
 import { quote, type Word } from '../command';
 import { nameMatcher } from '../glob';
 import type { Operands } from '../operands';
@@ -19,7 +20,7 @@ export function topOf({ cwd, surroundings }: Operands): string | undefined {
     ;
     folder = path.dirname(folder)
   ) {
-    if (surroundings.typeOf(path.join(folder, '.git')) !== undefined) {
+    if (isTopOfRepository(folder, surroundings)) {
       return folder;
     }
     if (folder === path.dirname(folder)) {
@@ -41,9 +42,13 @@ export function readObject(word: Word, operands: Operands): boolean {
 
 /**
  * The contents of the tracked files that `pathspecs` select may be shown. Which of them differ
- * between two revisions is not known here, so all of them count.
+ * between two revisions is not known here, so all of them count unless the other side is HEAD.
  */
-export async function showTracked(pathspecs: Word[], operands: Operands): Promise<void> {
+export async function showTracked(
+  pathspecs: Word[],
+  operands: Operands,
+  tracked: 'all' | 'changed' = 'all',
+): Promise<void> {
   const top = topOf(operands);
   const named = pathspecs.filter(({ text }) => !text.startsWith(':'));
   named.forEach((word) => operands.restrict('Read', word));
@@ -62,7 +67,7 @@ export async function showTracked(pathspecs: Word[], operands: Operands): Promis
   const [, ...below] = await judgeSearch(
     {
       roots: [top],
-      isTrackedOnly: true,
+      tracked,
       filter: (way) => (isTaken(way) ? undefined : 'skip'),
       advise: (names) =>
         `Name the files that you need, or end the command with ` +

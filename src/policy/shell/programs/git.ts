@@ -144,7 +144,8 @@ async function showChanges(parsed: Arguments, name: string, operands: Operands):
     revisions.forEach((word) => operands.mention(word));
     // Two folders given as objects are compared file by file, whatever the pathspecs.
     const isLoose = parsed.has('--full-diff') || objects.length > 1;
-    await showTracked(isLoose ? [] : pathspecs, operands);
+    const isAgainstHead = name === 'diff' && revisions.every(({ text }) => text === 'HEAD');
+    await showTracked(isLoose ? [] : pathspecs, operands, isAgainstHead ? 'changed' : 'all');
   }
   parsed.values('-L').forEach((word) => operands.mention(word));
   parsed.values('--output').forEach((word) => operands.restrict('Edit', word));

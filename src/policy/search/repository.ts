@@ -1,0 +1,8 @@
+import path from 'node:path';
+import type { Surroundings } from '../surroundings';
+
+/** Git passes over an empty `.git` folder, such as Codex's sandbox leaves in the temporary one. */
+export function isTopOfRepository(folder: string, { typeOf }: Surroundings): boolean {
+  const git = path.join(folder, '.git');
+  return typeOf(git) === 'file' || typeOf(path.join(git, 'HEAD')) === 'file';
+}
