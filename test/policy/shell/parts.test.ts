@@ -61,6 +61,7 @@ const PLACES = lines`
   bash -euo pipefail -c 'X'
   sh -c "env bash -c 'X'"
   bash <<'EOF'⏎X⏎EOF
+  cat - <<'EOF' | X⏎text⏎EOF
 `;
 
 const filled = (places: string[], command: string) =>

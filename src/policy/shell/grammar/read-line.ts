@@ -1,5 +1,6 @@
 import type { ShellParser, SyntaxNode } from '../syntax';
 import { descendants, faultInTree } from './faults';
+import { restoreLostWords } from './lost-words';
 import { extendCommand, readTest, readWords } from './read-command';
 import { MISREAD, type WordContext } from './read-word';
 import { literalWord, type RawWord, type SimpleCommand, type Step } from './step';
@@ -10,6 +11,7 @@ type Link = Step | string;
 /** `fault` hears why the line is not fully understood. The steps are then only a best guess. */
 export function readLine(line: string, parse: ShellParser, fault: (reason: string) => void): Step {
   const root = parse(line);
+  restoreLostWords(root, line);
   const reason = faultInTree(root, line);
   if (reason !== undefined) {
     fault(reason);

@@ -101,7 +101,7 @@ class WordReader {
       return { kind: 'variable', source: changed[0], isQuoted };
     }
     // A name in a sum is not accepted, because the shell would run what its value holds.
-    const number = this.#take(/\$[?$!#]|\$\(\([\d\s+*/%-]*\)\)/y);
+    const number = this.#take(/\$[?$!#]|\$\(\([\d\s+*/%-]*\)\)|\$\{PIPESTATUS\[(\d+|[@*])\]\}/y);
     if (number) {
       return { kind: 'output', source: number[0], isQuoted };
     }
