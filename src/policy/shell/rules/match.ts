@@ -3,6 +3,7 @@ import type { Word } from '../command';
 import { isHarmless } from '../environment';
 import { matchesStars, readPattern, STAR, type CommandPattern } from '../pattern';
 import { bareName, identityOf } from './program-name';
+import { differInSubcommand } from './subcommand';
 
 /** A command as rules see it. */
 export interface Invocation {
@@ -64,7 +65,7 @@ export function matchesGenerously(
       ) &&
       (reading.words.length === 0 ||
         matchesStars(...wholeLine) ||
-        (namesProgram(program ?? '', given) && holdsArguments(args, texts, given.names)))
+        (namesCommand(program ?? '', args, given) && holdsArguments(args, texts, given.names)))
     );
   });
 }
@@ -81,7 +82,7 @@ export function mightMatch(pattern: string, given: Invocation, where: Surroundin
         wanted === undefined ||
         subcommand?.isUnknown === true ||
         given.args.some(({ text }) => matchesStars(wanted, text));
-      return !program.startsWith(STAR) && namesProgram(program, given) && fitsSubcommand;
+      return !program.startsWith(STAR) && namesCommand(program, args, given) && fitsSubcommand;
     })
   );
 }
@@ -120,6 +121,12 @@ function withSortedFlags(words: string[]): string[] {
     }
   }
   return runs.flatMap((run) => run.sort());
+}
+
+function namesCommand(program: string, args: string[], given: Invocation): boolean {
+  return (
+    namesProgram(program, given) && !differInSubcommand(given.names[0] ?? '', args, given.args)
+  );
 }
 
 function namesProgram(program: string, { identity, names }: Invocation): boolean {

@@ -5,16 +5,22 @@ import type { Invocation } from './match';
 /** A rule cannot be much longer, and nobody would read it. */
 const MOST_LENGTH = 300;
 
-/** Programs whose first word says what they will do. */
-const WITH_SUBCOMMANDS =
-  /^(npm|pnpm|yarn|bun|deno|npx|bunx|git|gh|cargo|go|dotnet|mvn|gradle|make|just|uv|poetry|pip3?|bundle|composer|swift|mix|\.\/(gradlew|mvnw))$/;
-/** Subcommands that say nothing without the word after them. */
-const LEADS_ON = /^(run|run-script|task|pr|issue|repo|stash|remote|worktree|mod|tool)$/;
-/** Subcommands that run anything, lose work or reach other people, depending on the rest. */
-const DANGEROUS =
-  /^(exec|x|dlx|eval|install|i|add|publish|api|config|push|reset|clean|checkout|restore|rm|rebase|bisect|submodule|clone|fetch|pull|branch|tag|drop|clear|delete|merge|grep|diff|log|show|node|tsx|python3?|bash|sh)$/;
 /** Programs that do one job whatever their arguments. */
-const CHECKERS = /^(pytest|jest|vitest|mocha|tsc|eslint|prettier|ruff|mypy|rspec|mkdir)$/;
+const CHECKER = 'pytest|jest|vitest|mocha|tsc|eslint|prettier|ruff|mypy|rspec';
+const RUNNER = 'npx|bunx|pnpm|yarn|(npm|pnpm|yarn|bundle) exec|(uv|poetry) run|python3? -m';
+const BUILD_TOOL = String.raw`npm|pnpm|(yarn|bun)( run)?|deno|cargo|go|dotnet|mvn|gradle|swift|mix|composer|\./(gradlew|mvnw)`;
+const BUILD_STEP = 'test|build|check|lint|typecheck|format|fmt|clippy|vet|bench|compile|verify';
+const NAME = String.raw`[a-zA-Z][\w:.-]*`;
+
+/** The starts of commands to which no further word gives another job. */
+const OPEN_ENDED = [
+  `((${RUNNER}) )?(${CHECKER})`,
+  `(${BUILD_TOOL}) (${BUILD_STEP})(:${NAME})?`,
+  `((npm|pnpm) run|deno task|make|just) (?!install|publish|deploy|release)${NAME}`,
+  'git (add|commit)',
+  'gh (pr|issue|repo|release|run|workflow|secret|variable|label) (list|view|status|diff|checks)',
+].map((start) => new RegExp(`^${start}$`));
+const MOST_FIXED = 2;
 
 /** A narrow rule that allows the command: its subcommand with any arguments, or else just itself. */
 export function proposalFor({ assignments, identity, args }: Invocation): string | undefined {
@@ -34,14 +40,11 @@ export function proposalFor({ assignments, identity, args }: Invocation): string
 
 /** How many arguments come before the star. Undefined where the rule should be exact. */
 function fixedCount(identity: string, args: string[]): number | undefined {
-  if (CHECKERS.test(identity)) {
-    return 0;
+  for (let count = 0; count <= Math.min(args.length, MOST_FIXED); count++) {
+    const start = [identity, ...args.slice(0, count)].map(quote).join(' ');
+    if (OPEN_ENDED.some((pattern) => pattern.test(start))) {
+      return count;
+    }
   }
-  const count = LEADS_ON.test(args[0] ?? '') ? 2 : 1;
-  const leading = args.slice(0, count);
-  const isSafe = (word: string): boolean =>
-    /^[a-z][\w:.-]*$/i.test(word) && (!DANGEROUS.test(word) || `${identity} ${word}` === 'git add');
-  return WITH_SUBCOMMANDS.test(identity) && leading.length === count && leading.every(isSafe)
-    ? count
-    : undefined;
+  return undefined;
 }
