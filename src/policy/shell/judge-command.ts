@@ -5,6 +5,8 @@ import { MOST_WORDS } from './glob';
 import { Operands } from './operands';
 import { Arguments } from './options';
 import { programNamed } from './programs/catalog';
+import { allowedAsEdit } from './programs/plain-edits';
+import { launchOf, type Launch } from './programs/runners';
 import { unwrap, type Wrapped } from './programs/wrappers';
 import type { Report } from './report';
 import { judgeInvocation, type Standing } from './rules/judge-invocation';
@@ -80,12 +82,27 @@ export async function judgeCommand(
     run: (inner, cwd) => run({ assignments: [], words: inner }, { ...scope, cwd }),
   });
   const showsEnvironment = [...args, input].some((word) => word?.isFromEnvironment);
-  judgeAs(isReadOnly && !showsEnvironment ? 'read-only' : 'ordinary');
+  const otherwise = allowedAsEdit(name, args, operands) ?? 'ordinary';
+  judgeAs(isReadOnly && !showsEnvironment ? 'read-only' : otherwise);
+
+  const launch = launchOf(name, args);
+  if (launch) {
+    const where = { ...scope, cwd: folderOf(launch, operands) };
+    await report.withOnlyRestrictions(() =>
+      launch.script
+        ? runScript({}, launch.script, text, where, interpreter)
+        : run({ assignments: [], words: launch.words, input }, where),
+    );
+  }
   return program.text === name ? outcomeOf(name, args, scope, operands) : either([scope]);
 }
 
+function folderOf({ folder, isElsewhere }: Launch, operands: Operands): string | undefined {
+  return isElsewhere ? undefined : (folder ? operands.within(folder) : operands).cwd;
+}
+
 function runScript(
-  { staysInShell: isSameShell }: Wrapped,
+  { staysInShell: isSameShell }: Pick<Wrapped, 'staysInShell'>,
   script: Word,
   text: string,
   scope: Scope,

@@ -24,21 +24,40 @@ const HARMLESS_COMMAND = new RegExp(
 
 const MOST_SCRIPT_LENGTH = 2000;
 
+interface SedCall {
+  parsed: Arguments;
+  scriptFiles: Word[];
+  unsafeScripts: Word[];
+  files: Word[];
+}
+
 export const sed: Program = (args, { operands }) => {
+  const { parsed, scriptFiles, unsafeScripts, files } = readSed(args);
+  const isInPlace = parsed.has('-i', '-I', '--in-place');
+
+  [...scriptFiles, ...files].forEach((word) => operands.read(word));
+  (isInPlace ? files : []).forEach((word) => operands.restrict('Edit', word));
+  unsafeScripts.forEach((word) => operands.scan(word));
+  return parsed.areKnown && !isInPlace && scriptFiles.length + unsafeScripts.length === 0;
+};
+
+/** The files of a `sed -i` that touches no others, not even a backup. */
+export function filesEditedBySed(args: Word[]): Word[] | undefined {
+  const { parsed, scriptFiles, unsafeScripts, files } = readSed(args);
+  const others = [...scriptFiles, ...unsafeScripts, ...parsed.values('-i', '--in-place')];
+  const isPlain = parsed.areKnown && parsed.has('-i', '--in-place') && others.length === 0;
+  return isPlain ? files : undefined;
+}
+
+function readSed(args: Word[]): SedCall {
   const parsed = new Arguments(args, SED);
   const scriptFiles = parsed.values('-f', '--file');
   const given = parsed.values('-e', '--expression');
   const count = given.length + scriptFiles.length > 0 ? 0 : 1;
   const scripts = [...given, ...parsed.operands.slice(0, count)];
-  const files = parsed.operands.slice(count);
-  const isInPlace = parsed.has('-i', '-I', '--in-place');
-
-  [...scriptFiles, ...files].forEach((word) => operands.read(word));
-  (isInPlace ? files : []).forEach((word) => operands.restrict('Edit', word));
-  const others = scripts.filter((script) => !isHarmlessScript(script));
-  others.forEach((word) => operands.scan(word));
-  return parsed.areKnown && !isInPlace && scriptFiles.length + others.length === 0;
-};
+  const unsafeScripts = scripts.filter((script) => !isHarmlessScript(script));
+  return { parsed, scriptFiles, unsafeScripts, files: parsed.operands.slice(count) };
+}
 
 export const jq: Program = (args, { operands }) => {
   const parsed = new Arguments(withoutNamedValues(args), JQ);

@@ -174,7 +174,7 @@ function withInput(words: Word[], parsed: Arguments): Command {
   return { assignments: [], words: all, input: undefined };
 }
 
-function joined(words: Word[]): Word {
+export function joined(words: Word[]): Word {
   return {
     text: words.map(({ text }) => text).join(' '),
     isUnknown: words.some(({ isUnknown, isComputed }) => isUnknown === true || isComputed),

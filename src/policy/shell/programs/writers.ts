@@ -77,6 +77,21 @@ const zip: Program = async (args, { operands }) => {
   return false;
 };
 
+/** It replaces each file with a packed or an unpacked one, unless it is told to keep or print it. */
+const compresses: Program = async (args, { operands }) => {
+  const parsed = new Arguments(args, '-S= -T= --suffix= --recursive --keep --stdout');
+  const onlyReads = parsed.has('-c', '-l', '-t', '--stdout', '--list', '--test');
+  for (const word of parsed.operands) {
+    if (!onlyReads && parsed.has(...RECURSIVE) && !parsed.has('-k', '--keep')) {
+      await operands.remove(word);
+    } else if (!onlyReads) {
+      operands.restrict('Edit', word);
+    }
+    await operands.restrictTree('Read', word);
+  }
+  return false;
+};
+
 /** Programs that change the files they name. None is read-only, so each needs its allow too. */
 export const WRITERS: Record<string, Program> = {
   rm,
@@ -92,6 +107,7 @@ export const WRITERS: Record<string, Program> = {
   touch: writesEach('-d= -t= -r='),
   truncate: writesEach('-s= -r='),
   tee: writesEach(''),
+  sponge: writesEach(''),
   chmod: writesEach('--recursive'),
   chown: writesEach('--recursive'),
   chgrp: writesEach('--recursive'),
@@ -105,6 +121,10 @@ export const WRITERS: Record<string, Program> = {
   apply_patch: applyPatch,
   tar,
   zip,
+  gzip: compresses,
+  gunzip: compresses,
+  bzip2: compresses,
+  xz: compresses,
   curl: writesTo('-o', '--output'),
   wget: writesTo('-O', '--output-document'),
 };

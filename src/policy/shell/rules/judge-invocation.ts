@@ -5,8 +5,11 @@ import { byPreset, judge, restrict, restriction, type Question } from '../../rul
 import { matchesGenerously, matchesStrictly, mightMatch, type Invocation } from './match';
 import { proposalFor } from './proposal';
 
-/** `wrapper` only runs another command, which is judged on its own. */
-export type Standing = 'read-only' | 'wrapper' | 'ordinary';
+/**
+ * A `wrapper` only runs another command, which is judged on its own. A finding is what allows the
+ * files of a command that does nothing but edit them.
+ */
+export type Standing = 'read-only' | 'wrapper' | 'ordinary' | Finding;
 
 const MOST_SHOWN = 300;
 
@@ -35,12 +38,18 @@ export function judgeInvocation(
     wrapper: () => restriction(policy, question) && judge(policy, question, 'other'),
     ordinary: () => judge(policy, question, 'other'),
   };
+  const asEdit = ({ rule }: Finding): Finding => {
+    const own = findings.ordinary();
+    return own.verdict === 'allow'
+      ? own
+      : restrict(policy, question, { verdict: 'allow', subject, rule });
+  };
   const feared = restriction(policy, {
     ...question,
     matches: (pattern) => mightMatch(pattern, invocation, surroundings),
   });
   return [
-    findings[standing](),
+    typeof standing === 'string' ? findings[standing]() : asEdit(standing),
     feared && notUnderstood(policy, text, `an argument that could match ${feared.rule}`),
   ];
 }
