@@ -1,3 +1,5 @@
+import type { Tracked } from '../surroundings';
+
 /** Which files a program would look inside. */
 export interface Search {
   /** Absolute. A file among them is read whatever the other fields say. */
@@ -7,7 +9,7 @@ export interface Search {
   ignoreFiles?: string[];
   followsLinks?: boolean;
   /** It reads files that git tracks, and no others. */
-  tracked?: 'all' | 'changed';
+  tracked?: Tracked;
   /**
    * Its own filters, given the way from the root with forward slashes. `take` overrides
    * `skipsHidden` and `ignoreFiles`, as ripgrep's globs do; undefined leaves it to them.

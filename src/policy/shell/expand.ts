@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { topOfRepository } from '../search/repository';
 import type { Surroundings } from '../surroundings';
 import type { Word } from './command';
 import { glob, MOST_WORDS } from './glob';
@@ -47,8 +48,8 @@ export function expandText(raw: RawWord, scope: Scope, surroundings: Surrounding
   return { ...traits, text: unescape(expandTilde(pattern, scope, surroundings)) };
 }
 
-function substitute({ pieces }: RawWord, scope: Scope, { home }: Surroundings): Expanded {
-  const parts = pieces.map((piece) => substitutePiece(piece, scope, home));
+function substitute({ pieces }: RawWord, scope: Scope, surroundings: Surroundings): Expanded {
+  const parts = pieces.map((piece) => substitutePiece(piece, scope, surroundings));
   return {
     pattern: parts.map(({ pattern }) => pattern).join(''),
     isUnknown: parts.some(({ isUnknown }) => isUnknown),
@@ -57,17 +58,18 @@ function substitute({ pieces }: RawWord, scope: Scope, { home }: Surroundings): 
   };
 }
 
-function substitutePiece(piece: Piece, scope: Scope, home: string): Expanded {
+function substitutePiece(piece: Piece, scope: Scope, surroundings: Surroundings): Expanded {
   if (piece.kind === 'text' || piece.kind === 'pipe') {
     return { pattern: piece.kind === 'text' ? piece.pattern : PIPE };
   }
   const isVariable = piece.kind === 'variable';
   const name = (isVariable ? piece.name : /^(\$\(pwd\)|`pwd`)$/.test(piece.source) && 'PWD') || '';
   const given = new Map([
-    ['HOME', home],
+    ['HOME', surroundings.home],
     ['PWD', scope.cwd],
   ]);
-  const value = (isVariable ? scope.variables.get(name) : undefined) ?? given.get(name);
+  const own = isVariable ? scope.variables.get(name) : outputOf(piece.source, scope, surroundings);
+  const value = own ?? given.get(name);
   return {
     pattern: escape(value ?? piece.source),
     // Outside quotes the shell would split such a value, match it against the disk, or drop it.
@@ -75,6 +77,18 @@ function substitutePiece(piece: Piece, scope: Scope, home: string): Expanded {
     isComputed: !given.has(name),
     isFromEnvironment: isVariable && value === undefined && !HARMLESS_VARIABLES.has(name),
   };
+}
+
+/** What a substitution prints, for the one that agents find the top of a repository with. */
+function outputOf(source: string, { cwd }: Scope, surroundings: Surroundings): string | undefined {
+  if (cwd === undefined || !/^(\$\(|`)git rev-parse --show-toplevel[)`]$/.test(source)) {
+    return undefined;
+  }
+  const folder = surroundings.realPath(cwd);
+  // Inside `.git` it fails, and prints nothing.
+  return folder.split(path.sep).includes('.git')
+    ? undefined
+    : topOfRepository(folder, surroundings);
 }
 
 function expandBraces(pattern: string): string[] | undefined {

@@ -12,7 +12,11 @@ import type { Report } from './report';
 
 const STREAMS = /^\/dev\/(null|zero|u?random|stdin|stdout|stderr|fd\/[012])$/;
 /** Packages are full of sample keys and editor settings that are nobody's own. */
-const INSTALLED = /(^|\/)(node_modules|site-packages)$/;
+export const INSTALLED = /(^|\/)(node_modules|site-packages)$/;
+/** Unlike `user.key`, which may as well be a property or the name of a test. */
+const PLAINLY_A_FILE = /[\\/]|^\.env(\.|$)|^id_|\.(pem|p12|pfx|ppk|keystore)$/i;
+/** Only a rule for all that a folder holds matches a file of this name in it. */
+const ANY_NAME = '\ue000';
 /** Linux opens no longer path. */
 const MOST_PATH_LENGTH = 4096;
 const MOST_REACHED = 200_000;
@@ -60,10 +64,16 @@ export class Operands {
     }
   }
 
-  /** Only its name, its size or the names in it are shown. */
+  /** Only its name, its size or the names in it are shown, which a listing of its folder shows too. */
   list(word: Word): void {
+    const file = this.pathOf(word);
     if (word.isUnknown) {
       this.mention(word);
+    } else if (this.isFolder(word)) {
+      this.#listFolder(file);
+    } else if (this.isKnown(word) && this.files.restriction('Read', file)) {
+      this.#listFolder(path.dirname(file));
+      this.#listFolder(path.dirname(this.surroundings.realPath(file)));
     } else {
       this.read(word);
     }
@@ -84,15 +94,19 @@ export class Operands {
   }
 
   /** An argument of unknown meaning, which may name a file: `x`, `--flag=x`, `-fx`, `@x`, `rev:x`. */
-  mention({ text }: Word): void {
+  mention(word: Word): void {
+    const { text } = word;
     const bare = text.replace(/^file:\/\//, '');
     if (/^\w+:\/\/|^--?[\w-]*(exclude|ignore)[\w-]*=/.test(bare)) {
       return;
     }
     const forms = [bare, bare.replace(/^-\w/, ''), ...bare.split(/[=@:,;<]/, 20)];
+    // In `HEAD:x` or after an unknown `cd`, the disk cannot say whether there is such a file.
+    const isOutOfSight = !this.isKnown(word) || bare.includes(':');
+    // Prose, such as a commit message, can end like the name of a key.
+    const isProse = /\s/.test(text);
     for (const name of new Set(forms.filter(Boolean))) {
-      // Prose, such as a commit message, can end like the name of a key.
-      this.#suspect(name, /\s/.test(text));
+      this.#suspect(name, isProse || !(isOutOfSight || PLAINLY_A_FILE.test(name)));
     }
   }
 
@@ -169,6 +183,12 @@ export class Operands {
     } else {
       this.restrict(tool, word);
     }
+  }
+
+  #listFolder(folder: string): void {
+    const own = this.files.judge('Read', folder);
+    const inside = this.files.restriction('Read', `${folder}${path.sep}${ANY_NAME}`);
+    this.report.add(own, inside && { ...inside, subject: own.subject });
   }
 
   #demandKnown(word: Word): void {

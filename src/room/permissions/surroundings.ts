@@ -5,7 +5,7 @@ import type { FolderEntry, Surroundings } from '../../policy/surroundings';
 import type { RoomOptions } from '../client';
 import { realPath } from './real-path';
 import { loadShellParser } from './shell-parser';
-import { trackedFiles } from './tracked-files';
+import { trackedFiles, untrackedFiles } from './tracked-files';
 
 /** The real machine, as the policy sees it. */
 export function surroundingsOf({
@@ -23,6 +23,7 @@ export function surroundingsOf({
     list,
     readText: async (file) => (typeOf(file) === 'file' ? readText(file) : undefined),
     trackedFiles: (inside, which) => trackedFiles(inside, which, env),
+    untrackedFiles: (inside, which) => untrackedFiles(inside, which, env),
     shellParser: () => loadShellParser(dist),
   };
 }

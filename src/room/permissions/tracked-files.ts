@@ -2,32 +2,108 @@ import { execFile } from 'node:child_process';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { findProgram } from '../../agents/locate/find';
+import type { Comparison, Tracked, Untracked } from '../../policy/surroundings';
 
-const DIFFERING = ['diff-index', '--name-only', '--relative', '-z'];
+/** What git prints, cut at `separator`. Undefined if it fails. */
+type Git = (args: string[], separator?: string) => Promise<string[] | undefined>;
 
-/** Both kinds include a file whose removal is not committed yet, since a diff shows its text. */
+const NAMES = ['--name-only', '--relative', '-z'];
+const DIFF_TREE = ['diff-tree', '-r', '-m', '--root', '--no-commit-id', ...NAMES];
+/** One revision, and neither an option nor a range. */
+const REVISION = /^(?!.*\.\.)[\w@][\w@{}~^./-]{0,200}$/;
+const MOST_REVISIONS = 8;
+
+const IGNORED = {
+  not: ['--exclude-standard'],
+  too: [],
+  only: ['--exclude-standard', '--ignored'],
+};
+
+/** Includes a file whose removal is not committed yet, since a diff shows its text. */
 export async function trackedFiles(
   folder: string,
-  which: 'all' | 'changed',
+  which: Tracked,
   env: NodeJS.ProcessEnv,
 ): Promise<string[]> {
-  const git = await findProgram('git', { env, signal: new AbortController().signal });
-  if (!git) {
-    return [];
-  }
-  const options = { cwd: folder, env: git.env, maxBuffer: Infinity, windowsHide: true };
-  const list = async (...args: string[]): Promise<string[] | undefined> => {
-    // A repository's configuration can name a program as its file monitor.
-    const run = promisify(execFile)(git.path, ['-c', 'core.fsmonitor=false', ...args], options);
-    return (await run.catch(() => undefined))?.stdout.split('\0').filter(Boolean);
-  };
+  const git = await gitIn(folder, env);
+  const narrowed =
+    which === 'all'
+      ? undefined
+      : await (which === 'changed' ? changedSince('HEAD', git) : differing(which, git));
+  // Git could not tell, as before the first commit, when there is no HEAD and every file is new.
+  const names = narrowed ?? [
+    ...((await changedSince('HEAD', git)) ?? []),
+    ...((await git(['ls-files', '-z'])) ?? []),
+  ];
+  return [...new Set(names)].map((name) => path.join(folder, name));
+}
 
-  const [onDisk, staged] = await Promise.all([
-    list(...DIFFERING, 'HEAD', '--'),
-    list(...DIFFERING, '--cached', 'HEAD', '--'),
+export async function untrackedFiles(
+  folder: string,
+  { ignored, alsoIgnored, pathspecs }: Untracked,
+  env: NodeJS.ProcessEnv,
+): Promise<string[]> {
+  const git = await gitIn(folder, env);
+  const options = [...IGNORED[ignored], ...alsoIgnored.map((pattern) => `--exclude=${pattern}`)];
+  const names = await git(['ls-files', '-z', '--others', ...options, '--', ...pathspecs]);
+  return (names ?? []).map((name) => path.join(folder, name));
+}
+
+async function differing({ kind, revisions }: Comparison, git: Git): Promise<string[] | undefined> {
+  const isValid =
+    revisions.length <= MOST_REVISIONS && revisions.every((each) => REVISION.test(each));
+  const commits = isValid ? await together(revisions.map((each) => resolve(each, git))) : undefined;
+  const [from, to] = commits ?? [];
+  if (!commits || from === undefined) {
+    return undefined;
+  }
+  const compare = (...sides: string[]): ReturnType<Git> =>
+    git([...DIFF_TREE, '--end-of-options', ...sides, '--']);
+  if (kind === 'commits') {
+    return together(commits.map((commit) => compare(commit)));
+  }
+  if (to === undefined) {
+    return changedSince(from, git);
+  }
+  const bases =
+    kind === 'since-fork'
+      ? await git(['merge-base', '--all', '--end-of-options', from, to], '\n')
+      : [from];
+  return bases && together(bases.map((base) => compare(base, to)));
+}
+
+function resolve(revision: string, git: Git): ReturnType<Git> {
+  return git(['rev-parse', '--verify', '--end-of-options', `${revision}^{commit}`], '\n');
+}
+
+/** On disk or in the index. `commit` is HEAD or a hash. */
+function changedSince(commit: string, git: Git): ReturnType<Git> {
+  return together([
+    git(['diff-index', ...NAMES, commit, '--']),
+    git(['diff-index', ...NAMES, '--cached', commit, '--']),
   ]);
-  // Before the first commit there is no HEAD, and every file is new.
-  const others = which === 'changed' && onDisk && staged ? [] : await list('ls-files', '-z');
-  const names = new Set([onDisk, staged, others].flatMap((each) => each ?? []));
-  return [...names].map((name) => path.join(folder, name));
+}
+
+/** Undefined if any of them is. */
+async function together(answers: ReturnType<Git>[]): ReturnType<Git> {
+  const lists = await Promise.all(answers);
+  return lists.every((list) => list !== undefined) ? lists.flat() : undefined;
+}
+
+async function gitIn(folder: string, env: NodeJS.ProcessEnv): Promise<Git> {
+  const git = await findProgram('git', { env, signal: new AbortController().signal });
+  return async (args, separator = '\0') => {
+    if (!git) {
+      return undefined;
+    }
+    const options = { cwd: folder, env: git.env, maxBuffer: Infinity, windowsHide: true };
+    try {
+      // A repository's configuration can name a program as its file monitor.
+      const all = ['-c', 'core.fsmonitor=false', ...args];
+      const { stdout } = await promisify(execFile)(git.path, all, options);
+      return stdout.split(separator).filter(Boolean);
+    } catch {
+      return undefined;
+    }
+  };
 }

@@ -62,6 +62,14 @@ it('denies a denied file however it is named', async () => {
     find . -type f -exec cat {} \;
     dd if=.env
     ls ~/.ssh
+    ls ~/.ssh/*
+    test -f keys/config
+    wc .env
+    tool ~/.aws/credentials
+    tool .env.production
+    openssl genrsa -out new.pem
+    git cat-file -p HEAD:gone.key
+    cd "$(git rev-parse --show-toplevel)" && cat .env
     cp .env a
     mv .env a
     ln -s .env a
@@ -87,6 +95,8 @@ it('does not take every such word for a file', async () => {
     echo .env >> .gitignore
     grep .env .gitignore
     jq .key package.json
+    yq .api.key README.md
+    npm test -- user.key
     git check-ignore .env
     git commit -m 'Rotate server.key'
     node -e 'console.log(process.env, a.key)'
@@ -96,6 +106,16 @@ it('does not take every such word for a file', async () => {
   `;
 
   expect(await shellSite().otherThan('allow', harmless, BYPASS)).toEqual([]);
+});
+
+it('takes a bare word for a file once there is one', async () => {
+  expect(await shellSite({ 'user.key': '' }).verdict('Bash(tool user.key)', BYPASS)).toBe('deny');
+});
+
+it.each(['Read(src/lib)', 'Read(src/lib/**)'])('lists nothing inside %s', async (rule) => {
+  const listings = ['ls src/lib', 'ls src/lib/*', 'test -f src/lib/util.ts'];
+
+  expect(await shellSite().otherThan('deny', listings, { deny: [rule] })).toEqual([]);
 });
 
 it('denies the recursive removal of a protected folder', async () => {

@@ -43,6 +43,11 @@ it('allows what agents read with, even under the strict preset', async () => {
     diff -u README.md src/app.ts; diff -r src build
     set -euo pipefail; LC_ALL=C sort README.md; GIT_PAGER=cat git log
     bash -lc 'rg --files | head'
+    ls | tail; echo §{PIPESTATUS[0]} "§{PIPESTATUS[@]}"
+    cd src && cd "$(git rev-parse --show-toplevel)" && cat README.md
+    git config --get user.name; git config user.email; git config get core.autocrlf
+    git reflog; git reflog -5; git reflog show main
+    test -f .env && ls -la .env* && stat .env
     # only a comment
   `;
 
@@ -96,6 +101,14 @@ it('asks when one of them could write, run something or read outside', async () 
     git branch -D main
     git tag v1
     git stash
+    git reflog expire --all
+    git config user.name a
+    git config --unset user.name
+    git config --list
+    git config --get remote.origin.url
+    git config --get http.extraheader
+    echo §{PIPESTATUS[a]}
+    ls ~/.npmrc
     git remote add a b
     ls | xargs wc -l
     cat ../notes.txt

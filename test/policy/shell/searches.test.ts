@@ -42,6 +42,43 @@ it('denies a diff against HEAD only while it would show a denied file', async ()
   await expectVerdict('git diff --cached', 'deny');
 });
 
+it('denies a patch between revisions only if it holds a denied file', async () => {
+  const site = searchSite();
+  function commit(file: string) {
+    appendFileSync(site.at(file), 'more\n');
+    site.git('-c', 'user.name=a', '-c', 'user.email=a@example.com', 'commit', '-am', 'More');
+  }
+  commit('config/deep/server.key');
+  site.git('branch', 'base');
+  commit('README.md');
+  const patches = lines`
+    git show
+    git show HEAD
+    git show HEAD~1
+    git show HEAD HEAD~2
+    git show -2
+    git show HEAD~2..HEAD
+    git diff HEAD~1
+    git diff HEAD~2
+    git diff --cached base
+    git diff base HEAD
+    git diff HEAD~2 base
+    git diff base..
+    git diff base...HEAD
+    git diff HEAD~2...HEAD
+    git diff HEAD...HEAD~2
+    git diff base^!
+    git reflog -p
+  `;
+
+  for (const line of patches) {
+    const { verdict } = await site.judge(line);
+    expect.soft(verdict, line).toBe(site.leaks(line) ? 'deny' : 'allow');
+  }
+  const inDoubt = ['git show missing', 'git show $COMMIT', 'git switch base && git show'];
+  expect(await site.otherThan('deny', inDoubt)).toEqual([]);
+});
+
 it('denies exactly the searches that really show a denied file', async () => {
   const site = searchSite();
   const searches = lines`

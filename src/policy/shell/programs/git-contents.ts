@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { pathBelow } from '../../path-pattern';
 import { judgeSearch } from '../../search/judge-search';
-import { isTopOfRepository } from '../../search/repository';
+import { topOfRepository } from '../../search/repository';
+import type { Tracked } from '../../surroundings';
 import { quote, type Word } from '../command';
 import { nameMatcher } from '../glob';
 import type { Operands } from '../operands';
@@ -15,18 +16,7 @@ interface Pathspec {
 
 /** The folder that holds `.git`, at or above the working folder. */
 export function topOf({ cwd, surroundings }: Operands): string | undefined {
-  for (
-    let folder = surroundings.realPath(cwd ?? surroundings.folder);
-    ;
-    folder = path.dirname(folder)
-  ) {
-    if (isTopOfRepository(folder, surroundings)) {
-      return folder;
-    }
-    if (folder === path.dirname(folder)) {
-      return undefined;
-    }
-  }
+  return topOfRepository(surroundings.realPath(cwd ?? surroundings.folder), surroundings);
 }
 
 /** Judges `HEAD:.env` as a read of that file, and answers whether `word` is of that form. */
@@ -40,14 +30,11 @@ export function readObject(word: Word, operands: Operands): boolean {
   return true;
 }
 
-/**
- * The contents of the tracked files that `pathspecs` select may be shown. Which of them differ
- * between two revisions is not known here, so all of them count unless the other side is HEAD.
- */
+/** The contents of those `tracked` files that `pathspecs` select may be shown. */
 export async function showTracked(
   pathspecs: Word[],
   operands: Operands,
-  tracked: 'all' | 'changed' = 'all',
+  tracked: Tracked = 'all',
 ): Promise<void> {
   const top = topOf(operands);
   const named = pathspecs.filter(({ text }) => !text.startsWith(':'));

@@ -3,12 +3,14 @@ import type { Word } from '../command';
 import type { Operands } from '../operands';
 import { Arguments } from '../options';
 import { readObject, showTracked, topOf } from './git-contents';
+import { gitArguments } from './git-options';
+import { trackedIn } from './git-revisions';
+import { clean, config } from './git-writers';
 import { HERE, orHere, type Program } from './program';
 import { MATCHING, placesOf } from './searchers';
 
 type Subcommand = (args: Word[], operands: Operands) => boolean | Promise<boolean>;
 
-const GLOBAL = '-P -C= -c= --no-pager --no-optional-locks --version --git-dir= --work-tree=';
 const SUMMARIES =
   '--stat --numstat --shortstat --name-only --name-status --no-patch --quiet --raw'.split(' ');
 const PATCHES =
@@ -60,32 +62,27 @@ const SUBCOMMANDS = new Map(
       showChanges(new Arguments(args, `${REVISIONS} ${DIFF}`), 'show', operands),
     log: (args, operands) =>
       showChanges(new Arguments(args, `${REVISIONS} ${DIFF} --follow -L=`), 'log', operands),
+    reflog,
     blame,
     grep,
     rm: changesFiles,
     mv: changesFiles,
     restore: changesFiles,
     checkout: changesFiles,
-    config: (args, operands) => {
-      const reads = args.some(({ text }) =>
-        /^(-l|--list|--get(-all|-regexp)?|get|list)$/.test(text),
-      );
-      if (!reads && new Arguments(args, '').operands.length > 1) {
-        operands.restrict('Edit', { text: '.git/config' });
-      }
-      args.forEach((word) => operands.scan(word));
-      return false;
-    },
+    clean,
+    config,
   }),
 );
 
 export const git: Program = async (args, context) => {
-  const parsed = new Arguments(args, GLOBAL, { stopsAtOperand: true });
+  const parsed = gitArguments(args);
   const operands = parsed.values('-C').reduce((at, folder) => at.within(folder), context.operands);
   const [name, ...rest] = parsed.operands;
   const subcommand = SUBCOMMANDS.get(name?.text ?? '') ?? mentionAll;
   const isPlain = parsed.areKnown && !parsed.has('-c', '--git-dir', '--work-tree');
+  operands.report.movesRevisions ||= !isPlain;
   const isReadOnly = name ? await subcommand(rest, operands) : parsed.has('--version');
+  operands.report.movesRevisions ||= !isReadOnly;
   if (isReadOnly || parsed.has('-C')) {
     operands.list(HERE);
   }
@@ -144,8 +141,8 @@ async function showChanges(parsed: Arguments, name: string, operands: Operands):
     revisions.forEach((word) => operands.mention(word));
     // Two folders given as objects are compared file by file, whatever the pathspecs.
     const isLoose = parsed.has('--full-diff') || objects.length > 1;
-    const isAgainstHead = name === 'diff' && revisions.every(({ text }) => text === 'HEAD');
-    await showTracked(isLoose ? [] : pathspecs, operands, isAgainstHead ? 'changed' : 'all');
+    const tracked = trackedIn(name, revisions, parsed, operands);
+    await showTracked(isLoose ? [] : pathspecs, operands, tracked);
   }
   parsed.values('-L').forEach((word) => operands.mention(word));
   parsed.values('--output').forEach((word) => operands.restrict('Edit', word));
@@ -165,6 +162,16 @@ function leavesRepository(words: Word[], operands: Operands): boolean {
   return words.some(
     (word) => top === undefined || pathBelow(top, realPath(operands.pathOf(word))) === undefined,
   );
+}
+
+/** Its other forms expire or delete entries. */
+async function reflog(args: Word[], operands: Operands): Promise<boolean> {
+  const [first = { text: 'show' }, ...rest] = args;
+  if (!/^(show$|HEAD$|-)/.test(first.text)) {
+    return mentionAll(args, operands);
+  }
+  const parsed = new Arguments(first.text === 'show' ? rest : args, `${REVISIONS} ${DIFF}`);
+  return showChanges(parsed, 'log', operands);
 }
 
 function blame(args: Word[], operands: Operands): boolean {

@@ -50,9 +50,9 @@ export const READERS: Record<string, Program> = {
     '-abchkmsSx -d= --max-depth= --exclude= --summarize --human-readable --apparent-size',
     { looksHere: true },
   ),
-  wc: showsNames('-clLmw --bytes --chars --lines --words --max-line-length'),
+  wc: showsNames('-clLmw --bytes --chars --lines --words --max-line-length', { opens: true }),
   stat: showsNames('-Ltx -c= -f --format= --printf= --dereference'),
-  file: showsNames('-bhiIL --brief --mime --mime-type --mime-encoding'),
+  file: showsNames('-bhiIL --brief --mime --mime-type --mime-encoding', { opens: true }),
   realpath: showsNames('-emqsLP --relative-to='),
   readlink: showsNames('-efmn'),
 
@@ -119,10 +119,17 @@ function showsContents(
   };
 }
 
-function showsNames(known: string, { looksHere = false } = {}): Program {
+/** One that `opens` a file tells something of what is in it. */
+function showsNames(known: string, { looksHere = false, opens = false } = {}): Program {
   return (args, { operands }) => {
     const parsed = new Arguments(args, known);
-    (looksHere ? orHere(parsed.operands) : parsed.operands).forEach((word) => operands.list(word));
+    for (const word of looksHere ? orHere(parsed.operands) : parsed.operands) {
+      if (opens && !word.isUnknown) {
+        operands.read(word);
+      } else {
+        operands.list(word);
+      }
+    }
     if (!parsed.areKnown) {
       args.forEach((word) => operands.mention(word));
     }
