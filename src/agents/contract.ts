@@ -1,6 +1,10 @@
+import type { Disposable } from '../common/emitter';
 import type { Log } from '../common/log';
+import type { Image } from '../ledger/attachment';
 import type { Call, Diff } from '../ledger/call';
-import type { PlanStep } from '../ledger/verbs';
+import type { Question, Values } from '../ledger/question';
+import type { PlanStep, Usage } from '../ledger/verbs';
+import type { AgentControls } from './controls';
 import type { Obstacle, StartStep } from './obstacle';
 
 /** An entry of `quipu.agentServers`. */
@@ -37,12 +41,22 @@ export interface LaunchOptions {
 
 /** What an agent reports during a turn, with every vendor's quirks taken out. */
 export type AgentEvent =
-  /** Text with another `messageId` than the last starts a new message. */
-  | { type: 'reply' | 'thought'; text: string; messageId?: string }
+  /**
+   * Text with another `messageId` than the last starts a new message. A `quote` is text that the
+   * agent reports as the user's, other than an echo of the prompt.
+   */
+  | { type: 'reply' | 'thought' | 'quote'; text: string; messageId?: string }
+  | { type: 'usage'; usage: Usage }
   | { type: 'plan'; steps: PlanStep[] }
   /** A call began, or more is known of it. A hook's and ACP's report of one call share an id. */
   | { type: 'call'; id: string; call: Call }
   | { type: 'result'; id: string; status: 'completed' | 'failed'; output: string; diffs: Diff[] };
+
+/** Text, an image, or a file that the agent may read. */
+export type PromptBlock = string | ({ type: 'image' } & Image) | { type: 'file'; path: string };
+
+export type QuestionAnswer =
+  { action: 'accept'; values: Values } | { action: 'decline' | 'cancel' };
 
 /** `byOwner` says that the owner approved this very call, rather than a rule. */
 export type GateAnswer = { allow: true; byOwner?: boolean } | { allow: false; reason: string };
@@ -55,6 +69,8 @@ export interface TurnListener {
    * the agent no longer waits. A rejection denies the call.
    */
   gate: (id: string, call: Call, signal: AbortSignal) => Promise<GateAnswer>;
+  /** Puts a form to the owner. `signal` aborts when the agent no longer waits. */
+  ask: (question: Question, signal: AbortSignal) => Promise<QuestionAnswer>;
 }
 
 /** One agent process with one ACP session. Failures are thrown as `AgentError`. */
@@ -72,13 +88,18 @@ export interface Agent {
     previous: string | undefined,
     signal: AbortSignal,
   ): Promise<{ sessionId: string; forgotten?: string; warnings: string[] }>;
+  /** As of the agent's latest word on them. */
+  readonly controls: AgentControls;
+  onDidChangeControls(listener: () => void): Disposable;
+  /** Rejects if the picker does not offer the value, or the agent refuses it. */
+  choose(picker: string, value: string): Promise<void>;
   /** Runs a sign-in method that needs no terminal. */
   signIn(methodId: string, signal: AbortSignal): Promise<void>;
   /**
-   * Runs one turn, one text block for each string, and answers with ACP's stop reason. When `stop`
+   * Runs one turn, and answers with ACP's stop reason. When `stop`
    * aborts it answers `cancelled` within seconds, ending the process if the agent does not obey.
    */
-  prompt(blocks: string[], listener: TurnListener, stop: AbortSignal): Promise<string>;
+  prompt(blocks: PromptBlock[], listener: TurnListener, stop: AbortSignal): Promise<string>;
   /** Ends the whole process tree. */
   close(): Promise<void>;
 }

@@ -61,6 +61,9 @@ function isBookkeeping(entry: Entry): boolean {
     case 'agent.identity':
     case 'scope.opened':
     case 'scope.titled':
+    case 'image.added':
+    case 'turn.metered':
+    case 'shell.printed':
     case 'tool.updated':
     case 'tool.asked':
       return true;
@@ -70,6 +73,7 @@ function isBookkeeping(entry: Entry): boolean {
       return !record.patch.again;
     case 'turn.said':
     case 'turn.thought':
+    case 'turn.quoted':
       return record.patch.offset > 0;
     case 'turn.planned':
       return record.patch.revision > 1;

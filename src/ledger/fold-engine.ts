@@ -9,7 +9,7 @@ export interface Follower {
   /** Whether a new record makes its artifact worth folding again. */
   follows: (record: Interaction) => boolean;
   /** Gets all the records of each artifact that changed. */
-  refold: (artifacts: Map<string, Interaction[]>) => void;
+  refold: (artifacts: Map<string, Interaction[]>) => void | Promise<void>;
   onError: (error: unknown) => void;
 }
 
@@ -41,7 +41,8 @@ export class FoldEngine implements Disposable {
       const artifacts = [...this.#stale];
       this.#stale.clear();
       if (artifacts.length > 0) {
-        this.#follower.refold(groupByArtifact(await readAll(this.#ledger.store, { artifacts })));
+        const records = await readAll(this.#ledger.store, { artifacts });
+        await this.#follower.refold(groupByArtifact(records));
       }
     });
   }

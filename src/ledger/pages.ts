@@ -1,3 +1,4 @@
+import { withAnswers } from './attribution';
 import { groupByArtifact } from './folds/fold';
 import { compare, positionOf, type Position } from './folds/order';
 import type { Row } from './folds/rows';
@@ -13,11 +14,21 @@ export interface Page {
   hasEarlier: boolean;
 }
 
-/** The last rows of a conversation before a position, at a cost that its length does not change. */
-export async function readPage(store: Store, scope: string, before?: Position): Promise<Page> {
+/**
+ * The last rows of a conversation before a position, at a cost that its length does not change.
+ * With `backTo`, the page is as long as it takes to reach that position.
+ */
+export async function readPage(
+  store: Store,
+  scope: string,
+  before?: Position,
+  backTo?: Position,
+): Promise<Page> {
   const page: Page = { rows: [], hasEarlier: true };
   let end = before;
-  while (page.hasEarlier && page.rows.length < ROWS_PER_PAGE) {
+  const isShort = (): boolean =>
+    page.rows.length < ROWS_PER_PAGE || Boolean(backTo && end && compare(end, backTo) > 0);
+  while (page.hasEarlier && isShort()) {
     const window = await store.query({
       channel: scope,
       before: end && positionOf(end),
@@ -34,5 +45,19 @@ export async function readPage(store: Store, scope: string, before?: Position): 
     end = window.at(-1);
   }
   page.rows.sort((a, b) => compare(a.position, b.position));
-  return page;
+  return { ...page, rows: await withAnswers(store, scope, page.rows) };
+}
+
+/** Every row before a position, a page at a time. */
+export async function* newestFirst(
+  store: Store,
+  scope: string,
+  before?: Position,
+): AsyncGenerator<Row> {
+  let end = before;
+  do {
+    const { rows, hasEarlier } = await readPage(store, scope, end);
+    yield* rows.toReversed();
+    end = hasEarlier ? rows[0]?.position : undefined;
+  } while (end);
 }

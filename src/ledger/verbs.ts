@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { attachmentSchema, imageSchema } from './attachment';
 import { callSchema, diffSchema } from './call';
+import { questionSchema, valuesSchema } from './question';
 
 /** Where the owner was when they gave a command. */
 export const placeSchema = z.enum(['panel', 'notification', 'terminal']);
@@ -17,6 +19,7 @@ const decision = z.object({
   subject: z.string().optional(),
   advice: z.string().optional(),
 });
+const attachments = z.array(attachmentSchema).optional();
 const nothing = z.object({});
 
 /**
@@ -30,6 +33,12 @@ export const PATCHES = {
   // scope:<id>
   'scope.opened': z.object({ agent: z.string() }),
   'scope.titled': z.object({ title: z.string() }),
+  'scope.archived': z.object({ isArchived: z.boolean() }),
+  /** The owner's choice in one of the agent's pickers, such as its model. */
+  'scope.configured': z.object({ picker: z.string(), value: z.string() }),
+
+  // image:<hash of its bytes>
+  'image.added': imageSchema,
 
   // rule:<id>
   /** An allow rule for the whole room, or for one conversation. */
@@ -48,11 +57,14 @@ export const PATCHES = {
   }),
 
   // turn:<id>
-  'channel.message': z.object({ text: z.string() }),
+  'channel.message': z.object({ text: z.string(), attachments, place: placeSchema.optional() }),
+  /** These two are about a message that is still queued. */
+  'message.edited': z.object({ text: z.string() }),
+  'message.dropped': nothing,
   'turn.prompted': z.object({
     /** Present when the turn has no message of its own, but takes up an earlier turn. */
     again: z
-      .object({ after: z.enum(['failure', 'approval', 'denial']), text: z.string() })
+      .object({ after: z.enum(['failure', 'approval', 'denial']), text: z.string(), attachments })
       .optional(),
   }),
   'turn.stopped': z.object({ place: placeSchema }),
@@ -66,6 +78,36 @@ export const PATCHES = {
   // text:<turn>/<n>
   'turn.said': segment,
   'turn.thought': segment,
+  /** Words that the agent reports as the user's, although they did not come through Quipu. */
+  'turn.quoted': segment,
+
+  // usage:<turn>
+  /** Tokens in the context and its size, and what the session has cost so far. */
+  'turn.metered': z.object({
+    revision: z.number(),
+    used: z.number(),
+    size: z.number(),
+    cost: z.object({ amount: z.number(), currency: z.string() }).optional(),
+  }),
+
+  // question:<turn>/<n>
+  'question.asked': questionSchema,
+  /** Without `values`, the owner declined. */
+  'question.answered': z.object({ values: valuesSchema.optional() }),
+  'question.withdrawn': nothing,
+
+  // shell:<id>, a command that the owner ran
+  'shell.started': z.object({ command: z.string() }),
+  'shell.printed': segment,
+  'shell.ended': z.object({
+    outcome: z.enum(['exited', 'cancelled', 'failed', 'interrupted']),
+    exitCode: z.number().optional(),
+    /** Why it failed, or what was cut. */
+    detail: z.string().optional(),
+  }),
+  /** Its result went with a prompt. */
+  'shell.attached': nothing,
+  'shell.discarded': nothing,
 
   // plan:<turn>
   'turn.planned': z.object({ revision: z.number(), steps: z.array(planStepSchema) }),
@@ -94,4 +136,5 @@ export const PATCHES = {
 export type Verb = keyof typeof PATCHES;
 export type Patch<V extends Verb> = z.infer<(typeof PATCHES)[V]>;
 export type Place = z.infer<typeof placeSchema>;
+export type Usage = Omit<Patch<'turn.metered'>, 'revision'>;
 export type PlanStep = z.infer<typeof planStepSchema>;

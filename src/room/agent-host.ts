@@ -1,6 +1,7 @@
 import type { Agent } from '../agents/contract';
 import { installAgent, launchAgent } from '../agents/launch';
 import { AgentError, type Obstacle, type StartStep } from '../agents/obstacle';
+import { unlessAborted } from '../agents/step';
 import { messageOf } from '../common/errors';
 import { Serial } from '../common/serial';
 import type { RoomParts } from './parts';
@@ -25,6 +26,8 @@ interface HostOptions {
   type: string;
   parts: RoomParts;
   previousSession: () => Promise<string | undefined>;
+  /** The owner's choices in the agent's pickers, which a new process does not know. */
+  choices: () => Record<string, string>;
   onDidChange: () => void;
 }
 
@@ -52,7 +55,7 @@ export class AgentHost {
       this.#options.parts.closing.throwIfAborted();
       try {
         const session = this.#session ?? this.#adopt(await this.#start(remedy, signal));
-        this.#setState({ state: 'ready', warnings: session.warnings });
+        this.#showReady(session);
         return session;
       } catch (error) {
         this.#setState(restingState(signal.aborted ? undefined : obstacleOf(error)));
@@ -91,23 +94,43 @@ export class AgentHost {
       if (remedy.signIn) {
         await agent.signIn(remedy.signIn, signal);
       }
-      return { agent, ...(await agent.openSession(await previousSession(), signal)) };
+      const opened = await agent.openSession(await previousSession(), signal);
+      await unlessAborted(this.#restoreChoices(agent), signal);
+      return { agent, ...opened };
     } catch (error) {
       await agent.close();
       throw error;
     }
   }
 
+  /** The agent's own default stands in for a choice that it no longer offers. */
+  async #restoreChoices(agent: Agent): Promise<void> {
+    const { choices, parts } = this.#options;
+    for (const [picker, value] of Object.entries(choices())) {
+      await agent.choose(picker, value).catch((error: unknown) => parts.log.warn(messageOf(error)));
+    }
+  }
+
   /** Keeps the session for as long as its process lives. */
   #adopt(session: Session): Session {
     this.#session = session;
+    const watch = session.agent.onDidChangeControls(() => {
+      if (this.#session === session) {
+        this.#showReady(session);
+      }
+    });
     void session.agent.ended.catch(obstacleOf).then((obstacle) => {
+      watch.dispose();
       if (this.#session === session) {
         this.#session = undefined;
         this.#setState(restingState(obstacle));
       }
     });
     return session;
+  }
+
+  #showReady({ agent, warnings }: Session): void {
+    this.#setState({ state: 'ready', warnings, controls: agent.controls });
   }
 
   #showStep(step: StartStep): void {

@@ -1,7 +1,7 @@
 import type { Disposable } from '../common/emitter';
 import type { Log } from '../common/log';
 import type { Command, CommandOf, Result } from './commands';
-import type { RoomView, TranscriptChange } from './views';
+import type { News, RoomView, TranscriptChange } from './views';
 
 export interface RoomOptions {
   folder: string;
@@ -29,6 +29,7 @@ export interface RoomClient {
   ): Promise<Result<Type>>;
   /** Calls the listener with the present view at once, then whenever it changes. */
   watchRoom(listener: (view: RoomView) => void): Disposable;
+  watchNews(listener: (news: News) => void): Disposable;
   /** Resolves once the listener has had its `reset`. */
   watchTranscript(
     scope: string,

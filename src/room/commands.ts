@@ -1,16 +1,45 @@
 import { z } from 'zod';
+import { draftAttachmentSchema, type Image } from '../ledger/attachment';
+import type { Position } from '../ledger/folds/order';
 import type { Row, Settlement } from '../ledger/folds/rows';
+import { valuesSchema } from '../ledger/question';
 import { placeSchema } from '../ledger/verbs';
 import type { Explanation } from '../policy/finding';
 
 const scope = z.string();
+const position = z.object({ time: z.number(), hash: z.string() });
 
 /** All that a surface can ask of a room. Parse with this what came from outside the process. */
 export const commandSchema = z.discriminatedUnion('type', [
   /** Opens a conversation with the room's agent of that type, adding the agent if need be. */
   z.object({ type: z.literal('newConversation'), agentType: z.string().optional() }),
   /** Records the message and answers. Its turn starts when those before it have ended. */
-  z.object({ type: z.literal('send'), scope, text: z.string() }),
+  z.object({
+    type: z.literal('send'),
+    scope,
+    text: z.string(),
+    attachments: z.array(draftAttachmentSchema).optional(),
+    place: placeSchema.optional(),
+  }),
+  /** These two fail once the message has left the queue. */
+  z.object({ type: z.literal('editQueued'), scope, turn: z.string(), text: z.string() }),
+  z.object({ type: z.literal('dropQueued'), scope, turn: z.string() }),
+  /** Runs a command of the owner's at once. Its result goes with the next prompt. */
+  z.object({ type: z.literal('runShell'), scope, command: z.string() }),
+  /** Cancels such a command, or keeps its result from the agent. */
+  z.object({ type: z.literal('discardShell'), scope, shell: z.string() }),
+  /** Without `values`, declines the agent's question. */
+  z.object({
+    type: z.literal('answer'),
+    scope,
+    question: z.string(),
+    values: valuesSchema.optional(),
+  }),
+  /** Sets one of the agent's pickers, now and whenever the conversation resumes. */
+  z.object({ type: z.literal('choose'), scope, picker: z.string(), value: z.string() }),
+  z.object({ type: z.literal('rename'), scope, title: z.string() }),
+  /** A message to an archived conversation brings it back. */
+  z.object({ type: z.literal('archive'), scope, isArchived: z.boolean() }),
   /** Ends the running turn, or cancels whatever the agent is doing to start. */
   z.object({ type: z.literal('stop'), scope, place: placeSchema }),
   z.object({
@@ -42,11 +71,22 @@ export const commandSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('signIn'), scope, method: z.string() }),
   /** Stops the turn and ends the agent's processes. The conversation can go on later. */
   z.object({ type: z.literal('closeAgent'), scope, place: placeSchema }),
+  /** A page of rows, the latest if `before` is absent. `backTo` makes it reach at least that far. */
   z.object({
     type: z.literal('earlierRows'),
     scope,
-    before: z.object({ time: z.number(), hash: z.string() }),
+    before: position.optional(),
+    backTo: position.optional(),
   }),
+  z.object({ type: z.literal('readImage'), image: z.string() }),
+  /** Finds text in one conversation or in all, whatever its case, newest first. */
+  z.object({
+    type: z.literal('search'),
+    text: z.string(),
+    scope: scope.optional(),
+    limit: z.number().int().positive(),
+  }),
+  z.object({ type: z.literal('exportMarkdown'), scope }),
 ]);
 
 export type Command = z.infer<typeof commandSchema>;
@@ -61,7 +101,20 @@ interface Results {
   /** `isStale` says that the request had been settled before, as `settlement` tells. */
   settle: { settlement: Settlement; isStale: boolean };
   explain: Explanation;
+  runShell: { shell: string };
   earlierRows: { rows: Row[]; hasEarlier: boolean };
+  readImage: Image;
+  search: { hits: Hit[]; hasMore: boolean };
+  exportMarkdown: { markdown: string };
+}
+
+/** A row that holds the text that was searched for. */
+export interface Hit {
+  scope: string;
+  id: string;
+  position: Position;
+  /** One line around the first match. */
+  excerpt: string;
 }
 
 export type Result<Type extends Command['type']> = Type extends keyof Results

@@ -3,15 +3,17 @@ import type { Call } from '../ledger/call';
 import type { AgentProfile } from '../ledger/folds/roster';
 import type { Place } from '../ledger/verbs';
 import { AgentHost, obstacleOf, type Remedy } from './agent-host';
-import { agentAuthor, QUIPU } from './authors';
+import { agentAuthor, OWNER, QUIPU } from './authors';
 import { partOf } from './ids';
 import type { RoomParts } from './parts';
 import { NEVER_SENT } from './recovery';
 import type { TurnRequest } from './turn/context';
 import { repeatFailedTurns } from './turn/failed-turns';
 import { Grants } from './turn/grants';
-import { enterSession, lastSession } from './turn/session';
+import { Prompter } from './turn/prompter';
+import { lastSession } from './turn/session';
 import { Turn } from './turn/turn';
+import { TurnQueue } from './turn/turn-queue';
 import type { AgentState } from './views';
 
 /** Runs the turns of one scope, one at a time, on its agent. */
@@ -21,17 +23,20 @@ export class Conversation {
   readonly #parts: RoomParts;
   readonly #host: AgentHost;
   readonly #grants = new Grants();
-  #queue: TurnRequest[] = [];
+  readonly #queue = new TurnQueue();
+  readonly #prompter: Prompter;
   #turn: Turn | undefined;
 
   constructor(scope: string, agent: AgentProfile, parts: RoomParts, onDidChange: () => void) {
     this.scope = scope;
     this.agent = agent;
     this.#parts = parts;
+    this.#prompter = new Prompter(parts);
     this.#host = new AgentHost({
       type: agent.type,
       parts,
       previousSession: async () => (await lastSession(parts.ledger, scope))?.patch.sessionId,
+      choices: () => parts.state.scopes.get(scope)?.choices ?? {},
       onDidChange,
     });
   }
@@ -41,8 +46,41 @@ export class Conversation {
   }
 
   enqueue(request: TurnRequest): void {
-    this.#queue.push(request);
-    this.#runNext();
+    // With no turn running, any messages in the queue were waiting for this very answer.
+    const isAnswer = request.after === 'approval' || request.after === 'denial';
+    this.#queue.add(request, { isFirst: isAnswer && !this.#turn });
+    this.proceed();
+  }
+
+  /** Gives a queued message another text, or drops it. */
+  async changeQueued(turn: string, text: string | undefined): Promise<void> {
+    const { ledger } = this.#parts;
+    try {
+      await this.#queue.change(turn, async (request) => {
+        const draft = {
+          author: OWNER,
+          channel: this.scope,
+          artifact: turn,
+          causes: [request.cause],
+        };
+        if (text === undefined) {
+          await ledger.commit({ ...draft, verb: 'message.dropped', patch: {} });
+          return undefined;
+        }
+        if (text.trim() === '' && !request.attachments?.length) {
+          throw new Error('The message is empty.');
+        }
+        const cause = await ledger.commit({ ...draft, verb: 'message.edited', patch: { text } });
+        return { ...request, text, cause };
+      });
+    } finally {
+      this.proceed();
+    }
+  }
+
+  async choose(picker: string, value: string): Promise<void> {
+    const { agent } = await this.#host.connect();
+    await agent.choose(picker, value);
   }
 
   /** Runs a turn for a call that was allowed late, unless one before it makes the call anyway. */
@@ -92,7 +130,7 @@ export class Conversation {
   /** Ends every turn without waiting for the agent, then its processes. Open requests stay open. */
   close(outcome: 'stopped' | 'interrupted'): Promise<void> {
     this.#turn?.end({ outcome });
-    for (const { id, cause } of this.#queue.splice(0).filter(({ after }) => !after)) {
+    for (const { id, cause } of this.#queue.remove(() => true).filter(({ after }) => !after)) {
       this.#parts.ledger.append({
         author: QUIPU,
         channel: this.scope,
@@ -105,39 +143,38 @@ export class Conversation {
     return this.#host.release();
   }
 
-  #runNext(): void {
-    this.#queue = this.#queue.filter(
-      ({ after, cause }) => after !== 'approval' || this.#grants.has(cause),
+  /** Starts the next turn, if one may start. */
+  proceed(): void {
+    const { state, closing } = this.#parts;
+    this.#queue.remove(({ after, cause }) => after === 'approval' && !this.#grants.has(cause));
+    const hasOpenRequest = [...state.openApprovals.values()].some(
+      ({ scope }) => scope === this.scope,
     );
-    const isFree = !this.#turn && !this.#parts.closing.aborted;
-    const request = isFree ? this.#queue.shift() : undefined;
+    const request =
+      this.#turn || closing.aborted ? undefined : this.#queue.next({ hasOpenRequest });
     if (!request) {
       return;
     }
     const setting = { scope: this.scope, agent: agentAuthor(this.agent.id), grants: this.#grants };
     const turn = new Turn(this.#parts, setting, request);
     this.#turn = turn;
-    void this.#run(turn, request.text)
+    void this.#run(turn, request)
       .catch((error: unknown) => this.#onFailure(turn, error))
       .catch((error: unknown) => this.#parts.log.warn(messageOf(error)))
       .finally(() => {
         this.#turn = undefined;
-        this.#runNext();
+        this.proceed();
       });
   }
 
-  async #run(turn: Turn, text: string): Promise<void> {
+  async #run(turn: Turn, request: TurnRequest): Promise<void> {
     const [session] = await Promise.all([this.#host.connect(), this.#parts.ledger.flush()]);
-    const { scope } = this;
-    const primer = await enterSession(this.#parts, { scope, writer: turn.writer, session });
-    turn.signal.throwIfAborted();
-    this.#parts.closing.throwIfAborted();
-    const followUp = await turn.run(session.agent, primer ? [text, primer] : [text]);
+    const followUp = await this.#prompter.prompt(turn, request, session);
     if (followUp) {
-      this.#queue.unshift(followUp);
+      this.#queue.add(followUp, { isFirst: true });
     }
     // A grant outlives a failed turn, for the retry, but not one in which the agent passed it up.
-    this.#grants.expire({ except: this.#queue.map(({ cause }) => cause) });
+    this.#grants.expire({ except: this.#queue.causes });
   }
 
   async #onFailure(turn: Turn, error: unknown): Promise<void> {

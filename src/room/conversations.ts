@@ -2,10 +2,13 @@ import { Emitter, type Disposable } from '../common/emitter';
 import { Serial } from '../common/serial';
 import type { AgentProfile } from '../ledger/folds/roster';
 import { ROOM_CHANNEL } from '../ledger/record';
+import { keepAttachments } from './attachments';
 import { OWNER } from './authors';
+import type { CommandOf } from './commands';
 import { Conversation } from './conversation';
 import { newId, newTurnId } from './ids';
 import type { RoomParts } from './parts';
+import { changeScope } from './scopes';
 import { findAgentType, type AgentType } from './settings';
 import type { AgentState } from './views';
 
@@ -61,12 +64,17 @@ export class Conversations {
   }
 
   /** Records the owner's message, and answers with the turn that it opens. */
-  say(scope: string, text: string): Promise<string> {
+  say({ scope, text, place, attachments: drafts = [] }: CommandOf<'send'>): Promise<string> {
     return this.#writes.run(async () => {
-      const { ledger } = this.#parts;
+      const { ledger, state, site } = this.#parts;
       this.get(scope);
-      if (text.trim() === '') {
+      if (text.trim() === '' && drafts.length === 0) {
         throw new Error('The message is empty.');
+      }
+      const { attachments, causes } = await keepAttachments(ledger, drafts, site.folder);
+      if (state.scopes.get(scope)?.isArchived) {
+        const patch = { isArchived: false };
+        await changeScope(this.#parts, scope, { verb: 'scope.archived', patch });
       }
       const turn = newTurnId();
       const latest = await ledger.store.query({ channel: scope, newestFirst: true, limit: 1 });
@@ -75,8 +83,8 @@ export class Conversations {
         channel: scope,
         artifact: turn,
         verb: 'channel.message',
-        patch: { text },
-        causes: latest.map(({ hash }) => hash),
+        patch: { text, place, attachments: drafts.length > 0 ? attachments : undefined },
+        causes: [...latest.map(({ hash }) => hash), ...causes],
       });
       return turn;
     });

@@ -12,7 +12,7 @@ export function newTurnId(): string {
 /** The artifact of something that belongs to a turn, such as `call:<turn>/3`. */
 export function partOf(
   turn: string,
-  kind: 'session' | 'plan' | 'text' | 'call',
+  kind: 'session' | 'plan' | 'usage' | 'text' | 'call' | 'question',
   n?: number,
 ): string {
   const artifact = turn.replace(/^turn/, kind);

@@ -4,14 +4,18 @@ import type { Ledger } from '../ledger/ledger';
 import type { Approvals } from './approvals';
 import type { LiveText } from './live-text';
 import type { Permissions } from './permissions/permissions';
+import type { Questions } from './questions';
 import type { RoomState } from './room-state';
 import type { SettingSources } from './settings';
+import type { Shells } from './shell/shells';
 
 /** What the conversations of one room share. */
 export interface RoomParts {
   ledger: Ledger;
   state: RoomState;
   approvals: Approvals;
+  questions: Questions;
+  shells: Shells;
   permissions: Permissions;
   liveText: LiveText;
   site: AgentSite;

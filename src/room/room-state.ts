@@ -6,26 +6,40 @@ import { homeOf } from '../ledger/folds/actor';
 import { approvalOf, SETTLING_VERBS } from '../ledger/folds/approval';
 import { foldAll, groupByArtifact } from '../ledger/folds/fold';
 import { rememberedFold, RULE_VERBS, type RememberedRule } from '../ledger/folds/permissions';
+import { QUESTION_CLOSERS, questionFold } from '../ledger/folds/question';
 import { agentFold, scopeFold, type AgentProfile, type ScopeState } from '../ledger/folds/roster';
-import type { Approval } from '../ledger/folds/rows';
+import type { Approval, QuestionRow, ShellRow } from '../ledger/folds/rows';
+import { SHELL_CLOSERS, shellFold } from '../ledger/folds/shell';
 import { TURN_CLOSERS, TURN_OPENERS, turnFold, type TurnState } from '../ledger/folds/turn';
 import type { Ledger } from '../ledger/ledger';
 import { readAll } from '../ledger/reader';
 import type { Interaction } from '../ledger/record';
 import type { Verb } from '../ledger/verbs';
 
-const STANDING_VERBS: Verb[] = ['agent.identity', 'scope.opened', 'scope.titled', ...RULE_VERBS];
+const STANDING_VERBS: Verb[] = [
+  'agent.identity',
+  'scope.opened',
+  'scope.titled',
+  'scope.archived',
+  'scope.configured',
+  ...RULE_VERBS,
+];
+const OPEN_THINGS: { verbs: Verb[]; unless: Verb[] }[] = [
+  { verbs: TURN_OPENERS, unless: TURN_CLOSERS },
+  { verbs: ['tool.asked'], unless: SETTLING_VERBS },
+  { verbs: ['question.asked'], unless: QUESTION_CLOSERS },
+  { verbs: ['shell.started'], unless: SHELL_CLOSERS },
+];
 const FOLLOWED = new Set<Verb>([
   ...STANDING_VERBS,
-  ...TURN_OPENERS,
-  ...TURN_CLOSERS,
-  'tool.asked',
-  ...SETTLING_VERBS,
+  ...OPEN_THINGS.flatMap(({ verbs, unless }) => [...verbs, ...unless]),
+  'message.edited',
+  'shell.ended',
 ]);
 
 /**
- * The folds that the room keeps in memory: who is here, its rules, and what is still open. What has ended is
- * dropped, so this does not grow with history. Only this home's records count.
+ * The folds that the room keeps in memory: who is here, its rules, and what is still open. What has
+ * ended is dropped, so this does not grow with history. Only this home's records count.
  */
 export class RoomState implements Disposable {
   readonly agents = new Map<string, AgentProfile>();
@@ -33,6 +47,9 @@ export class RoomState implements Disposable {
   readonly remembered = new Map<string, RememberedRule>();
   readonly openTurns = new Map<string, TurnState>();
   readonly openApprovals = new Map<string, Approval>();
+  readonly openQuestions = new Map<string, QuestionRow>();
+  /** Those that run, and those whose result waits for a prompt. */
+  readonly openShells = new Map<string, ShellRow>();
   readonly #changed = new Emitter<undefined>();
   readonly #ledger: Ledger;
   readonly #engine: FoldEngine;
@@ -49,10 +66,8 @@ export class RoomState implements Disposable {
   async load(): Promise<void> {
     const { store, home } = this.#ledger;
     this.#refold(groupByArtifact(await readAll(store, { home, verbs: STANDING_VERBS })));
-    await this.#engine.refresh([
-      ...(await readAll(store, { home, verbs: TURN_OPENERS, unless: TURN_CLOSERS })),
-      ...(await readAll(store, { home, verbs: ['tool.asked'], unless: SETTLING_VERBS })),
-    ]);
+    const open = await Promise.all(OPEN_THINGS.map((each) => readAll(store, { home, ...each })));
+    await this.#engine.refresh(open.flat());
   }
 
   /** Resolves when every record that is on disk has been folded. */
@@ -75,6 +90,8 @@ export class RoomState implements Disposable {
       const scope = foldAll(scopeFold, records);
       const turn = foldAll(turnFold, records);
       const approval = approvalOf(records);
+      const question = foldAll(questionFold, records);
+      const shell = foldAll(shellFold, records);
       if (agent) {
         this.agents.set(agent.id, agent);
       }
@@ -84,6 +101,8 @@ export class RoomState implements Disposable {
       put(this.remembered, artifact, foldAll(rememberedFold, records));
       put(this.openTurns, artifact, turn?.end ? undefined : turn);
       put(this.openApprovals, artifact, approval?.settlement ? undefined : approval);
+      put(this.openQuestions, artifact, question?.status === 'open' ? question : undefined);
+      put(this.openShells, artifact, shell?.delivery === 'pending' ? shell : undefined);
     }
     this.#changed.emit(undefined);
   }

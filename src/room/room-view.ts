@@ -1,35 +1,56 @@
 import { compare } from '../ledger/folds/order';
+import type { ScopeState } from '../ledger/folds/roster';
+import type { TurnState } from '../ledger/folds/turn';
+import { previewOf } from '../ledger/folds/turn-rows';
 import type { RoomState } from './room-state';
-import type { AgentState, ConversationView, RoomView } from './views';
+import type { AgentState, ConversationView, QueuedMessage, RoomView } from './views';
 
 /** Lays the room's folds out for a surface, beside the state of each conversation's process. */
 export function describeRoom(
   state: RoomState,
   agentStateOf: (scope: string) => AgentState,
-): Pick<RoomView, 'agents' | 'approvals' | 'remembered'> {
+): Pick<RoomView, 'agents' | 'approvals' | 'questions' | 'remembered'> {
   const approvals = [...state.openApprovals.values()].sort(
     (a, b) => a.time - b.time || a.id.localeCompare(b.id),
   );
-  const waiting = new Set(approvals.map(({ scope }) => scope));
-  const working = new Set([...state.openTurns.values()].map(({ scope }) => scope));
-  const scopes = [...state.scopes.values()].sort((a, b) => compare(b.position, a.position));
+  const questions = [...state.openQuestions.values()].sort(byPosition);
+  const waiting = new Set([...approvals, ...questions].map(({ scope }) => scope));
+  const turns = [...state.openTurns.values()];
+  const scopes = [...state.scopes.values()].sort(byPosition).reverse();
 
-  function describeConversation(scope: string, title?: string): ConversationView {
-    const hasTurn = working.has(scope);
+  function describeConversation(scopeState: ScopeState): ConversationView {
+    const { scope, title, position, isArchived = false } = scopeState;
+    const own = turns.filter((turn) => turn.scope === scope);
+    const queue = queueOf(own, waiting.has(scope));
+    const hasTurn = own.length > queue.length;
     const busyness = hasTurn ? 'working' : 'idle';
     const activity = waiting.has(scope) ? 'waiting' : busyness;
-    return { scope, title, activity, hasTurn, agent: agentStateOf(scope) };
+    const agent = agentStateOf(scope);
+    return { scope, title, time: position.time, isArchived, activity, hasTurn, queue, agent };
   }
 
-  const agents = [...state.agents.values()]
-    .sort((a, b) => compare(a.position, b.position))
-    .map(({ id, name, type }) => ({
-      id,
-      name,
-      type,
-      conversations: scopes
-        .filter(({ agent }) => agent === id)
-        .map(({ scope, title }) => describeConversation(scope, title)),
-    }));
-  return { agents, approvals, remembered: [...state.remembered.values()].sort(compare) };
+  const agents = [...state.agents.values()].sort(byPosition).map(({ id, name, type }) => ({
+    id,
+    name,
+    type,
+    conversations: scopes.filter(({ agent }) => agent === id).map(describeConversation),
+  }));
+  return { agents, approvals, questions, remembered: [...state.remembered.values()].sort(compare) };
+}
+
+/** A message with nothing to wait for is about to be prompted, and does not count as queued. */
+function queueOf(turns: TurnState[], isHeld: boolean): QueuedMessage[] {
+  const unprompted = turns
+    .flatMap((turn) => (turn.message && !turn.prompt ? { turn, position: turn.message } : []))
+    .sort(byPosition);
+  const isBusy = isHeld || unprompted.length < turns.length;
+  return unprompted.slice(isBusy ? 0 : 1).map(({ turn: { id, text, attachments } }) => ({
+    turn: id,
+    text,
+    attachments: attachments.map(previewOf),
+  }));
+}
+
+function byPosition(a: Pick<ScopeState, 'position'>, b: Pick<ScopeState, 'position'>): number {
+  return compare(a.position, b.position);
 }

@@ -14,14 +14,17 @@ import { Conversations } from './conversations';
 import { makeHandlers, type Handlers } from './handlers';
 import { ledgerFolder, roomStorage } from './home';
 import { LiveText } from './live-text';
+import { newsOf } from './news';
 import type { RoomParts } from './parts';
 import { Permissions } from './permissions/permissions';
+import { Questions } from './questions';
 import { markInterrupted } from './recovery';
 import { RoomState } from './room-state';
 import { describeRoom } from './room-view';
+import { Shells } from './shell/shells';
 import { SYNCHRONIZATIONS } from './synchronizations';
 import { TranscriptFeed } from './transcript-feed';
-import type { RoomView, TranscriptChange } from './views';
+import type { News, RoomView, TranscriptChange } from './views';
 
 /** Takes the folder's room for this process, and tidies up after the one that had it before. */
 export async function openRoom(options: RoomOptions): Promise<RoomClient> {
@@ -37,19 +40,22 @@ export async function openRoom(options: RoomOptions): Promise<RoomClient> {
       log.info(`Ended what was left running after a crash (${leftovers}).`);
     }
     await state.load();
-    await markInterrupted(ledger, [...state.openTurns.values()]);
+    await markInterrupted(ledger, state);
     await state.caughtUp();
   } catch (error) {
     await ledger.close().catch(() => undefined);
     throw error;
   }
+  const site = { folder, dist, installs: path.join(home, 'agents'), scratch, env, log };
   return new Room({
     ledger,
     state,
     approvals: new Approvals(ledger, state),
+    questions: new Questions(ledger),
+    shells: new Shells(ledger, state, site),
     permissions: new Permissions(options, () => state.remembered.values()),
     liveText: new LiveText(),
-    site: { folder, dist, installs: path.join(home, 'agents'), scratch, env, log },
+    site,
     settings: options,
     log,
   });
@@ -61,6 +67,7 @@ class Room implements RoomClient {
   readonly #conversations: Conversations;
   readonly #handlers: Handlers;
   readonly #views = new Emitter<RoomView>();
+  readonly #news = new Emitter<News>();
   readonly #owned = new Set<Disposable>();
   readonly #closing = new AbortController();
   #trouble: string | undefined;
@@ -93,6 +100,10 @@ class Room implements RoomClient {
     return this.#views.on(listener);
   }
 
+  watchNews(listener: (news: News) => void): Disposable {
+    return this.#news.on(listener);
+  }
+
   async watchTranscript(
     scope: string,
     listener: (changes: TranscriptChange[]) => void,
@@ -122,7 +133,10 @@ class Room implements RoomClient {
     this.#closing.abort(new Error(`The room of ${this.#parts.site.folder} is closed.`));
     this.#owned.forEach((owned) => owned.dispose());
     try {
-      await Promise.all(this.#conversations.live.map((each) => each.close('interrupted')));
+      await Promise.all([
+        ...this.#conversations.live.map((each) => each.close('interrupted')),
+        this.#parts.shells.close(),
+      ]);
     } finally {
       await this.#parts.ledger.close();
     }
@@ -143,6 +157,10 @@ class Room implements RoomClient {
   async #synchronize(record: Interaction): Promise<void> {
     const room = { ...this.#parts, conversations: this.#conversations };
     await Promise.all(SYNCHRONIZATIONS.map(async (react) => react(record, room)));
+    const news = await newsOf(record, room.ledger.store);
+    if (news) {
+      this.#news.emit(news);
+    }
   }
 
   /** An agent must not go on working unrecorded. */

@@ -1,11 +1,15 @@
 import type { Disposable } from '../common/emitter';
 import { messageOf } from '../common/errors';
+import { withAnswers } from '../ledger/attribution';
 import { FoldEngine } from '../ledger/fold-engine';
-import type { Row, TextRow } from '../ledger/folds/rows';
+import type { Row } from '../ledger/folds/rows';
 import { rowsOf } from '../ledger/folds/transcript';
 import { readPage } from '../ledger/pages';
+import { readLatest } from '../ledger/reader';
+import type { Interaction } from '../ledger/record';
+import type { Usage } from '../ledger/verbs';
 import type { RoomParts } from './parts';
-import type { TranscriptChange } from './views';
+import { isText, type TranscriptChange } from './views';
 
 const FRAME_MS = 16;
 
@@ -25,6 +29,8 @@ export class TranscriptFeed implements Disposable {
   readonly #sentLength = new Map<string, number>();
   readonly #changedRows = new Map<string, Row>();
   readonly #grownRows = new Set<string>();
+  #changedUsage: Usage | undefined;
+  #lastSent = -Infinity;
   #frame: NodeJS.Timeout | undefined;
   #isDisposed = false;
 
@@ -34,7 +40,7 @@ export class TranscriptFeed implements Disposable {
     this.#listener = listener;
     this.#engine = new FoldEngine(sources.ledger, {
       follows: (record) => record.channel === scope,
-      refold: (artifacts) => this.#onRows([...artifacts.values()].flatMap(rowsOf)),
+      refold: (artifacts) => this.#onRecords([...artifacts.values()]),
       onError: (error) => sources.log.warn(`Cannot read the ledger: ${messageOf(error)}`),
     });
     this.#growth = sources.liveText.onDidGrow((id) => this.#onGrowth(id));
@@ -42,8 +48,13 @@ export class TranscriptFeed implements Disposable {
 
   start(): Promise<void> {
     return this.#engine.load(async () => {
-      const { rows, hasEarlier } = await readPage(this.#sources.ledger.store, this.#scope);
-      this.#listener([{ type: 'reset', rows: rows.map((row) => this.#whole(row)), hasEarlier }]);
+      const { store } = this.#sources.ledger;
+      const [page, metered] = await Promise.all([
+        readPage(store, this.#scope),
+        readLatest(store, { channel: this.#scope, verbs: ['turn.metered'] }),
+      ]);
+      const rows = page.rows.map((row) => this.#whole(row));
+      this.#listener([{ type: 'reset', ...page, rows, usage: metered && usageOf(metered) }]);
     });
   }
 
@@ -54,8 +65,11 @@ export class TranscriptFeed implements Disposable {
     clearTimeout(this.#frame);
   }
 
-  #onRows(rows: Row[]): void {
+  async #onRecords(artifacts: Interaction[][]): Promise<void> {
+    const { store } = this.#sources.ledger;
+    const rows = await withAnswers(store, this.#scope, artifacts.flatMap(rowsOf));
     rows.forEach((row) => this.#changedRows.set(row.id, row));
+    this.#changedUsage = artifacts.flat().map(usageOf).findLast(Boolean) ?? this.#changedUsage;
     this.#schedule();
   }
 
@@ -66,9 +80,11 @@ export class TranscriptFeed implements Disposable {
     }
   }
 
+  /** The first change after a pause goes out at once, and those that follow it a frame apart. */
   #schedule(): void {
     if (!this.#isDisposed) {
-      this.#frame ??= setTimeout(() => this.#send(), FRAME_MS);
+      const delay = Math.max(0, this.#lastSent + FRAME_MS - performance.now());
+      this.#frame ??= setTimeout(() => this.#send(), delay);
     }
   }
 
@@ -78,10 +94,15 @@ export class TranscriptFeed implements Disposable {
       ...[...this.#grownRows].flatMap((id) => this.#addedText(id, '')),
       ...[...this.#changedRows.values()].flatMap((row) => this.#changesTo(row)),
     ];
+    if (this.#changedUsage) {
+      changes.push({ type: 'usage', usage: this.#changedUsage });
+    }
     this.#frame = undefined;
+    this.#changedUsage = undefined;
     this.#grownRows.clear();
     this.#changedRows.clear();
     if (changes.length > 0) {
+      this.#lastSent = performance.now();
       this.#listener(changes);
     }
   }
@@ -109,6 +130,10 @@ export class TranscriptFeed implements Disposable {
   }
 }
 
-function isText(row: Row): row is TextRow {
-  return row.kind === 'reply' || row.kind === 'thought';
+function usageOf(record: Interaction): Usage | undefined {
+  if (record.verb !== 'turn.metered') {
+    return undefined;
+  }
+  const { used, size, cost } = record.patch;
+  return { used, size, cost };
 }

@@ -1,9 +1,14 @@
+import type { AgentControls } from '../agents/controls';
 import type { Obstacle, StartStep } from '../agents/obstacle';
+import type { Attachment } from '../ledger/attachment';
+import type { Call } from '../ledger/call';
 import { compare } from '../ledger/folds/order';
-import type { Approval, Row } from '../ledger/folds/rows';
+import type { Approval, QuestionRow, Row, TextRow } from '../ledger/folds/rows';
 import type { RememberedRule } from '../ledger/folds/permissions';
+import type { Usage } from '../ledger/verbs';
 
 export type { RememberedRule };
+export type { AgentCommand, AgentControls, Picker } from '../agents/controls';
 export type { Obstacle, SignInMethod } from '../agents/obstacle';
 
 export interface RoomView {
@@ -11,6 +16,8 @@ export interface RoomView {
   agents: AgentView[];
   /** Open requests, oldest first. */
   approvals: Approval[];
+  /** Open questions, oldest first. */
+  questions: QuestionRow[];
   /** Oldest first. */
   remembered: RememberedRule[];
   /** What is malformed or ignored in the permission settings, as sentences. */
@@ -31,11 +38,23 @@ export interface ConversationView {
   scope: string;
   /** Absent until the first message. */
   title?: string;
-  /** `waiting`: a request is open, which it can also be after its turn was interrupted. */
+  /** When it was opened. */
+  time: number;
+  isArchived: boolean;
+  /** `waiting`: a question is open, or a request, which it can also be after its turn has ended. */
   activity: 'idle' | 'working' | 'waiting';
   /** Whether Stop has a turn to end. */
   hasTurn: boolean;
+  /** The messages that wait for a turn to end or a request to be answered, oldest first. */
+  queue: QueuedMessage[];
   agent: AgentState;
+}
+
+export interface QueuedMessage {
+  turn: string;
+  text: string;
+  /** Their texts are cut to a preview. */
+  attachments: Attachment[];
 }
 
 /** The state of the process behind a conversation: the one thing here that is not a fold. */
@@ -44,18 +63,26 @@ export type AgentState =
   /** `steps` holds each one so far, the current one last. */
   | { state: 'starting'; steps: (StartStep & { since: number })[] }
   /** `warnings` say what weakens this agent's gate. */
-  | { state: 'ready'; warnings: string[] }
+  | { state: 'ready'; warnings: string[]; controls: AgentControls }
   | { state: 'blocked'; obstacle: Obstacle };
+
+/** Something that has just happened, and that the owner may want to hear of. */
+export type News =
+  | { type: 'finished'; scope: string }
+  | { type: 'failed'; scope: string; detail: string }
+  /** The agent ran a call that the rules deny, without passing the gate. */
+  | { type: 'breach'; scope: string; call: Call };
 
 /**
  * A watcher gets one `reset` with the latest rows, then a batch of the other kinds about once a
  * frame. A batch is in no order: rows are placed by `position`.
  */
 export type TranscriptChange =
-  | { type: 'reset'; rows: Row[]; hasEarlier: boolean }
+  | { type: 'reset'; rows: Row[]; hasEarlier: boolean; usage?: Usage }
+  | { type: 'usage'; usage: Usage }
   /** Adds the row, or replaces the one with its id. */
   | { type: 'row'; row: Row }
-  /** Adds to the text of a reply or thought. */
+  /** Adds to the text of a reply, thought or quote. */
   | { type: 'text'; id: string; text: string };
 
 /** Rows that did not change keep their identity. */
@@ -72,12 +99,18 @@ export function applyChanges(rows: Row[], changes: TranscriptChange[]): Row[] {
         break;
       case 'text': {
         const row = byId.get(change.id);
-        if (row?.kind === 'reply' || row?.kind === 'thought') {
+        if (row && isText(row)) {
           byId.set(row.id, { ...row, text: row.text + change.text });
         }
         break;
       }
+      case 'usage':
+        break;
     }
   }
   return [...byId.values()].sort((a, b) => compare(a.position, b.position));
+}
+
+export function isText(row: Row): row is TextRow {
+  return row.kind === 'reply' || row.kind === 'thought' || row.kind === 'quote';
 }

@@ -197,6 +197,10 @@ function tell(row: Row): string {
       return `plan: ${row.steps.map((step) => step.text).join(', ')}`;
     case 'ending':
       return `ending: ${row.outcome}`;
+    case 'question':
+      return `question: ${row.status}`;
+    case 'shell':
+      return `shell: ${row.end?.outcome ?? 'running'}, ${row.delivery}`;
     default:
       return `${row.kind}: ${row.text}`;
   }

@@ -7,8 +7,10 @@ import {
   type InitializeRequest,
   type InitializeResponse,
 } from '@agentclientprotocol/sdk';
+import type { Disposable } from '../../common/emitter';
 import { BUILT_IN_TYPES } from '../catalog';
-import type { Agent, LaunchOptions, TurnListener } from '../contract';
+import type { Agent, LaunchOptions, PromptBlock, TurnListener } from '../contract';
+import type { AgentControls } from '../controls';
 import { openGate, type Gate } from '../gate/gate';
 import { AgentError, type Obstacle } from '../obstacle';
 import type { Program } from '../program';
@@ -18,6 +20,7 @@ import { TurnSlot } from '../turn/turn-slot';
 import type { AgentType } from '../types/agent-type';
 import { AgentProcess } from './agent-process';
 import { checked, greetingSchema, promptAnswerSchema } from './answers';
+import { contentOf } from './content';
 import { describeRefusal } from './failure';
 import { openSession, sessionRequest } from './session';
 import { isSignedOut, signInMethod } from './sign-in';
@@ -43,6 +46,7 @@ interface Parts {
 export class AcpAgent implements Agent {
   readonly ended: Promise<Obstacle | undefined>;
   readonly hearsReasons: boolean;
+  readonly controls: AgentControls = { pickers: [], commands: [], acceptsImages: false };
   readonly #parts: Parts;
   readonly #unfinishedCalls = new Set<string>();
   #greeting: InitializeResponse = { protocolVersion: PROTOCOL_VERSION };
@@ -102,6 +106,14 @@ export class AcpAgent implements Agent {
     return { ...opened, warnings: type.warnings?.(setting) ?? [] };
   }
 
+  onDidChangeControls(): Disposable {
+    return { dispose: () => undefined };
+  }
+
+  choose(picker: string): Promise<void> {
+    return Promise.reject(new Error(`The agent offers no choice of ${picker}.`));
+  }
+
   async signIn(methodId: string, signal: AbortSignal): Promise<void> {
     await this.#step('Signing in', SIGN_IN_LIMIT_MS, signal, async (agent) => {
       try {
@@ -113,7 +125,7 @@ export class AcpAgent implements Agent {
     });
   }
 
-  async prompt(blocks: string[], listener: TurnListener, stop: AbortSignal): Promise<string> {
+  async prompt(blocks: PromptBlock[], listener: TurnListener, stop: AbortSignal): Promise<string> {
     const { type, options, gate, slot } = this.#parts;
     const sessionId = this.#sessionId;
     if (sessionId === undefined) {
@@ -131,7 +143,7 @@ export class AcpAgent implements Agent {
       gate.mcpServers,
     );
     return slot.hold(turn, async () => {
-      const prompt = blocks.map((text) => ({ type: 'text' as const, text }));
+      const prompt = blocks.map(contentOf);
       const answer = this.#call((agent) =>
         agent.request(methods.agent.session.prompt, { sessionId, prompt }),
       );

@@ -65,7 +65,7 @@ export class Exchange {
     if (interruptions.stop.aborted || interruptions.quit.aborted) {
       throw new Error('Interrupted before the message was sent.');
     }
-    this.#turn = (await room.run({ type: 'send', scope, text })).turn;
+    this.#turn = (await room.run({ type: 'send', scope, text, place: 'terminal' })).turn;
     let ending = await this.#ending.promise;
     while (ending.outcome === 'failed') {
       ending = await this.#recover(ending);
@@ -156,6 +156,10 @@ export class Exchange {
     this.#printer.showRow(row);
     if (row.kind === 'tool' && row.approval) {
       this.#approver.consider(row.approval).catch(this.#broken.reject);
+    } else if (row.kind === 'question' && row.status === 'open') {
+      const { room, scope } = this.#options;
+      // It fails only if the agent has stopped waiting, or the room's trouble ends the turn.
+      room.run({ type: 'answer', scope, question: row.id }).catch(() => undefined);
     } else if (row.kind === 'ending' && row.next && !this.#options.interruptions.stop.aborted) {
       this.#turn = row.next;
     } else if (row.kind === 'ending') {

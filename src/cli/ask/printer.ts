@@ -57,7 +57,12 @@ export class Printer {
       case 'ending':
         this.#endReply();
         break;
+      case 'question':
+        this.#note(row.id, `Declined, since only the panel has forms: ${oneLine(row.message)}`);
+        break;
       case 'message':
+      case 'quote':
+      case 'shell':
         break;
     }
   }

@@ -49,7 +49,7 @@ export class Narrator {
         entry.patch === null ? 'its content is gone' : 'not understood by this version';
       return `(${entry.verb}: ${reason})`;
     }
-    return sentenceFor(record, await this.#subjectOf(record));
+    return sentenceFor(record, await this.#subjectOf(record), this.#folder);
   }
 
   /** Whether it only says that a denied call got no result, which goes without saying. */
@@ -67,7 +67,7 @@ export class Narrator {
 
   /** The whole of the reply, or the call, that a record is a part of. */
   async #subjectOf({ verb, target }: Interaction): Promise<string> {
-    if (!/^(tool\.|turn\.(said|thought)$)/.test(verb)) {
+    if (!/^(tool\.|turn\.(said|thought|quoted)$)/.test(verb)) {
       return '';
     }
     const row = await this.#rowOf(target.artifact);

@@ -1,3 +1,4 @@
+import { nameAttachment } from '../../ledger/folds/attachment-name';
 import type { Interaction } from '../../ledger/record';
 import type { Patch, Place, PlanStep } from '../../ledger/verbs';
 import { indent, oneLine } from '../text';
@@ -20,7 +21,7 @@ const STEP_MARKS = { pending: '[ ]', in_progress: '[>]', completed: '[x]' };
  * What a record says, to follow the name of its actor. Speech is quoted with `>`, and deeds are not.
  * `subject` is the call that the record is about, or the whole text that it is a segment of.
  */
-export function sentenceFor(record: Interaction, subject: string): string {
+export function sentenceFor(record: Interaction, subject: string, folder: string): string {
   switch (record.verb) {
     case 'agent.identity':
       return `adds the agent ${record.patch.name} (${record.patch.type})`;
@@ -28,6 +29,12 @@ export function sentenceFor(record: Interaction, subject: string): string {
       return 'opens a conversation';
     case 'scope.titled':
       return `titles the conversation "${record.patch.title}"`;
+    case 'scope.archived':
+      return record.patch.isArchived ? 'archives the conversation' : 'brings the conversation back';
+    case 'scope.configured':
+      return `sets the agent’s ${record.patch.picker} to ${record.patch.value}`;
+    case 'image.added':
+      return `adds an image (${record.patch.mimeType})`;
     case 'rule.remembered': {
       const reach = record.patch.scope ? 'conversation' : 'room';
       return `always allows ${record.patch.rule} in this ${reach}`;
@@ -42,8 +49,15 @@ export function sentenceFor(record: Interaction, subject: string): string {
       return record.patch.primed
         ? `starts a new session, primed from the ledger. ${record.patch.primed.reason}`
         : 'starts a session';
-    case 'channel.message':
-      return quote(record.patch.text);
+    case 'channel.message': {
+      const { text, attachments = [] } = record.patch;
+      const names = attachments.map((each) => `attaches ${oneLine(nameAttachment(each, folder))}`);
+      return [quote(text), ...names].join('\n');
+    }
+    case 'message.edited':
+      return `changes a queued message to\n${quote(record.patch.text)}`;
+    case 'message.dropped':
+      return 'drops a queued message';
     case 'turn.prompted':
       return record.patch.again
         ? `prompts the agent again, after the ${record.patch.again.after}`
@@ -52,6 +66,31 @@ export function sentenceFor(record: Interaction, subject: string): string {
       return quote(subject);
     case 'turn.thought':
       return `thinks: ${oneLine(subject.trim())}`;
+    case 'turn.quoted':
+      return `reports as the user’s words: ${oneLine(subject.trim())}`;
+    case 'turn.metered':
+      return `has used ${record.patch.used} of ${record.patch.size} tokens`;
+    case 'question.asked':
+      return `asks\n${quote(record.patch.message)}`;
+    case 'question.answered':
+      return record.patch.values
+        ? `answers ${JSON.stringify(record.patch.values)}`
+        : 'declines to answer';
+    case 'question.withdrawn':
+      return 'withdraws the question';
+    case 'shell.started':
+      return `runs ${record.patch.command}`;
+    case 'shell.printed':
+      return `gets output from the command\n${quote(record.patch.text)}`;
+    case 'shell.ended': {
+      const { outcome, exitCode, detail = '' } = record.patch;
+      const code = exitCode === undefined ? '' : ` with code ${exitCode}`;
+      return `marks the command ${outcome}${code}. ${detail}`;
+    }
+    case 'shell.attached':
+      return 'adds the command’s result to the prompt';
+    case 'shell.discarded':
+      return 'keeps the command’s result from the agent';
     case 'turn.planned':
       return `plans:\n${describePlan(record.patch.steps)}`;
     case 'turn.stopped':

@@ -10,6 +10,11 @@ export interface ScopeState {
   scope: string;
   agent: string;
   title?: string;
+  /** The owner chose the title, so Quipu's own does not replace it. */
+  isNamed?: boolean;
+  isArchived?: boolean;
+  /** The owner's last choice in each of the agent's pickers. */
+  choices?: Record<string, string>;
   position: Position;
 }
 
@@ -24,8 +29,16 @@ export const scopeFold: Fold<ScopeState> = (scope, record) => {
       return (
         scope ?? { scope: record.channel, agent: record.patch.agent, position: positionOf(record) }
       );
-    case 'scope.titled':
-      return scope && { ...scope, title: record.patch.title };
+    case 'scope.titled': {
+      const isNamed = record.role === 'owner';
+      return scope && (isNamed || !scope.isNamed) ? { ...scope, ...record.patch, isNamed } : scope;
+    }
+    case 'scope.archived':
+      return scope && { ...scope, ...record.patch };
+    case 'scope.configured': {
+      const { picker, value } = record.patch;
+      return scope && { ...scope, choices: { ...scope.choices, [picker]: value } };
+    }
     default:
       return scope;
   }

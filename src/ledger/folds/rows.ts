@@ -1,9 +1,12 @@
+import type { Attachment } from '../attachment';
 import type { Call, Diff } from '../call';
-import type { Place, PlanStep } from '../verbs';
+import type { Question, Values } from '../question';
+import type { Patch, Place, PlanStep } from '../verbs';
 import type { Position } from './order';
 
 /** One item of a conversation, as every surface shows it. */
-export type Row = MessageRow | TextRow | PlanRow | ToolRow | NoticeRow | EndingRow;
+export type Row =
+  MessageRow | TextRow | PlanRow | ToolRow | QuestionRow | ShellRow | NoticeRow | EndingRow;
 
 interface RowBase {
   id: string;
@@ -14,12 +17,17 @@ interface RowBase {
 export interface MessageRow extends RowBase {
   kind: 'message';
   text: string;
+  /** Their texts are cut to a preview. */
+  attachments: Attachment[];
   /** It waits for the turn before it to end. */
   isQueued: boolean;
+  /** The owner took it out of the queue, so it is no part of the conversation. */
+  isDropped: boolean;
 }
 
 export interface TextRow extends RowBase {
-  kind: 'reply' | 'thought';
+  /** A `quote` is what the agent reports as the user's words. */
+  kind: 'reply' | 'thought' | 'quote';
   /** Markdown from the agent. */
   text: string;
 }
@@ -50,6 +58,25 @@ export interface ToolRow extends RowBase {
   diffs: Diff[];
 }
 
+export interface QuestionRow extends RowBase, Question {
+  kind: 'question';
+  scope: string;
+  status: 'open' | 'answered' | 'declined' | 'withdrawn';
+  values?: Values;
+}
+
+/** A command that the owner ran with `!`. */
+export interface ShellRow extends RowBase {
+  kind: 'shell';
+  scope: string;
+  command: string;
+  output: string;
+  /** Absent while it runs. */
+  end?: Patch<'shell.ended'>;
+  /** `pending`: once it has ended, its result goes with the next prompt. */
+  delivery: 'pending' | 'sent' | 'discarded';
+}
+
 /** Something that Quipu has to say, in plain text. */
 export interface NoticeRow extends RowBase {
   kind: 'notice';
@@ -65,6 +92,20 @@ export interface EndingRow extends RowBase {
   detail?: string;
   /** The turn in which Quipu goes on by itself, to tell the agent why it was denied. */
   next?: string;
+  /** Absent if the turn never ran, or was interrupted. */
+  attribution?: Attribution;
+}
+
+/** Where a reply came from. Authors are names without a home: `owner`, `quipu` or an agent's id. */
+export interface Attribution {
+  /** The row that opened the turn: a message, or Quipu's notice. All the turn's rows follow it. */
+  opening: RowBase;
+  author: string;
+  /** When the message was written. */
+  time: number;
+  toolCount: number;
+  /** `call` is the id of the tool's row. */
+  answers: { call: string; outcome: 'allowed' | 'denied'; author: string; place: Place }[];
 }
 
 export interface Approval {

@@ -2,24 +2,21 @@ import type { Interaction } from '../record';
 import { approvalOf } from './approval';
 import { foldAll, type Fold } from './fold';
 import { positionOf } from './order';
-import type { Approval, EndingRow, NoticeRow, PlanRow, Row, TextRow, ToolStatus } from './rows';
+import { questionFold } from './question';
+import type { Approval, NoticeRow, PlanRow, Row, TextRow, ToolStatus } from './rows';
+import { shellFold } from './shell';
 import { toolFold, type ToolState } from './tool';
-import { turnFold, type TurnState } from './turn';
+import { turnFold } from './turn';
+import { endingRow, openingRow } from './turn-rows';
 
 /** A row carries this much of a tool's output. The ledger keeps all of it. */
 const OUTPUT_LIMIT = 20_000;
 
-const AGAIN_NOTICES = {
-  failure: 'Trying the last message again.',
-  approval: 'Resuming with the call that you allowed.',
-  denial: 'Telling the agent why the call was denied.',
-};
-
-const CUT_SHORT: Record<string, string> = {
-  max_tokens: 'The reply reached the model’s length limit.',
-  max_turn_requests: 'The turn reached the agent’s limit of model requests.',
-  refusal: 'The model refused to go on.',
-};
+const TEXT_KINDS = {
+  'turn.said': 'reply',
+  'turn.thought': 'thought',
+  'turn.quoted': 'quote',
+} as const;
 
 /**
  * The rows that the records of one artifact make. No row depends on another artifact, which is
@@ -35,15 +32,18 @@ export function rowsOf(records: Interaction[]): Row[] {
     foldAll(textFold, records),
     foldAll(planFold, records),
     foldAll(sessionFold, records),
+    foldAll(questionFold, records),
+    foldAll(shellFold, records),
   ];
   return rows.filter((row) => row !== undefined);
 }
 
 const textFold: Fold<TextRow> = (row, record) => {
-  if (record.verb !== 'turn.said' && record.verb !== 'turn.thought') {
+  const { verb } = record;
+  if (verb !== 'turn.said' && verb !== 'turn.thought' && verb !== 'turn.quoted') {
     return row;
   }
-  const kind = record.verb === 'turn.said' ? 'reply' : 'thought';
+  const kind = TEXT_KINDS[verb];
   return { kind, ...placeOf(record), ...row, text: (row?.text ?? '') + record.patch.text };
 };
 
@@ -61,25 +61,6 @@ const sessionFold: Fold<NoticeRow> = (row, record) => {
     `ledger. ${record.patch.primed.reason}`;
   return { kind: 'notice', ...placeOf(record), text };
 };
-
-function openingRow({ text, message, prompt, end }: TurnState): Row | undefined {
-  if (message) {
-    // A queued message takes its place in the story when its turn starts.
-    return { kind: 'message', ...placeOf(prompt ?? message), text, isQueued: !prompt && !end };
-  }
-  const again = prompt?.patch.again;
-  return again && { kind: 'notice', ...placeOf(prompt), text: AGAIN_NOTICES[again.after] };
-}
-
-function endingRow({ id, end }: TurnState): EndingRow | undefined {
-  if (!end) {
-    return undefined;
-  }
-  const row = { kind: 'ending', id: `${id}/end`, position: positionOf(end), turn: id } as const;
-  return end.verb === 'turn.ended'
-    ? { ...row, ...end.patch }
-    : { ...row, outcome: 'replied', detail: CUT_SHORT[end.patch.stopReason], next: end.patch.next };
-}
 
 function toolRow(tool: ToolState, approval: Approval | undefined): Row {
   const { call, result } = tool;

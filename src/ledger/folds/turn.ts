@@ -1,9 +1,10 @@
+import type { Attachment } from '../attachment';
 import type { Interaction } from '../record';
 import type { Verb } from '../verbs';
 import type { Fold } from './fold';
 
 export const TURN_OPENERS: Verb[] = ['channel.message', 'turn.prompted'];
-export const TURN_CLOSERS: Verb[] = ['turn.replied', 'turn.ended'];
+export const TURN_CLOSERS: Verb[] = ['turn.replied', 'turn.ended', 'message.dropped'];
 
 /** A turn is queued with only a message, running once prompted, and over once it has an end. */
 export interface TurnState {
@@ -11,18 +12,29 @@ export interface TurnState {
   scope: string;
   /** What the agent is asked. */
   text: string;
+  attachments: Attachment[];
   message?: Interaction<'channel.message'>;
   prompt?: Interaction<'turn.prompted'>;
-  end?: Interaction<'turn.replied' | 'turn.ended'>;
+  stop?: Interaction<'turn.stopped'>;
+  end?: Interaction<'turn.replied' | 'turn.ended' | 'message.dropped'>;
 }
 
 export const turnFold: Fold<TurnState> = (turn, record) => {
   const identity = { id: record.target.artifact, scope: record.channel };
   switch (record.verb) {
-    case 'channel.message':
-      return turn ?? { ...identity, text: record.patch.text, message: record };
-    case 'turn.prompted':
-      return { ...identity, text: record.patch.again?.text ?? '', ...turn, prompt: record };
+    case 'channel.message': {
+      const { text, attachments = [] } = record.patch;
+      return turn ?? { ...identity, text, attachments, message: record };
+    }
+    case 'message.edited':
+      return turn && !turn.prompt ? { ...turn, text: record.patch.text } : turn;
+    case 'turn.prompted': {
+      const { text = '', attachments = [] } = record.patch.again ?? {};
+      return { ...identity, text, attachments, ...turn, prompt: record };
+    }
+    case 'turn.stopped':
+      return turn && { ...turn, stop: record };
+    case 'message.dropped':
     case 'turn.replied':
     case 'turn.ended':
       return turn && { ...turn, end: turn.end ?? record };

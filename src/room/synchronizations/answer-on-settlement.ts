@@ -1,6 +1,7 @@
 import { describeCall } from '../../ledger/call-name';
 import { approvalOf } from '../../ledger/folds/approval';
 import { readAll } from '../../ledger/reader';
+import type { Answer } from '../approvals';
 import { newTurnId } from '../ids';
 import { denialPrompt, ownerSays } from '../turn/denials';
 import type { Synchronization } from './synchronization';
@@ -15,9 +16,15 @@ export const answerOnSettlement: Synchronization = async (record, room) => {
   if (verb !== 'tool.approved' && verb !== 'tool.denied' && verb !== 'tool.cancelled') {
     return;
   }
-  if (room.approvals.deliver(record) || verb === 'tool.cancelled') {
-    return;
+  if (!room.approvals.deliver(record) && verb !== 'tool.cancelled') {
+    await takeUp(record, room);
   }
+  // The request may have held the queue.
+  await room.state.caughtUp();
+  room.conversations.get(record.channel).proceed();
+};
+
+async function takeUp(record: Answer, room: Parameters<Synchronization>[1]): Promise<void> {
   const { store, home } = room.ledger;
   const approval = approvalOf(await readAll(store, { home, artifacts: [record.target.artifact] }));
   if (!approval) {
@@ -28,11 +35,11 @@ export const answerOnSettlement: Synchronization = async (record, room) => {
   const turn = { id: newTurnId(), cause: record.hash };
   if (record.verb === 'tool.approved') {
     conversation.resume({ ...turn, text: resumePrompt(name), after: 'approval' }, approval.call);
-  } else if (record.patch.reason) {
+  } else if (record.verb === 'tool.denied' && record.patch.reason) {
     const text = denialPrompt([{ name, reason: ownerSays(record.patch.reason) }]);
     conversation.enqueue({ ...turn, text, after: 'denial' });
   }
-};
+}
 
 function resumePrompt(name: string): string {
   return [

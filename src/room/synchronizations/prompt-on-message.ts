@@ -4,6 +4,6 @@ export const promptOnMessage: Synchronization = (record, { conversations }) => {
   if (record.verb === 'channel.message') {
     conversations
       .get(record.channel)
-      .enqueue({ id: record.target.artifact, text: record.patch.text, cause: record.hash });
+      .enqueue({ id: record.target.artifact, ...record.patch, cause: record.hash });
   }
 };

@@ -1,22 +1,25 @@
+import { nameAttachment } from '../../ledger/folds/attachment-name';
 import { QUIPU } from '../authors';
 import type { Synchronization } from './synchronization';
 
 const TITLE_LENGTH = 60;
 
 /** Names a conversation after its first message. */
-export const titleOnMessage: Synchronization = async (record, { ledger }) => {
+export const titleOnMessage: Synchronization = async (record, { ledger, site }) => {
   if (record.verb !== 'channel.message') {
     return;
   }
   const { channel } = record;
   const [first] = await ledger.store.query({ channel, verbs: [record.verb], limit: 1 });
   if (first?.hash === record.hash) {
+    const { text, attachments = [] } = record.patch;
+    const names = attachments.map((attachment) => nameAttachment(attachment, site.folder));
     ledger.append({
       author: QUIPU,
       channel,
       artifact: `scope:${channel}`,
       verb: 'scope.titled',
-      patch: { title: titleOf(record.patch.text) },
+      patch: { title: titleOf(text.trim() || names.join(', ')) },
       causes: [record.hash],
     });
   }

@@ -1,12 +1,15 @@
+import type { Attachment } from '../../ledger/attachment';
 import type { Author, Draft, Receipt, Statement } from '../../ledger/ledger';
 import type { Hash } from '../../ledger/record';
-import type { Patch } from '../../ledger/verbs';
+import type { Patch, Place } from '../../ledger/verbs';
 import type { Grants } from './grants';
 
 /** A turn that is yet to run. */
 export interface TurnRequest {
   id: string;
   text: string;
+  attachments?: Attachment[];
+  place?: Place;
   /** The message, failure or approval that brings it about. */
   cause: Hash;
   after?: NonNullable<Patch<'turn.prompted'>['again']>['after'];
@@ -21,6 +24,7 @@ export interface TurnSetting {
 
 /** How the parts of a running turn write to its conversation. */
 export interface TurnWriter {
+  scope: string;
   turn: string;
   agent: Author;
   /** The `turn.prompted` record, which all else in the turn traces back to. */

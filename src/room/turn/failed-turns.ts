@@ -15,12 +15,12 @@ export async function repeatFailedTurns(ledger: Ledger, scope: string): Promise<
   const requests: TurnRequest[] = [];
   let next: TurnState | undefined;
   for (const turn of await latestTurns(ledger, scope)) {
-    const { end } = turn;
+    const { end, text, attachments } = turn;
     const hasFailed = end?.verb === 'turn.ended' && end.patch.outcome === 'failed';
     if (!hasFailed || (next && (next.message?.time ?? Infinity) > end.time)) {
       break;
     }
-    requests.unshift({ id: newTurnId(), text: turn.text, cause: end.hash, after: 'failure' });
+    requests.unshift({ id: newTurnId(), text, attachments, cause: end.hash, after: 'failure' });
     next = turn;
   }
   return requests;

@@ -1,7 +1,7 @@
 import { describeCall } from '../../ledger/call-name';
 import type { Position } from '../../ledger/folds/order';
 import type { Row } from '../../ledger/folds/rows';
-import { readPage } from '../../ledger/pages';
+import { newestFirst } from '../../ledger/pages';
 import type { Store } from '../../ledger/store';
 
 /** In characters: about 12,000 tokens, which leaves any model room to work. */
@@ -43,19 +43,10 @@ export async function writePrimer(
   return hasAgentRows ? [INTRODUCTION, ...lines.reverse()].join('\n') : undefined;
 }
 
-async function* newestFirst(store: Store, scope: string, before: Position): AsyncGenerator<Row> {
-  let end: Position | undefined = before;
-  while (end) {
-    const { rows, hasEarlier } = await readPage(store, scope, end);
-    yield* rows.toReversed();
-    end = hasEarlier ? rows[0]?.position : undefined;
-  }
-}
-
 function summarize(row: Row, folder: string): Record<string, string> | undefined {
   switch (row.kind) {
     case 'message':
-      return row.isQueued ? undefined : { user: clip(row.text, ROW_BUDGET) };
+      return row.isQueued || row.isDropped ? undefined : { user: clip(row.text, ROW_BUDGET) };
     case 'reply':
       return { you: clip(row.text, ROW_BUDGET) };
     case 'tool':
@@ -64,9 +55,19 @@ function summarize(row: Row, folder: string): Record<string, string> | undefined
         status: row.status,
         output: clip(row.output, OUTPUT_BUDGET),
       };
+    case 'question':
+      return {
+        question: clip(row.message, ROW_BUDGET),
+        answer: JSON.stringify(row.values ?? null),
+      };
+    case 'shell':
+      return row.delivery === 'sent'
+        ? { userRan: clip(row.command, ROW_BUDGET), output: clip(row.output, OUTPUT_BUDGET) }
+        : undefined;
     case 'ending':
       return row.outcome === 'replied' ? undefined : { turn: row.outcome };
     case 'thought':
+    case 'quote':
     case 'plan':
     case 'notice':
       return undefined;

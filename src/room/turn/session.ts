@@ -25,9 +25,11 @@ export async function lastSession(
  */
 export async function enterSession(
   { ledger, site }: RoomParts,
-  { scope, writer, session }: { scope: string; writer: TurnWriter; session: Session },
+  writer: TurnWriter,
+  session: Session,
 ): Promise<string | undefined> {
   const { store } = ledger;
+  const { scope } = writer;
   const last = await lastSession(ledger, scope);
   if (last?.patch.sessionId === session.sessionId) {
     // A primer that went with a prompt that failed may never have reached the agent.

@@ -6,7 +6,9 @@ import type { TurnWriter } from './context';
 /** Leaves time for the write itself within the one second that a crash may cost. */
 const SEGMENT_MS = 750;
 
-type Chunk = Extract<AgentEvent, { type: 'reply' | 'thought' }>;
+type Chunk = Extract<AgentEvent, { type: 'reply' | 'thought' | 'quote' }>;
+
+const VERBS = { reply: 'turn.said', thought: 'turn.thought', quote: 'turn.quoted' } as const;
 
 interface Block {
   artifact: string;
@@ -86,7 +88,7 @@ export class TextRecorder {
     block.saved = this.#writer.append({
       author: this.#writer.agent,
       artifact: block.artifact,
-      verb: block.type === 'reply' ? 'turn.said' : 'turn.thought',
+      verb: VERBS[block.type],
       patch: { offset, text: block.text.slice(offset) },
       causes: [this.#writer.prompt],
     }).saved;

@@ -1,9 +1,17 @@
-import type { Agent, AgentEvent, GateAnswer, TurnListener } from '../../agents/contract';
+import type {
+  Agent,
+  AgentEvent,
+  GateAnswer,
+  PromptBlock,
+  QuestionAnswer,
+  TurnListener,
+} from '../../agents/contract';
 import { messageOf } from '../../common/errors';
 import type { Call } from '../../ledger/call';
 import type { Author, Statement } from '../../ledger/ledger';
+import type { Question } from '../../ledger/question';
 import type { Hash } from '../../ledger/record';
-import type { Patch, Place, PlanStep } from '../../ledger/verbs';
+import type { Patch, Place, PlanStep, Usage } from '../../ledger/verbs';
 import { OWNER, QUIPU } from '../authors';
 import { newTurnId, partOf } from '../ids';
 import type { RoomParts } from '../parts';
@@ -20,34 +28,35 @@ export type Ending = Patch<'turn.ended'>;
 export class Turn implements TurnListener {
   readonly writer: TurnWriter;
   readonly #parts: RoomParts;
-  readonly #scope: string;
   readonly #isFollowUp: boolean;
   readonly #denials = new Denials();
   readonly #audits: Promise<void>[] = [];
   readonly #stop = new AbortController();
+  readonly #ended = new AbortController();
   readonly #text: TextRecorder;
   readonly #calls: CallRecorder;
   readonly #gate: Gate;
   #stopRecord: Hash | undefined;
   #hearsReasons = false;
   #planRevision = 0;
-  #hasEnded = false;
+  #usageRevision = 0;
+  #questionCount = 0;
 
   constructor(parts: RoomParts, setting: TurnSetting, request: TurnRequest) {
     const { scope, agent } = setting;
     const append: TurnWriter['append'] = (draft) =>
       parts.ledger.append({ ...draft, channel: scope });
     const { id, text, after, cause } = request;
+    const attachments = request.attachments?.length ? request.attachments : undefined;
     const prompt = append({
       author: QUIPU,
       artifact: id,
       verb: 'turn.prompted',
-      patch: after ? { again: { after, text } } : {},
+      patch: after ? { again: { after, text, attachments } } : {},
       causes: [cause],
     });
-    this.writer = { turn: id, agent, prompt: prompt.hash, append };
+    this.writer = { scope, turn: id, agent, prompt: prompt.hash, append };
     this.#parts = parts;
-    this.#scope = scope;
     this.#isFollowUp = after === 'denial';
     this.#text = new TextRecorder(this.writer, parts.liveText);
     this.#calls = new CallRecorder(this.writer, () => {
@@ -66,21 +75,25 @@ export class Turn implements TurnListener {
   }
 
   get hasEnded(): boolean {
-    return this.#hasEnded;
+    return this.#ended.signal.aborted;
   }
 
   readonly onEvent = (event: AgentEvent): void => {
-    if (this.#hasEnded) {
+    if (this.hasEnded) {
       return;
     }
     switch (event.type) {
       case 'reply':
       case 'thought':
+      case 'quote':
         this.#text.write(event);
         this.#denials.noteProgress();
         break;
       case 'plan':
         this.#recordPlan(event.steps);
+        break;
+      case 'usage':
+        this.#recordUsage(event.usage);
         break;
       case 'call':
         this.#calls.report(event.id, event.call);
@@ -92,15 +105,25 @@ export class Turn implements TurnListener {
   };
 
   readonly gate = async (id: string, call: Call, signal: AbortSignal): Promise<GateAnswer> => {
-    if (this.#hasEnded || this.signal.aborted) {
+    if (this.hasEnded || this.signal.aborted) {
       return { allow: false, reason: 'The turn was stopped.' };
     }
     return this.#gate.judge(this.#calls.toJudge(id, call), signal);
   };
 
+  readonly ask = async (question: Question, signal: AbortSignal): Promise<QuestionAnswer> => {
+    if (this.hasEnded) {
+      return { action: 'cancel' };
+    }
+    this.#text.endBlock();
+    const id = partOf(this.writer.turn, 'question', ++this.#questionCount);
+    const withdrawn = AbortSignal.any([signal, this.signal, this.#ended.signal]);
+    return this.#parts.questions.ask(this.writer, id, question, withdrawn);
+  };
+
   /** Does not wait for its record: Stop has to work when the disk does not. */
   stop(place: Place): void {
-    if (!this.#hasEnded) {
+    if (!this.hasEnded) {
       this.#stopRecord ??= this.#append(OWNER, { verb: 'turn.stopped', patch: { place } }, []);
     }
     this.#stop.abort();
@@ -113,7 +136,7 @@ export class Turn implements TurnListener {
   }
 
   /** Prompts the agent and records how it ends. Answers with the turn that must follow, if any. */
-  async run(agent: Agent, blocks: string[]): Promise<TurnRequest | undefined> {
+  async run(agent: Agent, blocks: PromptBlock[]): Promise<TurnRequest | undefined> {
     const { hearsReasons } = agent;
     this.#hearsReasons = hearsReasons;
     const stopReason = await agent.prompt(blocks, this, this.signal);
@@ -144,16 +167,16 @@ export class Turn implements TurnListener {
       record.finish(result);
       return;
     }
-    const audit = auditBypass(this.#parts, this.#scope, record, result).catch(messageOf);
+    const audit = auditBypass(this.#parts, this.writer.scope, record, result).catch(messageOf);
     this.#audits.push(audit.then((fault) => (fault === undefined ? undefined : this.fail(fault))));
   }
 
   /** Answers with the hash of the last record, unless the turn had ended before. */
   #finish(author: Author, statement: Statement): Hash | undefined {
-    if (this.#hasEnded) {
+    if (this.hasEnded) {
       return undefined;
     }
-    this.#hasEnded = true;
+    this.#ended.abort();
     this.#text.endBlock();
     const calls = this.#calls.end();
     if (this.#stopRecord) {
@@ -173,6 +196,16 @@ export class Turn implements TurnListener {
       artifact: partOf(this.writer.turn, 'plan'),
       verb: 'turn.planned',
       patch: { revision: ++this.#planRevision, steps },
+      causes: [this.writer.prompt],
+    });
+  }
+
+  #recordUsage(usage: Usage): void {
+    this.writer.append({
+      author: this.writer.agent,
+      artifact: partOf(this.writer.turn, 'usage'),
+      verb: 'turn.metered',
+      patch: { revision: ++this.#usageRevision, ...usage },
       causes: [this.writer.prompt],
     });
   }

@@ -1,0 +1,76 @@
+import type { Attachment } from '../attachment';
+import { nameOf } from './actor';
+import { positionOf } from './order';
+import type { Attribution, EndingRow, Row } from './rows';
+import type { TurnState } from './turn';
+
+const PREVIEW_LENGTH = 2000;
+
+const AGAIN_NOTICES = {
+  failure: 'Trying the last message again.',
+  approval: 'Resuming with the call that you allowed.',
+  denial: 'Telling the agent why the call was denied.',
+};
+
+const CUT_SHORT: Record<string, string> = {
+  max_tokens: 'The reply reached the model’s length limit.',
+  max_turn_requests: 'The turn reached the agent’s limit of model requests.',
+  refusal: 'The model refused to go on.',
+};
+
+export function openingRow(turn: TurnState): Row | undefined {
+  const { id, text, message, prompt, end } = turn;
+  if (message) {
+    return {
+      kind: 'message',
+      id,
+      // A queued message takes its place in the story when its turn starts.
+      position: positionOf(prompt ?? message),
+      text,
+      attachments: turn.attachments.map(previewOf),
+      isQueued: !prompt && !end,
+      isDropped: end?.verb === 'message.dropped',
+    };
+  }
+  const after = prompt?.patch.again?.after;
+  return after && { kind: 'notice', id, position: positionOf(prompt), text: AGAIN_NOTICES[after] };
+}
+
+export function endingRow(turn: TurnState): EndingRow | undefined {
+  const { id, end } = turn;
+  if (!end || end.verb === 'message.dropped') {
+    return undefined;
+  }
+  const row = {
+    kind: 'ending',
+    id: `${id}/end`,
+    position: positionOf(end),
+    turn: id,
+    attribution: attributionOf(turn),
+  } as const;
+  return end.verb === 'turn.ended'
+    ? { ...row, ...end.patch }
+    : { ...row, outcome: 'replied', detail: CUT_SHORT[end.patch.stopReason], next: end.patch.next };
+}
+
+export function previewOf(attachment: Attachment): Attachment {
+  return 'text' in attachment
+    ? { ...attachment, text: attachment.text.slice(0, PREVIEW_LENGTH) }
+    : attachment;
+}
+
+function attributionOf({ id, message, prompt, stop, end }: TurnState): Attribution | undefined {
+  if (!prompt || !end || (end.verb === 'turn.ended' && end.patch.outcome === 'interrupted')) {
+    return undefined;
+  }
+  const { actor, time } = message ?? prompt;
+  // The causes of an end are the prompt, the stop, and the last record of each call.
+  const calls = end.caused_by.filter((hash) => hash !== prompt.hash && hash !== stop?.hash);
+  return {
+    opening: { id, position: positionOf(prompt) },
+    author: nameOf(actor),
+    time,
+    toolCount: calls.length,
+    answers: [],
+  };
+}

@@ -1,0 +1,107 @@
+import { createPatch } from 'diff';
+import { fenced } from '../../common/fenced';
+import type { Diff } from '../../ledger/call';
+import { describeCall, shorten } from '../../ledger/call-name';
+import { nameAttachment } from '../../ledger/folds/attachment-name';
+import type { MessageRow, QuestionRow, Row, ToolRow } from '../../ledger/folds/rows';
+import { newestFirst } from '../../ledger/pages';
+import type { RoomParts } from '../parts';
+
+const STEP_MARKS = { pending: '○', in_progress: '◐', completed: '✓' };
+const DIFF_LIMIT_MS = 1000;
+
+/** The whole conversation. Messages and replies are copied as they are, and all else is fenced. */
+export async function exportMarkdown(
+  { ledger, state, site }: RoomParts,
+  scope: string,
+): Promise<string> {
+  const { title = 'Conversation', agent = '' } = state.scopes.get(scope) ?? {};
+  const agentName = state.agents.get(agent)?.name;
+  if (agentName === undefined) {
+    throw new Error(`This room has no conversation "${scope}".`);
+  }
+  const rows: Row[] = [];
+  for await (const row of newestFirst(ledger.store, scope)) {
+    if (row.kind !== 'message' || !(row.isDropped || row.isQueued)) {
+      rows.push(row);
+    }
+  }
+
+  const blocks = [`# ${title}`];
+  let lastSpeaker: string | undefined;
+  for (const row of rows.reverse()) {
+    const speaker = row.kind === 'message' || row.kind === 'shell' ? 'You' : agentName;
+    const own = blocksOf(row, site.folder).filter(Boolean);
+    if (own.length > 0 && speaker !== lastSpeaker) {
+      blocks.push(`## ${speaker}, ${new Date(row.position.time).toISOString().slice(0, 19)}Z`);
+      lastSpeaker = speaker;
+    }
+    blocks.push(...own);
+  }
+  return `${blocks.join('\n\n')}\n`;
+}
+
+function blocksOf(row: Row, folder: string): string[] {
+  switch (row.kind) {
+    case 'message':
+      return messageBlocks(row, folder);
+    case 'reply':
+      return [row.text.trim()];
+    case 'thought':
+      return [quoted(`**Thought**\n\n${row.text.trim()}`)];
+    case 'quote':
+      return [quoted(`**Reported as the user’s words**\n\n${row.text.trim()}`)];
+    case 'plan':
+      return [row.steps.map(({ status, text }) => `- ${STEP_MARKS[status]} ${text}`).join('\n')];
+    case 'tool':
+      return toolBlocks(row, folder);
+    case 'question':
+      return questionBlocks(row);
+    case 'shell': {
+      const status = row.end?.exitCode ?? row.end?.outcome ?? 'running';
+      return [`**Command** (${status})`, fenced(`$ ${row.command}\n${row.output}`, 'console')];
+    }
+    case 'notice':
+      return [quoted(row.text)];
+    case 'ending': {
+      const outcome = row.outcome === 'replied' ? '' : `The turn ended: ${row.outcome}.`;
+      return [quoted(`${outcome} ${row.detail ?? ''}`.trim())];
+    }
+  }
+}
+
+function messageBlocks({ text, attachments }: MessageRow, folder: string): string[] {
+  const names = attachments.map((each) => `- Attached: ${nameAttachment(each, folder)}`);
+  return [text.trim(), names.join('\n')];
+}
+
+function toolBlocks(
+  { call, status, diffs, output, outputLength }: ToolRow,
+  folder: string,
+): string[] {
+  const cut = outputLength - output.length;
+  return [
+    `**Tool call** (${status})`,
+    fenced(describeCall(call, folder)),
+    ...diffs.map((diff) => fenced(unifiedDiff(diff, folder), 'diff')),
+    output && fenced(cut > 0 ? `${output}\n… (${cut} more characters in the ledger)` : output),
+  ];
+}
+
+function questionBlocks({ message, status, fields, values = {} }: QuestionRow): string[] {
+  const given = new Map(Object.entries(values));
+  const answers = fields
+    .filter(({ name }) => given.has(name))
+    .map(({ name, title }) => `- ${title}: ${String(given.get(name))}`);
+  return [`**Question** (${status})`, quoted(message), answers.join('\n')];
+}
+
+function unifiedDiff({ path, oldText, newText }: Diff, folder: string): string {
+  const name = shorten(path, folder);
+  const patch = createPatch(name, oldText ?? '', newText, '', '', { timeout: DIFF_LIMIT_MS });
+  return patch?.slice(patch.indexOf('--- ')) ?? `The change to ${name} is too large to show.`;
+}
+
+function quoted(text: string): string {
+  return text && text.replace(/^/gm, '> ');
+}

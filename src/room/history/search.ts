@@ -1,0 +1,55 @@
+import { compare } from '../../ledger/folds/order';
+import { textOf } from '../../ledger/folds/row-text';
+import { newestFirst } from '../../ledger/pages';
+import type { CommandOf, Hit, Result } from '../commands';
+import type { RoomParts } from '../parts';
+
+const BEFORE_MATCH = 40;
+const EXCERPT_LENGTH = 140;
+
+/** Searches rows and not records, because a reply's segments can cut a word in two. */
+export async function search(
+  parts: RoomParts,
+  { text, scope, limit }: CommandOf<'search'>,
+): Promise<Result<'search'>> {
+  if (text.trim() === '') {
+    return { hits: [], hasMore: false };
+  }
+  const sought = new RegExp(text.normalize().replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'iu');
+  const hits: Hit[] = [];
+  for (const each of scope === undefined ? [...parts.state.scopes.keys()] : [scope]) {
+    hits.push(...(await searchScope(parts, each, sought, limit + 1)));
+  }
+  hits.sort((a, b) => compare(b.position, a.position));
+  return { hits: hits.slice(0, limit), hasMore: hits.length > limit };
+}
+
+async function searchScope(
+  { ledger, liveText, site }: RoomParts,
+  scope: string,
+  sought: RegExp,
+  limit: number,
+): Promise<Hit[]> {
+  const hits: Hit[] = [];
+  for await (const row of newestFirst(ledger.store, scope)) {
+    const text = (liveText.get(row.id) ?? textOf(row, site.folder)).normalize();
+    const index = text.search(sought);
+    if (index !== -1) {
+      hits.push({ scope, id: row.id, position: row.position, excerpt: excerptAt(text, index) });
+    }
+    if (hits.length === limit) {
+      break;
+    }
+  }
+  return hits;
+}
+
+function excerptAt(text: string, index: number): string {
+  const start = Math.max(0, index - BEFORE_MATCH);
+  const end = start + EXCERPT_LENGTH;
+  const words = text
+    .slice(start, end)
+    .replace(/\p{Surrogate}/gu, '')
+    .replace(/\s+/g, ' ');
+  return `${start > 0 ? '…' : ''}${words.trim()}${end < text.length ? '…' : ''}`;
+}

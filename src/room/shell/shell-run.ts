@@ -1,0 +1,63 @@
+import { finished } from 'node:stream/promises';
+import path from 'node:path';
+import type { AgentSite } from '../../agents/contract';
+import { spawnTree, type Exit } from '../../agents/process/tree';
+import { within } from '../../agents/step';
+import { deferred } from '../../common/deferred';
+import { messageOf } from '../../common/errors';
+import type { Patch } from '../../ledger/verbs';
+
+export type ShellEnd = Patch<'shell.ended'>;
+
+const MOST_OUTPUT = 256 * 1024;
+/** For output that is still in a pipe, or held open by a process that escaped its tree. */
+const DRAIN_LIMIT_MS = 1000;
+
+/**
+ * Runs a line in the user's login shell, with no terminal and no input. Whatever it leaves running
+ * is ended with it. Aborting `cancel` ends it early, with the signal's reason as its outcome.
+ */
+export async function runShell(
+  command: string,
+  { folder, env, scratch }: AgentSite,
+  cancel: AbortSignal,
+  onOutput: (text: string) => void,
+): Promise<ShellEnd> {
+  let printed = 0;
+  function print(text: string): void {
+    onOutput(text.slice(0, Math.max(0, MOST_OUTPUT - printed)));
+    printed += text.length;
+  }
+
+  const cancelled = deferred<undefined>();
+  cancel.addEventListener('abort', () => cancelled.resolve(undefined), { once: true });
+  try {
+    const notes = path.join(scratch, 'processes');
+    const tree = await spawnTree({ ...invocation(command, env), cwd: folder, env, notes });
+    tree.stdin.end();
+    const streams = [tree.stdout, tree.stderr].map((stream) =>
+      finished(stream.setEncoding('utf8').on('data', print)),
+    );
+    const drained = Promise.allSettled(streams);
+    const exit = await Promise.race([tree.exited, cancelled.promise]);
+    await tree.end();
+    await within(DRAIN_LIMIT_MS, drained);
+    return exit ? endOf(exit, printed) : { outcome: cancel.reason as ShellEnd['outcome'] };
+  } catch (error) {
+    return { outcome: 'failed', detail: `The shell could not be run: ${messageOf(error)}` };
+  }
+}
+
+function invocation(line: string, env: NodeJS.ProcessEnv): { command: string; args: string[] } {
+  return process.platform === 'win32'
+    ? { command: 'powershell.exe', args: ['-NoLogo', '-NonInteractive', '-Command', line] }
+    : { command: env.SHELL || '/bin/sh', args: ['-l', '-c', line] };
+}
+
+function endOf({ code, signal }: Exit, printed: number): ShellEnd {
+  const remarks = [
+    code === null && `It was ended by ${signal ?? 'the system'}.`,
+    printed > MOST_OUTPUT && `Only the first ${MOST_OUTPUT} of ${printed} characters are kept.`,
+  ].filter(Boolean);
+  return { outcome: 'exited', exitCode: code ?? undefined, detail: remarks.join(' ') || undefined };
+}

@@ -1,0 +1,51 @@
+import type { PromptBlock } from '../../agents/contract';
+import { fenced } from '../../common/fenced';
+import type { Attachment } from '../../ledger/attachment';
+import type { ShellRow } from '../../ledger/folds/rows';
+import { readImage } from '../attachments';
+import type { RoomParts } from '../parts';
+
+/** In characters, for each command. The end of an output usually says more than its middle. */
+const RESULT_BUDGET = 30_000;
+
+export async function attachmentBlock(
+  { ledger, permissions }: RoomParts,
+  scope: string,
+  attachment: Attachment,
+): Promise<PromptBlock> {
+  switch (attachment.kind) {
+    case 'file': {
+      // Some agents read a linked file by themselves, which no gate sees. So a file that the rules
+      // restrict is only named, and so is a folder, which may hold one.
+      const { path } = attachment;
+      const { verdict } = await permissions.decide({ kind: 'read', paths: [path] }, scope);
+      return verdict === 'allow' ? { type: 'file', path } : `The user mentions the file ${path}`;
+    }
+    case 'folder':
+      return `The user mentions the folder ${attachment.path}`;
+    case 'selection': {
+      const { path, startLine, endLine, text } = attachment;
+      return `The user selected lines ${startLine}-${endLine} of ${path}:\n${fenced(text)}`;
+    }
+    case 'problems':
+      return `The editor reports these problems:\n${fenced(attachment.text)}`;
+    case 'text':
+      return `The user attached ${attachment.name}:\n${fenced(attachment.text)}`;
+    case 'image':
+      return { type: 'image', ...(await readImage(ledger.store, attachment.image)) };
+  }
+}
+
+export function resultBlock({ command, output, end }: ShellRow): string {
+  const half = RESULT_BUDGET / 2;
+  const shown =
+    output.length > RESULT_BUDGET
+      ? `${output.slice(0, half)}\n… (cut) …\n${output.slice(-half)}`
+      : output;
+  return [
+    'The user ran this command in your folder:',
+    fenced(command),
+    `Its exit code was ${end?.exitCode ?? 'none'}. ${end?.detail ?? ''}`.trim(),
+    fenced(shown),
+  ].join('\n');
+}
