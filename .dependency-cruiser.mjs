@@ -6,7 +6,7 @@ const LAYERS = {
   agents: ['policy', 'ledger'],
   room: ['agents', 'policy', 'ledger'],
   cli: ['room', 'policy', 'ledger'],
-  extension: ['room', 'policy', 'ledger', 'webview/protocol.ts', 'webview/shared/'],
+  extension: ['room', 'policy', 'ledger', 'webview/protocol/', 'webview/shared/'],
 };
 
 const layerRules = Object.entries(LAYERS).map(([layer, allowed]) => ({
@@ -49,7 +49,7 @@ export default {
       from: { path: '^src/webview/' },
       to: {
         path: '^src/',
-        pathNot: '^src/(webview/|common/|ledger/folds/|ledger/call-name.ts|room/views.ts)',
+        pathNot: '^src/(webview/|common/|ledger/folds/|ledger/(attachment|call-name).ts|room/views.ts)',
         dependencyTypesNot: ['type-only'],
       },
     },

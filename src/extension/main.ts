@@ -22,7 +22,7 @@ export function activate(context: vscode.ExtensionContext): void {
     log,
   });
   const panel = new SidePanel(rooms, context.workspaceState, {
-    extensionUri: context.extensionUri,
+    extension: context,
     drafts: new Drafts(context.workspaceState),
     log,
   });

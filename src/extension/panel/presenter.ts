@@ -1,30 +1,25 @@
 import type * as vscode from 'vscode';
 import type { Disposable } from '../../common/emitter';
 import { messageOf } from '../../common/errors';
-import type { Log } from '../../common/log';
 import {
   panelMessageSchema,
-  type ConversationRequest,
   type FocusTarget,
   type HostMessage,
   type PanelMessage,
+  type UncheckedRequest,
 } from '../../webview/protocol';
 import type { FolderRoom } from '../rooms/folder-room';
 import { showError } from '../show-error';
-import type { Drafts } from './drafts';
 import { loadPage } from './page';
-import { answerRequest, runShortcut } from './requests';
+import { answerRequest } from './requests';
+import type { PanelServices } from './services';
+import { runShortcut } from './shortcuts';
 import { addressOf, type Subject } from './subject';
-
-export interface PresenterServices {
-  extensionUri: vscode.Uri;
-  drafts: Drafts;
-  log: Log;
-}
 
 /** Keeps one webview, wherever it is placed, in step with its subject, and answers it. */
 export class Presenter implements vscode.Disposable {
   readonly #messageListener: vscode.Disposable;
+  readonly #draftListener: Disposable;
   /** The conversations that this page has shown: the only ones that it may act on. */
   readonly #roomsByScope = new Map<string, FolderRoom>();
   #transcript: { scope: string; watch: Promise<Disposable | undefined> } | undefined;
@@ -34,7 +29,7 @@ export class Presenter implements vscode.Disposable {
   constructor(
     private readonly webview: vscode.Webview,
     private subject: Subject,
-    private readonly services: PresenterServices,
+    private readonly services: PanelServices,
   ) {
     this.#messageListener = webview.onDidReceiveMessage((raw: unknown) => {
       const message = panelMessageSchema.safeParse(raw);
@@ -44,7 +39,12 @@ export class Presenter implements vscode.Disposable {
         services.log.warn(`Ignored a malformed message from the panel: ${message.error.message}`);
       }
     });
-    loadPage(webview, services.extensionUri);
+    this.#draftListener = services.drafts.onDidChange(({ scope, source }) => {
+      if (source !== this && this.#roomsByScope.has(scope)) {
+        this.#post({ type: 'draft', scope, draft: services.drafts.get(scope) });
+      }
+    });
+    loadPage(webview, services.extension.extensionUri);
   }
 
   present(subject: Subject): void {
@@ -73,6 +73,7 @@ export class Presenter implements vscode.Disposable {
   dispose(): void {
     this.#isReady = false;
     this.#messageListener.dispose();
+    this.#draftListener.dispose();
     this.#unwatch();
   }
 
@@ -81,8 +82,6 @@ export class Presenter implements vscode.Disposable {
       case 'ready':
         this.#greet();
         return;
-      case 'draft':
-        return this.services.drafts.set(message.scope, message.text);
       case 'shortcut':
         return runShortcut(message.shortcut);
       case 'request':
@@ -100,13 +99,14 @@ export class Presenter implements vscode.Disposable {
     }
   }
 
-  async #answer(id: number, request: ConversationRequest): Promise<void> {
+  async #answer(id: number, request: UncheckedRequest): Promise<void> {
     try {
       const room = this.#roomsByScope.get(request.scope);
       if (!room) {
         throw new Error('This panel does not show that conversation.');
       }
-      this.#post({ type: 'answer', id, answer: await answerRequest(room, request) });
+      const answer = await answerRequest(request, { ...this.services, room, source: this });
+      this.#post({ type: 'answer', id, answer });
     } catch (error) {
       this.#post({ type: 'refusal', id, message: messageOf(error) });
     }
@@ -114,7 +114,7 @@ export class Presenter implements vscode.Disposable {
 
   #watch(room: FolderRoom, scope: string): void {
     this.#roomsByScope.set(scope, room);
-    this.#post({ type: 'draft', scope, text: this.services.drafts.get(scope) });
+    this.#post({ type: 'draft', scope, draft: this.services.drafts.get(scope) });
     const watch: Promise<Disposable | undefined> = room
       .open()
       .then((client) =>

@@ -3,7 +3,8 @@ import { Emitter, type Disposable } from '../../common/emitter';
 import type { FocusTarget } from '../../webview/protocol';
 import type { Address } from '../rooms/address';
 import type { Rooms } from '../rooms/rooms';
-import { Presenter, type PresenterServices } from './presenter';
+import { Presenter } from './presenter';
+import type { PanelServices } from './services';
 import { addressOf, subjectFor, type Subject } from './subject';
 
 const VIEW_ID = 'quipu.conversation';
@@ -20,7 +21,7 @@ export class SidePanel implements vscode.WebviewViewProvider, vscode.Disposable 
   constructor(
     private readonly rooms: Rooms,
     private readonly memento: vscode.Memento,
-    private readonly services: PresenterServices,
+    private readonly services: PanelServices,
   ) {
     this.#chosen = memento.get<Address>(CHOSEN_KEY);
     this.#registrations = vscode.Disposable.from(

@@ -59,6 +59,7 @@ function subjectIn(room: FolderRoom, scope: string | undefined): Subject | undef
             agentName: found.agent.name,
             conversation: found.conversation,
             approvals: view.approvals.filter((approval) => approval.scope === scope),
+            questions: view.questions.filter((question) => question.scope === scope),
             ruleProblems: view.ruleProblems,
             trouble: view.trouble,
           },

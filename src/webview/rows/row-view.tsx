@@ -36,6 +36,10 @@ export const RowView = memo(function RowView(props: Props): ReactNode {
           <Markdown text={row.text} isStreaming={isStreaming} />
         </article>
       );
+    case 'quote':
+    case 'question':
+    case 'shell':
+      return null;
     case 'thought':
       return <Thought row={row} isStreaming={isStreaming} />;
     case 'plan':

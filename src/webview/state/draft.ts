@@ -1,4 +1,4 @@
-import { ask, post } from './host';
+import { ask } from './host';
 import { Store } from './store';
 
 const drafts = new Map<string, Draft>();
@@ -38,7 +38,8 @@ export class Draft {
   }
 
   #save(): void {
-    post({ type: 'draft', scope: this.scope, text: joined([...this.#inFlight, this.text.get()]) });
+    const text = joined([...this.#inFlight, this.text.get()]);
+    void ask({ type: 'saveDraft', scope: this.scope, text });
   }
 }
 

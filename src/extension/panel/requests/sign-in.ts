@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import type { SignInMethod } from '../../room/views';
-import { findConversation } from '../rooms/address';
-import type { FolderRoom } from '../rooms/folder-room';
+import type { SignInMethod } from '../../../room/views';
+import { findConversation } from '../../rooms/address';
+import type { FolderRoom } from '../../rooms/folder-room';
 
 /** Signs in by one of the methods that the agent offers. What runs comes from the room alone. */
 export async function signIn(room: FolderRoom, scope: string, methodId: string): Promise<void> {

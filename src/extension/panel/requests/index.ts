@@ -1,0 +1,27 @@
+import type { UncheckedRequest } from '../../../webview/protocol';
+import { commandFromPanel } from './command';
+import type { RequestContext } from './handler';
+import { readingHandlers } from './reading';
+import { signIn } from './sign-in';
+import { writingHandlers } from './writing';
+
+type Handler = (request: UncheckedRequest, context: RequestContext) => Promise<unknown>;
+
+const EDITOR_HANDLERS = new Map(Object.entries({ ...readingHandlers, ...writingHandlers }));
+
+/** Carries out what a panel asks of the editor or of its room. */
+export async function answerRequest(
+  request: UncheckedRequest,
+  context: RequestContext,
+): Promise<unknown> {
+  const handler = EDITOR_HANDLERS.get(request.type) as Handler | undefined;
+  if (handler) {
+    return handler(request, context);
+  }
+  const command = commandFromPanel(request);
+  if (command.type === 'signIn') {
+    return signIn(context.room, command.scope, command.method);
+  }
+  const client = await context.room.open();
+  return client.run(command);
+}

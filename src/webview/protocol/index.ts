@@ -1,0 +1,81 @@
+// All that crosses between the extension host and a panel. The panel imports only the types.
+import { z } from 'zod';
+import type { Position } from '../../ledger/folds/order';
+import type { Approval, QuestionRow } from '../../ledger/folds/rows';
+import type { ConversationView, TranscriptChange } from '../../room/views';
+import { readingRequestSchema, type ReadingAnswers, type ReadingRequest } from './reading';
+import { roomRequestSchema, type RoomAnswers, type RoomRequest } from './room';
+import {
+  writingRequestSchema,
+  type ComposerTarget,
+  type SavedDraft,
+  type WritingAnswers,
+  type WritingRequest,
+} from './writing';
+
+const requestSchema = z.discriminatedUnion('type', [
+  roomRequestSchema,
+  readingRequestSchema,
+  writingRequestSchema,
+]);
+
+const shortcutSchema = z.enum([
+  'newConversation',
+  'newConversationWith',
+  'openFolder',
+  'openSettings',
+  'retryRoom',
+  'showLog',
+]);
+
+export const panelMessageSchema = z.discriminatedUnion('type', [
+  /** Sent by each new page, which knows nothing yet. */
+  z.object({ type: z.literal('ready') }),
+  z.object({ type: z.literal('shortcut'), shortcut: shortcutSchema }),
+  z.object({ type: z.literal('request'), id: z.number(), request: requestSchema }),
+]);
+
+export type PanelMessage = z.infer<typeof panelMessageSchema>;
+export type ConversationRequest = RoomRequest | ReadingRequest | WritingRequest;
+/** A request as the host gets it: of a room's command, only the type and scope are checked yet. */
+export type UncheckedRequest = z.infer<typeof requestSchema>;
+/** A button that stands for one of the editor's commands. */
+export type Shortcut = z.infer<typeof shortcutSchema>;
+export type Answer<Type extends ConversationRequest['type']> = (RoomAnswers &
+  ReadingAnswers &
+  WritingAnswers)[Type];
+
+export type HostMessage =
+  | { type: 'screen'; screen: Screen }
+  /** The saved draft, sent ahead of a conversation's first screen and when another panel changes it. */
+  | { type: 'draft'; scope: string; draft: SavedDraft }
+  | { type: 'transcript'; scope: string; changes: TranscriptChange[] }
+  | { type: 'focus'; target: FocusTarget }
+  | { type: 'answer'; id: number; answer: unknown }
+  | { type: 'refusal'; id: number; message: string };
+
+export type FocusTarget =
+  | ComposerTarget
+  | { kind: 'approval'; approval: string }
+  /** Scrolls to a row, which is at `position` or after it. With `sought`, Find opens on that text. */
+  | { kind: 'row'; id: string; position: Position; sought?: string }
+  | { kind: 'find' };
+
+export type Screen =
+  | { kind: 'noFolder' }
+  | { kind: 'opening' }
+  | { kind: 'unavailable'; folderName: string; cause: string; isHeld: boolean }
+  | { kind: 'welcome' }
+  | ConversationScreen;
+
+export interface ConversationScreen {
+  kind: 'conversation';
+  folder: string;
+  agentName: string;
+  conversation: ConversationView;
+  /** This conversation's open requests, oldest first. */
+  approvals: Approval[];
+  questions: QuestionRow[];
+  ruleProblems: string[];
+  trouble?: string;
+}
