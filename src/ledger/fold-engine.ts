@@ -2,6 +2,7 @@ import type { Disposable } from '../common/emitter';
 import { Serial } from '../common/serial';
 import { groupByArtifact } from './folds/fold';
 import type { Ledger } from './ledger';
+import { OpenCalls } from './open-calls';
 import { readAll } from './reader';
 import type { Interaction } from './record';
 
@@ -24,12 +25,15 @@ export class FoldEngine implements Disposable {
   readonly #follower: Follower;
   readonly #subscription: Disposable;
   readonly #stale = new Set<string>();
+  readonly #openCalls: OpenCalls;
   readonly #reads = new Serial();
 
   constructor(ledger: Ledger, follower: Follower) {
     this.#ledger = ledger;
     this.#follower = follower;
+    this.#openCalls = new OpenCalls(ledger.home);
     this.#subscription = ledger.onDidAppend((records) => {
+      this.#openCalls.add(records);
       this.refresh(records.filter(follower.follows)).catch(follower.onError);
     });
   }
@@ -38,11 +42,12 @@ export class FoldEngine implements Disposable {
   refresh(records: Interaction[] = []): Promise<void> {
     records.forEach((record) => this.#stale.add(record.target.artifact));
     return this.#reads.run(async () => {
-      const artifacts = [...this.#stale];
+      const known = this.#openCalls.take(this.#stale);
+      const artifacts = [...this.#stale].filter((artifact) => !known.has(artifact));
       this.#stale.clear();
-      if (artifacts.length > 0) {
-        const records = await readAll(this.#ledger.store, { artifacts });
-        await this.#follower.refold(groupByArtifact(records));
+      const read = artifacts.length > 0 ? await readAll(this.#ledger.store, { artifacts }) : [];
+      if (known.size + read.length > 0) {
+        await this.#follower.refold(new Map([...known, ...groupByArtifact(read)]));
       }
     });
   }

@@ -146,7 +146,8 @@ export class Ledger {
    */
   async #sign(records: Unsigned[]): Promise<Entry[]> {
     const channels = new Set(records.map((record) => record.channel));
-    const causes = records.flatMap((record) => record.caused_by);
+    const own = new Set(records.map((record) => record.hash));
+    const causes = records.flatMap((record) => record.caused_by).filter((hash) => !own.has(hash));
     const latest = await this.store.latestTime([...channels], sortCauses(causes));
     const start = Math.max(Date.now(), latest + TICK_MS);
     return records.map((record, index) => {

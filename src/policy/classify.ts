@@ -13,15 +13,17 @@ import { judgeFetch } from './web';
 const LONGEST_PATH = 4096;
 
 /** Every part of a call needs its own allow, and one denied part denies it all. */
-export async function classify(
+export function classify(
   call: Call,
   policy: Policy,
   surroundings: Surroundings,
 ): Promise<Decision> {
-  const [first = unnamed(call, policy), ...others] = await examine(
-    call,
-    new Files(policy, surroundings),
-  );
+  return classifyWith(call, new Files(policy, surroundings));
+}
+
+/** For calls of one moment, which can share what `files` has worked out. */
+export async function classifyWith(call: Call, files: Files): Promise<Decision> {
+  const [first = unnamed(call, files.policy), ...others] = await examine(call, files);
   const findings = [first, ...others];
   const { verdict, subject, rule, advice } = strictest(first, ...others);
   const proposals = verdict === 'ask' ? proposalsFor(findings) : [];

@@ -9,7 +9,7 @@ import type { Surroundings } from './surroundings';
 export type FileTool = 'Read' | 'Edit';
 
 /**
- * Judges files for one call. A path must be absolute, and may still hold `..` and links.
+ * Judges files as they are at one moment. A path must be absolute, and may still hold `..` and links.
  * A deny or ask rule counts if it matches the name as given or the real file, an allow only the latter.
  */
 export class Files {

@@ -53,19 +53,19 @@ function byRule(
   verdict: Verdict,
   counts: (rule: ListedRule) => boolean = () => true,
 ): Finding | undefined {
+  const given = foldTool(tool);
   const rule = policy.rules.find(
     (each) =>
       each.verdict === verdict &&
       counts(each) &&
-      namesTool(each, tool) &&
+      (each.tool === tool || namesTool(foldTool(each.tool), given)) &&
       (each.pattern === undefined || matches(each.pattern, verdict)),
   );
   return rule && { verdict, subject, rule: rule.label };
 }
 
 /** `mcp__server` covers all the tools of a server, and a final `*` any rest of a name. */
-function namesTool(rule: ListedRule, tool: string): boolean {
-  const [wanted, given] = [foldTool(rule.tool), foldTool(tool)];
+function namesTool(wanted: string, given: string): boolean {
   if (wanted === ANY_TOOL || wanted === given) {
     return true;
   }

@@ -7,7 +7,7 @@ import { keepAside } from './files';
 import { layoutOf, type Layout } from './format';
 import { Journal } from './journal';
 import { Patches } from './patches';
-import type { SyncStore } from './protocol';
+import type { Answer, SyncStore } from './protocol';
 import { damagedLine, inspect, recover, type Recovery } from './recovery';
 import { writeSnapshots } from './snapshot';
 import type { Table } from './table';
@@ -44,19 +44,18 @@ export class Engine implements SyncStore {
     }
   }
 
-  append(entries: Entry[]): StoredEntry[] {
+  append(entries: Entry[]): Answer<'append'> {
     const packed = entries.map((entry) => this.#patches.pack(entry));
     // The journal is written inside the transaction, so a failed write rolls the table back.
-    const added = this.#table.transaction(() => {
-      const changes = packed
-        .map((entry) => ({ entry, outcome: this.#table.add(entry) }))
-        .filter(({ outcome }) => outcome !== 'known');
+    return this.#table.transaction(() => {
+      let seq = this.#table.lastSeq;
+      const outcomes = packed.map((entry) => this.#table.add(entry));
+      const changes = packed.filter((_, index) => outcomes[index] !== 'known');
       if (changes.length > 0) {
-        this.#checkpoints.journalGrew(this.#journal.append(changes.map(({ entry }) => entry)));
+        this.#checkpoints.journalGrew(this.#journal.append(changes));
       }
-      return changes.filter(({ outcome }) => outcome === 'new');
+      return outcomes.map((outcome) => (outcome === 'new' ? ++seq : undefined));
     });
-    return this.get(added.map(({ entry }) => entry.hash)).sort((a, b) => a.seq - b.seq);
   }
 
   get(hashes: Hash[]): StoredEntry[] {

@@ -2,7 +2,11 @@ import type { Log } from '../../common/log';
 import type { Store } from '../store';
 
 export type Method = keyof Store;
-export type Answer<M extends Method> = Awaited<ReturnType<Store[M]>>;
+
+/** An append answers with the `seq` of each entry that was new, since its caller has all the rest. */
+export type Answer<M extends Method> = M extends 'append'
+  ? (number | undefined)[]
+  : Awaited<ReturnType<Store[M]>>;
 
 /** `Store` without the promises. */
 export type SyncStore = { [M in Method]: (...args: Parameters<Store[M]>) => Answer<M> };

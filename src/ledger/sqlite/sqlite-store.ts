@@ -52,7 +52,11 @@ class SqliteStore implements Store {
       throw new Error('The ledger was opened read-only.');
     }
     entries.forEach(refuseMalformed);
-    return this.#call('append', entries);
+    const seqs = await this.#call('append', entries);
+    return entries.flatMap((entry, index) => {
+      const seq = seqs[index];
+      return seq === undefined ? [] : { ...entry, patch: entry.patch ?? null, seq };
+    });
   }
 
   get(hashes: Hash[]): Promise<StoredEntry[]> {

@@ -13,6 +13,8 @@ const HASHES = 'SELECT unhex(value) FROM json_each(?)';
 /** The entries of one database, in memory. It knows nothing of files. */
 export class Table {
   readonly #sql: Connection;
+  /** The names and authors of the present transaction, whose entries mostly share them. */
+  #ids: Map<string, number> | undefined;
 
   constructor(sqlite: SqlJsStatic, bytes?: Uint8Array) {
     this.#sql = new Connection(sqlite, bytes);
@@ -27,7 +29,12 @@ export class Table {
   }
 
   transaction<Result>(work: () => Result): Result {
-    return this.#sql.transaction(work);
+    this.#ids = new Map();
+    try {
+      return this.#sql.transaction(work);
+    } finally {
+      this.#ids = undefined;
+    }
   }
 
   /** Adding an entry again changes nothing, so a journal can be replayed over any later state. */
@@ -126,21 +133,31 @@ export class Table {
   }
 
   #nameId(name: string): number {
-    return (
-      this.#number('SELECT id FROM names WHERE name = ?', [name]) ||
-      this.#number('INSERT INTO names (name) VALUES (?) RETURNING id', [name])
+    return this.#idOf(
+      `name ${name}`,
+      () =>
+        this.#number('SELECT id FROM names WHERE name = ?', [name]) ||
+        this.#number('INSERT INTO names (name) VALUES (?) RETURNING id', [name]),
     );
   }
 
   #authorId({ actor, role, key }: PackedEntry): number {
     const author = [actor, role, key];
-    return (
-      this.#number('SELECT id FROM authors WHERE actor = ? AND role = ? AND key = ?', author) ||
-      this.#number(
-        'INSERT INTO authors (actor, role, key, home) VALUES (?, ?, ?, ?) RETURNING id',
-        [...author, fingerprint(key)],
-      )
+    return this.#idOf(
+      JSON.stringify(author),
+      () =>
+        this.#number('SELECT id FROM authors WHERE actor = ? AND role = ? AND key = ?', author) ||
+        this.#number(
+          'INSERT INTO authors (actor, role, key, home) VALUES (?, ?, ?, ?) RETURNING id',
+          [...author, fingerprint(key)],
+        ),
     );
+  }
+
+  #idOf(key: string, findOrAdd: () => number): number {
+    const id = this.#ids?.get(key) ?? findOrAdd();
+    this.#ids?.set(key, id);
+    return id;
   }
 
   /** Rows are fetched only once chosen, so that sorting never carries patches around. */

@@ -1,8 +1,9 @@
 import { Emitter, type Disposable } from '../../common/emitter';
 import type { Call } from '../../ledger/call';
 import type { RememberedRule } from '../../ledger/folds/permissions';
-import { classify } from '../../policy/classify';
+import { classifyWith } from '../../policy/classify';
 import { explain } from '../../policy/explain';
+import { Files } from '../../policy/files';
 import type { Decision, Explanation } from '../../policy/finding';
 import { buildPolicy, type Policy } from '../../policy/policy';
 import type { Surroundings } from '../../policy/surroundings';
@@ -17,6 +18,8 @@ export class Permissions {
   readonly #remembered: () => Iterable<RememberedRule>;
   readonly #surroundings: Surroundings;
   readonly #problemsChanged = new Emitter<void>();
+  /** By scope, for the present turn of the event loop. */
+  readonly #moment = new Map<string, Files>();
   #problems: string[] = [];
 
   constructor(options: RoomOptions, remembered: () => Iterable<RememberedRule>) {
@@ -36,7 +39,20 @@ export class Permissions {
   }
 
   decide(call: Call, scope: string): Promise<Decision> {
-    return classify(call, this.#policyFor(scope), this.#surroundings);
+    return classifyWith(call, this.#filesFor(scope));
+  }
+
+  /**
+   * The same for a call that has run unasked. Those come in bursts, and as nothing waits for the
+   * verdict, all of one burst share the rules and the places that their patterns name.
+   */
+  review(call: Call, scope: string): Promise<Decision> {
+    const files = this.#moment.get(scope) ?? this.#filesFor(scope);
+    if (this.#moment.size === 0) {
+      setImmediate(() => this.#moment.clear());
+    }
+    this.#moment.set(scope, files);
+    return classifyWith(call, files);
   }
 
   explain(text: string, scope?: string): Promise<Explanation> {
@@ -45,6 +61,10 @@ export class Permissions {
 
   checkSettings(): void {
     this.#policyFor(undefined);
+  }
+
+  #filesFor(scope: string): Files {
+    return new Files(this.#policyFor(scope), this.#surroundings);
   }
 
   #policyFor(scope: string | undefined): Policy {

@@ -23,7 +23,7 @@ export async function auditBypass(
   record: CallRecord,
   result: ResultEvent,
 ): Promise<string | undefined> {
-  const decision = await permissions.decide(record.call, scope);
+  const decision = await permissions.review(record.call, scope);
   if (record.hasEnded) {
     return undefined;
   }
