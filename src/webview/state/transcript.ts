@@ -1,5 +1,6 @@
 import type { Position } from '../../ledger/folds/order';
 import type { Row } from '../../ledger/folds/rows';
+import type { Usage } from '../../ledger/verbs';
 import { applyChanges, type TranscriptChange } from '../../room/views';
 
 /** The part of a conversation that the panel has loaded. */
@@ -11,6 +12,7 @@ export interface Transcript {
    * to an old row brings that row alone.
    */
   earlierThan?: Position;
+  usage?: Usage;
 }
 
 export function withChanges(
@@ -24,6 +26,8 @@ export function withChanges(
     scope,
     rows: applyChanges(current?.rows ?? [], changes),
     earlierThan: reset ? startOf(reset) : current?.earlierThan,
+    usage:
+      changes.findLast((change) => change.type === 'usage')?.usage ?? (reset ?? current)?.usage,
   };
 }
 
