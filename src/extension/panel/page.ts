@@ -14,6 +14,7 @@ export function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri): voi
     `script-src 'nonce-${nonce}'`,
     `style-src ${webview.cspSource}`,
     `font-src ${webview.cspSource}`,
+    'img-src data:',
   ].join('; ');
 
   webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [dist] };
