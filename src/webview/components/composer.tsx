@@ -1,5 +1,5 @@
 import { useEffect, useRef, type KeyboardEvent, type ReactNode } from 'react';
-import type { ConversationView } from '../../room/views';
+import type { ConversationScreen } from '../protocol';
 import { draftOf } from '../state/draft';
 import { attempt, focusStore, request } from '../state/panel';
 import { useStore } from '../state/store';
@@ -7,12 +7,12 @@ import { IconButton } from './controls';
 import { isComposing } from './keys';
 
 interface Props {
-  agentName: string;
-  conversation: ConversationView;
+  screen: ConversationScreen;
   onSend: () => void;
 }
 
-export function Composer({ agentName, conversation, onSend }: Props): ReactNode {
+export function Composer({ screen, onSend }: Props): ReactNode {
+  const { agentName, conversation } = screen;
   const { scope, hasTurn } = conversation;
   const draft = draftOf(scope);
   const text = useStore(draft.text);

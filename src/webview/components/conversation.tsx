@@ -34,7 +34,7 @@ export function Conversation({ screen }: { screen: ConversationScreen }): ReactN
       </div>
       <Cautions screen={screen} />
       <Problems trouble={screen.trouble} />
-      <Composer agentName={screen.agentName} conversation={screen.conversation} onSend={follow} />
+      <Composer screen={screen} onSend={follow} />
     </main>
   );
 }

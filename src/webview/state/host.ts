@@ -32,6 +32,17 @@ export function runShortcut(shortcut: Shortcut): void {
   post({ type: 'shortcut', shortcut });
 }
 
+/** What the editor keeps for this page across reloads. An older version may have written it. */
+export function savedState(): Record<string, unknown> {
+  const state = host.getState();
+  return typeof state === 'object' && state !== null ? { ...state } : {};
+}
+
+/** Replaces the keys of `patch`, and leaves the others as they are. */
+export function saveState(patch: Record<string, unknown>): void {
+  host.setState({ ...savedState(), ...patch });
+}
+
 /** Rejects with a message that is fit to show. */
 export async function ask<Request extends ConversationRequest>(
   request: Request,
