@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { ChannelLog } from './log';
 import { chooseAgentType, chooseRoom, newConversation } from './new-conversation';
-import type { SidePanel } from './panel/side-panel';
+import type { Panels } from './panel/panels';
 import { reviewLaunch } from './permissions/review-launch';
 import { revokeRules } from './permissions/revoke-rules';
 import { testRule } from './permissions/test-rule';
@@ -12,31 +12,27 @@ import { showError } from './show-error';
 import type { TreeNode } from './tree/nodes';
 
 /** The commands of package.json. One that comes from a row of the agent list is given that row. */
-export function registerCommands(
-  rooms: Rooms,
-  panel: SidePanel,
-  log: ChannelLog,
-): vscode.Disposable {
+export function registerCommands(rooms: Rooms, panels: Panels, log: ChannelLog): vscode.Disposable {
   async function askForRoom(): Promise<FolderRoom | undefined> {
     if (rooms.all.length === 0) {
-      await panel.reveal();
+      await panels.revealSidePanel();
     }
     return chooseRoom(rooms);
   }
 
   async function startDefault(): Promise<Address | undefined> {
     const room = await askForRoom();
-    return room && newConversation(room, panel);
+    return room && newConversation(room, panels);
   }
 
   function startAt(node: TreeNode): Promise<Address> {
-    return newConversation(node.room, panel, node.kind === 'agent' ? node.agent.type : undefined);
+    return newConversation(node.room, panels, node.kind === 'agent' ? node.agent.type : undefined);
   }
 
   async function startChosen(): Promise<Address | undefined> {
     const room = await askForRoom();
     const agentType = room && (await chooseAgentType(room));
-    return room && agentType ? newConversation(room, panel, agentType) : undefined;
+    return room && agentType ? newConversation(room, panels, agentType) : undefined;
   }
 
   /** Without an address: the latest conversation, or a new one if there is none. */
@@ -45,11 +41,11 @@ export function registerCommands(
       const used = rooms.all.filter((room) => room.status.state !== 'closed');
       await Promise.all(used.map((room) => room.tryOpen()));
     }
-    const target = address ?? panel.shown;
+    const target = address ?? panels.current;
     if (target) {
-      await panel.show(target);
+      await panels.show(target);
     } else if (rooms.all.some((room) => room.status.state === 'unavailable')) {
-      await panel.reveal();
+      await panels.revealSidePanel();
     } else {
       return startDefault();
     }
@@ -60,7 +56,7 @@ export function registerCommands(
     const address =
       node?.kind === 'conversation'
         ? { room: node.room.id, scope: node.conversation.scope }
-        : panel.shown;
+        : panels.current;
     const room = address && rooms.get(address.room);
     if (!room) {
       void vscode.window.showInformationMessage('No conversation is open.');
@@ -74,7 +70,7 @@ export function registerCommands(
   async function inShownRoom(
     act: (room: FolderRoom, scope: string | undefined) => Promise<void>,
   ): Promise<void> {
-    const { shown } = panel;
+    const { current: shown } = panels;
     const room = shown ? rooms.get(shown.room) : await askForRoom();
     if (room) {
       await act(room, shown?.scope);

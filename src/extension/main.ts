@@ -4,7 +4,8 @@ import { ApprovalNotifier } from './approvals/approval-notifier';
 import { registerCommands } from './commands';
 import { ChannelLog } from './log';
 import { Drafts } from './panel/drafts';
-import { SidePanel } from './panel/side-panel';
+import { Panels } from './panel/panels';
+import type { PanelServices } from './panel/services';
 import { BreachNotifier } from './permissions/breach-notifier';
 import { notifyOfRuleProblems } from './permissions/problem-notifier';
 import { Rooms } from './rooms/rooms';
@@ -21,18 +22,19 @@ export function activate(context: vscode.ExtensionContext): void {
     env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined },
     log,
   });
-  const panel = new SidePanel(rooms, context.workspaceState, {
+  const services: PanelServices = {
     extension: context,
     drafts: new Drafts(context.workspaceState),
     log,
-  });
+  };
+  const panels = new Panels(rooms, services);
   context.subscriptions.push(
-    panel,
-    new AgentTree(rooms, panel),
-    new ApprovalNotifier(rooms, panel),
-    new BreachNotifier(rooms, panel),
+    panels,
+    new AgentTree(rooms, panels),
+    new ApprovalNotifier(rooms, panels),
+    new BreachNotifier(rooms, panels),
     notifyOfRuleProblems(rooms),
-    registerCommands(rooms, panel, log),
+    registerCommands(rooms, panels, log),
   );
   // VS Code disposes subscriptions without waiting for `deactivate`, and closing rooms still log.
   close = async () => {

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { SidePanel } from './panel/side-panel';
+import type { Panels } from './panel/panels';
 import type { Address } from './rooms/address';
 import type { FolderRoom } from './rooms/folder-room';
 import type { Rooms } from './rooms/rooms';
@@ -8,20 +8,26 @@ import { showError } from './show-error';
 /** Opens and shows a conversation. Without `agentType`, the room takes its default. */
 export async function newConversation(
   room: FolderRoom,
-  panel: SidePanel,
+  panels: Panels,
   agentType?: string,
 ): Promise<Address> {
-  const client = await room.open().catch(async (error: unknown) => {
+  await room.open().catch(async (error: unknown) => {
     // The panel keeps the cause on show, with Retry.
-    await panel.reveal();
+    await panels.revealSidePanel();
     throw error;
   });
+  const address = await openConversation(room, agentType);
+  await panels.show(address);
+  return address;
+}
+
+/** Opens a conversation without showing it. */
+export async function openConversation(room: FolderRoom, agentType?: string): Promise<Address> {
+  const client = await room.open();
   const { scope } = await client.run({ type: 'newConversation', agentType });
-  const address = { room: room.id, scope };
   // The agent starts while the user writes; the panel shows how that goes.
   client.run({ type: 'start', scope }).catch(showError);
-  await panel.show(address);
-  return address;
+  return { room: room.id, scope };
 }
 
 /** The only room, else that of the active editor, else the one that the user picks. */

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import type { Approval } from '../../ledger/folds/rows';
 import type { RoomView } from '../../room/views';
-import type { SidePanel } from '../panel/side-panel';
-import { findConversation } from '../rooms/address';
+import type { Panels } from '../panel/panels';
+import { findConversation, type Address } from '../rooms/address';
 import type { FolderRoom } from '../rooms/folder-room';
 import type { Rooms } from '../rooms/rooms';
 import { showError } from '../show-error';
@@ -18,12 +18,12 @@ export class ApprovalNotifier implements vscode.Disposable {
 
   constructor(
     private readonly rooms: Rooms,
-    private readonly panel: SidePanel,
+    private readonly panels: Panels,
   ) {
     const review = (): void => this.#review();
     this.#listeners = vscode.Disposable.from(
       rooms.onDidChange(review),
-      panel.onDidChange(review),
+      panels.onDidChange(review),
       vscode.window.onDidChangeWindowState(review),
       vscode.workspace.onDidChangeConfiguration(review),
     );
@@ -48,17 +48,16 @@ export class ApprovalNotifier implements vscode.Disposable {
     for (const approval of view.approvals) {
       if (before?.has(approval.id)) {
         now.add(approval.id);
-      } else if (this.#deservesNotification(approval)) {
+      } else if (this.#deservesNotification({ room: room.id, scope: approval.scope })) {
         now.add(approval.id);
         this.#notify(room, view, approval).catch(showError);
       }
     }
   }
 
-  #deservesNotification({ scope }: Approval): boolean {
+  #deservesNotification(address: Address): boolean {
     const when = vscode.workspace.getConfiguration('quipu').get('approvalNotifications');
-    const isInSight =
-      vscode.window.state.focused && this.panel.isVisible && this.panel.shown?.scope === scope;
+    const isInSight = vscode.window.state.focused && this.panels.isInSight(address);
     return when !== 'outOfSight' || !isInSight;
   }
 
@@ -69,7 +68,7 @@ export class ApprovalNotifier implements vscode.Disposable {
     const choice = await vscode.window.showWarningMessage(text, 'Allow', 'Deny', 'Show');
     if (choice === 'Show') {
       const address = { room: room.id, scope: approval.scope };
-      await this.panel.show(address, { kind: 'approval', approval: approval.id });
+      await this.panels.show(address, { kind: 'approval', approval: approval.id });
     } else if (choice) {
       await settle(room, approval, choice === 'Allow' ? 'allow' : 'deny');
     }

@@ -4,7 +4,7 @@ import { describeCall } from '../../ledger/call-name';
 import type { ToolRow } from '../../ledger/folds/rows';
 import { applyChanges, type TranscriptChange } from '../../room/views';
 import { inertText } from '../notification-text';
-import type { SidePanel } from '../panel/side-panel';
+import type { Panels } from '../panel/panels';
 import { findConversation } from '../rooms/address';
 import type { FolderRoom } from '../rooms/folder-room';
 import type { Rooms } from '../rooms/rooms';
@@ -21,7 +21,7 @@ export class BreachNotifier implements vscode.Disposable {
 
   constructor(
     rooms: Rooms,
-    private readonly panel: SidePanel,
+    private readonly panels: Panels,
   ) {
     this.#listener = rooms.onDidChange(() => rooms.all.forEach((room) => this.#watchTurns(room)));
   }
@@ -64,7 +64,7 @@ export class BreachNotifier implements vscode.Disposable {
     const shown = whole.length > CALL_LIMIT ? `${whole.slice(0, CALL_LIMIT)}…` : whole;
     const text = `${name} got past the gate with a call that the rules forbid: ${shown}`;
     if (await vscode.window.showErrorMessage(inertText(text), 'Show')) {
-      await this.panel.show({ room: room.id, scope });
+      await this.panels.show({ room: room.id, scope });
     }
   }
 }

@@ -1,4 +1,5 @@
 import type { AgentView, ConversationView, RoomView } from '../../room/views';
+import type { FolderRoom } from './folder-room';
 
 /** Names a conversation in this window. Plain data, so that it can be saved and passed around. */
 export interface Address {
@@ -18,4 +19,13 @@ export function findConversation(
     }
   }
   return undefined;
+}
+
+/** The latest one that is not archived. */
+export function latestConversation(room: FolderRoom): Address | undefined {
+  const [latest] = (room.view?.agents ?? [])
+    .flatMap((agent) => agent.conversations)
+    .filter((conversation) => !conversation.isArchived)
+    .sort((a, b) => b.time - a.time);
+  return latest && { room: room.id, scope: latest.scope };
 }

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { SidePanel } from '../panel/side-panel';
+import type { Panels } from '../panel/panels';
 import type { Rooms } from '../rooms/rooms';
 import { itemFor } from './items';
 import { allNodes, childNodes, rootNodes, type TreeNode } from './nodes';
@@ -14,12 +14,12 @@ export class AgentTree implements vscode.TreeDataProvider<TreeNode>, vscode.Disp
 
   constructor(
     private readonly rooms: Rooms,
-    private readonly panel: SidePanel,
+    private readonly panels: Panels,
   ) {
     this.#view = vscode.window.createTreeView('quipu.agents', { treeDataProvider: this });
     this.#registrations = vscode.Disposable.from(
       rooms.onDidChange(() => this.#changes.fire(undefined)),
-      panel.onDidChange(() => this.#selectShown()),
+      panels.onDidChange(() => this.#selectShown()),
       this.#view.onDidChangeVisibility(() => this.#selectShown()),
       this.#view,
       this.#changes,
@@ -43,7 +43,7 @@ export class AgentTree implements vscode.TreeDataProvider<TreeNode>, vscode.Disp
   }
 
   #selectShown(): void {
-    const scope = this.panel.shown?.scope;
+    const scope = this.panels.current?.scope;
     // Revealing a row would open a list that the user has put away.
     if (scope === this.#selectedScope || !this.#view.visible) {
       return;
