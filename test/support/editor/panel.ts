@@ -1,8 +1,13 @@
 import type { FrameLocator, Locator, Page } from 'playwright-core';
+import { seriousViolations } from './accessibility';
 
-/** The conversation panel. Its locators find the page again after a reload or a crash. */
+const ANY_FRAME = 'iframe.webview.ready[src*="extensionId=quipu.quipu"]';
+
+/** A conversation panel. The side panel's locators find it again after a reload or a crash. */
 export class Panel {
-  static readonly FRAME = 'iframe.webview.ready[src*="extensionId=quipu.quipu"]';
+  /** Selects the frame of the side panel. */
+  static readonly FRAME = `${ANY_FRAME}[src*="purpose=webviewView"]`;
+  static readonly TAB_FRAMES = `${ANY_FRAME}:not([src*="purpose=webviewView"])`;
   readonly frame: FrameLocator;
   readonly composer: Locator;
   readonly messages: Locator;
@@ -12,8 +17,8 @@ export class Panel {
   readonly prompts: Locator;
   readonly scroller: Locator;
 
-  constructor(page: Page) {
-    this.frame = page.frameLocator(Panel.FRAME).frameLocator('#active-frame');
+  constructor(page: Page, frameSelector = Panel.FRAME) {
+    this.frame = page.frameLocator(frameSelector).frameLocator('#active-frame');
     this.composer = this.frame.getByRole('textbox', { name: 'Message', exact: true });
     this.messages = this.frame.getByRole('article', { name: 'You' });
     this.replies = this.frame.getByRole('article', { name: 'Reply' });
@@ -47,6 +52,11 @@ export class Panel {
   /** Waits until no turn is running. */
   async idle(): Promise<void> {
     await this.button('Stop').waitFor({ state: 'hidden' });
+  }
+
+  /** What axe-core finds serious or critical. */
+  violations(): Promise<string[]> {
+    return seriousViolations(this.frame.locator('#root'));
   }
 
   text(): Promise<string> {

@@ -8,8 +8,20 @@ import { Panel } from './panel';
 /** How long to wait for anything. It only ends a hung test. */
 export const PATIENCE = { timeout: 90_000, interval: 100 };
 
+const THEMES = {
+  dark: { label: 'Dark Modern', kind: 'vscode-dark' },
+  light: { label: 'Light Modern', kind: 'vscode-light' },
+  'high contrast': { label: 'Dark High Contrast', kind: 'vscode-high-contrast' },
+};
+
+export type Theme = keyof typeof THEMES;
+
+/** The narrowest side bar that the panel is made for, and a roomy one. */
+export const WIDTHS = { narrow: 260, wide: 640 };
+
 /** One window of VS Code, driven as a user would. */
 export class Workbench {
+  /** The side panel. */
   readonly panel: Panel;
   /** The text box of the open quick pick. */
   readonly pickInput: Locator;
@@ -65,6 +77,30 @@ export class Workbench {
     await this.command('Quipu: Focus on Conversation View');
   }
 
+  /** The editor tabs whose title contains the text. */
+  tabs(text: string | RegExp = ''): Locator {
+    return this.page.locator('.part.editor [role=tab]', { hasText: text });
+  }
+
+  /** The panel of a tab that is in front in its group. Ask again after a reload. */
+  async panelInTab(title: string): Promise<Panel> {
+    const group = this.page.locator('.editor-group-container', {
+      has: this.page.locator('.tab.active', { hasText: title }),
+    });
+    // A webview is no child of its group: VS Code lays it over the group.
+    const name = await vi.waitUntil(async () => {
+      const area = await group.boundingBox();
+      for (const frame of await this.page.locator(`${Panel.TAB_FRAMES}:visible`).all()) {
+        const box = await frame.boundingBox();
+        if (area && box && Math.abs(box.x - area.x) < 10) {
+          return frame.getAttribute('name');
+        }
+      }
+      return undefined;
+    }, PATIENCE);
+    return new Panel(this.page, `${Panel.TAB_FRAMES}[name="${name}"]`);
+  }
+
   /** The rows of the agent list that contain the text. */
   treeRows(text: string | RegExp = ''): Locator {
     return this.page.locator('.sidebar .customview-tree [role=treeitem]', { hasText: text });
@@ -105,9 +141,35 @@ export class Workbench {
     await this.command('View: Close Editor');
   }
 
-  async useLightTheme(): Promise<void> {
-    await this.command('Preferences: Toggle between Light/Dark Themes');
-    await this.panel.frame.locator('body.vscode-light').waitFor();
+  useLightTheme(): Promise<void> {
+    return this.useTheme('light');
+  }
+
+  /** Resolves once the panel has the theme. */
+  async useTheme(theme: Theme, panel = this.panel): Promise<void> {
+    const { label, kind } = THEMES[theme];
+    const themed = panel.frame.locator(`body[data-vscode-theme-kind="${kind}"]`);
+    if (!(await themed.isVisible())) {
+      await this.command('Preferences: Color Theme');
+      await this.pickRows(THEMES.dark.label).first().waitFor();
+      await this.pickInput.fill(label);
+      await this.pick(label);
+      await themed.waitFor();
+    }
+  }
+
+  /** Takes a screenshot in each theme at each width, and lists what axe-core finds in any. */
+  async reviewLooks(name: string): Promise<string[]> {
+    const found: string[] = [];
+    for (const theme of ['light', 'high contrast', 'dark'] as const) {
+      await this.useTheme(theme);
+      for (const size of ['narrow', 'wide'] as const) {
+        await this.setSideBarWidth(WIDTHS[size]);
+        await this.screenshot(`${name} ${theme} ${size}`);
+      }
+      found.push(...(await this.panel.violations()).map((each) => `${theme}: ${each}`));
+    }
+    return found;
   }
 
   async setSideBarWidth(width: number): Promise<void> {
