@@ -1,0 +1,92 @@
+import { execFile } from 'node:child_process';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
+import { build } from 'esbuild';
+import { chromium as playwright, type Browser, type Frame, type Page } from 'playwright-core';
+import { chromium, codeServer } from '../../scripts/setup/programs';
+import { CodeServer } from '../../test/support/editor/code-server';
+import { packageBare } from './bare/package';
+
+const PATIENCE_MS = 120_000;
+
+/** A window of code-server with Quipu and the bare chat installed, and the probes in every frame. */
+export async function withWindow(use: (window: BenchWindow) => Promise<void>): Promise<void> {
+  const root = realpathSync.native(mkdtempSync(path.join(os.tmpdir(), 'quipu-bench-')));
+  const folder = path.join(root, 'project');
+  mkdirSync(folder);
+  const env = {
+    PATH: [path.dirname(process.execPath), '/usr/bin', '/bin'].join(path.delimiter),
+    HOME: root,
+    EXTENSIONS_GALLERY: '{}',
+  };
+  let server: CodeServer | undefined;
+  let browser: Browser | undefined;
+  try {
+    const { vsix, agent } = await packageBare(path.join(root, 'bare'));
+    const install = ['--extensions-dir', path.join(root, 'extensions'), '--install-extension', vsix];
+    await promisify(execFile)(await codeServer(), install, { env });
+    const settings = {
+      'quipu.defaultAgentType': 'load',
+      'quipu.agentServers': { load: { command: process.execPath, args: [agent] } },
+    };
+    server = await CodeServer.start({ root, env, settings, asksForTrust: false });
+    const executablePath = await chromium();
+    browser = await playwright.launch({ executablePath, args: ['--disable-gpu'], env });
+    const page = await browser.newPage({ viewport: { width: 1280, height: 860 } });
+    page.setDefaultTimeout(PATIENCE_MS);
+    await page.addInitScript(await bundleProbes());
+    await page.goto(`${server.origin}/?${new URLSearchParams({ folder }).toString()}`);
+    const window = new BenchWindow(page);
+    await window.ready();
+    await use(window);
+  } finally {
+    server?.stop();
+    await browser?.close();
+    rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
+
+export class BenchWindow {
+  constructor(readonly page: Page) {}
+
+  async ready(): Promise<void> {
+    await this.page.waitForFunction(
+      `performance.getEntriesByName('code/didLoadExtensions').length > 0`,
+    );
+    await settle(3000);
+  }
+
+  async command(title: string): Promise<void> {
+    const { page } = this;
+    await page.locator('.command-center-center').click();
+    await page.locator('.quick-input-box input').fill(`>${title}`);
+    await page.locator('.quick-input-list .label-name').getByText(title, { exact: true }).click();
+  }
+
+  /** The page of the webview that has such an element. */
+  async frameWith(selector: string): Promise<Frame> {
+    for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(250)) {
+      for (const frame of this.page.frames()) {
+        // A frame can go away while it is asked.
+        if (await frame.locator(selector).isVisible().catch(() => false)) {
+          return frame;
+        }
+      }
+    }
+    throw new Error(`No webview shows ${selector}.`);
+  }
+}
+
+/** Lets the work of the last step end, so that it is not counted in the next. */
+export function settle(ms = 1000): Promise<void> {
+  return sleep(ms);
+}
+
+async function bundleProbes(): Promise<string> {
+  const entryPoints = [path.join(__dirname, 'probes/main.ts')];
+  const { outputFiles } = await build({ entryPoints, bundle: true, write: false });
+  return outputFiles.map(({ text }) => text).join('');
+}
