@@ -11,7 +11,7 @@ export default defineConfig(
     rules: { curly: 'error', eqeqeq: 'error' },
   },
   {
-    files: ['src/**/*.{ts,tsx}', 'scripts/**/*.ts'],
+    files: ['src/**/*.{ts,tsx}', '{scripts,bench}/**/*.ts'],
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

@@ -26,7 +26,12 @@ export async function withWindow(use: (window: BenchWindow) => Promise<void>): P
   let browser: Browser | undefined;
   try {
     const { vsix, agent } = await packageBare(path.join(root, 'bare'));
-    const install = ['--extensions-dir', path.join(root, 'extensions'), '--install-extension', vsix];
+    const install = [
+      '--extensions-dir',
+      path.join(root, 'extensions'),
+      '--install-extension',
+      vsix,
+    ];
     await promisify(execFile)(await codeServer(), install, { env });
     const settings = {
       'quipu.defaultAgentType': 'load',
@@ -68,13 +73,20 @@ export class BenchWindow {
 
   /** The page of the webview that has such an element. */
   async frameWith(selector: string): Promise<Frame> {
-    for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(250)) {
+    const deadline = Date.now() + PATIENCE_MS;
+    while (Date.now() < deadline) {
       for (const frame of this.page.frames()) {
         // A frame can go away while it is asked.
-        if (await frame.locator(selector).isVisible().catch(() => false)) {
+        if (
+          await frame
+            .locator(selector)
+            .isVisible()
+            .catch(() => false)
+        ) {
           return frame;
         }
       }
+      await sleep(250);
     }
     throw new Error(`No webview shows ${selector}.`);
   }

@@ -33,7 +33,8 @@ const PAGE = `<!doctype html>
 
 export function activate(context: vscode.ExtensionContext): void {
   const provider = {
-    resolveWebviewView: (view: vscode.WebviewView) => connect(view, context.asAbsolutePath('agent.js')),
+    resolveWebviewView: (view: vscode.WebviewView) =>
+      connect(view, context.asAbsolutePath('agent.js')),
   };
   context.subscriptions.push(vscode.window.registerWebviewViewProvider('bare.chat', provider));
 }

@@ -65,7 +65,9 @@ function seen(pattern: RegExp): {
   const candidates = new Set<Node>();
   const watch = new MutationObserver((records) => {
     for (const { type, target, addedNodes } of records) {
-      (type === 'characterData' ? [target] : [...addedNodes]).forEach((node) => candidates.add(node));
+      (type === 'characterData' ? [target] : [...addedNodes]).forEach((node) =>
+        candidates.add(node),
+      );
     }
   });
   watch.observe(document, { subtree: true, childList: true, characterData: true });
