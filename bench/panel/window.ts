@@ -68,7 +68,10 @@ export class BenchWindow {
     const { page } = this;
     await page.locator('.command-center-center').click();
     await page.locator('.quick-input-box input').fill(`>${title}`);
-    await page.locator('.quick-input-list .label-name').getByText(title, { exact: true }).click();
+    await page
+      .locator('.quick-input-list .label-name')
+      .filter({ hasText: new RegExp(`^${title}$`) })
+      .click();
   }
 
   /** The page of the webview that has such an element. */
