@@ -1,9 +1,16 @@
-// A generic ACP agent for tests. Each line of a prompt is one step:
+// A generic ACP agent for tests. Each line of a prompt's first block is one step:
 //
 //   say TEXT            reply with TEXT (\n becomes a line break)
 //   think TEXT          think TEXT
 //   plan A,B            a plan whose first step is in progress
 //   stream N            reply "word1 " to "wordN ", 20 ms apart, until done or cancelled
+//   many N              N rows at once: "Question 1" as the user's, "Answer 1", "Question 2"...
+//   markdown N          one reply of N sections ("## Section i", a list, code), in small chunks
+//   quote TEXT          report TEXT as the user's
+//   usage USED SIZE [COST]  report the tokens in the context, and a cost in USD
+//   question            ask "How should I set up the project?" with every type of field (see
+//                       form.mjs; only "Name" needs typing), and reply with the answer as JSON
+//   settings            reply "mode=ask model=small effort=medium", or what has been chosen
 //   read PATH           ask to read the file
 //   write PATH TEXT     ask to write the file, with a diff
 //   run COMMAND         ask to run COMMAND in a shell
@@ -22,10 +29,19 @@
 // the last script again from the step that was asking.
 //
 // Flags: --forget (loses its sessions when it exits), --signed-out (until the sign-in method
-// "token" is used, or "terminal" has run), --slow-start (never answers `initialize`).
-// The state folder gets `pids` and `prompts.jsonl`.
+// "token" is used, or "terminal" has run), --slow-start (never answers `initialize`), --controls
+// (accepts images, and has the pickers and slash commands of controls.mjs; it refuses the model
+// "retired"). The state folder gets `pids` and `prompts.jsonl`.
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
+import type { ContentBlock } from '@agentclientprotocol/sdk';
+
+export interface SeenPrompt {
+  sessionId: string;
+  /** The texts among `content`. */
+  blocks: string[];
+  content: ContentBlock[];
+}
 
 export function scriptedServer(stateFolder: string, ...flags: string[]) {
   const program = path.join(__dirname, 'scripted-agent/main.mjs');
@@ -33,7 +49,7 @@ export function scriptedServer(stateFolder: string, ...flags: string[]) {
 }
 
 /** The prompts that the agent got, oldest first. */
-export function promptsSeen(stateFolder: string): { sessionId: string; blocks: string[] }[] {
+export function promptsSeen(stateFolder: string): SeenPrompt[] {
   return linesOf(path.join(stateFolder, 'prompts.jsonl')).map((line) => JSON.parse(line));
 }
 

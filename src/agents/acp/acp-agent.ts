@@ -1,38 +1,25 @@
-import {
-  client,
-  methods,
-  PROTOCOL_VERSION,
-  RequestError,
-  type ClientContext,
-  type InitializeRequest,
-  type InitializeResponse,
-} from '@agentclientprotocol/sdk';
+import { client, methods } from '@agentclientprotocol/sdk';
 import type { Disposable } from '../../common/emitter';
-import { BUILT_IN_TYPES } from '../catalog';
 import type { Agent, LaunchOptions, PromptBlock, TurnListener } from '../contract';
 import type { AgentControls } from '../controls';
+import { keepsGate } from '../gate/choices';
 import { openGate, type Gate } from '../gate/gate';
 import { AgentError, type Obstacle } from '../obstacle';
 import type { Program } from '../program';
-import { OverdueError, runStep, START_LIMIT_MS, unlessAborted, within } from '../step';
+import { START_LIMIT_MS, unlessAborted, within } from '../step';
+import { Meter } from '../turn/meter';
 import { Turn } from '../turn/turn';
 import { TurnSlot } from '../turn/turn-slot';
 import type { AgentType } from '../types/agent-type';
 import { AgentProcess } from './agent-process';
-import { checked, greetingSchema, promptAnswerSchema } from './answers';
+import { checked, promptAnswerSchema } from './answers';
 import { contentOf } from './content';
-import { describeRefusal } from './failure';
+import { Peer } from './peer';
 import { openSession, sessionRequest } from './session';
-import { isSignedOut, signInMethod } from './sign-in';
+import { SessionControls } from './session-controls';
 
-const SIGN_IN_LIMIT_MS = 15 * 60_000;
+const CHOICE_LIMIT_MS = 30_000;
 const CANCEL_LIMIT_MS = 4000;
-
-/** No `fs` or `terminal`: agents use them for only some of their calls, so they gate nothing. */
-const HELLO: InitializeRequest = {
-  protocolVersion: PROTOCOL_VERSION,
-  clientCapabilities: { auth: { terminal: true }, _meta: { 'terminal-auth': true } },
-};
 
 interface Parts {
   type: AgentType;
@@ -40,33 +27,45 @@ interface Parts {
   options: LaunchOptions;
   gate: Gate;
   slot: TurnSlot;
+  controls: SessionControls;
+  meter: Meter;
   process: AgentProcess;
+  peer: Peer;
 }
 
 export class AcpAgent implements Agent {
   readonly ended: Promise<Obstacle | undefined>;
   readonly hearsReasons: boolean;
-  readonly controls: AgentControls = { pickers: [], commands: [], acceptsImages: false };
   readonly #parts: Parts;
   readonly #unfinishedCalls = new Set<string>();
-  #greeting: InitializeResponse = { protocolVersion: PROTOCOL_VERSION };
   #sessionId: string | undefined;
 
   static async start(type: AgentType, program: Program, options: LaunchOptions): Promise<Agent> {
     const { site } = options;
     const slot = new TurnSlot(site.log);
-    const app = client({ name: 'quipu' })
-      .onNotification(methods.client.session.update, ({ params }) => slot.onUpdate(params.update))
-      .onRequest(methods.client.session.requestPermission, ({ params, signal }) =>
-        slot.onRequest(params, signal),
-      );
-
     let process: AgentProcess | undefined;
     const gate = await openGate(type, program, site, async (message, signal) => {
       // A hook has a channel of its own, and must not overtake what the agent said before it.
       await process?.caughtUp();
       return slot.onHook(message, signal);
     });
+
+    const controls = new SessionControls((picker, value) => keepsGate(gate, picker, value));
+    const meter = new Meter();
+    const app = client({ name: 'quipu' })
+      .onNotification(methods.client.session.update, ({ params: { update } }) => {
+        slot.onUpdate(update);
+        controls.onUpdate(update);
+        meter.onUpdate(update);
+      })
+      .onRequest(methods.client.session.requestPermission, ({ params, signal }) =>
+        slot.onRequest(params, signal),
+      )
+      .onRequest(
+        methods.client.elicitation.create,
+        (params: unknown) => params,
+        ({ params, signal }) => slot.onForm(params, signal),
+      );
     try {
       process = await AgentProcess.spawn(gate.program, site, app);
     } catch (error) {
@@ -74,13 +73,16 @@ export class AcpAgent implements Agent {
       throw error;
     }
 
-    const agent = new AcpAgent({ type, program, options, gate, slot, process });
+    const peer = new Peer(program, options, process);
+    const parts = { type, program, options, gate, slot, controls, meter, process, peer };
+    const agent = new AcpAgent(parts);
     try {
-      await agent.#initialize();
+      await peer.greet({ takesForms: !type.asksByForm });
     } catch (error) {
       await agent.close();
       throw error;
     }
+    controls.acceptImages(peer.greeting.agentCapabilities?.promptCapabilities?.image === true);
     return agent;
   }
 
@@ -91,73 +93,68 @@ export class AcpAgent implements Agent {
     this.ended = parts.process.ended.finally(() => parts.gate.close());
   }
 
+  get controls(): AgentControls {
+    return this.#parts.controls.current;
+  }
+
+  onDidChangeControls(listener: () => void): Disposable {
+    return this.#parts.controls.changed.on(listener);
+  }
+
   async openSession(
     previous: string | undefined,
     signal: AbortSignal,
   ): Promise<{ sessionId: string; forgotten?: string; warnings: string[] }> {
-    const { type, program, gate, options } = this.#parts;
-    const request = sessionRequest(gate, options.site.folder, this.#greeting);
+    const { type, program, gate, options, controls, peer } = this.#parts;
+    const request = sessionRequest(gate, options.site.folder, peer.greeting);
     const title = previous === undefined ? 'Opening a session' : 'Reopening the session';
-    const opened = await this.#step(title, START_LIMIT_MS, signal, (agent) =>
-      openSession(agent, request, previous),
+    const opened = await peer.step(title, START_LIMIT_MS, signal, (agent) =>
+      openSession(agent, request, previous, controls),
     );
     this.#sessionId = opened.sessionId;
     const setting = { folder: options.site.folder, args: program.args, env: program.env };
     return { ...opened, warnings: type.warnings?.(setting) ?? [] };
   }
 
-  onDidChangeControls(): Disposable {
-    return { dispose: () => undefined };
+  async choose(picker: string, value: string): Promise<void> {
+    const { program, controls, peer } = this.#parts;
+    const sessionId = this.#requireSession();
+    const selector = controls.offering(picker, value);
+    const change = peer.call((agent) => controls.set(agent, sessionId, selector, value));
+    if (
+      !(await within(
+        CHOICE_LIMIT_MS,
+        change.then(() => true),
+      ))
+    ) {
+      const message = `${program.title} did not answer the choice of ${selector.name} within ${CHOICE_LIMIT_MS / 1000} seconds.`;
+      throw new AgentError({ kind: 'failed', message });
+    }
   }
 
-  choose(picker: string): Promise<void> {
-    return Promise.reject(new Error(`The agent offers no choice of ${picker}.`));
-  }
-
-  async signIn(methodId: string, signal: AbortSignal): Promise<void> {
-    await this.#step('Signing in', SIGN_IN_LIMIT_MS, signal, async (agent) => {
-      try {
-        await agent.request(methods.agent.authenticate, { methodId });
-      } catch (error) {
-        // However a method fails, the way out is to choose one again.
-        throw error instanceof RequestError ? this.#signedOut(error) : error;
-      }
-    });
+  signIn(methodId: string, signal: AbortSignal): Promise<void> {
+    return this.#parts.peer.signIn(methodId, signal);
   }
 
   async prompt(blocks: PromptBlock[], listener: TurnListener, stop: AbortSignal): Promise<string> {
-    const { type, options, gate, slot } = this.#parts;
-    const sessionId = this.#sessionId;
-    if (sessionId === undefined) {
-      throw new Error('A session must be opened before the first prompt.');
-    }
+    const { type, program, options, gate, slot, meter, process } = this.#parts;
+    const sessionId = this.#requireSession();
     if (stop.aborted) {
       return 'cancelled';
     }
+    const hasImage = blocks.some((block) => typeof block !== 'string' && block.type === 'image');
+    if (hasImage && !this.controls.acceptsImages) {
+      const message = `${program.title} does not accept images. Send the message without them.`;
+      throw new AgentError({ kind: 'failed', message });
+    }
 
-    const turn = new Turn(
-      type,
-      options.site.folder,
-      listener,
-      this.#unfinishedCalls,
-      gate.mcpServers,
-    );
-    return slot.hold(turn, async () => {
-      const prompt = blocks.map(contentOf);
-      const answer = this.#call((agent) =>
-        agent.request(methods.agent.session.prompt, { sessionId, prompt }),
-      );
-      try {
-        const { stopReason } = checked(promptAnswerSchema, await unlessAborted(answer, stop));
-        // Codex ends its turn with `cancelled` after a denial, although nobody stopped it.
-        return stopReason === 'cancelled' && turn.hasDenial ? 'end_turn' : stopReason;
-      } catch (error) {
-        if (error !== stop.reason) {
-          throw error;
-        }
-        await this.#cancel(sessionId, turn, answer);
-        return 'cancelled';
-      }
+    const { folder } = options.site;
+    const turn = new Turn(type, folder, listener, this.#unfinishedCalls, gate.mcpServers, blocks);
+    return meter.during(listener, async () => {
+      const stopReason = await slot.hold(turn, () => this.#run(sessionId, blocks, turn, stop));
+      // The turn's last usage may be just behind its answer.
+      await process.caughtUp();
+      return stopReason;
     });
   }
 
@@ -166,33 +163,33 @@ export class AcpAgent implements Agent {
     await this.ended;
   }
 
-  async #initialize(): Promise<void> {
-    const { program, options, process } = this.#parts;
-    const title = `Starting ${program.title}`;
-    this.#greeting = await this.#step(title, START_LIMIT_MS, options.signal, (agent) =>
-      agent.request(methods.agent.initialize, HELLO),
+  async #run(
+    sessionId: string,
+    blocks: PromptBlock[],
+    turn: Turn,
+    stop: AbortSignal,
+  ): Promise<string> {
+    const prompt = blocks.map(contentOf);
+    const answer = this.#parts.peer.call((agent) =>
+      agent.request(methods.agent.session.prompt, { sessionId, prompt }),
     );
-    const { protocolVersion: version, agentInfo } = checked(greetingSchema, this.#greeting);
-    if (version !== PROTOCOL_VERSION) {
-      const message = `${program.title} speaks ACP version ${version}, and Quipu version ${PROTOCOL_VERSION}.`;
-      throw new AgentError(process.failure(message));
-    }
-    const pinned = BUILT_IN_TYPES[options.type]?.version;
-    if (
-      pinned &&
-      agentInfo &&
-      agentInfo.version.localeCompare(pinned, 'en', { numeric: true }) < 0
-    ) {
-      options.site.log.warn(
-        `${program.title} ${agentInfo.version} is older than ${pinned}, so Quipu's gate may not hold.`,
-      );
+    try {
+      const { stopReason } = checked(promptAnswerSchema, await unlessAborted(answer, stop));
+      // Codex ends its turn with `cancelled` after a denial, although nobody stopped it.
+      return stopReason === 'cancelled' && turn.hasDenial ? 'end_turn' : stopReason;
+    } catch (error) {
+      if (error !== stop.reason) {
+        throw error;
+      }
+      await this.#cancel(sessionId, turn, answer);
+      return 'cancelled';
     }
   }
 
   async #cancel(sessionId: string, turn: Turn, answer: Promise<unknown>): Promise<void> {
-    const { program, options } = this.#parts;
+    const { program, options, peer } = this.#parts;
     // ACP wants the cancellation first, and then the answers to the open requests.
-    const sent = this.#call((agent) => agent.notify(methods.agent.session.cancel, { sessionId }));
+    const sent = peer.call((agent) => agent.notify(methods.agent.session.cancel, { sessionId }));
     turn.withdraw();
     const obeyed = await within(CANCEL_LIMIT_MS, Promise.allSettled([sent, answer]));
     if (!obeyed) {
@@ -204,44 +201,10 @@ export class AcpAgent implements Agent {
     }
   }
 
-  async #step<Value>(
-    title: string,
-    limitMs: number,
-    signal: AbortSignal,
-    work: (agent: ClientContext) => Promise<Value>,
-  ): Promise<Value> {
-    const { options, process } = this.#parts;
-    try {
-      return await runStep({ title, limitMs, signal, onStep: options.onStep }, () =>
-        this.#call(work),
-      );
-    } catch (error) {
-      // What a hung agent wrote to stderr is often the only sign of what it waits for.
-      throw error instanceof OverdueError ? new AgentError(process.failure(error.message)) : error;
+  #requireSession(): string {
+    if (this.#sessionId === undefined) {
+      throw new Error('A session must be opened before the first prompt or choice.');
     }
-  }
-
-  async #call<Value>(work: (agent: ClientContext) => Promise<Value>): Promise<Value> {
-    const { program, process } = this.#parts;
-    try {
-      return await process.call(work);
-    } catch (error) {
-      if (!(error instanceof RequestError)) {
-        throw error;
-      }
-      throw isSignedOut(error)
-        ? this.#signedOut(error)
-        : new AgentError(process.failure(`${program.title} failed: ${describeRefusal(error)}`));
-    }
-  }
-
-  #signedOut(error: RequestError): AgentError {
-    const { program, options } = this.#parts;
-    const offered = this.#greeting.authMethods ?? [];
-    return new AgentError({
-      kind: 'signedOut',
-      message: `${program.title} is not signed in: ${describeRefusal(error)}`,
-      methods: offered.map((method) => signInMethod(method, program, options.site.env)),
-    });
+    return this.#sessionId;
   }
 }

@@ -5,12 +5,12 @@ import {
   type ClientContext,
   type InitializeResponse,
   type NewSessionRequest,
-  type ResumeSessionResponse,
 } from '@agentclientprotocol/sdk';
 import { AgentError } from '../obstacle';
 import type { Gating } from '../types/agent-type';
 import { checked, newSessionSchema } from './answers';
 import { describeRefusal } from './failure';
+import type { SessionControls } from './session-controls';
 import { isSignedOut } from './sign-in';
 
 export interface SessionRequest {
@@ -20,8 +20,6 @@ export interface SessionRequest {
   /** The mode in which the agent's gate holds. */
   mode: string | undefined;
 }
-
-type Settings = ResumeSessionResponse;
 
 /** The one source of a gate's session settings, however the session comes about. */
 export function sessionRequest(
@@ -41,19 +39,22 @@ export async function openSession(
   agent: ClientContext,
   request: SessionRequest,
   previous: string | undefined,
+  controls: SessionControls,
 ): Promise<{ sessionId: string; forgotten?: string }> {
   let forgotten: string | undefined;
   if (previous !== undefined) {
     const reopened = await reopen(agent, request, previous);
     if ('settings' in reopened) {
-      await setMode(agent, previous, reopened.settings, request.mode);
+      controls.onAnswer(reopened.settings);
+      await setMode(agent, previous, controls, request.mode);
       return { sessionId: previous };
     }
     forgotten = reopened.forgotten;
   }
   const created = await agent.request(methods.agent.session.new, request.params);
   const { sessionId } = checked(newSessionSchema, created);
-  await setMode(agent, sessionId, created, request.mode);
+  controls.onAnswer(created);
+  await setMode(agent, sessionId, controls, request.mode);
   return { sessionId, forgotten };
 }
 
@@ -61,15 +62,14 @@ async function reopen(
   agent: ClientContext,
   { capabilities, params }: SessionRequest,
   sessionId: string,
-): Promise<{ settings: Settings } | { forgotten: string }> {
+): Promise<{ settings: unknown } | { forgotten: string }> {
   const canResume = Boolean(capabilities.sessionCapabilities?.resume);
   if (!canResume && !capabilities.loadSession) {
     return { forgotten: 'The agent cannot reopen a session.' };
   }
   const method = canResume ? methods.agent.session.resume : methods.agent.session.load;
   try {
-    const settings = await agent.request<Settings | null>(method, { ...params, sessionId });
-    return { settings: settings ?? {} };
+    return { settings: await agent.request<unknown>(method, { ...params, sessionId }) };
   } catch (error) {
     // Most agents answer an unknown id with a plain internal error, so any refusal counts.
     if (error instanceof RequestError && !isSignedOut(error)) {
@@ -79,24 +79,19 @@ async function reopen(
   }
 }
 
-/** An agent offers its modes in one of two ways. One that refuses the mode must not be used. */
+/** An agent that refuses the mode must not be used. */
 async function setMode(
   agent: ClientContext,
   sessionId: string,
-  { modes, configOptions }: Settings,
+  controls: SessionControls,
   mode: string | undefined,
 ): Promise<void> {
-  if (mode === undefined) {
+  const selector = controls.mode;
+  if (mode === undefined || !selector || selector.current === mode) {
     return;
   }
-  const option = configOptions?.find(({ category }) => category === 'mode');
   try {
-    if (modes && modes.currentModeId !== mode) {
-      await agent.request(methods.agent.session.setMode, { sessionId, modeId: mode });
-    } else if (!modes && option && option.currentValue !== mode) {
-      const change = { sessionId, configId: option.id, value: mode };
-      await agent.request(methods.agent.session.setConfigOption, change);
-    }
+    await controls.set(agent, sessionId, selector, mode);
   } catch (error) {
     if (error instanceof RequestError && !isSignedOut(error)) {
       const message = `The agent refused the mode "${mode}", which Quipu's gate needs: ${describeRefusal(error)}`;

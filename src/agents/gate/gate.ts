@@ -22,7 +22,7 @@ const NO_ANSWER: GateAnswer = {
 };
 
 /** What makes one agent process bring its calls to Quipu. */
-export interface Gate extends Pick<Gating, 'meta' | 'mode' | 'mcpServers'> {
+export interface Gate extends Pick<Gating, 'meta' | 'mode' | 'otherModes' | 'mcpServers'> {
   /** The agent's program with the gate's arguments and environment. */
   program: Program;
   /** Whether calls come through a hook, whose answer has room for a reason. */
@@ -73,9 +73,17 @@ export async function openGate(
     const gating = await type.gate?.({ ...setting, writeFile: write, openHook });
     const args = [...program.args, ...(gating?.args ?? [])];
     const env = { ...program.env, ...gating?.env, QUIPU_AGENT: '1' };
-    const { meta, mode, mcpServers } = gating ?? {};
+    const { meta, mode, otherModes, mcpServers } = gating ?? {};
     const hasHook = channel !== undefined;
-    return { program: { ...program, args, env }, meta, mode, mcpServers, hasHook, close };
+    return {
+      program: { ...program, args, env },
+      meta,
+      mode,
+      otherModes,
+      mcpServers,
+      hasHook,
+      close,
+    };
   } catch (error) {
     await close();
     throw error;

@@ -21,8 +21,8 @@ export class Gatekeeper {
     this.#book = book;
   }
 
-  get isWithdrawn(): boolean {
-    return this.#turn.signal.aborted;
+  get withdrawn(): AbortSignal {
+    return this.#turn.signal;
   }
 
   async ask(entry: Entry, call: Call, signal: AbortSignal): Promise<GateAnswer> {

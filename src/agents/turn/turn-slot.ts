@@ -1,9 +1,13 @@
 import type {
+  CreateElicitationResponse,
   RequestPermissionRequest,
   RequestPermissionResponse,
   SessionUpdate,
 } from '@agentclientprotocol/sdk';
+import { messageOf } from '../../common/errors';
 import type { Log } from '../../common/log';
+import type { Question } from '../../ledger/question';
+import { questionOf } from '../acp/form';
 import type { GateAnswer } from '../contract';
 import type { HookMessage } from '../types/agent-type';
 import type { Turn } from './turn';
@@ -56,6 +60,25 @@ export class TurnSlot {
       return { outcome: { outcome: 'cancelled' } };
     }
     return { outcome: { outcome: 'selected', optionId: option.optionId } };
+  }
+
+  async onForm(params: unknown, signal: AbortSignal): Promise<CreateElicitationResponse> {
+    const turn = this.#turn;
+    if (!turn) {
+      this.#log.warn('The agent asked a question outside a turn, which was cancelled.');
+      return { action: 'cancel' };
+    }
+    let question: Question;
+    try {
+      question = questionOf(params);
+    } catch (error) {
+      this.#log.warn(
+        `The agent's question was declined, as it is not a form that Quipu can show. ${messageOf(error)}`,
+      );
+      return { action: 'decline' };
+    }
+    const answer = await turn.onQuestion(question, signal);
+    return answer.action === 'accept' ? { action: 'accept', content: answer.values } : answer;
   }
 
   async onHook(message: HookMessage, signal: AbortSignal): Promise<GateAnswer> {

@@ -1,13 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
+import type { ContentChunk, SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
 import { deferred } from '../../common/deferred';
 import { Emitter } from '../../common/emitter';
 import type { Call } from '../../ledger/call';
+import type { Question } from '../../ledger/question';
 import type { PlanStep } from '../../ledger/verbs';
-import type { GateAnswer, TurnListener } from '../contract';
+import type { GateAnswer, PromptBlock, QuestionAnswer, TurnListener } from '../contract';
 import { within } from '../step';
 import type { AgentType, HookCall, HookResult } from '../types/agent-type';
 import { CallBook, type Entry } from './call-book';
+import { Echo } from './echo';
 import { Gatekeeper } from './gatekeeper';
 import { diffsOf, outputOf, withRequest, withUpdate, type ToolReport } from './report';
 
@@ -23,6 +25,7 @@ export class Turn {
   readonly #unfinished: Set<string>;
   readonly #book = new CallBook();
   readonly #gatekeeper: Gatekeeper;
+  readonly #echo: Echo;
   readonly #reported = new Emitter<void>();
   /** Results known only from a hook. They count if the agent moves on without reporting them. */
   readonly #hookResults = new Map<Entry, HookResult>();
@@ -38,7 +41,9 @@ export class Turn {
     listener: TurnListener,
     unfinished: Set<string>,
     mcpServers?: string[],
+    prompt: PromptBlock[] = [],
   ) {
+    this.#echo = new Echo(prompt);
     this.#unfinished = unfinished;
     this.#type = type;
     this.#folder = folder;
@@ -48,7 +53,7 @@ export class Turn {
   }
 
   get isWithdrawn(): boolean {
-    return this.#gatekeeper.isWithdrawn;
+    return this.#gatekeeper.withdrawn.aborted;
   }
 
   get hasDenial(): boolean {
@@ -67,15 +72,13 @@ export class Turn {
   onUpdate(update: SessionUpdate): void {
     switch (update.sessionUpdate) {
       case 'agent_message_chunk':
+        this.#onText('reply', update);
+        break;
       case 'agent_thought_chunk':
-        if (update.content.type === 'text' && update.content.text !== '') {
-          this.#catchUp();
-          this.#listener.onEvent({
-            type: update.sessionUpdate === 'agent_message_chunk' ? 'reply' : 'thought',
-            text: update.content.text,
-            messageId: update.messageId ?? undefined,
-          });
-        }
+        this.#onText('thought', update);
+        break;
+      case 'user_message_chunk':
+        this.#onText('quote', update);
         break;
       case 'plan':
         this.#showPlan(update.entries.map(({ content, status }) => ({ text: content, status })));
@@ -111,6 +114,11 @@ export class Turn {
     return this.#ask(entry, call ?? asked, signal);
   }
 
+  onQuestion(question: Question, signal: AbortSignal): Promise<QuestionAnswer> {
+    this.#catchUp();
+    return this.#listener.ask(question, AbortSignal.any([signal, this.#gatekeeper.withdrawn]));
+  }
+
   onHook(hookCall: HookCall, signal: AbortSignal): Promise<GateAnswer> {
     this.#finishUnreported();
     return this.#ask(this.#book.openForHook(hookCall), hookCall.call, signal);
@@ -133,6 +141,14 @@ export class Turn {
     this.#hasEnded = true;
     this.withdraw();
     this.#book.unfinishedIds.forEach((id) => this.#unfinished.add(id));
+  }
+
+  #onText(type: 'reply' | 'thought' | 'quote', { content, messageId }: ContentChunk): void {
+    const text = content.type === 'text' ? content.text : '';
+    if (text !== '' && !(type === 'quote' && this.#echo.repeats(text))) {
+      this.#catchUp();
+      this.#listener.onEvent({ type, text, messageId: messageId ?? undefined });
+    }
   }
 
   #ask(entry: Entry, call: Call, signal: AbortSignal): Promise<GateAnswer> {

@@ -72,7 +72,15 @@ const TOOLS: Tools = {
     }),
   ),
   WebFetch: fetchTool,
-  ...internalTools('ToolSearch', 'TodoWrite', 'TaskCreate', 'TaskUpdate', 'TaskGet', 'TaskList'),
+  ...internalTools(
+    'AskUserQuestion',
+    'ToolSearch',
+    'TodoWrite',
+    'TaskCreate',
+    'TaskUpdate',
+    'TaskGet',
+    'TaskList',
+  ),
 };
 
 const SETTINGS = {

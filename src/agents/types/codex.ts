@@ -48,6 +48,7 @@ const hookSchema = z.object({
 export const codex: AgentType = {
   args: [],
   gate,
+  asksByForm: true,
   nameCall,
   nameFollowUp,
   isNotice: ({ toolCallId }) => /^(subagent-completed-|mcp_startup\.)/.test(toolCallId),

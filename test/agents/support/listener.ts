@@ -1,5 +1,11 @@
-import type { AgentEvent, GateAnswer, TurnListener } from '../../../src/agents/contract';
+import type {
+  AgentEvent,
+  GateAnswer,
+  QuestionAnswer,
+  TurnListener,
+} from '../../../src/agents/contract';
 import type { Call } from '../../../src/ledger/call';
+import type { Question } from '../../../src/ledger/question';
 
 export const ALLOW: GateAnswer = { allow: true };
 export const DENY: GateAnswer = { allow: false, reason: 'Not today.' };
@@ -8,6 +14,8 @@ export const DENY: GateAnswer = { allow: false, reason: 'Not today.' };
 export class Listener implements TurnListener {
   readonly events: AgentEvent[] = [];
   readonly asked: { id: string; call: Call; signal: AbortSignal }[] = [];
+  readonly questions: { question: Question; signal: AbortSignal }[] = [];
+  reply: QuestionAnswer = { action: 'decline' };
 
   constructor(readonly answer: (call: Call) => GateAnswer | Promise<GateAnswer> = () => ALLOW) {}
 
@@ -21,6 +29,8 @@ export class Listener implements TurnListener {
           return `result ${event.id}: ${event.status} ${event.output}`.trim();
         case 'plan':
           return `plan: ${event.steps.map((step) => step.text).join(', ')}`;
+        case 'usage':
+          return `usage: ${event.usage.used} of ${event.usage.size}`;
         default:
           return `${event.type}: ${event.text}`;
       }
@@ -29,6 +39,11 @@ export class Listener implements TurnListener {
 
   onEvent = (event: AgentEvent): void => {
     this.events.push(event);
+  };
+
+  ask = async (question: Question, signal: AbortSignal): Promise<QuestionAnswer> => {
+    this.questions.push({ question, signal });
+    return this.reply;
   };
 
   gate = async (id: string, call: Call, signal: AbortSignal): Promise<GateAnswer> => {

@@ -5,6 +5,7 @@ import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } fr
 import path from 'node:path';
 import process from 'node:process';
 import { parseArgs } from 'node:util';
+import { announceCommands, choose, configOptions } from './controls.mjs';
 import { makeSteps } from './steps.mjs';
 import { rpcError, serve } from './wire.mjs';
 
@@ -13,6 +14,7 @@ const { values: flags } = parseArgs({
   strict: false,
   options: {
     state: { type: 'string' },
+    controls: { type: 'boolean' },
     forget: { type: 'boolean' },
     'signed-out': { type: 'boolean' },
     'slow-start': { type: 'boolean' },
@@ -32,7 +34,7 @@ const handlers = {
     if (flags['slow-start']) {
       return new Promise(() => {});
     }
-    const agentCapabilities = { loadSession: true };
+    const agentCapabilities = { loadSession: true, promptCapabilities: { image: flags.controls } };
     return { protocolVersion: 1, agentCapabilities, authMethods: AUTH_METHODS };
   },
 
@@ -45,7 +47,7 @@ const handlers = {
     requireSignIn();
     const sessionId = randomUUID();
     saveUnfinished(sessionId, []);
-    return { sessionId };
+    return { sessionId, ...advertise(sessionId) };
   },
 
   'session/load'({ sessionId }) {
@@ -54,7 +56,12 @@ const handlers = {
       throw rpcError(-32002, 'Session not found');
     }
     makeSteps(sessionId, cancel.signal).say('REPLAYED HISTORY');
-    return {};
+    return advertise(sessionId);
+  },
+
+  'session/set_config_option'({ configId, value }) {
+    choose(configId, value);
+    return { configOptions: configOptions() };
   },
 
   'session/cancel'() {
@@ -62,11 +69,13 @@ const handlers = {
   },
 
   async 'session/prompt'({ sessionId, prompt }) {
-    const blocks = prompt.map((block) => block.text);
-    appendFileSync(stateFile('prompts.jsonl'), `${JSON.stringify({ sessionId, blocks })}\n`);
-    const script = blocks[0].includes('has now approved')
+    const blocks = prompt.filter(({ type }) => type === 'text').map(({ text }) => text);
+    const seen = { sessionId, blocks, content: prompt };
+    appendFileSync(stateFile('prompts.jsonl'), `${JSON.stringify(seen)}\n`);
+    const first = prompt[0].text ?? 'say I got an attachment.';
+    const script = first.includes('has now approved')
       ? JSON.parse(readFileSync(stateFile(sessionId), 'utf8'))
-      : blocks[0].split('\n');
+      : first.split('\n');
     cancel = new AbortController();
     return { stopReason: await runScript(sessionId, script, cancel.signal) };
   },
@@ -98,6 +107,14 @@ async function runScript(sessionId, script, cancelled) {
     }
   }
   return 'end_turn';
+}
+
+function advertise(sessionId) {
+  if (!flags.controls) {
+    return {};
+  }
+  announceCommands(sessionId);
+  return { configOptions: configOptions() };
 }
 
 function saveUnfinished(sessionId, script) {

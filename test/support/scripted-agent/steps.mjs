@@ -6,6 +6,8 @@ import path from 'node:path';
 import process from 'node:process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
+import { chosen } from './controls.mjs';
+import { FORM } from './form.mjs';
 import { request, send } from './wire.mjs';
 
 const OPTIONS = ['allow_always', 'allow_once', 'reject_once'].map((kind) => ({
@@ -66,6 +68,34 @@ export function makeSteps(sessionId, cancelled) {
         await sleep(20);
       }
     },
+    many(count) {
+      for (let row = 0; row < Number(count); row++) {
+        const number = Math.floor(row / 2) + 1;
+        if (row % 2 === 0) {
+          chunk('user_message_chunk', `Question ${number}`);
+        } else {
+          say(`Answer ${number}`);
+        }
+      }
+    },
+    async markdown(count) {
+      for (let number = 1; number <= Number(count) && !cancelled.aborted; number++) {
+        section(number)
+          .match(/.{1,12}/gs)
+          .forEach(say);
+        await sleep(5);
+      }
+    },
+    quote: (text) => chunk('user_message_chunk', text),
+    usage(numbers) {
+      const [used, size, amount] = numbers.split(' ').map(Number);
+      const cost = amount === undefined ? undefined : { amount, currency: 'USD' };
+      report({ sessionUpdate: 'usage_update', used, size, cost });
+    },
+    async question() {
+      say(JSON.stringify(await request('elicitation/create', { sessionId, ...FORM })));
+    },
+    settings: () => say(`mode=${chosen.mode} model=${chosen.model} effort=${chosen.effort}`),
     read(name) {
       const file = path.resolve(name);
       const description = { kind: 'read', title: `Read ${name}`, locations: [{ path: file }] };
@@ -112,4 +142,13 @@ export function makeSteps(sessionId, cancelled) {
     },
     end: (reason) => reason,
   };
+}
+
+function section(number) {
+  return [
+    `## Section ${number}`,
+    `This part has **bold** words, *slanted* ones and \`code${number}\`.`,
+    `- First point of ${number}\n- Second point of ${number}`,
+    `\`\`\`ts\nexport function step${number}(): number {\n  return ${number};\n}\n\`\`\`\n\n`,
+  ].join('\n\n');
 }
