@@ -10,6 +10,7 @@ import {
 import { existsSync } from 'node:fs';
 import { link, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { promisify } from 'node:util';
 import { codeOf, messageOf } from '../common/errors';
 import type { Position } from './folds/order';
 import { sha256 } from './hash';
@@ -42,6 +43,12 @@ export class Identity {
 
   sign(position: Position): string {
     return sign(null, signedBytes(position), this.#privateKey).toString('base64url');
+  }
+
+  /** The same off the main thread, which a burst of records would otherwise hold up. */
+  async signAside(position: Position): Promise<string> {
+    const signature = await promisify(sign)(null, signedBytes(position), this.#privateKey);
+    return signature.toString('base64url');
   }
 }
 

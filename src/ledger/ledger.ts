@@ -35,10 +35,13 @@ export interface Receipt {
   saved: Promise<void>;
 }
 
-type Unsigned = Omit<Entry, 'time' | 'key' | 'signature'>;
+/** A record that has its hash, but not yet its envelope. */
+export type Drafted = Statement & Omit<Entry, keyof Statement | 'time' | 'key' | 'signature'>;
 
 const TICK_MS = 0.001;
 const RETRY_MS = 1000;
+/** Fewer records are signed sooner than another thread would wake. */
+const BURST = 20;
 
 /**
  * Turns drafts into signed records, and announces them once they are on disk.
@@ -49,9 +52,10 @@ const RETRY_MS = 1000;
 export class Ledger {
   readonly store: Store;
   readonly #identity: Identity;
+  readonly #drafted = new Emitter<Drafted>();
   readonly #appended = new Emitter<Interaction[]>();
   readonly #failed = new Emitter<unknown>();
-  #queue: Unsigned[] = [];
+  #queue: Drafted[] = [];
   #lastWrite = Promise.resolve();
   #nextWrite: Promise<void> | undefined;
   #retry: NodeJS.Timeout | undefined;
@@ -64,6 +68,11 @@ export class Ledger {
   /** The fingerprint of the key that signs here. */
   get home(): string {
     return this.#identity.home;
+  }
+
+  /** Fires before the record is on disk, which it may never be. Nothing may act on it. */
+  onDidDraft(listener: (record: Drafted) => void): Disposable {
+    return this.#drafted.on(listener);
   }
 
   onDidAppend(listener: (records: Interaction[]) => void): Disposable {
@@ -88,7 +97,9 @@ export class Ledger {
       caused_by: sortCauses(draft.causes),
     };
     const hash = hashContent(content);
-    this.#queue.push({ hash, ...content });
+    const record = { hash, ...content } as Drafted;
+    this.#queue.push(record);
+    this.#drafted.emit(record);
     return { hash, saved: this.flush() };
   }
 
@@ -144,16 +155,20 @@ export class Ledger {
    * A record is stamped after its causes and after all else in its channel, whatever the wall
    * clock says. Sorting by time then gives the true order, and pages need no walk of the graph.
    */
-  async #sign(records: Unsigned[]): Promise<Entry[]> {
+  async #sign(records: Drafted[]): Promise<Entry[]> {
     const channels = new Set(records.map((record) => record.channel));
     const own = new Set(records.map((record) => record.hash));
     const causes = records.flatMap((record) => record.caused_by).filter((hash) => !own.has(hash));
     const latest = await this.store.latestTime([...channels], sortCauses(causes));
     const start = Math.max(Date.now(), latest + TICK_MS);
-    return records.map((record, index) => {
+    const signed = records.map(async (record, index) => {
       const time = Number((start + index * TICK_MS).toFixed(3));
-      const signature = this.#identity.sign({ hash: record.hash, time });
+      const position = { hash: record.hash, time };
+      const signature = await (records.length < BURST
+        ? this.#identity.sign(position)
+        : this.#identity.signAside(position));
       return { ...record, time, key: this.#identity.key, signature };
     });
+    return Promise.all(signed);
   }
 }

@@ -30,10 +30,14 @@ export interface RoomClient {
   /** Calls the listener with the present view at once, then whenever it changes. */
   watchRoom(listener: (view: RoomView) => void): Disposable;
   watchNews(listener: (news: News) => void): Disposable;
-  /** Resolves once the listener has had its `reset`. */
+  /**
+   * Resolves once the listener has had its `reset`. With `previews`, it gets an agent's new rows
+   * before they are on disk, placed after all others, and again with their true position.
+   */
   watchTranscript(
     scope: string,
     listener: (changes: TranscriptChange[]) => void,
+    options?: { previews?: boolean },
   ): Promise<Disposable>;
   /** Marks running turns as interrupted, ends all agents and gives up the lease. */
   close(): Promise<void>;

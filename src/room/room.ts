@@ -107,6 +107,7 @@ class Room implements RoomClient {
   async watchTranscript(
     scope: string,
     listener: (changes: TranscriptChange[]) => void,
+    { previews = false } = {},
   ): Promise<Disposable> {
     this.#closing.signal.throwIfAborted();
     const feed = new TranscriptFeed(scope, this.#parts, listener);
@@ -116,7 +117,7 @@ class Room implements RoomClient {
     };
     this.#owned.add(feed);
     try {
-      await feed.start();
+      await feed.start({ previews });
     } catch (error) {
       dispose();
       throw error;

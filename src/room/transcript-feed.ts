@@ -4,11 +4,13 @@ import { withAnswers } from '../ledger/attribution';
 import { FoldEngine } from '../ledger/fold-engine';
 import type { Row } from '../ledger/folds/rows';
 import { rowsOf } from '../ledger/folds/transcript';
+import type { Drafted } from '../ledger/ledger';
 import { readPage } from '../ledger/pages';
 import { readLatest } from '../ledger/reader';
 import type { Interaction } from '../ledger/record';
 import type { Usage } from '../ledger/verbs';
 import type { RoomParts } from './parts';
+import { Previews } from './previews';
 import { isText, type TranscriptChange } from './views';
 
 const FRAME_MS = 16;
@@ -24,7 +26,8 @@ export class TranscriptFeed implements Disposable {
   readonly #sources: Sources;
   readonly #listener: (changes: TranscriptChange[]) => void;
   readonly #engine: FoldEngine;
-  readonly #growth: Disposable;
+  readonly #subscriptions: Disposable[];
+  readonly #previews = new Previews();
   /** How much of each reply and thought the watcher has been given. */
   readonly #sentLength = new Map<string, number>();
   readonly #changedRows = new Map<string, Row>();
@@ -43,10 +46,10 @@ export class TranscriptFeed implements Disposable {
       refold: (artifacts) => this.#onRecords([...artifacts.values()]),
       onError: (error) => sources.log.warn(`Cannot read the ledger: ${messageOf(error)}`),
     });
-    this.#growth = sources.liveText.onDidGrow((id) => this.#onGrowth(id));
+    this.#subscriptions = [sources.liveText.onDidGrow((id) => this.#onGrowth(id))];
   }
 
-  start(): Promise<void> {
+  start({ previews }: { previews: boolean }): Promise<void> {
     return this.#engine.load(async () => {
       const { store } = this.#sources.ledger;
       const [page, metered] = await Promise.all([
@@ -55,22 +58,38 @@ export class TranscriptFeed implements Disposable {
       ]);
       const rows = page.rows.map((row) => this.#whole(row));
       this.#listener([{ type: 'reset', ...page, rows, usage: metered && usageOf(metered) }]);
+      if (previews && !this.#isDisposed) {
+        this.#subscriptions.push(this.#sources.ledger.onDidDraft((draft) => this.#onDraft(draft)));
+      }
     });
   }
 
   dispose(): void {
     this.#isDisposed = true;
     this.#engine.dispose();
-    this.#growth.dispose();
+    this.#subscriptions.forEach((subscription) => subscription.dispose());
     clearTimeout(this.#frame);
   }
 
   async #onRecords(artifacts: Interaction[][]): Promise<void> {
     const { store } = this.#sources.ledger;
     const rows = await withAnswers(store, this.#scope, artifacts.flatMap(rowsOf));
-    rows.forEach((row) => this.#changedRows.set(row.id, row));
+    for (const row of rows) {
+      this.#changedRows.set(row.id, row);
+      if (this.#previews.end(row.id)) {
+        // It has moved to its true position, so added text alone would not do.
+        this.#sentLength.delete(row.id);
+        this.#grownRows.delete(row.id);
+      }
+    }
     this.#changedUsage = artifacts.flat().map(usageOf).findLast(Boolean) ?? this.#changedUsage;
     this.#schedule();
+  }
+
+  #onDraft(draft: Drafted): void {
+    if (draft.channel === this.#scope && this.#previews.add(draft)) {
+      this.#schedule();
+    }
   }
 
   #onGrowth(id: string): void {
@@ -92,7 +111,9 @@ export class TranscriptFeed implements Disposable {
     // Text goes first: it belongs to rows that were sent before any row that is new in this frame.
     const changes = [
       ...[...this.#grownRows].flatMap((id) => this.#addedText(id, '')),
-      ...[...this.#changedRows.values()].flatMap((row) => this.#changesTo(row)),
+      ...[...this.#changedRows.values(), ...this.#previews.takeChanged()].flatMap((row) =>
+        this.#changesTo(row),
+      ),
     ];
     if (this.#changedUsage) {
       changes.push({ type: 'usage', usage: this.#changedUsage });

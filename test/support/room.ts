@@ -114,15 +114,19 @@ export class Chat {
     readonly scope: string,
   ) {}
 
-  static async watch(room: RoomClient, scope: string): Promise<Chat> {
+  static async watch(room: RoomClient, scope: string, { previews = false } = {}): Promise<Chat> {
     const chat = new Chat(room, scope);
-    await room.watchTranscript(scope, (changes) => {
-      chat.changes.push(...changes);
-      chat.rows = applyChanges(chat.rows, changes);
-      if (changes[0].type === 'reset') {
-        chat.hasEarlier = changes[0].hasEarlier;
-      }
-    });
+    await room.watchTranscript(
+      scope,
+      (changes) => {
+        chat.changes.push(...changes);
+        chat.rows = applyChanges(chat.rows, changes);
+        if (changes[0].type === 'reset') {
+          chat.hasEarlier = changes[0].hasEarlier;
+        }
+      },
+      { previews },
+    );
     return chat;
   }
 

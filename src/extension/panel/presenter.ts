@@ -118,12 +118,16 @@ export class Presenter implements vscode.Disposable {
     const watch: Promise<Disposable | undefined> = room
       .open()
       .then((client) =>
-        client.watchTranscript(scope, (changes) => {
-          // A watch that was given up while it loaded still delivers its first rows.
-          if (this.#transcript?.watch === watch) {
-            this.#post({ type: 'transcript', scope, changes });
-          }
-        }),
+        client.watchTranscript(
+          scope,
+          (changes) => {
+            // A watch that was given up while it loaded still delivers its first rows.
+            if (this.#transcript?.watch === watch) {
+              this.#post({ type: 'transcript', scope, changes });
+            }
+          },
+          { previews: true },
+        ),
       )
       .catch((error: unknown) => {
         void showError(`Cannot read the conversation. ${messageOf(error)}`);

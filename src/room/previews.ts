@@ -1,0 +1,50 @@
+import type { Row } from '../ledger/folds/rows';
+import { rowsOf } from '../ledger/folds/transcript';
+import type { Drafted } from '../ledger/ledger';
+import type { Interaction } from '../ledger/record';
+
+/** Later than any clock. Records are saved in order, so one that is not follows all that are. */
+const UNSAVED_TIME = 2 ** 52;
+
+/**
+ * Rows for what an agent has just reported, until the ledger has them. They are made by the same
+ * folds, but never hold a request: nothing is offered to act on before it is on disk.
+ */
+export class Previews {
+  readonly #records = new Map<string, Interaction[]>();
+  readonly #changed = new Set<string>();
+  #count = 0;
+
+  /** Whether it changes a preview. */
+  add(draft: Drafted): boolean {
+    const { artifact } = draft.target;
+    if (opensRow(draft)) {
+      this.#records.set(artifact, []);
+    }
+    const records = draft.verb === 'tool.asked' ? undefined : this.#records.get(artifact);
+    if (records) {
+      records.push({ ...draft, time: UNSAVED_TIME + this.#count++, key: '', signature: '' });
+      this.#changed.add(artifact);
+    }
+    return records !== undefined;
+  }
+
+  /** Ends the preview of a row that has come from the ledger, and answers whether it had one. */
+  end(row: string): boolean {
+    this.#changed.delete(row);
+    return this.#records.delete(row);
+  }
+
+  takeChanged(): Row[] {
+    const rows = [...this.#changed].flatMap((artifact) =>
+      rowsOf(this.#records.get(artifact) ?? []),
+    );
+    this.#changed.clear();
+    return rows;
+  }
+}
+
+function opensRow({ verb, patch }: Drafted): boolean {
+  const isText = verb === 'turn.said' || verb === 'turn.thought' || verb === 'turn.quoted';
+  return isText ? patch.offset === 0 : verb === 'tool.requested';
+}
