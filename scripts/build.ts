@@ -26,6 +26,7 @@ const BROWSER: BuildOptions = {
 const BUNDLES: Record<string, BuildOptions> = {
   extension: { ...NODE, entryPoints: ['src/extension/main.ts'] },
   webview: { ...BROWSER, entryPoints: ['src/webview/main.tsx'] },
+  highlighter: { ...BROWSER, entryPoints: ['src/webview/markdown/highlighting/worker.ts'] },
   cli: { ...NODE, entryPoints: ['src/cli/main.ts'], banner: { js: '#!/usr/bin/env node' } },
   'ledger-worker': { ...NODE, entryPoints: ['src/ledger/sqlite/worker.ts'] },
   'gate-hook': { ...NODE, entryPoints: ['src/agents/gate/hook.ts'] },

@@ -25,6 +25,7 @@ it('puts every bundle in the VSIX, and nothing stray', async () => {
       ...FOR_THE_COMMAND_LINE,
       'dist/extension.js',
       'dist/webview.js',
+      'dist/highlighter.js',
       'dist/webview.css',
       expect.stringMatching(/^dist\/codicon.*\.ttf$/),
     ]),

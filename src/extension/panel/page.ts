@@ -15,6 +15,9 @@ export function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri): voi
     `style-src ${webview.cspSource}`,
     `font-src ${webview.cspSource}`,
     'img-src data:',
+    // The page fetches the highlighter's script, and starts it as a worker.
+    `connect-src ${webview.cspSource}`,
+    'worker-src blob:',
   ].join('; ');
 
   webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [dist] };

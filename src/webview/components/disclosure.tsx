@@ -1,25 +1,22 @@
-import { useState, type ReactNode } from 'react';
+import { useId, type ReactNode } from 'react';
+import { useDisclosure } from '../state/disclosure';
 import { Icon } from './controls';
 
 interface Props {
+  /** The id of its row, if it is one. */
+  id?: string;
   summary: ReactNode;
-  /** Followed until the user chooses for themselves. */
   isOpenByDefault: boolean;
   children: ReactNode;
 }
 
 /** Unlike `<details>`, it renders nothing of its content while it is closed. */
-export function Disclosure({ summary, isOpenByDefault, children }: Props): ReactNode {
-  const [choice, setChoice] = useState<boolean>();
-  const isOpen = choice ?? isOpenByDefault;
+export function Disclosure({ id, summary, isOpenByDefault, children }: Props): ReactNode {
+  const ownId = useId();
+  const [isOpen, toggle] = useDisclosure(id ?? ownId, isOpenByDefault);
   return (
     <>
-      <button
-        type="button"
-        className="summary line"
-        aria-expanded={isOpen}
-        onClick={() => setChoice(!isOpen)}
-      >
+      <button type="button" className="summary line" aria-expanded={isOpen} onClick={toggle}>
         {summary}
         <Icon name={isOpen ? 'chevron-down' : 'chevron-right'} />
       </button>

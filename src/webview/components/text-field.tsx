@@ -1,4 +1,4 @@
-import type { KeyboardEvent, ReactNode } from 'react';
+import type { AriaAttributes, KeyboardEvent, ReactNode } from 'react';
 import { isComposing } from './keys';
 
 interface Props {
@@ -7,14 +7,17 @@ interface Props {
   placeholder?: string;
   isCode?: boolean;
   takesFocus?: boolean;
+  /** What a form says about the field, such as that it is invalid. */
+  aria?: AriaAttributes;
   onChange: (value: string) => void;
   onEnter: () => void;
-  onEscape: () => void;
+  onEscape?: () => void;
 }
 
 /** A field that wraps and grows, so that all of its text shows in a narrow panel. */
 export function TextField(props: Props): ReactNode {
-  const { label, value, placeholder, isCode, takesFocus, onChange, onEnter, onEscape } = props;
+  const { label, value, placeholder, isCode, takesFocus, aria, onChange, onEnter, onEscape } =
+    props;
 
   function onKeyDown(event: KeyboardEvent): void {
     if (isComposing(event)) {
@@ -27,7 +30,7 @@ export function TextField(props: Props): ReactNode {
         onEnter();
       }
     } else if (event.key === 'Escape') {
-      onEscape();
+      onEscape?.();
     }
   }
 
@@ -35,6 +38,7 @@ export function TextField(props: Props): ReactNode {
     <textarea
       className={isCode ? 'field code' : 'field'}
       aria-label={label}
+      {...aria}
       placeholder={placeholder}
       rows={1}
       spellCheck={!isCode}

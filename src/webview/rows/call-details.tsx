@@ -5,13 +5,15 @@ import { ExactText } from '../components/exact-text';
 import { DiffView } from './diff-view';
 
 interface Props {
+  /** The id of the call's row. */
+  id: string;
   call: Call;
   diffs: Diff[];
   folder: string;
 }
 
 /** All that a call would do. */
-export function CallDetails({ call, diffs, folder }: Props): ReactNode {
+export function CallDetails({ id, call, diffs, folder }: Props): ReactNode {
   const isToldByDiffs =
     call.kind === 'edit' &&
     diffs.length > 0 &&
@@ -33,7 +35,7 @@ export function CallDetails({ call, diffs, folder }: Props): ReactNode {
       )}
       {call.kind === 'shell' && call.leavesSandbox && <p>Runs outside the agent’s sandbox</p>}
       {diffs.map((diff, index) => (
-        <DiffView key={index} diff={diff} folder={folder} />
+        <DiffView key={index} id={id} diff={diff} folder={folder} />
       ))}
     </>
   );

@@ -1,4 +1,5 @@
 import { structuredPatch } from 'diff';
+import type { Diff } from '../../ledger/call';
 
 export interface DiffLine {
   /** A gap stands for unchanged lines that are left out. */
@@ -9,7 +10,29 @@ export interface DiffLine {
 const KINDS: Record<string, DiffLine['kind']> = { '+': 'added', '-': 'removed', '\\': 'note' };
 
 /** Comparing takes quadratic time at worst. Past these limits, all lines count as replaced. */
-const LIMITS = { maxEditLength: 2000, timeout: 200 };
+const LIMITS = { maxEditLength: 2000, timeout: 80 };
+
+export interface Comparison {
+  lines: DiffLine[];
+  added: number;
+  removed: number;
+}
+
+const comparisons = new WeakMap<Diff, Comparison>();
+
+/** Compares once, however often the diff's row is scrolled into view. */
+export function comparisonOf(diff: Diff): Comparison {
+  let comparison = comparisons.get(diff);
+  if (!comparison) {
+    const { oldText, newText } = diff;
+    const lines = oldText ? diffLines(oldText, newText) : linesOf(newText, 'added');
+    const count = (kind: DiffLine['kind']): number =>
+      lines.filter((line) => line.kind === kind).length;
+    comparison = { lines, added: count('added'), removed: count('removed') };
+    comparisons.set(diff, comparison);
+  }
+  return comparison;
+}
 
 export function diffLines(oldText: string, newText: string): DiffLine[] {
   const patch = structuredPatch('', '', oldText, newText, '', '', { context: 2, ...LIMITS });

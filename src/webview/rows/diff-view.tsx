@@ -1,37 +1,64 @@
-import { useMemo, useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { Diff } from '../../ledger/call';
 import { shorten } from '../../ledger/call-name';
-import { LinkButton } from '../components/controls';
+import { IconButton, LinkButton } from '../components/controls';
 import { ExactText } from '../components/exact-text';
-import { diffLines, type DiffLine } from './diff-lines';
+import { openRow, useRowChoice } from '../state/disclosure';
+import { request } from '../state/panel';
+import { currentScope } from './current-scope';
+import { comparisonOf, type DiffLine } from './diff-lines';
+import { FileLink } from './file-link';
 
 const FIRST_LINES = 40;
-const MORE_LINES = 500;
+/** A longer diff is for the diff editor, which draws only what is in view. */
+const MOST_LINES = 600;
 
-export function DiffView({ diff, folder }: { diff: Diff; folder: string }): ReactNode {
-  const { path, oldText, newText } = diff;
-  const lines = useMemo(() => diffLines(oldText ?? '', newText), [oldText, newText]);
-  const [limit, setLimit] = useState(FIRST_LINES);
-  const count = (kind: DiffLine['kind']): number =>
-    lines.filter((line) => line.kind === kind).length;
+interface Props {
+  /** The id of its row. */
+  id: string;
+  diff: Diff;
+  folder: string;
+}
+
+export function DiffView({ id, diff, folder }: Props): ReactNode {
+  const { isUnclipped } = useRowChoice(id);
+  const { lines } = comparisonOf(diff);
+  const shown = lines.slice(0, isUnclipped ? MOST_LINES : FIRST_LINES);
+  const rest = lines.length - shown.length;
+  const openDiff = (): void => request({ type: 'openDiff', scope: currentScope(), ...diff });
   return (
     <figure className="diff">
-      <figcaption className="line">
+      <figcaption>
         <span className="grow">
-          <ExactText text={shorten(path, folder)} />
+          <FileLink place={{ path: diff.path }}>
+            <ExactText text={shorten(diff.path, folder)} />
+          </FileLink>
         </span>
-        <span className="added-count">+{count('added')}</span>
-        <span className="removed-count">−{count('removed')}</span>
+        <DiffCounts diffs={[diff]} />
+        <IconButton icon="diff" label="Open diff" onClick={openDiff} />
       </figcaption>
-      {lines.slice(0, limit).map((line, index) => (
+      {shown.map((line, index) => (
         <Line key={index} line={line} />
       ))}
-      {lines.length > limit && (
-        <LinkButton onClick={() => setLimit(limit + MORE_LINES)}>
-          {(lines.length - limit).toLocaleString()} more lines
+      {rest > 0 && (
+        <LinkButton onClick={isUnclipped ? openDiff : () => openRow(id)}>
+          {rest.toLocaleString()} more {rest === 1 ? 'line' : 'lines'}
+          {isUnclipped && ' in the diff editor'}
         </LinkButton>
       )}
     </figure>
+  );
+}
+
+export function DiffCounts({ diffs }: { diffs: Diff[] }): ReactNode {
+  const total = (kind: 'added' | 'removed'): number =>
+    diffs.reduce((sum, diff) => sum + comparisonOf(diff)[kind], 0);
+  const [added, removed] = [total('added'), total('removed')];
+  return (
+    <span className="counts" role="img" aria-label={`Lines: ${added} added, ${removed} removed`}>
+      <span className="added-count">+{added}</span>{' '}
+      <span className="removed-count">−{removed}</span>
+    </span>
   );
 }
 

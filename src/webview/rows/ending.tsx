@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { EndingRow } from '../../ledger/folds/rows';
 import { Button, Icon } from '../components/controls';
 import { request } from '../state/panel';
+import { AttributionLine } from './attribution-line';
 
 interface Props {
   row: EndingRow;
@@ -18,8 +19,18 @@ const LOOKS: Record<EndingRow['outcome'], { icon: string; title: string }> = {
 
 const INTERRUPTED = 'Quipu closed or restarted during this turn.';
 
+export function Ending(props: Props): ReactNode {
+  const { row, scope } = props;
+  return (
+    <>
+      <Outcome {...props} />
+      {row.attribution && <AttributionLine row={row} attribution={row.attribution} scope={scope} />}
+    </>
+  );
+}
+
 /** How a turn ended. One that simply finished needs no words. */
-export function Ending({ row, scope, mayRetry }: Props): ReactNode {
+function Outcome({ row, scope, mayRetry }: Props): ReactNode {
   const { outcome } = row;
   const detail = row.detail ?? (outcome === 'interrupted' ? INTERRUPTED : undefined);
   if (outcome === 'replied' && !detail) {

@@ -1,18 +1,35 @@
+import type { Element } from 'hast';
 import { Component, type ReactNode } from 'react';
-import ReactMarkdown, { type Components } from 'react-markdown';
+import ReactMarkdown, { type Components, type Options } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import remend from 'remend';
 import { ExactText } from '../components/exact-text';
+import { CodeBlock, StreamingContext } from '../markdown/code-block';
+import { Link } from '../markdown/link';
+import { linkMentions } from '../markdown/link-mentions';
 
 /** Parsing more than this would freeze the panel. */
 const PARSE_LIMIT = 200_000;
-const SAFE_LINK = /^(https?:\/\/|mailto:)/i;
-const PLUGINS = [remarkGfm];
+const LONGEST_LABEL = 120;
 
 const COMPONENTS: Components = {
   a: ({ href, children }) => <Link href={href}>{children}</Link>,
   // Loading an image would tell its server what the agent put in the address.
   img: ({ src, alt }) => <Link href={src}>{alt ? `Image: ${alt}` : 'Image'}</Link>,
+  input: ({ checked = false }) => (
+    <input type="checkbox" checked={checked} disabled aria-label={checked ? 'Done' : 'To do'} />
+  ),
+  pre: ({ node }) => <CodeBlock {...fenceOf(node)} />,
+  // It scrolls sideways, which the keyboard must be able to do too.
+  table: ({ children }) => <table tabIndex={0}>{children}</table>,
+};
+
+const OPTIONS: Options = {
+  components: COMPONENTS,
+  remarkPlugins: [remarkGfm],
+  rehypePlugins: [linkMentions],
+  // Every address ends up in `Link`, which judges it. The default would drop `app.ts:12`.
+  urlTransform: (address) => address,
 };
 
 /** An agent's Markdown as React elements. HTML in it stays text. */
@@ -24,23 +41,23 @@ export function Markdown({ text, isStreaming }: { text: string; isStreaming: boo
         plain
       ) : (
         <Fallback to={plain}>
-          <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
-            {isStreaming ? remend(text, { linkMode: 'text-only', katex: false }) : text}
-          </ReactMarkdown>
+          <StreamingContext value={isStreaming}>
+            <ReactMarkdown {...OPTIONS}>
+              {isStreaming ? remend(text, { linkMode: 'text-only', katex: false }) : text}
+            </ReactMarkdown>
+          </StreamingContext>
         </Fallback>
       )}
     </div>
   );
 }
 
-function Link({ href, children }: { href?: string; children: ReactNode }): ReactNode {
-  return href && SAFE_LINK.test(href) ? (
-    <a href={href} title={href}>
-      {children}
-    </a>
-  ) : (
-    children
-  );
+/** A fence arrives as `<pre><code class="language-LABEL">`, with a line break at its end. */
+function fenceOf(pre: Element | undefined): { code: string; label: string } {
+  const element = pre?.children.find((child) => child.type === 'element');
+  const text = element?.children.find((child) => child.type === 'text')?.value ?? '';
+  const label = String(element?.properties.className ?? '').replace(/^language-/, '');
+  return { code: text.replace(/\n$/, ''), label: label.slice(0, LONGEST_LABEL) };
 }
 
 /** Deep enough nesting overflows the parser's stack, and one row must not blank the panel. */

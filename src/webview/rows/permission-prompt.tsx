@@ -1,14 +1,15 @@
-import { useEffect, useRef, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import type { Call } from '../../ledger/call';
 import type { Approval } from '../../ledger/folds/rows';
 import { Card } from '../components/card';
 import { Button, LinkButton } from '../components/controls';
-import { focusStore, request } from '../state/panel';
-import { useStore } from '../state/store';
+import { request } from '../state/panel';
 import { CallDetails } from './call-details';
 import { ReasonForm } from './reason-form';
 import { RememberForm } from './remember-form';
 import { Ruling } from './ruling';
+import { useKept } from './use-kept';
+import { useRequestFocus } from './use-request-focus';
 
 const QUESTIONS: Record<Call['kind'], string> = {
   shell: 'Run this command?',
@@ -29,20 +30,18 @@ interface Props {
 
 export function PermissionPrompt({ approval, subject, folder }: Props): ReactNode {
   const { id, scope, call, rule, proposals } = approval;
-  const [form, setForm] = useState<'remember' | 'reason'>();
-  const card = useRef<HTMLElement>(null);
-  const focus = useStore(focusStore);
-
-  // The card takes the focus and not a button, so that a stray key decides nothing.
-  useEffect(() => {
-    if (focus?.kind === 'approval' && focus.approval === id) {
-      card.current?.focus();
-      focusStore.set(undefined);
-    }
-  }, [focus, id]);
+  const [form, setForm] = useKept<'remember' | 'reason' | undefined>(`${id} form`, undefined);
+  // A form that is only scrolled back into view must leave the focus where it is.
+  const [isJustOpened, setJustOpened] = useState(false);
+  const card = useRequestFocus(id);
 
   function settle(decision: 'allow' | 'deny'): void {
     request({ type: 'settle', scope, approval: id, decision });
+  }
+
+  function openForm(name: typeof form): void {
+    setForm(name);
+    setJustOpened(true);
   }
 
   function closeForm(): void {
@@ -52,10 +51,19 @@ export function PermissionPrompt({ approval, subject, folder }: Props): ReactNod
 
   return (
     <Card ref={card} icon="shield" tone="attention" title={QUESTIONS[call.kind]}>
-      <CallDetails call={call} diffs={call.kind === 'edit' ? call.diffs : []} folder={folder} />
+      <CallDetails
+        id={id}
+        call={call}
+        diffs={call.kind === 'edit' ? call.diffs : []}
+        folder={folder}
+      />
       {rule && <Ruling call={call} rule={rule} subject={subject} folder={folder} />}
-      {form === 'remember' && <RememberForm approval={approval} onCancel={closeForm} />}
-      {form === 'reason' && <ReasonForm approval={approval} onCancel={closeForm} />}
+      {form === 'remember' && (
+        <RememberForm approval={approval} takesFocus={isJustOpened} onCancel={closeForm} />
+      )}
+      {form === 'reason' && (
+        <ReasonForm approval={approval} takesFocus={isJustOpened} onCancel={closeForm} />
+      )}
       {form === undefined && (
         <div className="answers">
           <div className="actions">
@@ -66,9 +74,9 @@ export function PermissionPrompt({ approval, subject, folder }: Props): ReactNod
           </div>
           <div className="other-answers">
             {proposals.length > 0 && (
-              <LinkButton onClick={() => setForm('remember')}>Always allow…</LinkButton>
+              <LinkButton onClick={() => openForm('remember')}>Always allow…</LinkButton>
             )}
-            <LinkButton onClick={() => setForm('reason')}>Deny and say why</LinkButton>
+            <LinkButton onClick={() => openForm('reason')}>Deny and say why</LinkButton>
           </div>
         </div>
       )}

@@ -1,17 +1,19 @@
-import { useState, type ReactNode } from 'react';
+import { type ReactNode } from 'react';
 import type { Approval } from '../../ledger/folds/rows';
 import { Button } from '../components/controls';
 import { TextField } from '../components/text-field';
 import { request } from '../state/panel';
+import { useKept } from './use-kept';
 
 interface Props {
   approval: Approval;
+  takesFocus: boolean;
   onCancel: () => void;
 }
 
 /** "Deny and say why": a denial with words for the agent. */
-export function ReasonForm({ approval, onCancel }: Props): ReactNode {
-  const [text, setText] = useState('');
+export function ReasonForm({ approval, takesFocus, onCancel }: Props): ReactNode {
+  const [text, setText] = useKept(`${approval.id} reason`, '');
 
   function deny(): void {
     const { id, scope } = approval;
@@ -26,7 +28,7 @@ export function ReasonForm({ approval, onCancel }: Props): ReactNode {
         label="Reason"
         placeholder="What should the agent do instead?"
         value={text}
-        takesFocus
+        takesFocus={takesFocus}
         onChange={setText}
         onEnter={deny}
         onEscape={onCancel}

@@ -4,19 +4,21 @@ import type { Approval } from '../../ledger/folds/rows';
 import { Button } from '../components/controls';
 import { TextField } from '../components/text-field';
 import { ask } from '../state/host';
+import { useKept } from './use-kept';
 
 const REACHES = ['conversation', 'room'] as const;
 
 interface Props {
   approval: Approval;
+  takesFocus: boolean;
   onCancel: () => void;
 }
 
 /** "Always allow": the proposed rules, to edit and keep. A field that is emptied keeps nothing. */
-export function RememberForm({ approval, onCancel }: Props): ReactNode {
+export function RememberForm({ approval, takesFocus, onCancel }: Props): ReactNode {
   const { id, scope, proposals } = approval;
-  const [texts, setTexts] = useState(proposals);
-  const [reach, setReach] = useState<(typeof REACHES)[number]>('conversation');
+  const [texts, setTexts] = useKept(`${id} rules`, proposals);
+  const [reach, setReach] = useKept<(typeof REACHES)[number]>(`${id} reach`, 'conversation');
   const [fault, setFault] = useState<string>();
 
   function save(): void {
@@ -40,7 +42,7 @@ export function RememberForm({ approval, onCancel }: Props): ReactNode {
           label={texts.length > 1 ? `Rule ${index + 1}` : 'Rule'}
           value={text}
           isCode
-          takesFocus={index === 0}
+          takesFocus={takesFocus && index === 0}
           onChange={(edited) => {
             setTexts(texts.with(index, edited));
             setFault(undefined);

@@ -1,12 +1,16 @@
+import '../styles/rows.css';
 import { memo, type ReactNode } from 'react';
-import type { MessageRow, PlanRow, Row, TextRow } from '../../ledger/folds/rows';
-import type { PlanStep } from '../../ledger/verbs';
-import { Card } from '../components/card';
+import type { Row } from '../../ledger/folds/rows';
 import { Icon } from '../components/controls';
-import { Disclosure } from '../components/disclosure';
 import { Ending } from './ending';
 import { Markdown } from './markdown';
+import { Message, Quote } from './message';
 import { PermissionPrompt } from './permission-prompt';
+import { Plan } from './plan';
+import { QuestionForm } from './question/question-form';
+import { SettledQuestion } from './question/settled-question';
+import { ShellCard } from './shell-card';
+import { Thought } from './thought';
 import { ToolCard } from './tool-card';
 
 interface Props {
@@ -18,18 +22,12 @@ interface Props {
   mayRetry: boolean;
 }
 
-const STEP_LOOKS: Record<PlanStep['status'], { icon: string; label: string }> = {
-  pending: { icon: 'circle-large-outline', label: 'To do' },
-  in_progress: { icon: 'color-mode', label: 'In progress' },
-  completed: { icon: 'pass-filled', label: 'Done' },
-};
-
 /** Rows keep their identity until they change, so streaming renders only the last one again. */
 export const RowView = memo(function RowView(props: Props): ReactNode {
   const { row, scope, folder, isStreaming, mayRetry } = props;
   switch (row.kind) {
     case 'message':
-      return <Message row={row} />;
+      return <Message row={row} folder={folder} />;
     case 'reply':
       return (
         <article aria-label="Reply">
@@ -37,9 +35,11 @@ export const RowView = memo(function RowView(props: Props): ReactNode {
         </article>
       );
     case 'quote':
+      return <Quote row={row} />;
     case 'question':
+      return row.status === 'open' ? <QuestionForm row={row} /> : <SettledQuestion row={row} />;
     case 'shell':
-      return null;
+      return <ShellCard row={row} />;
     case 'thought':
       return <Thought row={row} isStreaming={isStreaming} />;
     case 'plan':
@@ -61,50 +61,3 @@ export const RowView = memo(function RowView(props: Props): ReactNode {
       return <Ending row={row} scope={scope} mayRetry={mayRetry} />;
   }
 });
-
-function Message({ row }: { row: MessageRow }): ReactNode {
-  return (
-    <article className={row.isQueued ? 'message queued' : 'message'} aria-label="You">
-      {row.text}
-      {row.isQueued && (
-        <div className="line muted small">
-          <Icon name="history" />
-          Queued
-        </div>
-      )}
-    </article>
-  );
-}
-
-function Thought({ row, isStreaming }: { row: TextRow; isStreaming: boolean }): ReactNode {
-  return (
-    <div className="thought muted">
-      <Disclosure
-        isOpenByDefault={isStreaming}
-        summary={
-          <>
-            <Icon name="lightbulb" />
-            {isStreaming ? 'Thinking…' : 'Thought'}
-          </>
-        }
-      >
-        <Markdown text={row.text} isStreaming={isStreaming} />
-      </Disclosure>
-    </div>
-  );
-}
-
-function Plan({ row }: { row: PlanRow }): ReactNode {
-  return (
-    <Card icon="checklist" title="Plan">
-      <ol className="steps">
-        {row.steps.map(({ text, status }, index) => (
-          <li key={index} className={status === 'completed' ? 'line muted' : 'line'}>
-            <Icon name={STEP_LOOKS[status].icon} label={STEP_LOOKS[status].label} />
-            <span className="grow">{text}</span>
-          </li>
-        ))}
-      </ol>
-    </Card>
-  );
-}

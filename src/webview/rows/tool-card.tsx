@@ -3,9 +3,12 @@ import type { Call } from '../../ledger/call';
 import { nameCall } from '../../ledger/call-name';
 import type { ToolRow, ToolStatus } from '../../ledger/folds/rows';
 import { Icon } from '../components/controls';
-import { Disclosure } from '../components/disclosure';
 import { visibleText } from '../shared/visible-text';
+import { useDisclosure } from '../state/disclosure';
 import { CallDetails } from './call-details';
+import { DiffCounts } from './diff-view';
+import { FileLink } from './file-link';
+import { Output } from './output';
 import { Verdict } from './verdict';
 
 const SUMMARY_LIMIT = 200;
@@ -31,51 +34,59 @@ const STATUS_LOOKS: Record<ToolStatus | 'forbidden', { icon: string; label: stri
 };
 
 export function ToolCard({ row, folder }: { row: ToolRow; folder: string }): ReactNode {
-  const { call, status, diffs } = row;
+  const { id, call, status, diffs, rule, output } = row;
   const look = row.bypassed === 'deny' ? 'forbidden' : status;
+  const staysOpen = look === 'running' || look === 'failed' || look === 'forbidden';
+  const [isOpen, toggle] = useDisclosure(id, staysOpen);
   const name = nameCall(call, folder);
   const tool = visibleText(name.tool.slice(0, SUMMARY_LIMIT));
   const argument = visibleText(name.argument.slice(0, SUMMARY_LIMIT));
-  const hasPrinted = call.kind === 'shell' && row.output.trim() !== '';
+  const title = `${tool} ${argument}`.trim();
+  const path = onlyFileOf(call);
+  const hasChanged = status === 'completed' && diffs.length > 0;
   // What a successful edit prints is meant for the model.
-  const isToldByDiffs = status === 'completed' && call.kind === 'edit' && diffs.length > 0;
-  const hasResultToRead = isToldByDiffs || (status === 'completed' && hasPrinted);
+  const isToldByDiffs = hasChanged && call.kind === 'edit';
   return (
-    <section className={`tool ${look}`} aria-label={`${tool} ${argument}`}>
-      <Disclosure
-        isOpenByDefault={status === 'failed' || hasResultToRead}
-        summary={
-          <>
-            <Icon name={KIND_ICONS[call.kind]} />
-            <span className="tool-name grow">
-              <strong>{tool}</strong> <span className="exact">{argument}</span>
-            </span>
-            <span className="tool-status">
-              <Icon name={STATUS_LOOKS[look].icon} label={STATUS_LOOKS[look].label} />
-            </span>
-          </>
-        }
-      >
-        <CallDetails call={call} diffs={diffs} folder={folder} />
-        {!isToldByDiffs && <Output row={row} />}
-      </Disclosure>
-      <Verdict row={row} folder={folder} />
-    </section>
+    <div className={`tool ${look}`} role="group" aria-label={title}>
+      <div className="tool-header line">
+        <button
+          type="button"
+          className="tool-toggle"
+          aria-label={`${title}: ${STATUS_LOOKS[look].label}`}
+          aria-expanded={isOpen}
+          title={rule && `Rule: ${visibleText(rule)}`}
+          onClick={toggle}
+        />
+        <Icon name={KIND_ICONS[call.kind]} />
+        <span className="tool-name grow">
+          <strong>{tool}</strong>{' '}
+          <span className="exact">
+            {path ? <FileLink place={{ path }}>{argument}</FileLink> : argument}
+          </span>
+        </span>
+        {hasChanged && <DiffCounts diffs={diffs} />}
+        <Icon name={STATUS_LOOKS[look].icon} label={STATUS_LOOKS[look].label} />
+        <Icon name={isOpen ? 'chevron-down' : 'chevron-right'} />
+      </div>
+      {isOpen && (
+        <div className="details">
+          <CallDetails id={id} call={call} diffs={diffs} folder={folder} />
+          {!isToldByDiffs && (
+            <Output
+              id={id}
+              output={output}
+              keep="start"
+              omitted={row.outputLength - output.length}
+            />
+          )}
+        </div>
+      )}
+      <Verdict row={row} folder={folder} isOpen={isOpen} />
+    </div>
   );
 }
 
-function Output({ row }: { row: ToolRow }): ReactNode {
-  const omitted = row.outputLength - row.output.length;
-  return (
-    row.output.trim() !== '' && (
-      <>
-        <pre className="output" tabIndex={0} aria-label="Output">
-          {row.output.trimEnd()}
-        </pre>
-        {omitted > 0 && (
-          <p className="muted small">{omitted.toLocaleString()} more characters are on record.</p>
-        )}
-      </>
-    )
-  );
+function onlyFileOf(call: Call): string | undefined {
+  const paths = call.kind === 'read' || call.kind === 'edit' ? call.paths : [];
+  return paths.length === 1 ? paths[0] : undefined;
 }

@@ -9,9 +9,16 @@ const BYPASSES: Record<NonNullable<ToolRow['bypassed']>, string> = {
   deny: 'Ran without passing the gate, and the rules deny it.',
 };
 
-/** The foot of a tool card: who or what decided, and why. */
-export function Verdict({ row, folder }: { row: ToolRow; folder: string }): ReactNode {
-  const { call, rule, subject, approval } = row;
+interface Props {
+  row: ToolRow;
+  folder: string;
+  isOpen: boolean;
+}
+
+/** The foot of a tool card: who or what decided, and why. A closed card leaves out a routine rule. */
+export function Verdict({ row, folder, isOpen }: Props): ReactNode {
+  const { call, subject, approval } = row;
+  const rule = isOpen || row.status === 'denied' || row.bypassed ? row.rule : undefined;
   const outcome = outcomeOf(row);
   const settlement = approval?.settlement;
   const reason = settlement?.outcome === 'denied' ? settlement.reason : undefined;

@@ -1,7 +1,7 @@
 import type { Settlement } from '../../ledger/folds/rows';
 import type { Place } from '../../ledger/verbs';
 
-const PLACES: Record<Place, string> = {
+export const PLACES: Record<Place, string> = {
   panel: 'in the panel',
   notification: 'from a notification',
   terminal: 'in a terminal',

@@ -26,3 +26,9 @@ export function openRow(id: string): void {
 export function useRowChoice(id: string): RowChoice {
   return useSyncExternalStore(choices.subscribe, () => choices.get().get(id) ?? NO_CHOICE);
 }
+
+/** Whether a row is open, and a way to toggle it. The default holds until the reader chooses. */
+export function useDisclosure(id: string, isOpenByDefault: boolean): [boolean, () => void] {
+  const { isOpen = isOpenByDefault } = useRowChoice(id);
+  return [isOpen, () => chooseForRow(id, { isOpen: !isOpen })];
+}

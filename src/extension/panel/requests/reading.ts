@@ -1,15 +1,21 @@
-import path from 'node:path';
 import * as vscode from 'vscode';
 import type { ReadingRequest } from '../../../webview/protocol/reading';
+import { openDiff } from '../../reading/open-diff';
+import { openFile } from '../../reading/open-file';
+import { tokenRulesOf } from '../../reading/token-rules';
 import type { Handlers } from './handler';
 
 export const readingHandlers: Handlers<ReadingRequest> = {
-  async openFile({ path: file, line = 1, endLine = line, column = 1 }, { room }) {
-    const uri = vscode.Uri.file(path.resolve(room.folder.uri.fsPath, file));
-    const selection = new vscode.Range(line - 1, column - 1, endLine - 1, column - 1);
-    await vscode.commands.executeCommand('vscode.open', uri, { selection });
+  async openFile(place, { room }) {
+    await openFile(place, room.folder);
+  },
+  async openDiff(diff, { extension }) {
+    await openDiff(diff, extension);
   },
   async copy({ text }) {
     await vscode.env.clipboard.writeText(text);
+  },
+  async readTheme({ name }) {
+    return { rules: await tokenRulesOf(name) };
   },
 };

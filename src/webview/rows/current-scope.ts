@@ -1,0 +1,10 @@
+import { screenStore } from '../state/panel';
+
+/** The conversation on screen, for a control that lies too deep in a row to be told. */
+export function currentScope(): string {
+  const screen = screenStore.get();
+  if (screen.kind !== 'conversation') {
+    throw new Error('No conversation is open.');
+  }
+  return screen.conversation.scope;
+}

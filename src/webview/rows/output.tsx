@@ -1,0 +1,41 @@
+import { useMemo, type ReactNode } from 'react';
+import { LinkButton } from '../components/controls';
+import { chooseForRow, useRowChoice } from '../state/disclosure';
+import { clip, plainOutput } from './terminal-text';
+
+interface Props {
+  /** The id of its row. */
+  id: string;
+  output: string;
+  /** Which part shows while it is clipped. */
+  keep: 'start' | 'end';
+  /** How many more characters the ledger has. */
+  omitted?: number;
+}
+
+/** What a call or a command printed. It is clipped and not scrolled, so it never traps the wheel. */
+export function Output({ id, output, keep, omitted = 0 }: Props): ReactNode {
+  const { isUnclipped = false } = useRowChoice(id);
+  const text = useMemo(() => plainOutput(output), [output]);
+  if (text === '') {
+    return null;
+  }
+  const clipped = clip(text, keep);
+  const lineCount = text.split('\n').length;
+  const showAll = lineCount > 1 ? `Show all ${lineCount.toLocaleString()} lines` : 'Show all';
+  const toggle = clipped !== text && (
+    <LinkButton onClick={() => chooseForRow(id, { isUnclipped: !isUnclipped })}>
+      {isUnclipped ? 'Show less' : showAll}
+    </LinkButton>
+  );
+  return (
+    <div className="printed">
+      {keep === 'end' && toggle}
+      <pre>{isUnclipped ? text : clipped}</pre>
+      {omitted > 0 && (isUnclipped || !toggle) && (
+        <p className="muted small">{omitted.toLocaleString()} more characters are on record.</p>
+      )}
+      {keep === 'start' && toggle}
+    </div>
+  );
+}
