@@ -1,17 +1,19 @@
 import * as vscode from 'vscode';
+import { searchConversations } from './history/search-conversations';
+import { switchConversation } from './history/switch-conversation';
 import type { ChannelLog } from './log';
 import { chooseAgentType, chooseRoom, newConversation } from './new-conversation';
 import type { Panels } from './panel/panels';
 import { reviewLaunch } from './permissions/review-launch';
 import { revokeRules } from './permissions/revoke-rules';
 import { testRule } from './permissions/test-rule';
+import { register } from './register-command';
 import type { Address } from './rooms/address';
 import type { FolderRoom } from './rooms/folder-room';
 import type { Rooms } from './rooms/rooms';
-import { showError } from './show-error';
 import type { TreeNode } from './tree/nodes';
 
-/** The commands of package.json. One that comes from a row of the agent list is given that row. */
+/** The commands that are not about one conversation. One that comes from a row of the agent list is given that row. */
 export function registerCommands(rooms: Rooms, panels: Panels, log: ChannelLog): vscode.Disposable {
   async function askForRoom(): Promise<FolderRoom | undefined> {
     if (rooms.all.length === 0) {
@@ -52,20 +54,6 @@ export function registerCommands(rooms: Rooms, panels: Panels, log: ChannelLog):
     return target;
   }
 
-  async function halt(type: 'stop' | 'closeAgent', node?: TreeNode): Promise<void> {
-    const address =
-      node?.kind === 'conversation'
-        ? { room: node.room.id, scope: node.conversation.scope }
-        : panels.current;
-    const room = address && rooms.get(address.room);
-    if (!room) {
-      void vscode.window.showInformationMessage('No conversation is open.');
-      return;
-    }
-    const client = await room.open();
-    await client.run({ type, scope: address.scope, place: 'panel' });
-  }
-
   /** Acts on the room of the shown conversation, if there is one. */
   async function inShownRoom(
     act: (room: FolderRoom, scope: string | undefined) => Promise<void>,
@@ -87,19 +75,12 @@ export function registerCommands(rooms: Rooms, panels: Panels, log: ChannelLog):
     register('quipu.newConversationHere', startAt),
     register('quipu.newConversationWith', startChosen),
     register('quipu.showConversation', show),
-    register('quipu.stop', (node?: TreeNode) => halt('stop', node)),
-    register('quipu.closeAgent', (node?: TreeNode) => halt('closeAgent', node)),
+    register('quipu.switchConversation', () => switchConversation(rooms, panels)),
+    register('quipu.searchConversations', () => searchConversations(rooms, panels)),
     register('quipu.testPermissionRule', () => inShownRoom(testRule)),
     register('quipu.revokeRules', () => inShownRoom(revokeRules)),
     register('quipu.reviewLaunch', reviewLaunch),
     register('quipu.retryRoom', retryRooms),
     vscode.commands.registerCommand('quipu.showLog', () => log.show()),
-  );
-}
-
-/** VS Code would show a failure too, but with any link in its message live. */
-function register(id: string, run: (...args: never[]) => Promise<unknown>): vscode.Disposable {
-  return vscode.commands.registerCommand(id, (...args: never[]) =>
-    run(...args).catch((error: unknown) => void showError(error)),
   );
 }

@@ -1,12 +1,17 @@
 import * as vscode from 'vscode';
 import { quipuHome } from '../room/home';
 import { ApprovalNotifier } from './approvals/approval-notifier';
+import { notifyOfEndings } from './attention/news-notifier';
+import { notifyOfQuestions } from './attention/question-notifier';
+import { showWaitingSigns } from './attention/waiting-signs';
 import { registerCommands } from './commands';
+import { registerConversationCommands } from './conversation-commands';
 import { ChannelLog } from './log';
+import { followMenuContext } from './menu-context';
 import { Drafts } from './panel/drafts';
 import { Panels } from './panel/panels';
 import type { PanelServices } from './panel/services';
-import { BreachNotifier } from './permissions/breach-notifier';
+import { notifyOfBreaches } from './permissions/breach-notifier';
 import { notifyOfRuleProblems } from './permissions/problem-notifier';
 import { Rooms } from './rooms/rooms';
 import { AgentTree } from './tree/agent-tree';
@@ -28,13 +33,19 @@ export function activate(context: vscode.ExtensionContext): void {
     log,
   };
   const panels = new Panels(rooms, services);
+  const tree = new AgentTree(rooms, panels);
   context.subscriptions.push(
     panels,
-    new AgentTree(rooms, panels),
+    tree,
+    showWaitingSigns(rooms, panels, tree),
+    followMenuContext(rooms, panels),
     new ApprovalNotifier(rooms, panels),
-    new BreachNotifier(rooms, panels),
+    notifyOfBreaches(rooms, panels),
+    notifyOfEndings(rooms, panels),
+    notifyOfQuestions(rooms, panels),
     notifyOfRuleProblems(rooms),
     registerCommands(rooms, panels, log),
+    registerConversationCommands(rooms, panels),
   );
   // VS Code disposes subscriptions without waiting for `deactivate`, and closing rooms still log.
   close = async () => {

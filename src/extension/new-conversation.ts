@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import type { Panels } from './panel/panels';
 import type { Address } from './rooms/address';
+import { openConversation } from './rooms/conversations';
 import type { FolderRoom } from './rooms/folder-room';
 import type { Rooms } from './rooms/rooms';
-import { showError } from './show-error';
 
 /** Opens and shows a conversation. Without `agentType`, the room takes its default. */
 export async function newConversation(
@@ -19,15 +19,6 @@ export async function newConversation(
   const address = await openConversation(room, agentType);
   await panels.show(address);
   return address;
-}
-
-/** Opens a conversation without showing it. */
-export async function openConversation(room: FolderRoom, agentType?: string): Promise<Address> {
-  const client = await room.open();
-  const { scope } = await client.run({ type: 'newConversation', agentType });
-  // The agent starts while the user writes; the panel shows how that goes.
-  client.run({ type: 'start', scope }).catch(showError);
-  return { room: room.id, scope };
 }
 
 /** The only room, else that of the active editor, else the one that the user picks. */

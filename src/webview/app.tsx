@@ -36,6 +36,19 @@ export function App(): ReactNode {
           <Button onClick={() => runShortcut('newConversationWith')}>Choose an Agent…</Button>
         </Placeholder>
       );
+    case 'gone':
+      return screen.folder === undefined ? (
+        <Placeholder icon="circle-slash" title="This conversation is gone">
+          <p>Quipu has no record of it. The record may have been moved or deleted.</p>
+          <Button onClick={() => runShortcut('switchConversation')}>Show Another…</Button>
+        </Placeholder>
+      ) : (
+        <Placeholder icon="folder" title="The folder of this conversation is not open">
+          <p>
+            Add <code>{screen.folder}</code> to this window, and the conversation is back.
+          </p>
+        </Placeholder>
+      );
     case 'unavailable':
       return (
         <Placeholder

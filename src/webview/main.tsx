@@ -4,13 +4,22 @@ import './styles/conversation.css';
 import './styles/markdown.css';
 import './styles/permissions.css';
 import './styles/cards.css';
+import './styles/surface.css';
 import { createRoot } from 'react-dom/client';
 import { App } from './app';
-import { connect } from './state/host';
+import { connect, post, saveState } from './state/host';
 import { receive } from './state/panel';
 
 const root = document.getElementById('root');
 if (root) {
   createRoot(root).render(<App />);
-  connect(receive);
+  connect((news) => {
+    if (news.type === 'screen' && news.tab) {
+      document.documentElement.classList.add('in-tab');
+      saveState({ address: news.tab });
+    }
+    receive(news);
+  });
+  // The editor does not tell an extension which of its panels has the keyboard.
+  window.addEventListener('focus', () => post({ type: 'focused' }));
 }

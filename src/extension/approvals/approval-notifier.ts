@@ -57,8 +57,7 @@ export class ApprovalNotifier implements vscode.Disposable {
 
   #deservesNotification(address: Address): boolean {
     const when = vscode.workspace.getConfiguration('quipu').get('approvalNotifications');
-    const isInSight = vscode.window.state.focused && this.panels.isInSight(address);
-    return when !== 'outOfSight' || !isInSight;
+    return when !== 'outOfSight' || !this.panels.isInSight(address);
   }
 
   async #notify(room: FolderRoom, view: RoomView, approval: Approval): Promise<void> {

@@ -1,56 +1,137 @@
-import type * as vscode from 'vscode';
-import type { Disposable } from '../../common/emitter';
+import * as vscode from 'vscode';
+import { z } from 'zod';
+import { Emitter, type Disposable } from '../../common/emitter';
 import type { FocusTarget } from '../../webview/protocol';
-import { openConversation } from '../new-conversation';
-import { latestConversation, type Address } from '../rooms/address';
+import { addressSchema, isSameAddress, type Address } from '../rooms/address';
+import { latestConversation, openConversation } from '../rooms/conversations';
 import type { FolderRoom } from '../rooms/folder-room';
 import type { Rooms } from '../rooms/rooms';
+import type { Place, PlaceListener } from './place';
 import type { PanelServices } from './services';
 import { SidePanel } from './side-panel';
+import { Tab, TAB_TYPE } from './tab';
 
-/** All the places of a window that show conversations. */
+const COMPOSER: FocusTarget = { kind: 'composer' };
+
+/** What the page of a tab has had the editor keep. */
+const tabStateSchema = z.object({ address: addressSchema });
+
+/** All the places of a window that show conversations: the side panel and the editor tabs. */
 export class Panels implements vscode.Disposable {
-  readonly #side: SidePanel;
+  readonly side: SidePanel;
+  readonly #changes = new Emitter<void>();
+  readonly #listener: PlaceListener = {
+    onChange: () => this.#changes.emit(),
+    onUse: (place) => this.#use(place),
+  };
+  readonly #serializer: vscode.Disposable;
+  /** The one last used comes first. */
+  #places: Place[];
 
-  constructor(rooms: Rooms, services: PanelServices) {
-    this.#side = new SidePanel(rooms, services.extension.workspaceState, services);
+  constructor(
+    private readonly rooms: Rooms,
+    private readonly services: PanelServices,
+  ) {
+    this.side = new SidePanel(rooms, services, this.#listener);
+    this.#places = [this.side];
+    this.#serializer = vscode.window.registerWebviewPanelSerializer(TAB_TYPE, {
+      deserializeWebviewPanel: (panel, state) => {
+        this.#adopt(panel, tabStateSchema.safeParse(state).data?.address);
+        return Promise.resolve();
+      },
+    });
   }
 
   /** The conversation that was last used, which is the one that commands act on. */
   get current(): Address | undefined {
-    return this.#side.shown;
+    return this.#places[0]?.shown;
   }
 
-  /** Whether some panel has the conversation on screen. */
-  isInSight({ scope }: Address): boolean {
-    return this.#side.isVisible && this.#side.shown?.scope === scope;
+  /** The conversation of the active editor, if that is one of the tabs. */
+  get inActiveTab(): Address | undefined {
+    return this.#tabs.find((tab) => tab.isActive)?.shown;
   }
 
-  /** Fires when `current` or `isInSight` may have changed. */
+  /** Whether some panel has the conversation on screen, in a window that has the focus. */
+  isInSight(address: Address): boolean {
+    return (
+      vscode.window.state.focused &&
+      this.#places.some((place) => place.isVisible && isSameAddress(place.shown, address))
+    );
+  }
+
+  /** Fires when what a panel shows, or which one was last used, may have changed. */
   onDidChange(listener: () => void): Disposable {
-    return this.#side.onDidChange(listener);
+    return this.#changes.on(listener);
   }
 
-  /** Reveals the tab that has the conversation, else shows it in the side panel. */
-  show(address: Address, target?: FocusTarget): Promise<void> {
-    return this.#side.show(address, target);
+  /** Reveals the tab that has the conversation, unless the user is at it in the side panel. */
+  async show(address: Address, target = COMPOSER): Promise<void> {
+    const place = this.#places.find(
+      (each) => isSameAddress(each.shown, address) && (each !== this.side || each.isVisible),
+    );
+    if (place instanceof Tab) {
+      this.#use(place);
+      place.reveal();
+      place.focus(target);
+    } else {
+      await this.side.show(address, target);
+    }
+  }
+
+  /** A tab that has the conversation already is revealed, and moved only to go beside. */
+  showInTab(address: Address, where: 'active' | 'beside'): void {
+    const beside = where === 'beside' ? vscode.ViewColumn.Beside : undefined;
+    const open = this.#tabs.find((tab) => isSameAddress(tab.address, address));
+    open?.reveal(beside);
+    const tab = open ?? this.#adopt(createPanel(beside ?? vscode.ViewColumn.Active), address);
+    this.#use(tab);
+    tab.focus(COMPOSER);
   }
 
   /** For what the side panel says in place of a conversation, such as why a room will not open. */
   revealSidePanel(): Promise<void> {
-    return this.#side.reveal();
+    return this.side.reveal();
   }
 
   /** The conversation in use in that room, else its latest, else a new one. Shows nothing. */
   async conversationIn(room: FolderRoom): Promise<Address> {
     await room.open();
-    const { current } = this;
-    return current?.room === room.id
-      ? current
-      : (latestConversation(room) ?? openConversation(room));
+    const inUse = this.#places.find(({ shown }) => shown?.room === room.id)?.shown;
+    return inUse ?? latestConversation(room) ?? openConversation(room);
   }
 
   dispose(): void {
-    this.#side.dispose();
+    this.#serializer.dispose();
+    this.#tabs.forEach((tab) => tab.dispose());
+    this.side.dispose();
   }
+
+  get #tabs(): Tab[] {
+    return this.#places.filter((place) => place instanceof Tab);
+  }
+
+  #adopt(panel: vscode.WebviewPanel, address: Address | undefined): Tab {
+    const tab = new Tab(panel, address, this.rooms, this.services, this.#listener);
+    this.#places = panel.active ? [tab, ...this.#places] : [...this.#places, tab];
+    panel.onDidDispose(() => {
+      tab.dispose();
+      this.#places = this.#places.filter((place) => place !== tab);
+      this.#changes.emit();
+    });
+    this.#changes.emit();
+    return tab;
+  }
+
+  #use(place: Place): void {
+    this.#places = [place, ...this.#places.filter((each) => each !== place)];
+    this.#changes.emit();
+  }
+}
+
+function createPanel(column: vscode.ViewColumn): vscode.WebviewPanel {
+  return vscode.window.createWebviewPanel(TAB_TYPE, 'Conversation', column, {
+    // Coming back to a tab is then instant, and a half-filled form is still there.
+    retainContextWhenHidden: true,
+  });
 }

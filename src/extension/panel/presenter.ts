@@ -1,5 +1,5 @@
 import type * as vscode from 'vscode';
-import type { Disposable } from '../../common/emitter';
+import { Emitter, type Disposable } from '../../common/emitter';
 import { messageOf } from '../../common/errors';
 import {
   panelMessageSchema,
@@ -8,6 +8,7 @@ import {
   type PanelMessage,
   type UncheckedRequest,
 } from '../../webview/protocol';
+import type { Address } from '../rooms/address';
 import type { FolderRoom } from '../rooms/folder-room';
 import { showError } from '../show-error';
 import { loadPage } from './page';
@@ -18,18 +19,24 @@ import { addressOf, type Subject } from './subject';
 
 /** Keeps one webview, wherever it is placed, in step with its subject, and answers it. */
 export class Presenter implements vscode.Disposable {
+  readonly #focuses = new Emitter<void>();
   readonly #messageListener: vscode.Disposable;
   readonly #draftListener: Disposable;
   /** The conversations that this page has shown: the only ones that it may act on. */
   readonly #roomsByScope = new Map<string, FolderRoom>();
   #transcript: { scope: string; watch: Promise<Disposable | undefined> } | undefined;
-  #pendingFocus: FocusTarget | undefined;
-  #isReady = false;
+  #subject: Subject = { screen: { kind: 'opening' } };
+  /** The screen that the page has, as JSON. */
+  #postedScreen: string | undefined;
+  /** Holds the first messages while the page loads, so that its rows are read in the meantime. */
+  #outbox: HostMessage[] | undefined = [];
+  #isDisposed = false;
 
   constructor(
     private readonly webview: vscode.Webview,
-    private subject: Subject,
     private readonly services: PanelServices,
+    /** For a tab: the conversation that it is about. */
+    private readonly tab?: Address,
   ) {
     this.#messageListener = webview.onDidReceiveMessage((raw: unknown) => {
       const message = panelMessageSchema.safeParse(raw);
@@ -47,11 +54,13 @@ export class Presenter implements vscode.Disposable {
     loadPage(webview, services.extension.extensionUri);
   }
 
+  /** Fires when the page gets the keyboard focus. */
+  onDidFocus(listener: () => void): Disposable {
+    return this.#focuses.on(listener);
+  }
+
   present(subject: Subject): void {
-    this.subject = subject;
-    if (!this.#isReady) {
-      return;
-    }
+    this.#subject = subject;
     const scope = addressOf(subject)?.scope;
     if (scope !== this.#transcript?.scope) {
       this.#unwatch();
@@ -59,19 +68,20 @@ export class Presenter implements vscode.Disposable {
         this.#watch(subject.room, scope);
       }
     }
-    this.#post({ type: 'screen', screen: subject.screen });
-  }
-
-  focus(target: FocusTarget): void {
-    if (this.#isReady) {
-      this.#post({ type: 'focus', target });
-    } else {
-      this.#pendingFocus = target;
+    // A room changes with each step of each of its agents, and most of that concerns other pages.
+    const screen = JSON.stringify(subject.screen);
+    if (screen !== this.#postedScreen) {
+      this.#postedScreen = screen;
+      this.#post({ type: 'screen', screen: subject.screen, tab: this.tab });
     }
   }
 
+  focus(target: FocusTarget): void {
+    this.#post({ type: 'focus', target });
+  }
+
   dispose(): void {
-    this.#isReady = false;
+    this.#isDisposed = true;
     this.#messageListener.dispose();
     this.#draftListener.dispose();
     this.#unwatch();
@@ -82,6 +92,9 @@ export class Presenter implements vscode.Disposable {
       case 'ready':
         this.#greet();
         return;
+      case 'focused':
+        this.#focuses.emit();
+        return;
       case 'shortcut':
         return runShortcut(message.shortcut);
       case 'request':
@@ -90,13 +103,16 @@ export class Presenter implements vscode.Disposable {
   }
 
   #greet(): void {
-    this.#isReady = true;
-    this.#unwatch();
-    this.present(this.subject);
-    if (this.#pendingFocus) {
-      this.focus(this.#pendingFocus);
-      this.#pendingFocus = undefined;
+    const held = this.#outbox;
+    this.#outbox = undefined;
+    if (held) {
+      held.forEach((message) => this.#post(message));
+      return;
     }
+    // The page was loaded anew, as when its panel moves to another window.
+    this.#unwatch();
+    this.#postedScreen = undefined;
+    this.present(this.#subject);
   }
 
   async #answer(id: number, request: UncheckedRequest): Promise<void> {
@@ -142,7 +158,9 @@ export class Presenter implements vscode.Disposable {
   }
 
   #post(message: HostMessage): void {
-    if (this.#isReady) {
+    if (this.#outbox) {
+      this.#outbox.push(message);
+    } else if (!this.#isDisposed) {
       void this.webview.postMessage(message);
     }
   }

@@ -1,8 +1,9 @@
 import * as vscode from 'vscode';
-import { Emitter, type Disposable } from '../../common/emitter';
 import type { FocusTarget } from '../../webview/protocol';
 import type { Address } from '../rooms/address';
+import { locate, nameAgent } from '../rooms/conversations';
 import type { Rooms } from '../rooms/rooms';
+import type { Place, PlaceListener } from './place';
 import { Presenter } from './presenter';
 import type { PanelServices } from './services';
 import { addressOf, subjectFor, type Subject } from './subject';
@@ -11,8 +12,7 @@ const VIEW_ID = 'quipu.conversation';
 const CHOSEN_KEY = 'shownConversation';
 
 /** The conversation view of the side bar, and the choice of what it shows. */
-export class SidePanel implements vscode.WebviewViewProvider, vscode.Disposable {
-  readonly #changes = new Emitter<void>();
+export class SidePanel implements Place, vscode.WebviewViewProvider, vscode.Disposable {
   readonly #registrations: vscode.Disposable;
   #chosen: Address | undefined;
   #open: { view: vscode.WebviewView; presenter: Presenter } | undefined;
@@ -20,10 +20,10 @@ export class SidePanel implements vscode.WebviewViewProvider, vscode.Disposable 
 
   constructor(
     private readonly rooms: Rooms,
-    private readonly memento: vscode.Memento,
     private readonly services: PanelServices,
+    private readonly listener: PlaceListener,
   ) {
-    this.#chosen = memento.get<Address>(CHOSEN_KEY);
+    this.#chosen = services.extension.workspaceState.get<Address>(CHOSEN_KEY);
     this.#registrations = vscode.Disposable.from(
       vscode.window.registerWebviewViewProvider(VIEW_ID, this, {
         // The reader keeps their place across a visit to the Explorer.
@@ -33,7 +33,6 @@ export class SidePanel implements vscode.WebviewViewProvider, vscode.Disposable 
     );
   }
 
-  /** The conversation that the panel has, whether or not the panel is visible. */
   get shown(): Address | undefined {
     return addressOf(this.#subject);
   }
@@ -42,16 +41,14 @@ export class SidePanel implements vscode.WebviewViewProvider, vscode.Disposable 
     return this.#open?.view.visible ?? false;
   }
 
-  /** Fires when `shown` or `isVisible` may have changed. */
-  onDidChange(listener: () => void): Disposable {
-    return this.#changes.on(listener);
-  }
-
-  async show(address: Address, target: FocusTarget = { kind: 'composer' }): Promise<void> {
+  async show(address: Address, target: FocusTarget): Promise<void> {
     this.#chosen = address;
     this.#refresh();
-    await this.memento.update(CHOSEN_KEY, address);
-    await this.reveal();
+    this.listener.onUse(this);
+    await Promise.all([
+      this.services.extension.workspaceState.update(CHOSEN_KEY, address),
+      this.reveal(),
+    ]);
     if (this.#open) {
       this.#open.presenter.focus(target);
     } else {
@@ -64,21 +61,22 @@ export class SidePanel implements vscode.WebviewViewProvider, vscode.Disposable 
   }
 
   resolveWebviewView(view: vscode.WebviewView): void {
-    const presenter = new Presenter(view.webview, this.#subject, this.services);
+    const presenter = new Presenter(view.webview, this.services);
+    presenter.onDidFocus(() => this.listener.onUse(this));
     this.#open = { view, presenter };
-    view.onDidChangeVisibility(() => this.#changes.emit());
+    view.onDidChangeVisibility(() => this.listener.onChange());
     view.onDidDispose(() => {
       presenter.dispose();
       if (this.#open?.view === view) {
         this.#open = undefined;
-        this.#changes.emit();
+        this.listener.onChange();
       }
     });
+    this.#refresh();
     if (this.#pendingFocus) {
       presenter.focus(this.#pendingFocus);
       this.#pendingFocus = undefined;
     }
-    this.#refresh();
   }
 
   dispose(): void {
@@ -94,16 +92,19 @@ export class SidePanel implements vscode.WebviewViewProvider, vscode.Disposable 
     if (this.#open) {
       const subject = this.#subject;
       this.#open.presenter.present(subject);
-      this.#open.view.description = this.#describe(subject);
+      const description = this.#describe(subject);
+      if (description !== this.#open.view.description) {
+        this.#open.view.description = description;
+      }
     }
-    this.#changes.emit();
+    this.listener.onChange();
   }
 
-  #describe({ screen, room }: Subject): string | undefined {
-    if (screen.kind !== 'conversation' || !room) {
-      return undefined;
-    }
-    const isMultiRoot = this.rooms.all.length > 1;
-    return isMultiRoot ? `${screen.agentName} in ${room.folder.name}` : screen.agentName;
+  #describe(subject: Subject): string | undefined {
+    const located = locate(this.rooms, addressOf(subject));
+    return (
+      located &&
+      [nameAgent(this.rooms, located), located.conversation.title].filter(Boolean).join(' · ')
+    );
   }
 }

@@ -1,5 +1,7 @@
+import * as vscode from 'vscode';
 import type { Screen } from '../../webview/protocol';
 import { findConversation, type Address } from '../rooms/address';
+import { latestConversation } from '../rooms/conversations';
 import type { FolderRoom } from '../rooms/folder-room';
 import type { Rooms } from '../rooms/rooms';
 
@@ -21,13 +23,21 @@ export function subjectFor(rooms: Rooms, address: Address | undefined): Subject 
     return chosen;
   }
   for (const room of rooms.all) {
-    const latest = room.view?.agents.findLast((agent) => agent.conversations.length > 0);
-    const subject = subjectIn(room, latest?.conversations[0]?.scope);
+    const subject = subjectIn(room, latestConversation(room)?.scope);
     if (subject) {
       return subject;
     }
   }
   return { screen: { kind: 'welcome' } };
+}
+
+/** The conversation at `address`, or why it cannot be shown. Never another one. */
+export function subjectAt(rooms: Rooms, address: Address | undefined): Subject {
+  const room = address && rooms.get(address.room);
+  if (address && !room) {
+    return { screen: { kind: 'gone', folder: vscode.Uri.parse(address.room).fsPath } };
+  }
+  return (room && subjectIn(room, address.scope)) ?? { screen: { kind: 'gone' } };
 }
 
 export function addressOf({ screen, room }: Subject): Address | undefined {

@@ -1,11 +1,17 @@
+import { z } from 'zod';
 import type { AgentView, ConversationView, RoomView } from '../../room/views';
-import type { FolderRoom } from './folder-room';
 
 /** Names a conversation in this window. Plain data, so that it can be saved and passed around. */
 export interface Address {
   /** The URI of the workspace folder. */
   room: string;
   scope: string;
+}
+
+export const addressSchema: z.ZodType<Address> = z.object({ room: z.string(), scope: z.string() });
+
+export function isSameAddress(one: Address | undefined, other: Address): boolean {
+  return one?.room === other.room && one.scope === other.scope;
 }
 
 export function findConversation(
@@ -19,13 +25,4 @@ export function findConversation(
     }
   }
   return undefined;
-}
-
-/** The latest one that is not archived. */
-export function latestConversation(room: FolderRoom): Address | undefined {
-  const [latest] = (room.view?.agents ?? [])
-    .flatMap((agent) => agent.conversations)
-    .filter((conversation) => !conversation.isArchived)
-    .sort((a, b) => b.time - a.time);
-  return latest && { room: room.id, scope: latest.scope };
 }

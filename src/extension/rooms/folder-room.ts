@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
-import type { Disposable } from '../../common/emitter';
 import { messageOf } from '../../common/errors';
 import type { RoomClient, RoomOptions } from '../../room/client';
 import { roomStorage } from '../../room/home';
-import type { RoomView } from '../../room/views';
+import type { News, RoomView } from '../../room/views';
 import { folderSettings, type FolderSettings } from './folder-settings';
 
 /** What all the rooms of a window have in common. */
@@ -22,7 +21,7 @@ const HELD_RETRY_MS = 1500;
 export class FolderRoom {
   #status: RoomStatus = { state: 'closed' };
   #opening: Promise<RoomClient> | undefined;
-  #watch: Disposable | undefined;
+  #watch: vscode.Disposable | undefined;
   #retryTimer: NodeJS.Timeout | undefined;
   #isClosed = false;
 
@@ -30,6 +29,7 @@ export class FolderRoom {
     readonly folder: vscode.WorkspaceFolder,
     private readonly site: RoomSite,
     private readonly onChange: () => void,
+    private readonly onNews: (news: News) => void,
   ) {}
 
   get id(): string {
@@ -98,7 +98,10 @@ export class FolderRoom {
         ...this.settings,
         folder: this.folder.uri.fsPath,
       });
-      this.#watch = client.watchRoom((view) => this.#setStatus({ state: 'open', client, view }));
+      this.#watch = vscode.Disposable.from(
+        client.watchRoom((view) => this.#setStatus({ state: 'open', client, view })),
+        client.watchNews(this.onNews),
+      );
       return client;
     } catch (error) {
       this.#fail(messageOf(error), error instanceof LeaseHeldError);

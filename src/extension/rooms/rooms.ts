@@ -1,11 +1,18 @@
 import * as vscode from 'vscode';
 import { Emitter, type Disposable } from '../../common/emitter';
 import { messageOf } from '../../common/errors';
+import type { News } from '../../room/views';
 import { FolderRoom, type RoomSite } from './folder-room';
+
+export interface RoomNews {
+  room: FolderRoom;
+  news: News;
+}
 
 /** One room for each folder of the workspace, as folders come and go. */
 export class Rooms {
   readonly #changes = new Emitter<void>();
+  readonly #news = new Emitter<RoomNews>();
   readonly #closing = new Set<Promise<void>>();
   readonly #listeners = vscode.Disposable.from(
     vscode.workspace.onDidChangeWorkspaceFolders(() => this.#follow()),
@@ -30,6 +37,16 @@ export class Rooms {
     return this.#changes.on(listener);
   }
 
+  onNews(listener: (news: RoomNews) => void): Disposable {
+    return this.#news.on(listener);
+  }
+
+  /** Resolves when no room is still opening. */
+  async opened(): Promise<void> {
+    const opening = this.#rooms.filter((room) => room.status.state === 'opening');
+    await Promise.all(opening.map((room) => room.tryOpen()));
+  }
+
   async close(): Promise<void> {
     this.#listeners.dispose();
     this.#rooms.forEach((room) => this.#retire(room));
@@ -40,11 +57,7 @@ export class Rooms {
     const before = this.#rooms;
     this.#rooms = (vscode.workspace.workspaceFolders ?? [])
       .filter((folder) => folder.uri.scheme === 'file')
-      .map(
-        (folder) =>
-          this.get(folder.uri.toString()) ??
-          new FolderRoom(folder, this.site, () => this.#changes.emit()),
-      );
+      .map((folder) => this.get(folder.uri.toString()) ?? this.#roomFor(folder));
 
     for (const room of before.filter((each) => !this.#rooms.includes(each))) {
       this.#retire(room);
@@ -54,6 +67,16 @@ export class Rooms {
       void room.tryOpen();
     }
     this.#changes.emit();
+  }
+
+  #roomFor(folder: vscode.WorkspaceFolder): FolderRoom {
+    const room: FolderRoom = new FolderRoom(
+      folder,
+      this.site,
+      () => this.#changes.emit(),
+      (news) => this.#news.emit({ room, news }),
+    );
+    return room;
   }
 
   /** On any change, since the merged value that VS Code compares can hide one to a part of it. */

@@ -4,13 +4,18 @@ import type { Rooms } from '../rooms/rooms';
 import { itemFor } from './items';
 import { allNodes, childNodes, rootNodes, type TreeNode } from './nodes';
 
+const AGE_REFRESH_MS = 60_000;
+
 /** The agent list: folders (when there are several), their agents, and their conversations. */
 export class AgentTree implements vscode.TreeDataProvider<TreeNode>, vscode.Disposable {
   readonly #changes = new vscode.EventEmitter<undefined>();
   readonly onDidChangeTreeData = this.#changes.event;
   readonly #view: vscode.TreeView<TreeNode>;
   readonly #registrations: vscode.Disposable;
+  readonly #ageTimer = setInterval(() => this.#changes.fire(undefined), AGE_REFRESH_MS);
   #selectedScope: string | undefined;
+  /** What the rows were last made from, as JSON. */
+  #source: string | undefined;
 
   constructor(
     private readonly rooms: Rooms,
@@ -18,7 +23,7 @@ export class AgentTree implements vscode.TreeDataProvider<TreeNode>, vscode.Disp
   ) {
     this.#view = vscode.window.createTreeView('quipu.agents', { treeDataProvider: this });
     this.#registrations = vscode.Disposable.from(
-      rooms.onDidChange(() => this.#changes.fire(undefined)),
+      rooms.onDidChange(() => this.#refresh()),
       panels.onDidChange(() => this.#selectShown()),
       this.#view.onDidChangeVisibility(() => this.#selectShown()),
       this.#view,
@@ -38,8 +43,27 @@ export class AgentTree implements vscode.TreeDataProvider<TreeNode>, vscode.Disp
     return itemFor(node);
   }
 
+  /** VS Code shows it on Quipu's icon in the activity bar. */
+  setBadge(badge: vscode.ViewBadge | undefined): void {
+    this.#view.badge = badge;
+  }
+
   dispose(): void {
+    clearInterval(this.#ageTimer);
     this.#registrations.dispose();
+  }
+
+  /** A room changes with each call of a turn, and the rows seldom do. */
+  #refresh(): void {
+    const source = JSON.stringify(
+      this.rooms.all.map(({ id, status, view }) =>
+        view ? [id, view.agents, view.approvals.map(({ scope }) => scope)] : [id, status],
+      ),
+    );
+    if (source !== this.#source) {
+      this.#source = source;
+      this.#changes.fire(undefined);
+    }
   }
 
   #selectShown(): void {

@@ -3,7 +3,7 @@ import type { FolderRoom } from '../rooms/folder-room';
 import type { Rooms } from '../rooms/rooms';
 
 /** A row of the agent list, which is also what its menu commands receive. */
-export type TreeNode = FolderNode | UnavailableNode | AgentNode | ConversationNode;
+export type TreeNode = FolderNode | UnavailableNode | AgentNode | ArchiveNode | ConversationNode;
 
 interface NodeBase {
   /** The same across refreshes, so that selection and folding stay. */
@@ -26,6 +26,12 @@ interface AgentNode extends NodeBase {
   agent: AgentView;
 }
 
+/** Keeps an agent's archived conversations out of the way. */
+interface ArchiveNode extends NodeBase {
+  kind: 'archive';
+  conversations: ConversationView[];
+}
+
 export interface ConversationNode extends NodeBase {
   kind: 'conversation';
   conversation: ConversationView;
@@ -42,13 +48,9 @@ export function childNodes(parent: TreeNode): TreeNode[] {
     case 'folder':
       return roomNodes(parent.room, parent);
     case 'agent':
-      return parent.agent.conversations.map((conversation) => ({
-        kind: 'conversation',
-        id: `${parent.id}/${conversation.scope}`,
-        room: parent.room,
-        parent,
-        conversation,
-      }));
+      return agentNodes(parent);
+    case 'archive':
+      return conversationNodes(parent, parent.conversations);
     default:
       return [];
   }
@@ -56,6 +58,27 @@ export function childNodes(parent: TreeNode): TreeNode[] {
 
 export function allNodes(nodes: TreeNode[]): TreeNode[] {
   return nodes.flatMap((node) => [node, ...allNodes(childNodes(node))]);
+}
+
+function agentNodes(parent: AgentNode): TreeNode[] {
+  const { id, room, agent } = parent;
+  const listed = agent.conversations.filter(({ isArchived }) => !isArchived);
+  const archived = agent.conversations.filter(({ isArchived }) => isArchived);
+  const nodes = conversationNodes(parent, listed);
+  if (archived.length > 0) {
+    nodes.push({ kind: 'archive', id: `${id}/archive`, room, parent, conversations: archived });
+  }
+  return nodes;
+}
+
+function conversationNodes(parent: TreeNode, conversations: ConversationView[]): TreeNode[] {
+  return conversations.map((conversation) => ({
+    kind: 'conversation',
+    id: `${parent.id}/${conversation.scope}`,
+    room: parent.room,
+    parent,
+    conversation,
+  }));
 }
 
 function roomNodes(room: FolderRoom, parent?: TreeNode): TreeNode[] {

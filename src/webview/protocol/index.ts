@@ -26,11 +26,13 @@ const shortcutSchema = z.enum([
   'openSettings',
   'retryRoom',
   'showLog',
+  'switchConversation',
 ]);
 
 export const panelMessageSchema = z.discriminatedUnion('type', [
   /** Sent by each new page, which knows nothing yet. */
   z.object({ type: z.literal('ready') }),
+  z.object({ type: z.literal('focused') }),
   z.object({ type: z.literal('shortcut'), shortcut: shortcutSchema }),
   z.object({ type: z.literal('request'), id: z.number(), request: requestSchema }),
 ]);
@@ -46,7 +48,8 @@ export type Answer<Type extends ConversationRequest['type']> = (RoomAnswers &
   WritingAnswers)[Type];
 
 export type HostMessage =
-  | { type: 'screen'; screen: Screen }
+  /** `tab` is the address that the page of an editor tab keeps, to be restored by. */
+  | { type: 'screen'; screen: Screen; tab?: { room: string; scope: string } }
   /** The saved draft, sent ahead of a conversation's first screen and when another panel changes it. */
   | { type: 'draft'; scope: string; draft: SavedDraft }
   | { type: 'transcript'; scope: string; changes: TranscriptChange[] }
@@ -66,6 +69,8 @@ export type Screen =
   | { kind: 'opening' }
   | { kind: 'unavailable'; folderName: string; cause: string; isHeld: boolean }
   | { kind: 'welcome' }
+  /** A tab has lost its conversation: with `folder`, because that has left the window. */
+  | { kind: 'gone'; folder?: string }
   | ConversationScreen;
 
 export interface ConversationScreen {

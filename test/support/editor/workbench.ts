@@ -106,6 +106,29 @@ export class Workbench {
     return this.page.locator('.sidebar .customview-tree [role=treeitem]', { hasText: text });
   }
 
+  /** Right-clicks, and lists what the menu offers. */
+  async openMenu(element: Locator): Promise<string[]> {
+    await element.click({ button: 'right' });
+    const labels = this.page.locator('.monaco-menu [role=menuitem] .action-label');
+    await labels.first().waitFor();
+    return labels.allInnerTexts();
+  }
+
+  /** By keyboard, because a menu ignores a click that comes right after it has opened. */
+  async chooseInMenu(name: string): Promise<void> {
+    await this.page.getByRole('menuitem', { name, exact: true }).hover();
+    await this.page.keyboard.press('Enter');
+  }
+
+  /** Clicks a button in the title bar of one of Quipu's views. */
+  async clickInTitle(view: 'Agents' | 'Conversation', name: string): Promise<void> {
+    const header = this.page.locator('.sidebar .pane-header', {
+      has: this.page.locator('h3', { hasText: exactly(view) }),
+    });
+    await header.hover();
+    await header.getByRole('button', { name }).click();
+  }
+
   /** Notifications that contain the text, as toasts or in the open notification centre. */
   notifications(text: string | RegExp = ''): Locator {
     return this.page.locator('.notification-list-item:visible', { hasText: text });

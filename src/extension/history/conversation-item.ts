@@ -1,0 +1,36 @@
+import type * as vscode from 'vscode';
+import type { FocusTarget } from '../../webview/protocol';
+import { pickText } from '../permissions/pick-text';
+import type { Address } from '../rooms/address';
+import { nameAgent, titleOf, type Located } from '../rooms/conversations';
+import type { Rooms } from '../rooms/rooms';
+import { iconFor, lookOf } from '../tree/look';
+import { describeAge } from './age';
+
+/** A row of a quick pick that leads to a conversation. */
+export interface ConversationItem extends vscode.QuickPickItem {
+  address: Address;
+  target?: FocusTarget;
+}
+
+/** `time` is that of what the row stands for, if that is not the whole conversation. */
+export function conversationItem(
+  rooms: Rooms,
+  located: Located,
+  time = located.conversation.time,
+): ConversationItem {
+  const { address, conversation, room } = located;
+  const look = lookOf(conversation, room.view);
+  const facts = [
+    nameAgent(rooms, located),
+    describeAge(time),
+    conversation.activity !== 'idle' && look.text,
+    conversation.isArchived && 'Archived',
+  ];
+  return {
+    address,
+    label: pickText(titleOf(conversation)),
+    description: pickText(facts.filter(Boolean).join(' · ')),
+    iconPath: iconFor(look),
+  };
+}

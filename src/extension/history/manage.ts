@@ -1,0 +1,46 @@
+import * as vscode from 'vscode';
+import { messageOf } from '../../common/errors';
+import { checkedTitle } from '../../room/scopes';
+import type { Located } from '../rooms/conversations';
+
+export async function renameConversation({ room, conversation }: Located): Promise<void> {
+  const title = await vscode.window.showInputBox({
+    title: 'Rename Conversation',
+    value: conversation.title,
+    placeHolder: 'Title',
+    ignoreFocusOut: true,
+    validateInput: faultOfTitle,
+  });
+  if (title !== undefined) {
+    const client = await room.open();
+    await client.run({ type: 'rename', scope: conversation.scope, title });
+  }
+}
+
+export async function setArchived({ room, address }: Located, isArchived: boolean): Promise<void> {
+  const client = await room.open();
+  await client.run({ type: 'archive', scope: address.scope, isArchived });
+}
+
+/** Opens it as an untitled document, so that the user reads it before choosing where it goes. */
+export async function exportConversation({ room, address }: Located): Promise<void> {
+  const client = await room.open();
+  const { markdown } = await vscode.window.withProgress(
+    { location: vscode.ProgressLocation.Window, title: 'Exporting the conversation' },
+    () => client.run({ type: 'exportMarkdown', scope: address.scope }),
+  );
+  const document = await vscode.workspace.openTextDocument({
+    language: 'markdown',
+    content: markdown,
+  });
+  await vscode.window.showTextDocument(document);
+}
+
+function faultOfTitle(text: string): string | undefined {
+  try {
+    checkedTitle(text);
+    return undefined;
+  } catch (error) {
+    return messageOf(error);
+  }
+}

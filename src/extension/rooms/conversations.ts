@@ -1,0 +1,55 @@
+import type { AgentView, ConversationView } from '../../room/views';
+import { showError } from '../show-error';
+import { findConversation, type Address } from './address';
+import type { FolderRoom } from './folder-room';
+import type { Rooms } from './rooms';
+
+/** A conversation as it is just now, with all that it belongs to. */
+export interface Located {
+  address: Address;
+  room: FolderRoom;
+  agent: AgentView;
+  conversation: ConversationView;
+}
+
+export function locate(rooms: Rooms, address: Address | undefined): Located | undefined {
+  const room = address && rooms.get(address.room);
+  const found = room && findConversation(room.view, address.scope);
+  return found && { address, room, ...found };
+}
+
+/** Newest first. */
+export function conversationsIn(rooms: readonly FolderRoom[]): Located[] {
+  return rooms
+    .flatMap((room) => (room.view?.agents ?? []).map((agent) => ({ room, agent })))
+    .flatMap(({ room, agent }) =>
+      agent.conversations.map((conversation) => {
+        const address = { room: room.id, scope: conversation.scope };
+        return { address, room, agent, conversation };
+      }),
+    )
+    .sort((a, b) => b.conversation.time - a.conversation.time);
+}
+
+/** The latest one that is not archived. */
+export function latestConversation(room: FolderRoom): Address | undefined {
+  return conversationsIn([room]).find(({ conversation }) => !conversation.isArchived)?.address;
+}
+
+/** Opens a conversation without showing it. Without `agentType`, the room takes its default. */
+export async function openConversation(room: FolderRoom, agentType?: string): Promise<Address> {
+  const client = await room.open();
+  const { scope } = await client.run({ type: 'newConversation', agentType });
+  // The agent starts while the user writes; the panel shows how that goes.
+  client.run({ type: 'start', scope }).catch(showError);
+  return { room: room.id, scope };
+}
+
+export function titleOf({ title }: ConversationView): string {
+  return title ?? 'New conversation';
+}
+
+/** The agent's name, and its folder where the window has several. */
+export function nameAgent(rooms: Rooms, { agent, room }: Located): string {
+  return rooms.all.length > 1 ? `${agent.name} in ${room.folder.name}` : agent.name;
+}

@@ -1,0 +1,55 @@
+import * as vscode from 'vscode';
+import type { ConversationView, Obstacle, RoomView } from '../../room/views';
+
+/** How a list shows the state of a conversation. */
+export interface Look {
+  text: string;
+  icon: string;
+  color?: string;
+}
+
+const WARNING = 'list.warningForeground';
+
+export const OBSTACLES: Record<Obstacle['kind'], Look> = {
+  missing: { text: 'Not installed', icon: 'cloud-download', color: WARNING },
+  signedOut: { text: 'Signed out', icon: 'account', color: WARNING },
+  needsConsent: { text: 'Needs consent', icon: 'workspace-unknown', color: WARNING },
+  failed: { text: 'Failed', icon: 'error', color: 'list.errorForeground' },
+};
+
+export function lookOf(conversation: ConversationView, view: RoomView | undefined): Look {
+  const { activity, agent, scope } = conversation;
+  if (activity === 'waiting') {
+    return view?.approvals.some((approval) => approval.scope === scope)
+      ? { text: 'Needs approval', icon: 'shield', color: WARNING }
+      : { text: 'Needs an answer', icon: 'question', color: WARNING };
+  }
+  if (agent.state === 'blocked') {
+    return OBSTACLES[agent.obstacle.kind];
+  }
+  if (agent.state === 'starting') {
+    return { text: 'Starting', icon: 'loading~spin' };
+  }
+  if (activity === 'working') {
+    return { text: 'Working', icon: 'loading~spin' };
+  }
+  return agent.state === 'ready'
+    ? { text: 'Idle', icon: 'comment-discussion' }
+    : { text: 'Not running', icon: 'comment-discussion', color: 'disabledForeground' };
+}
+
+export function iconFor({ icon, color }: Look): vscode.ThemeIcon {
+  return new vscode.ThemeIcon(icon, color ? new vscode.ThemeColor(color) : undefined);
+}
+
+/** The words that the menus in package.json match. */
+export function traitsOf({ agent, hasTurn, isArchived }: ConversationView): string {
+  const traits = [
+    'conversation',
+    isArchived ? 'archived' : 'listed',
+    (hasTurn || agent.state === 'starting') && 'stoppable',
+    (agent.state === 'ready' || agent.state === 'starting') && 'running',
+    agent.state === 'blocked' && agent.obstacle.kind === 'needsConsent' && 'needsConsent',
+  ];
+  return traits.filter(Boolean).join(' ');
+}
