@@ -16,6 +16,8 @@ import type { Position } from './folds/order';
 import { sha256 } from './hash';
 import type { Entry } from './record';
 
+const signInPool = promisify(sign);
+
 /** The key of one `QUIPU_HOME`, which names its actors and signs their records. */
 export class Identity {
   readonly key: string;
@@ -47,7 +49,7 @@ export class Identity {
 
   /** The same off the main thread, which a burst of records would otherwise hold up. */
   async signAside(position: Position): Promise<string> {
-    const signature = await promisify(sign)(null, signedBytes(position), this.#privateKey);
+    const signature = await signInPool(null, signedBytes(position), this.#privateKey);
     return signature.toString('base64url');
   }
 }

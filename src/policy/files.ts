@@ -13,7 +13,8 @@ export type FileTool = 'Read' | 'Edit';
  * A deny or ask rule counts if it matches the name as given or the real file, an allow only the latter.
  */
 export class Files {
-  readonly #matchers = new Map<string, PathMatcher>();
+  readonly #allowing = new Map<string, PathMatcher>();
+  readonly #restricting = new Map<string, PathMatcher>();
   readonly #realFolder: string;
 
   constructor(
@@ -83,9 +84,9 @@ export class Files {
   }
 
   #matcher(pattern: string, restricts: boolean): PathMatcher {
-    const key = `${String(restricts)} ${pattern}`;
-    const matcher = this.#matchers.get(key) ?? pathMatcher(pattern, restricts, this.surroundings);
-    this.#matchers.set(key, matcher);
+    const matchers = restricts ? this.#restricting : this.#allowing;
+    const matcher = matchers.get(pattern) ?? pathMatcher(pattern, restricts, this.surroundings);
+    matchers.set(pattern, matcher);
     return matcher;
   }
 }

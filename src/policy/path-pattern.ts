@@ -90,8 +90,8 @@ function anchoredMatcher(
   const matchesGlob = glob === '' ? () => true : compile(glob, restricts);
   const reachesAnywhere = restricts && glob.startsWith('**/') && pathBelow(base, folder) === '';
   const bases = restricts
-    ? [...new Set([base, realPath(base)].map(foldName))]
-    : [allowedBase(base, folder, realPath)];
+    ? [...new Set([path.resolve(base), realPath(base)].map(foldName))]
+    : [path.resolve(allowedBase(base, folder, realPath))];
 
   return (file) => {
     const ways = bases.map((each) => wayDown(each, file)).filter((way) => way !== undefined);
@@ -115,10 +115,12 @@ function compile(glob: string, nocase: boolean): PathMatcher {
 
 /** `pathBelow` for normalized paths. A search asks this of every file, for every rule. */
 function wayDown(folder: string, file: string): string | undefined {
-  const prefix = folder.endsWith(path.sep) ? folder : folder + path.sep;
-  const start = (file + path.sep).slice(0, prefix.length);
-  const isInside = path.sep === '/' ? start === prefix : foldName(start) === foldName(prefix);
-  return isInside ? file.slice(prefix.length).replaceAll(path.sep, '/') : undefined;
+  if (path.sep !== '/') {
+    return pathBelow(folder, file);
+  }
+  const end = folder.endsWith('/') ? folder.length - 1 : folder.length;
+  const isInside = file.startsWith(folder) && (file.length === end || file[end] === '/');
+  return isInside ? file.slice(end + 1) : undefined;
 }
 
 /** A link inside the folder, which a repository or an agent can make, must not widen an allow. */

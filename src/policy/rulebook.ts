@@ -18,6 +18,8 @@ const ACTIONS: Record<Action, string> = {
   other: 'no rule matches',
 };
 
+const rulesByTool = new WeakMap<Policy, Map<string, ListedRule[]>>();
+
 /** Deny beats ask beats allow, and the preset decides the rest. */
 export function judge(policy: Policy, question: Question, action: Action): Finding {
   const otherwise = byRule(policy, question, 'allow') ?? byPreset(policy, question, action);
@@ -53,15 +55,23 @@ function byRule(
   verdict: Verdict,
   counts: (rule: ListedRule) => boolean = () => true,
 ): Finding | undefined {
-  const given = foldTool(tool);
-  const rule = policy.rules.find(
+  const rule = rulesFor(policy, tool).find(
     (each) =>
       each.verdict === verdict &&
       counts(each) &&
-      (each.tool === tool || namesTool(foldTool(each.tool), given)) &&
       (each.pattern === undefined || matches(each.pattern, verdict)),
   );
   return rule && { verdict, subject, rule: rule.label };
+}
+
+/** Sorted out once for each policy, because a search asks about every file. */
+function rulesFor(policy: Policy, tool: string): ListedRule[] {
+  const byTool = rulesByTool.get(policy) ?? new Map<string, ListedRule[]>();
+  const rules =
+    byTool.get(tool) ??
+    policy.rules.filter((rule) => namesTool(foldTool(rule.tool), foldTool(tool)));
+  rulesByTool.set(policy, byTool.set(tool, rules));
+  return rules;
 }
 
 /** `mcp__server` covers all the tools of a server, and a final `*` any rest of a name. */
