@@ -9,7 +9,7 @@ import { ObstacleCard } from './obstacle-card';
 /** The last thing in a conversation: what its agent is doing, or what holds it up. */
 export function AgentStatus({ screen }: { screen: ConversationScreen }): ReactNode {
   const { agentName } = screen;
-  const { agent, activity, scope } = screen.conversation;
+  const { agent, activity, hasTurn, scope } = screen.conversation;
   if (agent.state === 'starting') {
     return (
       <Card icon="rocket" title={`Starting ${agentName}`}>
@@ -23,11 +23,12 @@ export function AgentStatus({ screen }: { screen: ConversationScreen }): ReactNo
   if (agent.state === 'blocked') {
     return <ObstacleCard agentName={agentName} obstacle={agent.obstacle} scope={scope} />;
   }
+  // The announcer says what is waiting, so this stays quiet.
   return (
-    activity === 'working' && (
-      <div className="line muted" role="status">
-        <Icon name="loading" />
-        Working…
+    (hasTurn || activity === 'working') && (
+      <div className="line muted" role="status" aria-live="off">
+        <Icon name={activity === 'waiting' ? 'watch' : 'loading'} />
+        {activity === 'waiting' ? 'Waiting for you…' : 'Working…'}
       </div>
     )
   );

@@ -1,40 +1,27 @@
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
+import { FindBar } from '../find/find-bar';
+import { Finder } from '../find/finder';
+import { Announcer } from '../list/announcer';
+import { Reader } from '../list/reader';
 import type { ConversationScreen } from '../protocol';
 import { errorStore } from '../state/panel';
 import { useStore } from '../state/store';
-import { AgentStatus } from './agent-status';
 import { Cautions } from './cautions';
 import { Composer } from './composer';
 import { Icon, IconButton } from './controls';
 import { RowList } from './row-list';
-import { useFollowing } from './use-following';
 
 export function Conversation({ screen }: { screen: ConversationScreen }): ReactNode {
-  const { scroller, content, isFollowing, follow, keepPlace } = useFollowing();
-  const isWaiting = screen.approvals.length > 0;
+  const [reader] = useState(() => new Reader(screen.conversation.scope));
+  const [finder] = useState(() => new Finder(reader));
   return (
     <main className="conversation">
-      <div className="reading">
-        <div className="scroller" ref={scroller}>
-          <div className="content" ref={content}>
-            <RowList screen={screen} onLoadEarlier={keepPlace} />
-            <AgentStatus screen={screen} />
-          </div>
-        </div>
-        {!isFollowing && (
-          <button
-            type="button"
-            className={`button jump ${isWaiting ? 'primary' : ''}`}
-            onClick={follow}
-          >
-            <Icon name="arrow-down" />
-            {isWaiting ? 'Approval needed' : 'Latest'}
-          </button>
-        )}
-      </div>
+      <FindBar finder={finder} />
+      <RowList screen={screen} reader={reader} finder={finder} />
+      <Announcer screen={screen} />
       <Cautions screen={screen} />
       <Problems trouble={screen.trouble} />
-      <Composer screen={screen} onSend={follow} />
+      <Composer screen={screen} onSend={reader.viewport.follow} />
     </main>
   );
 }

@@ -1,79 +1,143 @@
-import type { ReactNode } from 'react';
-import type { Row } from '../../ledger/folds/rows';
+import { useEffect, useLayoutEffect, useRef, type MouseEvent, type ReactNode } from 'react';
+import type { Finder } from '../find/finder';
+import { onListKey } from '../list/keys';
+import { keepPlace } from '../list/places';
+import type { Reader } from '../list/reader';
+import { ShownItems } from '../list/shown-items';
 import type { ConversationScreen } from '../protocol';
-import { PermissionPrompt } from '../rows/permission-prompt';
-import { RowView } from '../rows/row-view';
-import { attempt, loadEarlier, transcriptStore } from '../state/panel';
+import { focusStore, transcriptStore } from '../state/panel';
 import { useStore } from '../state/store';
-import { LinkButton } from './controls';
+import '../styles/list.css';
+import { Icon } from './controls';
 import { Placeholder } from './placeholder';
 
 interface Props {
   screen: ConversationScreen;
-  onLoadEarlier: () => void;
+  reader: Reader;
+  finder: Finder;
 }
 
-export function RowList({ screen, onLoadEarlier }: Props): ReactNode {
-  const { conversation, folder, agentName } = screen;
-  const transcript = useStore(transcriptStore);
-  if (transcript?.scope !== conversation.scope) {
-    return null;
-  }
-  const { rows } = transcript;
-  const { state } = conversation.agent;
-  if (rows.length === 0 && (state === 'ready' || state === 'stopped')) {
-    return (
-      <Placeholder icon="comment-discussion" title={agentName}>
-        <p>Ask about this folder, or describe a change. Your permission rules judge each call.</p>
-      </Placeholder>
-    );
+export function RowList({ screen, reader, finder }: Props): ReactNode {
+  const { scope, viewport } = reader;
+  const { approvals, questions } = screen;
+  const latest = useStore(transcriptStore);
+  const transcript = latest?.scope === scope ? latest : undefined;
+  const scroller = useRef<HTMLDivElement>(null);
+  const content = useRef<HTMLDivElement>(null);
+
+  useLayoutEffect(
+    () =>
+      scroller.current && content.current
+        ? viewport.attach(scroller.current, content.current)
+        : undefined,
+    [viewport],
+  );
+  useLayoutEffect(() => {
+    if (transcript) {
+      const items = reader.items.of(transcript, { approvals, questions });
+      reader.viewport.setItems(items, transcript.earlierThan);
+    }
+  }, [reader, transcript, approvals, questions]);
+  useEffect(
+    () => viewport.place.subscribe(() => keepPlace(scope, viewport.place.get())),
+    [scope, viewport],
+  );
+  useFocusTargets(reader, finder, transcript !== undefined);
+
+  // What the reader opens stays under the pointer, instead of rising to keep the end in view.
+  function onClickCapture({ target }: MouseEvent): void {
+    if (target instanceof Element && target.closest('[aria-expanded="false"]')) {
+      viewport.hold();
+    }
   }
 
-  const latest = rows.findLast((row) => row.kind !== 'message' || !row.isQueued);
-  // An obstacle has its own card, with its own Retry.
-  const mayRetry = !conversation.hasTurn && state !== 'blocked' && state !== 'starting';
-  // An open request must be in reach even when its row is on an earlier page.
-  const unloadedApprovals = transcript.earlierThan
-    ? screen.approvals.filter(({ id }) => !rows.some(asksFor(id)))
-    : [];
+  const { state } = screen.conversation.agent;
+  const isEmpty = transcript?.rows.length === 0 && (state === 'ready' || state === 'stopped');
   return (
-    <>
-      {transcript.earlierThan && (
-        <div className="earlier">
-          <LinkButton
-            onClick={() => {
-              onLoadEarlier();
-              attempt(loadEarlier(transcript));
-            }}
-          >
-            Show earlier messages
-          </LinkButton>
-        </div>
-      )}
+    <div className="reading">
       <div
-        className="rows"
+        ref={scroller}
+        className="scroller"
         role="log"
         aria-label="Conversation"
-        aria-busy={conversation.activity === 'working'}
+        aria-live="off"
+        tabIndex={0}
+        onKeyDown={(event) => onListKey(event, reader)}
+        onClickCapture={onClickCapture}
       >
-        {rows.map((row) => (
-          <RowView
-            key={row.id}
-            row={row}
-            scope={conversation.scope}
-            folder={folder}
-            isStreaming={row === latest && conversation.hasTurn}
-            mayRetry={row === latest && mayRetry}
-          />
-        ))}
-        {unloadedApprovals.map((approval) => (
-          <PermissionPrompt key={approval.id} approval={approval} folder={folder} />
-        ))}
+        <div ref={content} className="items">
+          <ShownItems screen={screen} viewport={viewport} />
+        </div>
       </div>
-    </>
+      {isEmpty && (
+        <Placeholder icon="comment-discussion" title={screen.agentName}>
+          <p>Ask about this folder, or describe a change. Your permission rules judge each call.</p>
+        </Placeholder>
+      )}
+      <Loading reader={reader} />
+      <JumpButton screen={screen} reader={reader} />
+    </div>
   );
 }
 
-function asksFor(approval: string): (row: Row) => boolean {
-  return (row) => row.kind === 'tool' && row.approval?.id === approval;
+function useFocusTargets(reader: Reader, finder: Finder, isLoaded: boolean): void {
+  const target = useStore(focusStore);
+  useEffect(() => {
+    if (!isLoaded) {
+      return;
+    }
+    switch (target?.kind) {
+      case 'approval':
+        void reader.showRequest(target.approval);
+        break;
+      case 'find':
+        finder.open();
+        break;
+      case 'row':
+        if (target.sought) {
+          finder.openOn(target.sought, target);
+        } else {
+          void reader.showRow(target.id, target.position);
+        }
+        break;
+      default:
+        return;
+    }
+    focusStore.set(undefined);
+  }, [target, reader, finder, isLoaded]);
+}
+
+function Loading({ reader }: Pick<Props, 'reader'>): ReactNode {
+  return (
+    useStore(reader.viewport.shown).length === 0 && (
+      <div className="placeholder loading">
+        <Icon name="loading" label="Loading messages" />
+      </div>
+    )
+  );
+}
+
+function JumpButton({ screen, reader }: Pick<Props, 'screen' | 'reader'>): ReactNode {
+  const isFollowing = useStore(reader.viewport.place) === undefined;
+  const request = screen.approvals[0] ?? screen.questions[0];
+  const need = screen.approvals.length > 0 ? 'Approval needed' : 'Answer needed';
+
+  function jump({ currentTarget }: MouseEvent<HTMLElement>): void {
+    // The button is about to go, and the keyboard would be left nowhere.
+    currentTarget.parentElement?.querySelector<HTMLElement>('.scroller')?.focus();
+    if (request) {
+      void reader.showRequest(request.id);
+    } else {
+      reader.viewport.follow();
+    }
+  }
+
+  return (
+    !isFollowing && (
+      <button type="button" className={`button jump ${request ? 'primary' : ''}`} onClick={jump}>
+        <Icon name="arrow-down" />
+        {request ? need : 'Latest'}
+      </button>
+    )
+  );
 }

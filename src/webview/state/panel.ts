@@ -3,7 +3,7 @@ import type { ConversationRequest, FocusTarget, Screen } from '../protocol';
 import { draftOf } from './draft';
 import { ask, type News } from './host';
 import { Store } from './store';
-import { withChanges, withEarlierPage, type Transcript } from './transcript';
+import { withChanges, type Transcript } from './transcript';
 
 export const screenStore = new Store<Screen>({ kind: 'opening' });
 export const transcriptStore = new Store<Transcript | undefined>(undefined);
@@ -38,15 +38,4 @@ export function attempt(action: Promise<unknown>): void {
 
 export function request(message: ConversationRequest): void {
   attempt(ask(message));
-}
-
-export async function loadEarlier({ scope, earlierThan }: Transcript): Promise<void> {
-  if (!earlierThan) {
-    return;
-  }
-  const page = await ask({ type: 'earlierRows', scope, before: earlierThan });
-  const current = transcriptStore.get();
-  if (current?.earlierThan === earlierThan) {
-    transcriptStore.set(withEarlierPage(current, page));
-  }
 }

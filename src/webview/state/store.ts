@@ -17,16 +17,23 @@ export class Store<Value> {
     this.#changes.emit();
   }
 
-  /** Tells listeners at the next frame, so that a slow render never builds up a backlog. */
+  /**
+   * Tells listeners of a first change at once, and of those that follow it at the next frame, so
+   * that a slow render never builds up a backlog.
+   */
   setByFrame(value: Value): void {
     this.value = value;
-    if (!this.#awaitsFrame) {
-      this.#awaitsFrame = true;
-      requestAnimationFrame(() => {
-        this.#awaitsFrame = false;
-        this.#changes.emit();
-      });
+    if (this.#awaitsFrame) {
+      return;
     }
+    this.#awaitsFrame = true;
+    requestAnimationFrame(() => {
+      this.#awaitsFrame = false;
+      if (this.value !== value) {
+        this.#changes.emit();
+      }
+    });
+    this.#changes.emit();
   }
 
   readonly subscribe = (listener: () => void): (() => void) => {

@@ -1,0 +1,35 @@
+import type { Position } from '../../ledger/folds/order';
+import type { Hit } from '../../room/commands';
+import type { Piece } from '../list/pieces';
+
+/** One occurrence of the sought text. */
+export interface Match {
+  id: string;
+  position: Position;
+  /** How many come before it in its row. */
+  ordinal: number;
+}
+
+/** Newest first, like the hits. */
+export function matchesOf(hits: Hit[]): Match[] {
+  return hits.flatMap(({ id, position, count }) =>
+    Array.from({ length: count }, (_, index) => ({ id, position, ordinal: count - 1 - index })),
+  );
+}
+
+/** Which piece of a reply holds a match, and how many come before it there. */
+export function placeAmong(
+  pieces: Piece[],
+  pattern: RegExp,
+  ordinal: number,
+): { part: number; ordinal: number } {
+  let left = ordinal;
+  for (const [part, { text }] of pieces.entries()) {
+    const count = text.normalize().match(pattern)?.length ?? 0;
+    if (left < count) {
+      return { part, ordinal: left };
+    }
+    left -= count;
+  }
+  return { part: pieces.length - 1, ordinal: 0 };
+}

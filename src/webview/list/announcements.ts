@@ -1,0 +1,77 @@
+import { nameOf } from '../../ledger/call-name';
+import { compare, type Position } from '../../ledger/folds/order';
+import type { EndingRow, Row } from '../../ledger/folds/rows';
+import type { ConversationScreen } from '../protocol';
+
+const LONGEST = 600;
+
+type Facts = Pick<ConversationScreen, 'agentName' | 'approvals' | 'questions' | 'folder'>;
+
+/** Decides what a screen reader is told of one conversation: each thing once, and no history. */
+export class Announcements {
+  readonly #toldRequests = new Set<string>();
+  /** Endings up to here have been told, or were there when the conversation opened. */
+  #toldUpTo: Position | undefined;
+
+  next(facts: Facts, rows: Row[]): string[] {
+    return [...this.#endings(facts.agentName, rows), ...this.#requests(facts)];
+  }
+
+  #endings(agentName: string, rows: Row[]): string[] {
+    const toldUpTo = (this.#toldUpTo ??= rows.at(-1)?.position ?? { time: 0, hash: '' });
+    const start = rows.findLastIndex((row) => compare(row.position, toldUpTo) <= 0);
+    const sentences: string[] = [];
+    // The reply that was being written when the conversation opened has not been told either.
+    let reply = rows[start]?.kind === 'reply' ? rows[start].text : '';
+    for (const row of rows.slice(start + 1)) {
+      if (row.kind === 'reply') {
+        reply = row.text;
+      } else if (row.kind === 'ending') {
+        sentences.push(endingSentence(agentName, row, reply));
+        reply = '';
+        this.#toldUpTo = row.position;
+      }
+    }
+    return sentences;
+  }
+
+  #requests({ agentName, approvals, questions, folder }: Facts): string[] {
+    const isNew = ({ id }: { id: string }): boolean => !this.#toldRequests.has(id);
+    const sentences = [
+      ...approvals
+        .filter(isNew)
+        .map(({ call }) => `${agentName} needs approval: ${clipped(nameOf(call, folder))}`),
+      ...questions.filter(isNew).map(({ message }) => `${agentName} asks: ${clipped(message)}`),
+    ];
+    [...approvals, ...questions].forEach(({ id }) => this.#toldRequests.add(id));
+    return sentences;
+  }
+}
+
+function endingSentence(agentName: string, { outcome, detail }: EndingRow, reply: string): string {
+  switch (outcome) {
+    case 'replied':
+      return reply.trim() ? `${agentName} replied: ${spoken(reply)}` : `${agentName} finished.`;
+    case 'failed':
+      return `${agentName} failed. ${clipped(detail ?? '')}`.trim();
+    case 'stopped':
+      return `${agentName} stopped.`;
+    case 'interrupted':
+      return `${agentName} was interrupted.`;
+  }
+}
+
+/** Leaves out the marks that a voice would spell. */
+function spoken(markdown: string): string {
+  return clipped(
+    markdown
+      .slice(0, LONGEST * 10)
+      .replace(/^```[^]*?(^```|$(?![^]))/gm, 'Code block.')
+      .replace(/\]\([^)\s]*\)|^[#>]+|[*`[|]/gm, ''),
+  );
+}
+
+function clipped(text: string): string {
+  const words = text.replace(/\s+/g, ' ').trim();
+  return words.length > LONGEST ? `${words.slice(0, LONGEST)}…` : words;
+}

@@ -1,0 +1,68 @@
+import { memo, useLayoutEffect, type ReactNode } from 'react';
+import { AgentStatus } from '../components/agent-status';
+import type { ConversationScreen } from '../protocol';
+import { Markdown } from '../rows/markdown';
+import { RowView } from '../rows/row-view';
+import { useStore } from '../state/store';
+import type { Item } from './items';
+import { sourceOf } from './pieces';
+import type { Viewport } from './viewport';
+
+interface Props {
+  screen: ConversationScreen;
+  viewport: Viewport;
+}
+
+const PieceView = memo(Markdown);
+
+/** The items in and near the view. */
+export const ShownItems = memo(function ShownItems({ screen, viewport }: Props): ReactNode {
+  const shown = useStore(viewport.shown);
+  useLayoutEffect(() => viewport.settle());
+
+  const render = (item: Item): ReactNode => (
+    <div key={item.key} className="item" data-item={item.key} tabIndex={-1}>
+      {contentOf(item, screen)}
+    </div>
+  );
+  return [...byRow(shown)].map(([id, items]) =>
+    items[0].reply ? (
+      <article key={id} aria-label="Reply">
+        {items.map(render)}
+      </article>
+    ) : (
+      render(items[0])
+    ),
+  );
+});
+
+function contentOf({ row, reply, isLatest = false }: Item, screen: ConversationScreen): ReactNode {
+  const { scope, hasTurn, agent } = screen.conversation;
+  const isStreaming = isLatest && hasTurn;
+  if (reply) {
+    return <PieceView text={sourceOf(reply.piece, reply.definitions)} isStreaming={isStreaming} />;
+  }
+  if (!row) {
+    return <AgentStatus screen={screen} />;
+  }
+  // An obstacle has its own card, with its own Retry.
+  const mayRetry = isLatest && !hasTurn && agent.state !== 'blocked' && agent.state !== 'starting';
+  return (
+    <RowView
+      row={row}
+      scope={scope}
+      folder={screen.folder}
+      isStreaming={isStreaming}
+      mayRetry={mayRetry}
+    />
+  );
+}
+
+function byRow(items: Item[]): Map<string, [Item, ...Item[]]> {
+  const groups = new Map<string, [Item, ...Item[]]>();
+  for (const item of items) {
+    const group = groups.get(item.id);
+    groups.set(item.id, group ? [...group, item] : [item]);
+  }
+  return groups;
+}
