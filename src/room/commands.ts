@@ -115,6 +115,8 @@ export interface Hit {
   position: Position;
   /** One line around the first match. */
   excerpt: string;
+  /** How many times the row holds the text. */
+  count: number;
 }
 
 export type Result<Type extends Command['type']> = Type extends keyof Results

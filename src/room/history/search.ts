@@ -1,3 +1,4 @@
+import { patternFor } from '../../common/sought';
 import { compare } from '../../ledger/folds/order';
 import { textOf } from '../../ledger/folds/row-text';
 import { newestFirst } from '../../ledger/pages';
@@ -15,7 +16,7 @@ export async function search(
   if (text.trim() === '') {
     return { hits: [], hasMore: false };
   }
-  const sought = new RegExp(text.normalize().replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'iu');
+  const sought = patternFor(text);
   const hits: Hit[] = [];
   for (const each of scope === undefined ? [...parts.state.scopes.keys()] : [scope]) {
     hits.push(...(await searchScope(parts, each, sought, limit + 1)));
@@ -35,7 +36,9 @@ async function searchScope(
     const text = (liveText.get(row.id) ?? textOf(row, site.folder)).normalize();
     const index = text.search(sought);
     if (index !== -1) {
-      hits.push({ scope, id: row.id, position: row.position, excerpt: excerptAt(text, index) });
+      const { id, position } = row;
+      const count = text.match(sought)?.length ?? 0;
+      hits.push({ scope, id, position, excerpt: excerptAt(text, index), count });
     }
     if (hits.length === limit) {
       break;

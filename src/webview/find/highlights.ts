@@ -18,7 +18,8 @@ export function highlight(list: Element, pattern: RegExp, current: Spot | undefi
     const chosen = new Highlight();
     for (const element of itemElements(list)) {
       const ranges = rangesIn(element, pattern);
-      const range = element.dataset.item === current?.key ? nth(ranges, current?.ordinal) : undefined;
+      const range =
+        element.dataset.item === current?.key ? nth(ranges, current?.ordinal) : undefined;
       ranges.forEach((each) => (each === range ? chosen : all).add(each));
     }
     CSS.highlights.set('find-match', all).set('find-current', chosen);

@@ -1,7 +1,8 @@
-import { nameOf } from '../../ledger/call-name';
+import { describeCall } from '../../ledger/call-name';
 import { compare, type Position } from '../../ledger/folds/order';
 import type { EndingRow, Row } from '../../ledger/folds/rows';
 import type { ConversationScreen } from '../protocol';
+import { BEGINNING, isSaved } from '../state/transcript';
 
 const LONGEST = 600;
 
@@ -18,7 +19,8 @@ export class Announcements {
   }
 
   #endings(agentName: string, rows: Row[]): string[] {
-    const toldUpTo = (this.#toldUpTo ??= rows.at(-1)?.position ?? { time: 0, hash: '' });
+    this.#toldUpTo ??= rows.findLast(({ position }) => isSaved(position))?.position ?? BEGINNING;
+    const toldUpTo = this.#toldUpTo;
     const start = rows.findLastIndex((row) => compare(row.position, toldUpTo) <= 0);
     const sentences: string[] = [];
     // The reply that was being written when the conversation opened has not been told either.
@@ -40,7 +42,7 @@ export class Announcements {
     const sentences = [
       ...approvals
         .filter(isNew)
-        .map(({ call }) => `${agentName} needs approval: ${clipped(nameOf(call, folder))}`),
+        .map(({ call }) => `${agentName} needs approval: ${clipped(describeCall(call, folder))}`),
       ...questions.filter(isNew).map(({ message }) => `${agentName} asks: ${clipped(message)}`),
     ];
     [...approvals, ...questions].forEach(({ id }) => this.#toldRequests.add(id));

@@ -53,7 +53,10 @@ export class Items {
   readonly #ofRow = new WeakMap<Row, Item[]>();
   readonly #splits = new Map<string, { text: string; pieces: Piece[] }>();
 
-  of(transcript: Transcript, requests: Pick<ConversationScreen, 'approvals' | 'questions'>): Item[] {
+  of(
+    transcript: Transcript,
+    requests: Pick<ConversationScreen, 'approvals' | 'questions'>,
+  ): Item[] {
     const items: Item[] = [];
     for (const row of transcript.rows) {
       // A change to an old row brings that row alone, which would show a gap as if it were none.

@@ -1,4 +1,5 @@
 import type { Position } from '../../ledger/folds/order';
+import { BEGINNING } from '../state/transcript';
 import { Items, type Address } from './items';
 import { Pages } from './pages';
 import { placeIn } from './places';
@@ -7,7 +8,6 @@ import { Viewport } from './viewport';
 /** Leaves a little of what comes before an item in sight. */
 const HEADROOM_PX = 24;
 const FLASH_MS = 2000;
-const BEGINNING: Position = { time: 0, hash: '' };
 
 /** One conversation as it is being read, and the ways to move about in it. */
 export class Reader {
@@ -59,5 +59,7 @@ export class Reader {
 function isTopInView(element: HTMLElement): boolean {
   const view = element.closest('.scroller')?.getBoundingClientRect();
   const { top, height } = element.getBoundingClientRect();
-  return view !== undefined && top >= view.top && top + Math.min(height, view.height / 2) <= view.bottom;
+  return (
+    view !== undefined && top >= view.top && top + Math.min(height, view.height / 2) <= view.bottom
+  );
 }

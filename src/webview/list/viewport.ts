@@ -118,7 +118,8 @@ export class Viewport {
     const layout = this.#layout;
     const first = layout.indexAt(top);
     const last = layout.indexAt(top + this.#last.height);
-    const index = [...this.#indexes.values()].find((each) => each >= first && each <= last) ?? first;
+    const index =
+      [...this.#indexes.values()].find((each) => each >= first && each <= last) ?? first;
     const item = layout.items[index];
     if (!item) {
       return undefined;
@@ -172,7 +173,9 @@ export class Viewport {
     }
     const height = this.#mounted.scroller.clientHeight;
     const top = this.#wantedTop(height);
-    const indexes = top === undefined ? new Map<string, number>() : this.#needed(top, height);
+    // Until the place is loaded the view stays as it is, which at first is empty.
+    const isBlank = top === undefined && this.#indexes.size === 0;
+    const indexes = isBlank ? this.#indexes : this.#needed(top ?? this.#last.top, height);
     const isSame =
       indexes.size === this.#indexes.size &&
       [...indexes.keys()].every((key) => this.#indexes.has(key));
@@ -200,12 +203,16 @@ export class Viewport {
   }
 
   #arrive(top: number, height: number): void {
+    const layout = this.#layout;
     const place = this.place.get();
-    if (place && this.#layout.height - top - height <= NEAR_END_PX) {
-      this.place.set(undefined);
-    } else if (place && (top === 0 || this.#layout.indexOf(place) === -1)) {
-      // The place could not be met exactly, and must not be met later by moving the reader.
-      this.place.set(this.#placeAt(top));
+    if (place) {
+      const position = layout.items[layout.indexOf(place)]?.position;
+      if (layout.height - top - height <= NEAR_END_PX) {
+        this.place.set(undefined);
+      } else if (top === 0 || position?.time !== place.position.time) {
+        // A place that was not met exactly must not be met later by moving the reader.
+        this.place.set(this.#placeAt(top));
+      }
     }
     if (this.#earlierThan && top < NEAR_TOP_PX) {
       this.pages.loadOne().catch(showError);

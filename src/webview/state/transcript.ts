@@ -15,6 +15,15 @@ export interface Transcript {
   usage?: Usage;
 }
 
+/** Before every row. */
+export const BEGINNING: Position = { time: 0, hash: '' };
+/** A row that is shown before the ledger has it is placed from here on, and then moves. */
+const UNSAVED_TIME = 2 ** 52;
+
+export function isSaved({ time }: Position): boolean {
+  return time < UNSAVED_TIME;
+}
+
 export function withChanges(
   transcript: Transcript | undefined,
   scope: string,
@@ -81,7 +90,7 @@ function merged(first: Row[], second: Row[]): Row[] {
   const rows: Row[] = [];
   let taken = 0;
   for (const row of second) {
-    for (let next = first[taken]; next && compare(next.position, row.position) <= 0; ) {
+    for (let next = first[taken]; next && compare(next.position, row.position) <= 0;) {
       rows.push(next);
       next = first[++taken];
     }
