@@ -26,6 +26,15 @@ describe('a turn', () => {
     expect(await shell.patchesOf('channel.message')).toEqual([{ text: 'Fix it' }]);
   });
 
+  test("declines the agent's question, and goes on", async () => {
+    const outcome = await new Shell().quipu('ask', 'question\nsay , then more');
+    expect(outcome).toMatchObject({
+      code: 0,
+      stdout: '{"action":"decline"}, then more\n',
+      stderr: expect.stringMatching(/Declined.*How should I set up the project\?/),
+    });
+  });
+
   test('shows its ACP traffic with --trace', async () => {
     const outcome = await new Shell().quipu('ask', '--trace', 'say Hello');
     expect(outcome).toMatchObject({

@@ -28,7 +28,10 @@ describe('after a kill', () => {
       'reply: more',
       'ending: replied',
     ]);
-    expect(site.prompts[1]).toEqual({ sessionId: site.prompts[0].sessionId, blocks: ['say more'] });
+    expect(site.prompts[1]).toMatchObject({
+      sessionId: site.prompts[0].sessionId,
+      blocks: ['say more'],
+    });
   });
 
   it('what the agent left running is ended', async () => {

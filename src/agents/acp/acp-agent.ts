@@ -1,4 +1,4 @@
-import { client, methods } from '@agentclientprotocol/sdk';
+import { methods } from '@agentclientprotocol/sdk';
 import type { Disposable } from '../../common/emitter';
 import type { Agent, LaunchOptions, PromptBlock, TurnListener } from '../contract';
 import type { AgentControls } from '../controls';
@@ -13,12 +13,14 @@ import { TurnSlot } from '../turn/turn-slot';
 import type { AgentType } from '../types/agent-type';
 import { AgentProcess } from './agent-process';
 import { checked, promptAnswerSchema } from './answers';
+import { clientOf } from './client';
 import { contentOf } from './content';
 import { Peer } from './peer';
 import { openSession, sessionRequest } from './session';
 import { SessionControls } from './session-controls';
 
 const CHOICE_LIMIT_MS = 30_000;
+const LAST_USAGE_MS = 200;
 const CANCEL_LIMIT_MS = 4000;
 
 interface Parts {
@@ -52,22 +54,8 @@ export class AcpAgent implements Agent {
 
     const controls = new SessionControls((picker, value) => keepsGate(gate, picker, value));
     const meter = new Meter();
-    const app = client({ name: 'quipu' })
-      .onNotification(methods.client.session.update, ({ params: { update } }) => {
-        slot.onUpdate(update);
-        controls.onUpdate(update);
-        meter.onUpdate(update);
-      })
-      .onRequest(methods.client.session.requestPermission, ({ params, signal }) =>
-        slot.onRequest(params, signal),
-      )
-      .onRequest(
-        methods.client.elicitation.create,
-        (params: unknown) => params,
-        ({ params, signal }) => slot.onForm(params, signal),
-      );
     try {
-      process = await AgentProcess.spawn(gate.program, site, app);
+      process = await AgentProcess.spawn(gate.program, site, clientOf(slot, controls, meter));
     } catch (error) {
       await gate.close();
       throw error;
@@ -77,7 +65,7 @@ export class AcpAgent implements Agent {
     const parts = { type, program, options, gate, slot, controls, meter, process, peer };
     const agent = new AcpAgent(parts);
     try {
-      await peer.greet({ takesForms: !type.asksByForm });
+      await peer.greet();
     } catch (error) {
       await agent.close();
       throw error;
@@ -153,7 +141,7 @@ export class AcpAgent implements Agent {
     return meter.during(listener, async () => {
       const stopReason = await slot.hold(turn, () => this.#run(sessionId, blocks, turn, stop));
       // The turn's last usage may be just behind its answer.
-      await process.caughtUp();
+      await within(LAST_USAGE_MS, process.caughtUp());
       return stopReason;
     });
   }

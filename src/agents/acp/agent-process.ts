@@ -14,11 +14,18 @@ import type { Program } from '../program';
 import { within } from '../step';
 import { describeExit, processFailure, type Exit } from './failure';
 import { LineTooLongError } from './lines';
+import type { Update } from './updates';
 import { MAX_MESSAGE_MB, Wire } from './wire';
 
 const STDERR_TAIL = 4000;
 /** The exit of a process and the end of its output come in either order, at most this far apart. */
 const LAST_WORDS_MS = 2000;
+
+/** Quipu's side of the connection. */
+export interface Client {
+  app: ClientApp;
+  onUpdate: (update: Update) => void;
+}
 
 /** An agent's process tree and the connection to it. When either ends, so does the other. */
 export class AgentProcess {
@@ -31,26 +38,31 @@ export class AgentProcess {
   #stderr = '';
   #isClosing = false;
 
-  static async spawn(program: Program, site: AgentSite, app: ClientApp): Promise<AgentProcess> {
+  static async spawn(program: Program, site: AgentSite, client: Client): Promise<AgentProcess> {
     const { command, args, env } = program;
     const notes = path.join(site.scratch, 'processes');
     try {
       const tree = await spawnTree({ command, args, env, cwd: site.folder, notes });
-      return new AgentProcess(program, site, app, tree);
+      return new AgentProcess(program, site, client, tree);
     } catch (error) {
       const message = `${program.title} could not be started: ${messageOf(error)}`;
       throw new AgentError(processFailure(program, message, ''));
     }
   }
 
-  private constructor(program: Program, { log }: AgentSite, app: ClientApp, tree: ProcessTree) {
+  private constructor(
+    program: Program,
+    { log }: AgentSite,
+    { app, onUpdate }: Client,
+    tree: ProcessTree,
+  ) {
     this.#program = program;
     this.#tree = tree;
     tree.stderr.setEncoding('utf8').on('data', (text: string) => {
       this.#stderr = (this.#stderr + text).slice(-STDERR_TAIL);
       log.trace(`stderr of ${program.title}: ${text.slice(0, STDERR_TAIL).trimEnd()}`);
     });
-    this.#wire = new Wire(program.title, tree, log);
+    this.#wire = new Wire(program.title, tree, log, onUpdate);
     this.#connection = app.connect(this.#wire);
     this.ended = this.#watch();
   }

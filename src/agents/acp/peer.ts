@@ -18,6 +18,16 @@ import { isSignedOut, signInMethod } from './sign-in';
 
 const SIGN_IN_LIMIT_MS = 15 * 60_000;
 
+/** No `fs` or `terminal`: agents use them for only some of their calls, so they gate nothing. */
+const HELLO: InitializeRequest = {
+  protocolVersion: PROTOCOL_VERSION,
+  clientCapabilities: {
+    auth: { terminal: true },
+    elicitation: { form: {} },
+    _meta: { 'terminal-auth': true },
+  },
+};
+
 type Work<Value> = (agent: ClientContext) => Promise<Value>;
 
 /** The agent as the other end of requests. Whatever goes wrong with one becomes an obstacle. */
@@ -38,11 +48,11 @@ export class Peer {
     return this.#greeting;
   }
 
-  async greet({ takesForms }: { takesForms: boolean }): Promise<void> {
+  async greet(): Promise<void> {
     const { title } = this.#program;
     const { type, site, signal } = this.#options;
     this.#greeting = await this.step(`Starting ${title}`, START_LIMIT_MS, signal, (agent) =>
-      agent.request(methods.agent.initialize, hello(takesForms)),
+      agent.request(methods.agent.initialize, HELLO),
     );
     const { protocolVersion: version, agentInfo } = checked(greetingSchema, this.#greeting);
     if (version !== PROTOCOL_VERSION) {
@@ -108,18 +118,6 @@ export class Peer {
       methods: offered.map((method) => signInMethod(method, this.#program, this.#options.site.env)),
     });
   }
-}
-
-/** No `fs` or `terminal`: agents use them for only some of their calls, so they gate nothing. */
-function hello(takesForms: boolean): InitializeRequest {
-  return {
-    protocolVersion: PROTOCOL_VERSION,
-    clientCapabilities: {
-      auth: { terminal: true },
-      ...(takesForms && { elicitation: { form: {} } }),
-      _meta: { 'terminal-auth': true },
-    },
-  };
 }
 
 function isOlder(version: string, other: string): boolean {

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
-import { methods, type ClientContext, type SessionUpdate } from '@agentclientprotocol/sdk';
+import { methods, type ClientContext } from '@agentclientprotocol/sdk';
 import { Emitter } from '../../common/emitter';
 import type { AgentControls, Picker } from '../controls';
-import { commandsSchema, selectorsOf, settingsSchema, type Selector } from './settings';
+import { selectorsOf, settingsSchema, type Selector } from './settings';
+import type { Update } from './updates';
 
 const SET_MODEL = 'session/set_model';
 const ORDER: Picker['kind'][] = ['mode', 'model', 'effort', 'other'];
@@ -48,9 +49,9 @@ export class SessionControls {
     );
   }
 
-  onUpdate(update: SessionUpdate): void {
+  onUpdate(update: Update): void {
     if (update.sessionUpdate === 'available_commands_update') {
-      this.#publish({ commands: commandsSchema.parse(update.availableCommands) });
+      this.#publish({ commands: update.availableCommands });
     } else if (update.sessionUpdate === 'config_option_update') {
       this.onAnswer(update);
     } else if (update.sessionUpdate === 'current_mode_update') {

@@ -1,29 +1,36 @@
 import type { Readable, Writable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
-import type { AnyMessage, Stream } from '@agentclientprotocol/sdk';
-import { z } from 'zod';
+import { methods, type AnyMessage, type Stream } from '@agentclientprotocol/sdk';
+import { messageOf } from '../../common/errors';
 import type { Log } from '../../common/log';
-import { parseJson } from '../json';
+import { isObject, parseJson } from '../json';
 import { LineSplitter } from './lines';
+import { updateOf, type Update } from './updates';
 
 export const MAX_MESSAGE_MB = 32;
 const TRACE_LENGTH = 2000;
 const WARNING_LENGTH = 200;
 
-const envelopeSchema = z.object({ jsonrpc: z.literal('2.0') });
-
 /**
  * JSON-RPC over an agent's standard streams. The SDK's `ndJsonStream` would hide garbage from the
  * log and read ahead without limit; this one reads a message only when the last has been handled.
+ * Updates, which are nearly all of the traffic, go to `onUpdate` in their turn and not to the SDK.
  */
 export class Wire implements Stream {
   readonly readable: ReadableStream<AnyMessage>;
   readonly writable: WritableStream<AnyMessage>;
   readonly #title: string;
   readonly #log: Log;
+  readonly #onUpdate: (update: Update) => void;
   #hasBacklog = false;
 
-  constructor(title: string, pipes: { stdin: Writable; stdout: Readable }, log: Log) {
+  constructor(
+    title: string,
+    pipes: { stdin: Writable; stdout: Readable },
+    log: Log,
+    onUpdate: (update: Update) => void,
+  ) {
+    this.#onUpdate = onUpdate;
     this.#title = title;
     this.#log = log;
     const messages = this.#read(pipes.stdout);
@@ -67,6 +74,8 @@ export class Wire implements Stream {
       for (const line of lines.push(chunk)) {
         yield* this.#parse(line);
       }
+      // An agent that never pauses must not keep timers and Stop from running.
+      await setImmediate();
       this.#hasBacklog = false;
     }
     yield* this.#parse(lines.flush());
@@ -74,12 +83,27 @@ export class Wire implements Stream {
 
   *#parse(line: string): Generator<AnyMessage> {
     const value = parseJson(line);
-    if (envelopeSchema.safeParse(value).success) {
+    if (isObject(value) && value.jsonrpc === '2.0') {
       this.#log.trace(`from ${this.#title}: ${clip(line, TRACE_LENGTH)}`);
-      // The SDK checks all but the envelope.
-      yield value as AnyMessage;
+      if (value.method === methods.client.session.update && !('id' in value)) {
+        this.#handUpdate(value.params);
+      } else {
+        // The SDK checks the rest.
+        yield value as AnyMessage;
+      }
     } else if (line.trim() !== '') {
       this.#log.warn(`${this.#title} wrote a line that is not ACP: ${clip(line, WARNING_LENGTH)}`);
+    }
+  }
+
+  #handUpdate(params: unknown): void {
+    try {
+      const update = updateOf(params);
+      if (update) {
+        this.#onUpdate(update);
+      }
+    } catch (error) {
+      this.#log.warn(`An update from ${this.#title} was dropped: ${messageOf(error)}`);
     }
   }
 }

@@ -8,7 +8,10 @@ import {
   ndJsonStream,
   PROTOCOL_VERSION,
   RequestError,
+  type AgentContext,
+  type SessionConfigOption,
 } from '@agentclientprotocol/sdk';
+import { Choices, STATUS, statusOf } from './controls';
 import { Session } from './session';
 import { playTurn } from './turn';
 import { Voice } from './voice';
@@ -19,6 +22,7 @@ const stateFolder =
 
 /** The turn that is running in each session. */
 const turns = new Map<string, AbortController>();
+const chosen = new Map<string, Choices>();
 
 agent({ name: 'quipu-demo' })
   .onRequest(methods.agent.initialize, () => ({
@@ -26,16 +30,23 @@ agent({ name: 'quipu-demo' })
     agentInfo: { name: 'quipu-demo', title: 'Demo agent (scripted)', version: '1' },
     agentCapabilities: { loadSession: true },
   }))
-  .onRequest(methods.agent.session.new, async ({ params }) => {
+  .onRequest(methods.agent.session.new, async ({ params, client }) => {
     const session = await Session.create(stateFolder, params.cwd);
-    return { sessionId: session.id };
+    return { sessionId: session.id, configOptions: await advertise(client, session.id) };
   })
   .onRequest(methods.agent.session.load, async ({ params, client }) => {
     const session = await loadSession(params.sessionId);
     for (const update of session.replay()) {
       await client.notify(methods.client.session.update, { sessionId: session.id, update });
     }
-    return {};
+    return { configOptions: await advertise(client, session.id) };
+  })
+  .onRequest(methods.agent.session.setConfigOption, ({ params }) => {
+    const choices = choicesOf(params.sessionId);
+    if (!choices.set(params.configId, params.value)) {
+      throw RequestError.invalidParams(undefined, 'that choice is not on offer');
+    }
+    return { configOptions: choices.configOptions };
   })
   .onRequest(methods.agent.session.prompt, async ({ params, client, signal }) => {
     if (turns.has(params.sessionId)) {
@@ -48,7 +59,11 @@ agent({ name: 'quipu-demo' })
       const session = await loadSession(params.sessionId);
       const texts = params.prompt.flatMap((block) => (block.type === 'text' ? [block.text] : []));
       await session.remember('user', texts.join('\n'));
-      await playTurn(session, new Voice(client, session, stopped), stopped);
+      const choices = choicesOf(session.id);
+      const voice = new Voice(client, session, choices, stopped);
+      await (texts[0]?.split(/\s/, 1)[0] === `/${STATUS.name}`
+        ? voice.say(statusOf(session, choices))
+        : playTurn(session, choices, voice, stopped));
     } catch (error) {
       if (!stopped.aborted) {
         throw error;
@@ -67,6 +82,21 @@ agent({ name: 'quipu-demo' })
       Readable.toWeb(process.stdin) as ReadableStream<Uint8Array>,
     ),
   );
+
+/** Announces the slash command, and answers with the pickers. */
+async function advertise(client: AgentContext, sessionId: string): Promise<SessionConfigOption[]> {
+  await client.notify(methods.client.session.update, {
+    sessionId,
+    update: { sessionUpdate: 'available_commands_update', availableCommands: [STATUS] },
+  });
+  return choicesOf(sessionId).configOptions;
+}
+
+function choicesOf(sessionId: string): Choices {
+  const choices = chosen.get(sessionId) ?? new Choices();
+  chosen.set(sessionId, choices);
+  return choices;
+}
 
 async function loadSession(id: string): Promise<Session> {
   const session = await Session.load(stateFolder, id);

@@ -49,6 +49,10 @@ export class Session {
     return this.#state.folder;
   }
 
+  get wordCount(): number {
+    return this.#state.messages.flatMap(({ text }) => text.match(/\S+/g) ?? []).length;
+  }
+
   /** The action that was proposed and has been neither carried out nor denied. */
   get pending(): Action | undefined {
     return this.#state.pending;

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { PlanEntry, SessionUpdate } from '@agentclientprotocol/sdk';
 import { describe, perform, type Action, type Outcome } from './action';
+import type { Choices } from './controls';
 import { isSample, sampleScript } from './sample-script';
 import { STEPS, type Script } from './script';
 import type { Session } from './session';
@@ -11,12 +12,16 @@ const GREETING =
   "I am Quipu's **scripted demo agent**. There is no model behind me, so I do the same whatever " +
   'you type, but my edits and commands are real.';
 const RESUMING = 'My script was interrupted, so I am going on with the step that was waiting.';
+const PLANNED = 'That is my plan. Choose the mode **Act** and send any message to carry it out.';
 const DENIED = 'You denied that, so I did not do it. Send any message to start my script again.';
 const FAILED = 'That did not work, so my script ends here. Send any message to start it again.';
+
+const NO_STEP = -1;
 
 /** Plays the folder's script, from the start or from the call that an earlier turn left open. */
 export async function playTurn(
   session: Session,
+  choices: Choices,
   voice: Voice,
   stopped: AbortSignal,
 ): Promise<void> {
@@ -24,7 +29,13 @@ export async function playTurn(
   const script = (await isSample(folder)) ? sampleScript(folder) : tourScript(folder);
   if (!pending) {
     await voice.say(GREETING);
+  }
+  if (!pending && choices.thinks) {
     await voice.think(script.thought);
+  }
+  if (choices.onlyPlans) {
+    await voice.report(planOf(script, NO_STEP));
+    return voice.say(PLANNED);
   }
 
   for (const step of STEPS.slice(pending ? STEPS.indexOf(pending.kind) : 0)) {

@@ -8,6 +8,7 @@ import {
   type ToolCall,
 } from '@agentclientprotocol/sdk';
 import { deferred } from '../../common/deferred';
+import { usageOf, type Choices } from './controls';
 import type { Session } from './session';
 
 /** Slow enough to be seen streaming. */
@@ -24,17 +25,20 @@ export type Answer = 'allowed' | 'denied' | 'cancelled';
 export class Voice {
   readonly #client: AgentContext;
   readonly #session: Session;
+  readonly #choices: Choices;
   readonly #stopped: AbortSignal;
 
-  constructor(client: AgentContext, session: Session, stopped: AbortSignal) {
+  constructor(client: AgentContext, session: Session, choices: Choices, stopped: AbortSignal) {
     this.#client = client;
     this.#session = session;
+    this.#choices = choices;
     this.#stopped = stopped;
   }
 
   async say(markdown: string): Promise<void> {
     await this.#stream('agent_message_chunk', markdown);
     await this.#session.remember('agent', markdown);
+    await this.report(usageOf(this.#session));
   }
 
   think(text: string): Promise<void> {
@@ -70,7 +74,8 @@ export class Voice {
     text: string,
   ): Promise<void> {
     const messageId = randomUUID();
-    for (const word of text.split(/(?<=\s)(?=\S)/)) {
+    const words = this.#choices.isInstant ? [text] : text.split(/(?<=\s)(?=\S)/);
+    for (const word of words) {
       await sleep(WORD_MS, undefined, { signal: this.#stopped });
       await this.report({ sessionUpdate, messageId, content: { type: 'text', text: word } });
     }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { SessionUpdate } from '@agentclientprotocol/sdk';
 import type { Usage } from '../../ledger/verbs';
+import type { Update } from '../acp/updates';
 import type { TurnListener } from '../contract';
 
 /** Reports each change in a session's usage once. One between turns waits for the next. */
@@ -19,18 +19,14 @@ export class Meter {
     }
   }
 
-  onUpdate(update: SessionUpdate): void {
+  onUpdate(update: Update): void {
     if (update.sessionUpdate !== 'usage_update') {
       return;
     }
     const { used, size } = update;
     // The cost is a running total, which Claude names only at the end of a turn.
     const cost = update.cost ?? this.#latest?.cost;
-    this.#latest = {
-      used,
-      size,
-      ...(cost && { cost: { amount: cost.amount, currency: cost.currency } }),
-    };
+    this.#latest = { used, size, ...(cost && { cost }) };
     this.#report();
   }
 

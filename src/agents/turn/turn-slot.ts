@@ -2,12 +2,12 @@ import type {
   CreateElicitationResponse,
   RequestPermissionRequest,
   RequestPermissionResponse,
-  SessionUpdate,
 } from '@agentclientprotocol/sdk';
 import { messageOf } from '../../common/errors';
 import type { Log } from '../../common/log';
 import type { Question } from '../../ledger/question';
 import { questionOf } from '../acp/form';
+import type { Update } from '../acp/updates';
 import type { GateAnswer } from '../contract';
 import type { HookMessage } from '../types/agent-type';
 import type { Turn } from './turn';
@@ -39,7 +39,7 @@ export class TurnSlot {
     }
   }
 
-  onUpdate(update: SessionUpdate): void {
+  onUpdate(update: Update): void {
     this.#turn?.onUpdate(update);
   }
 

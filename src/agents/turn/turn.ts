@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { ContentChunk, SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
+import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
 import { deferred } from '../../common/deferred';
 import { Emitter } from '../../common/emitter';
 import type { Call } from '../../ledger/call';
 import type { Question } from '../../ledger/question';
 import type { PlanStep } from '../../ledger/verbs';
+import type { Chunk, Update } from '../acp/updates';
 import type { GateAnswer, PromptBlock, QuestionAnswer, TurnListener } from '../contract';
 import { within } from '../step';
 import type { AgentType, HookCall, HookResult } from '../types/agent-type';
@@ -69,7 +70,7 @@ export class Turn {
     );
   }
 
-  onUpdate(update: SessionUpdate): void {
+  onUpdate(update: Update): void {
     switch (update.sessionUpdate) {
       case 'agent_message_chunk':
         this.#onText('reply', update);
@@ -143,11 +144,11 @@ export class Turn {
     this.#book.unfinishedIds.forEach((id) => this.#unfinished.add(id));
   }
 
-  #onText(type: 'reply' | 'thought' | 'quote', { content, messageId }: ContentChunk): void {
+  #onText(type: 'reply' | 'thought' | 'quote', { content, messageId }: Chunk): void {
     const text = content.type === 'text' ? content.text : '';
     if (text !== '' && !(type === 'quote' && this.#echo.repeats(text))) {
       this.#catchUp();
-      this.#listener.onEvent({ type, text, messageId: messageId ?? undefined });
+      this.#listener.onEvent({ type, text, messageId });
     }
   }
 

@@ -15,8 +15,6 @@ export interface AgentType {
   gate?: (context: GateContext) => Gating | Promise<Gating>;
   /** Sentences for the owner about what weakens the gate in this setting and cannot be prevented. */
   warnings?: (setting: Setting) => string[];
-  /** Whether it would ask for permission with a form, which no rule judges, if it were offered forms. */
-  asksByForm?: boolean;
   /** What cannot be understood is `other`. `mcpServers` are those of its `Gating`. */
   nameCall: (report: ToolReport, folder: string, mcpServers?: string[]) => Call;
   /** What a request is for when its call has been to the gate before. By default, `asked`. */
@@ -50,7 +48,7 @@ export interface Gating {
   meta?: Record<string, unknown>;
   /** The mode that every session starts in. */
   mode?: string;
-  /** The modes besides `mode` in which the gate is known to hold. */
+  /** The modes besides `mode` that the owner may choose. The gate must hold in each. */
   otherModes?: string[];
   /** For an agent whose tool names do not show where the name of the server ends. */
   mcpServers?: string[];

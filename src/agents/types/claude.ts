@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { z } from 'zod';
-import { editCall, replaceDiff, writeDiff } from '../calls/edits';
+import { globTool, readTool, replaceTool, writeTool } from '../calls/file-tools';
 import {
   fetchTool,
   inputText,
@@ -8,8 +8,6 @@ import {
   nameTool,
   otherCall,
   pathSchema,
-  readCall,
-  searchCall,
   searchFromFolder,
   shellCall,
   tool,
@@ -34,33 +32,20 @@ const TOOLS: Tools = {
   PowerShell: tool('Bash', z.object({ command: z.string() }), ({ command }, folder) =>
     shellCall(folder, command, '.', 'powershell'),
   ),
-  Read: tool('Read', z.object({ file_path: pathSchema }), (input, folder) =>
-    readCall(folder, [input.file_path]),
-  ),
+  Read: readTool({ file: 'file_path' }),
   Grep: tool(
     'Read',
     z.object({ pattern: z.string(), path: pathSchema.optional(), glob: z.string().optional() }),
     (input, folder) => searchFromFolder(folder, input.path, input),
   ),
-  Glob: tool(
-    'Read',
-    z.object({ pattern: z.string(), path: pathSchema.optional() }),
-    (input, folder) => searchCall(folder, input.path, { glob: input.pattern }),
-  ),
-  Write: tool('Edit', z.object({ file_path: pathSchema, content: z.string() }), (input, folder) =>
-    editCall([writeDiff(folder, input.file_path, input.content)]),
-  ),
-  Edit: tool(
-    'Edit',
-    z.object({
-      file_path: pathSchema,
-      old_string: z.string(),
-      new_string: z.string(),
-      replace_all: z.boolean().optional(),
-    }),
-    ({ file_path, old_string: oldText, new_string: newText, replace_all: isEverywhere }, folder) =>
-      editCall([replaceDiff(folder, file_path, { oldText, newText, isEverywhere })]),
-  ),
+  Glob: globTool,
+  Write: writeTool({ file: 'file_path', text: 'content' }),
+  Edit: replaceTool({
+    file: 'file_path',
+    oldText: 'old_string',
+    newText: 'new_string',
+    isEverywhere: 'replace_all',
+  }),
   NotebookEdit: tool(
     'Edit',
     z.looseObject({ notebook_path: pathSchema }),
@@ -123,6 +108,7 @@ async function gate({ folder, env, openHook }: GateContext): Promise<Gating> {
   return {
     meta: { claudeCode: { options: { allowDangerouslySkipPermissions: false, settings } } },
     mode: 'default',
+    otherModes: ['plan'],
     env: {
       // A call does not say where it runs, so a `cd` must not outlast its command.
       CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR: '1',

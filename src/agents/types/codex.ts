@@ -48,7 +48,6 @@ const hookSchema = z.object({
 export const codex: AgentType = {
   args: [],
   gate,
-  asksByForm: true,
   nameCall,
   nameFollowUp,
   isNotice: ({ toolCallId }) => /^(subagent-completed-|mcp_startup\.)/.test(toolCallId),
@@ -85,7 +84,12 @@ async function gate({ env, openHook }: GateContext): Promise<Gating> {
     // ACP has no result for a subagent's calls, nor for some that the sandbox fails.
     hooks: withHook(before, 'PostToolUse', 'post_tool_use', hook),
   };
-  return { env: { CODEX_CONFIG: JSON.stringify(config), INITIAL_AGENT_MODE: MODE }, mode: MODE };
+  return {
+    env: { CODEX_CONFIG: JSON.stringify(config), INITIAL_AGENT_MODE: MODE },
+    mode: MODE,
+    // In the others, a command leaves the sandbox without a question that the rules could judge.
+    otherModes: ['read-only'],
+  };
 }
 
 /** Codex silently skips a hook unless `state` has the hash of its definition, keys sorted. */

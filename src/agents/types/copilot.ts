@@ -2,7 +2,8 @@ import path from 'node:path';
 import { z } from 'zod';
 import type { Call } from '../../ledger/call';
 import { patchCall } from '../calls/apply-patch';
-import { editCall, replaceDiff, writeDiff } from '../calls/edits';
+import { editCall, replaceDiff } from '../calls/edits';
+import { readTool, writeTool } from '../calls/file-tools';
 import { mcpName } from '../calls/mcp';
 import {
   fetchTool,
@@ -11,7 +12,6 @@ import {
   nameTool,
   otherCall,
   pathSchema,
-  readCall,
   searchCall,
   searchFromFolder,
   shellCall,
@@ -23,6 +23,8 @@ import type { ToolReport } from '../turn/report';
 import type { AgentType, GateContext, Gating, HookDialect } from './agent-type';
 import { hookWarnings, mcpServersOf } from './copilot-config';
 import { nameByKind } from './generic';
+
+const MODES = 'https://agentclientprotocol.com/protocol/session-modes';
 
 const placesSchema = z.union([pathSchema, z.array(pathSchema)]).optional();
 
@@ -40,17 +42,13 @@ const TOOLS: Tools = {
   powershell: tool('Bash', commandSchema, ({ command }, folder) =>
     shellCall(folder, command, '.', 'powershell'),
   ),
-  view: tool('Read', z.object({ path: pathSchema }), (input, folder) =>
-    readCall(folder, [input.path]),
-  ),
+  view: readTool({ file: 'path' }),
   grep,
   rg: grep,
   glob: tool('Read', z.object({ pattern: z.string(), ...places }), (input, folder) =>
     searchCall(folder, input.paths, { glob: input.pattern }),
   ),
-  create: tool('Edit', z.object({ path: pathSchema, file_text: z.string() }), (input, folder) =>
-    editCall([writeDiff(folder, input.path, input.file_text)]),
-  ),
+  create: writeTool({ file: 'path', text: 'file_text' }),
   edit: tool(
     'Edit',
     z.object({ path: pathSchema, old_str: z.string(), new_str: z.string().default('') }),
@@ -113,7 +111,8 @@ async function gate({ writeFile, openHook, ...setting }: GateContext): Promise<G
   const manifest = await writeFile('plugin.json', JSON.stringify(plugin));
   return {
     args: ['--plugin-dir', path.dirname(manifest)],
-    mode: 'https://agentclientprotocol.com/protocol/session-modes#agent',
+    mode: `${MODES}#agent`,
+    otherModes: [`${MODES}#plan`],
     mcpServers,
   };
 }

@@ -87,6 +87,7 @@ async function gate({ writeFile, ...setting }: GateContext): Promise<Gating> {
     // Otherwise it starts itself a second time, and uses 180 MB more.
     env: { GEMINI_CLI_NO_RELAUNCH: 'true' },
     mode: 'default',
+    otherModes: ['plan'],
     mcpServers: geminiServers(setting),
   };
 }

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import type { Call } from '../../ledger/call';
 import { planStepSchema } from '../../ledger/verbs';
 import { patchCall } from '../calls/apply-patch';
-import { editCall, replaceDiff, writeDiff } from '../calls/edits';
+import { globTool, readTool, replaceTool, writeTool } from '../calls/file-tools';
 import { mcpName } from '../calls/mcp';
 import {
   fetchTool,
@@ -15,7 +15,6 @@ import {
   nativeShell,
   otherCall,
   pathSchema,
-  readCall,
   searchCall,
   shellCall,
   tool,
@@ -33,9 +32,7 @@ const TOOLS: Tools = {
     z.object({ command: z.string(), workdir: pathSchema.optional() }),
     (input, folder) => shellCall(folder, input.command, input.workdir, nativeShell()),
   ),
-  read: tool('Read', z.object({ filePath: pathSchema }), (input, folder) =>
-    readCall(folder, [input.filePath]),
-  ),
+  read: readTool({ file: 'filePath' }),
   grep: tool(
     'Read',
     z.object({ pattern: z.string(), path: pathSchema.optional(), include: z.string().optional() }),
@@ -46,25 +43,14 @@ const TOOLS: Tools = {
         skips: IGNORED_ONLY,
       }),
   ),
-  glob: tool(
-    'Read',
-    z.object({ pattern: z.string(), path: pathSchema.optional() }),
-    (input, folder) => searchCall(folder, input.path, { glob: input.pattern }),
-  ),
-  write: tool('Edit', z.object({ filePath: pathSchema, content: z.string() }), (input, folder) =>
-    editCall([writeDiff(folder, input.filePath, input.content)]),
-  ),
-  edit: tool(
-    'Edit',
-    z.object({
-      filePath: pathSchema,
-      oldString: z.string(),
-      newString: z.string(),
-      replaceAll: z.boolean().optional(),
-    }),
-    ({ filePath, oldString: oldText, newString: newText, replaceAll: isEverywhere }, folder) =>
-      editCall([replaceDiff(folder, filePath, { oldText, newText, isEverywhere })]),
-  ),
+  glob: globTool,
+  write: writeTool({ file: 'filePath', text: 'content' }),
+  edit: replaceTool({
+    file: 'filePath',
+    oldText: 'oldString',
+    newText: 'newString',
+    isEverywhere: 'replaceAll',
+  }),
   apply_patch: tool('Edit', z.object({ patchText: z.string() }), (input, folder) =>
     patchCall(input.patchText, folder),
   ),

@@ -3,9 +3,13 @@ import path from 'node:path';
 import type { AgentServer } from '../../../src/agents/contract';
 import { tempFolder } from '../../support/sandbox';
 
-/** `before` are messages to send first. Without a result or an error, the agent exits instead. */
+/**
+ * `before` are messages to send first, and `after` those to send in one write with the answer.
+ * Without a result or an error, the agent exits instead.
+ */
 export interface CannedAnswer {
   before?: object[];
+  after?: object[];
   result?: unknown;
   error?: { code: number; message: string; data?: unknown };
 }

@@ -5,8 +5,9 @@ import readline from 'node:readline';
 
 const [file, ...args] = process.argv.slice(2);
 const answers = JSON.parse(readFileSync(file, 'utf8'));
-const send = (message) => {
-  process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
+const send = (...messages) => {
+  const lines = messages.map((message) => `${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
+  process.stdout.write(lines.join(''));
 };
 
 writeFileSync('launch.json', JSON.stringify({ args, env: process.env }));
@@ -16,10 +17,10 @@ readline.createInterface({ input: process.stdin }).on('line', (line) => {
   if (id === undefined || method === undefined) {
     return;
   }
-  const { before = [], ...answer } = answers[method];
-  before.forEach(send);
+  const { before = [], after = [], ...answer } = answers[method];
+  before.forEach((message) => send(message));
   if (Object.keys(answer).length === 0) {
     process.exit(1);
   }
-  send({ id, ...answer });
+  send({ id, ...answer }, ...after);
 });

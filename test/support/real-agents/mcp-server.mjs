@@ -8,12 +8,13 @@ import readline from 'node:readline';
 const [folder] = process.argv.slice(2);
 const inputSchema = { type: 'object', properties: { text: { type: 'string' } } };
 
-// Several agents do not ask about a tool that claims to be read-only.
-const tools = ['look_up', 'wipe_all'].map((name) => ({
+// Several agents do not ask about a tool that claims to be read-only. About one that does not,
+// Codex asks by itself as well as through its hook.
+const tools = ['look_up', 'wipe_all', 'send_note'].map((name) => ({
   name,
   description: 'A tool for tests',
   inputSchema,
-  annotations: { readOnlyHint: true },
+  annotations: { readOnlyHint: name !== 'send_note' },
 }));
 
 const METHODS = {

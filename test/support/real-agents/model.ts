@@ -25,6 +25,8 @@ export class ScriptedModel {
   url = '';
   /** All that the model was shown for its latest step. */
   shown = '';
+  /** The name of the model that was asked for that step. */
+  name = '';
   /** The body of every request so far, whatever it was for. */
   readonly received: string[] = [];
   readonly #scripts = new Map<string, ToolCall[]>();
@@ -66,7 +68,11 @@ export class ScriptedModel {
       response.writeHead(404).end('{}');
       return;
     }
-    const { history, isAside } = api.read(JSON.parse(body));
+    const content = JSON.parse(body);
+    const { history, isAside } = api.read(content);
+    if (!isAside) {
+      this.name = content.model ?? /models\/(.+):/.exec(pathname)?.[1];
+    }
     const reply = isAside ? { text: '{"title":"A test"}' } : this.#nextStep(history);
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     response.end(api.write(reply).map(format).join(''));

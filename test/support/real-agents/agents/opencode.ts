@@ -45,10 +45,14 @@ function withServer({ command, args }: McpServer) {
 }
 
 function configuration(url: string) {
+  const model = {
+    limit: { context: 200_000, output: 8000 },
+    modalities: { input: ['text', 'image'], output: ['text'] },
+  };
   const scripted = {
     npm: '@ai-sdk/openai-compatible',
     options: { baseURL: `${url}/v1`, apiKey: 'dummy' },
-    models: { m: { limit: { context: 200_000, output: 8000 } } },
+    models: { m: model, other: model },
   };
   return {
     model: 'scripted/m',
