@@ -3,7 +3,7 @@ import type { Position } from '../../ledger/folds/order';
 import type { Approval, Row, TextRow, ToolRow } from '../../ledger/folds/rows';
 import type { ConversationScreen } from '../protocol';
 import { reaches, type Transcript } from '../state/transcript';
-import { splitMarkdown, type Definition, type Piece } from './pieces';
+import { Splitter, type Definition, type Piece } from './pieces';
 
 /** Names an item, whether or not it is loaded. */
 export interface Address {
@@ -51,7 +51,7 @@ export function isHidden(row: Row): boolean {
 /** Makes the items of one conversation, and works again only on the rows that changed. */
 export class Items {
   readonly #ofRow = new WeakMap<Row, Item[]>();
-  readonly #splits = new Map<string, { text: string; pieces: Piece[] }>();
+  readonly #splitters = new Map<string, Splitter>();
 
   of(
     transcript: Transcript,
@@ -81,10 +81,9 @@ export class Items {
   }
 
   piecesOf({ id, text }: TextRow): Piece[] {
-    const known = this.#splits.get(id);
-    const pieces = splitMarkdown(text, known && text.startsWith(known.text) ? known.pieces : []);
-    this.#splits.set(id, { text, pieces });
-    return pieces;
+    const splitter = this.#splitters.get(id) ?? new Splitter();
+    this.#splitters.set(id, splitter);
+    return splitter.split(text);
   }
 
   #itemsOf(row: Row): Item[] {

@@ -32,22 +32,28 @@ const LIST_MARKER = /^ {0,3}(?:[-+*]|\d{1,9}[.)])(?: {1,4}(?=\S)|\s|$)/;
 const TABLE_RULE = /^(?=.*\|)(?=.*-)[\s|:-]+$/;
 const DEFINITION = /^ {0,3}(\[[^\]]+\]):[ \t]*\S/;
 
-/**
- * `known` are the pieces of a text that this one begins with. All but the last two are kept as
- * they are: the cut before the last piece may rest on a line that was still unfinished.
- */
-export function splitMarkdown(text: string, known: Piece[] = []): Piece[] {
-  const pieces = known.slice(0, -2);
-  let next: Cut | undefined = known[pieces.length] ?? { start: 0, lead: '' };
-  while (next) {
-    const { start, lead }: Cut = next;
-    const scanner = new Scanner(lead);
-    const length = scanner.lengthOfPiece(text.slice(start, start + LONGEST));
-    const end = start + length;
-    pieces.push({ start, text: text.slice(start, end), lead, definitions: scanner.definitions });
-    next = end < text.length ? { start: end, lead: scanner.lead() } : undefined;
+/** Splits a text that grows, and reads again only the end of it. */
+export class Splitter {
+  #text = '';
+  #pieces: Piece[] = [];
+
+  split(text: string): Piece[] {
+    const known = text.startsWith(this.#text) ? this.#pieces : [];
+    // The cut before the last piece may rest on a line that was still unfinished.
+    const pieces = known.slice(0, -2);
+    let start = known[pieces.length]?.start ?? 0;
+    let lead = known[pieces.length]?.lead ?? '';
+    do {
+      const scanner = new Scanner(lead);
+      const end = start + scanner.lengthOfPiece(text.slice(start, start + LONGEST));
+      pieces.push({ start, text: text.slice(start, end), lead, definitions: scanner.definitions });
+      start = end;
+      lead = scanner.lead();
+    } while (start < text.length);
+    this.#text = text;
+    this.#pieces = pieces;
+    return pieces;
   }
-  return pieces;
 }
 
 /** The Markdown to render for a piece, given the definitions of the whole text. */
@@ -58,8 +64,6 @@ export function sourceOf(piece: Piece, definitions: Definition[]): string {
     .map((each) => `${each.text.trim()}\n\n`);
   return borrowed.join('') + piece.lead + piece.text;
 }
-
-type Cut = Pick<Piece, 'start' | 'lead'>;
 
 /** Follows just enough of the block structure to know where a cut changes nothing. */
 class Scanner {

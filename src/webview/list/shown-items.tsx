@@ -1,10 +1,10 @@
 import { memo, useLayoutEffect, type ReactNode } from 'react';
 import { AgentStatus } from '../components/agent-status';
 import type { ConversationScreen } from '../protocol';
-import { Markdown } from '../rows/markdown';
 import { RowView } from '../rows/row-view';
 import { useStore } from '../state/store';
 import type { Item } from './items';
+import { PieceView } from './long-markdown';
 import { sourceOf } from './pieces';
 import type { Viewport } from './viewport';
 
@@ -12,8 +12,6 @@ interface Props {
   screen: ConversationScreen;
   viewport: Viewport;
 }
-
-const PieceView = memo(Markdown);
 
 /** The items in and near the view. */
 export const ShownItems = memo(function ShownItems({ screen, viewport }: Props): ReactNode {

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { TextRow } from '../../ledger/folds/rows';
 import { Icon } from '../components/controls';
 import { Disclosure } from '../components/disclosure';
-import { Markdown } from './markdown';
+import { LongMarkdown } from '../list/long-markdown';
 
 export function Thought({ row, isStreaming }: { row: TextRow; isStreaming: boolean }): ReactNode {
   return (
@@ -17,7 +17,7 @@ export function Thought({ row, isStreaming }: { row: TextRow; isStreaming: boole
           </>
         }
       >
-        <Markdown text={row.text} isStreaming={isStreaming} />
+        <LongMarkdown text={row.text} isStreaming={isStreaming} />
       </Disclosure>
     </div>
   );
