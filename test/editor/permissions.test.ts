@@ -43,7 +43,12 @@ beforeEach(async () => {
 test('each card names the rule that decided', async () => {
   await panel.send('run ls free', 'write free/notes.txt new', 'run ls && cat .env', 'say Done.');
   await panel.reply('Done.');
+  expect(await panel.tools.locator('.verdict').allInnerTexts()).toEqual([
+    expect.stringContaining('Denied by a rule'),
+  ]);
 
+  await panel.button('Bash ls free: Completed').click();
+  await panel.button('Edit free/notes.txt: Completed').press('Enter');
   expect(await panel.tools.locator('.verdict').allInnerTexts()).toEqual([
     expect.stringContaining('Rule'),
     'Rule: Edit(free/**) in user settings',
@@ -90,7 +95,7 @@ describe('Always allow', () => {
     await field('Rule').fill('Edit(*.md)');
     await field('Rule').press('Enter');
     await panel.reply('Done.');
-    expect(await panel.tools.last().innerText()).toContain('remembered for this conversation');
+    expect(await openLastCard()).toContain('remembered for this conversation');
 
     await window.newConversation();
     await panel.send('write c.md three');
@@ -110,7 +115,7 @@ describe('Always allow', () => {
     await window.newConversation();
     await panel.send(line, 'say Again.');
     await panel.reply('Again.');
-    expect(await panel.tools.innerText()).toContain('remembered for this room');
+    expect(await openLastCard()).toContain('remembered for this room');
 
     await window.command('Quipu: List or Revoke Remembered Rules...');
     await window.pickRows(/Bash\(node.*For this room/).click();
@@ -162,7 +167,7 @@ test('a change to user settings applies to the next call of a running turn', asy
   await caution().waitFor();
   await panel.button('Allow').click();
   await panel.reply('Done.');
-  expect(await panel.tools.last().innerText()).toContain('a read inside the folder');
+  expect(await openLastCard()).toContain('a read inside the folder');
 
   await window.replaceUserSettings(settings);
   await caution().waitFor({ state: 'hidden' });
@@ -241,6 +246,13 @@ describe('a repository’s settings', () => {
     expect(promptsSeen(theirs)).toHaveLength(1);
   });
 });
+
+/** A completed call names its rule once it is opened. Answers with the card's text. */
+async function openLastCard(): Promise<string> {
+  const card = panel.tools.last();
+  await card.getByRole('button', { expanded: false }).press('Enter');
+  return card.innerText();
+}
 
 function caution(): Locator {
   return panel.card('Check the permission settings');
