@@ -1,4 +1,4 @@
-import { useState, type ReactNode } from 'react';
+import { useRef, useState, type ReactNode } from 'react';
 import type { Call } from '../../ledger/call';
 import type { Approval } from '../../ledger/folds/rows';
 import { Card } from '../components/card';
@@ -9,7 +9,6 @@ import { ReasonForm } from './reason-form';
 import { RememberForm } from './remember-form';
 import { Ruling } from './ruling';
 import { useKept } from './use-kept';
-import { useRequestFocus } from './use-request-focus';
 
 const QUESTIONS: Record<Call['kind'], string> = {
   shell: 'Run this command?',
@@ -33,7 +32,8 @@ export function PermissionPrompt({ approval, subject, folder }: Props): ReactNod
   const [form, setForm] = useKept<'remember' | 'reason' | undefined>(`${id} form`, undefined);
   // A form that is only scrolled back into view must leave the focus where it is.
   const [isJustOpened, setJustOpened] = useState(false);
-  const card = useRequestFocus(id);
+  // The list focuses the card and not a button, so that a stray key decides nothing.
+  const card = useRef<HTMLElement>(null);
 
   function settle(decision: 'allow' | 'deny'): void {
     request({ type: 'settle', scope, approval: id, decision });

@@ -1,5 +1,5 @@
 import '../../styles/question.css';
-import { useState, type ReactNode } from 'react';
+import { useRef, useState, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import { messageOf } from '../../../common/errors';
 import { faultIn } from '../../../ledger/folds/question';
@@ -9,14 +9,13 @@ import { Card } from '../../components/card';
 import { Button } from '../../components/controls';
 import { ask } from '../../state/host';
 import { useKept } from '../use-kept';
-import { useRequestFocus } from '../use-request-focus';
 import { initialEntry, valueOf } from './entries';
 import { FieldView } from './field-view';
 
 /** A question that the agent waits on. It takes the focus only when the user asks to see it. */
 export function QuestionForm({ row }: { row: QuestionRow }): ReactNode {
   const { id, scope, message, fields } = row;
-  const card = useRequestFocus(id);
+  const card = useRef<HTMLElement>(null);
   const [entries, setEntries] = useKept(`${id} entries`, fields.map(initialEntry));
   const [showsFaults, setShowsFaults] = useState(false);
   const [refusal, setRefusal] = useState<string>();
