@@ -15,6 +15,7 @@ import { notifyOfBreaches } from './permissions/breach-notifier';
 import { notifyOfRuleProblems } from './permissions/problem-notifier';
 import { Rooms } from './rooms/rooms';
 import { AgentTree } from './tree/agent-tree';
+import { registerWriting } from './writing/register';
 
 let close: (() => Promise<void>) | undefined;
 
@@ -29,7 +30,7 @@ export function activate(context: vscode.ExtensionContext): void {
   });
   const services: PanelServices = {
     extension: context,
-    drafts: new Drafts(context.workspaceState),
+    drafts: new Drafts(context.workspaceState, context.storageUri ?? context.globalStorageUri),
     log,
   };
   const panels = new Panels(rooms, services);
@@ -46,6 +47,7 @@ export function activate(context: vscode.ExtensionContext): void {
     notifyOfRuleProblems(rooms),
     registerCommands(rooms, panels, log),
     registerConversationCommands(rooms, panels),
+    registerWriting(rooms, panels, services),
   );
   // VS Code disposes subscriptions without waiting for `deactivate`, and closing rooms still log.
   close = async () => {

@@ -11,6 +11,7 @@ import {
 import type { Address } from '../rooms/address';
 import type { FolderRoom } from '../rooms/folder-room';
 import { showError } from '../show-error';
+import { setComposerFocus } from '../writing/composer-focus';
 import { loadPage } from './page';
 import { answerRequest } from './requests';
 import type { PanelServices } from './services';
@@ -46,9 +47,9 @@ export class Presenter implements vscode.Disposable {
         services.log.warn(`Ignored a malformed message from the panel: ${message.error.message}`);
       }
     });
-    this.#draftListener = services.drafts.onDidChange(({ scope, source }) => {
+    this.#draftListener = services.drafts.onDidChange(({ scope, parts, source }) => {
       if (source !== this && this.#roomsByScope.has(scope)) {
-        this.#post({ type: 'draft', scope, draft: services.drafts.get(scope) });
+        this.#post({ type: 'draft', scope, draft: parts });
       }
     });
     loadPage(webview, services.extension.extensionUri);
@@ -84,6 +85,7 @@ export class Presenter implements vscode.Disposable {
     this.#isDisposed = true;
     this.#messageListener.dispose();
     this.#draftListener.dispose();
+    void setComposerFocus(this, false);
     this.#unwatch();
   }
 

@@ -1,10 +1,22 @@
-import { useEffect, useRef, type KeyboardEvent, type ReactNode } from 'react';
+import { useEffect, useId, useMemo, useRef, useState, type ReactNode } from 'react';
+import type { AgentCommand } from '../../room/views';
+import { Chips } from '../composer/chips';
+import { ControlBar } from '../composer/control-bar';
+import { MessageBox } from '../composer/message-box';
+import { PromptList } from '../composer/prompt-list';
+import { insertPrompt } from '../composer/prompts';
+import { Queue } from '../composer/queue';
+import { shellCommandIn } from '../composer/syntax';
+import { useFocusReport } from '../composer/use-focus-report';
+import { imageRefusal, useIntake } from '../composer/use-intake';
 import type { ConversationScreen } from '../protocol';
 import { draftOf } from '../state/draft';
-import { attempt, focusStore, request } from '../state/panel';
+import { attempt, errorStore, focusStore, request } from '../state/panel';
 import { useStore } from '../state/store';
-import { IconButton } from './controls';
-import { isComposing } from './keys';
+import '../styles/composer.css';
+import { Icon } from './controls';
+
+const NO_COMMANDS: AgentCommand[] = [];
 
 interface Props {
   screen: ConversationScreen;
@@ -12,55 +24,115 @@ interface Props {
 }
 
 export function Composer({ screen, onSend }: Props): ReactNode {
-  const { agentName, conversation } = screen;
-  const { scope, hasTurn } = conversation;
+  const { agentName, folder, conversation } = screen;
+  const { scope, hasTurn, agent } = conversation;
   const draft = draftOf(scope);
   const text = useStore(draft.text);
-  const focus = useStore(focusStore);
-  const input = useRef<HTMLTextAreaElement>(null);
-  const isBlank = text.trim() === '';
+  const attachments = useStore(draft.attachments);
+  const boxRef = useRef<HTMLTextAreaElement>(null);
+  const hintId = useId();
+  const [showsPrompts, setShowsPrompts] = useState(false);
+  const { isDraggedOver, handlers } = useIntake(screen);
 
+  const commands = agent.state === 'ready' ? agent.controls.commands : NO_COMMANDS;
+  const sources = useMemo(() => ({ scope, folder, commands }), [scope, folder, commands]);
+  const command = shellCommandIn(text);
+  const isCommand = command !== undefined;
+  const canSend = isCommand ? command !== '' : text.trim() !== '' || attachments.length > 0;
+
+  useFocusReport(boxRef, scope);
   useEffect(() => {
-    if (focus?.kind === 'composer') {
-      input.current?.focus();
-      focusStore.set(undefined);
-    }
-  }, [focus]);
+    const takeFocus = (): void => {
+      const target = focusStore.get();
+      if (target?.kind === 'composer') {
+        focusStore.set(undefined);
+        boxRef.current?.focus();
+        setShowsPrompts(target.opensPrompts === true);
+      }
+    };
+    takeFocus();
+    return focusStore.subscribe(takeFocus);
+  }, []);
 
-  function send(): void {
-    if (!isBlank) {
-      attempt(draft.send());
-      onSend();
-      input.current?.focus();
+  function focusBox(): void {
+    boxRef.current?.focus();
+  }
+
+  function edit(next: string): void {
+    draft.edit(next);
+    // An agent tells of its pickers and commands only once it runs.
+    if (agent.state === 'stopped' && next !== '' && shellCommandIn(next) === undefined) {
+      request({ type: 'start', scope });
     }
   }
 
-  function onKeyDown(event: KeyboardEvent): void {
-    if (event.key === 'Enter' && !event.shiftKey && !isComposing(event)) {
-      event.preventDefault();
-      send();
+  function send(): void {
+    const refusal = imageRefusal(screen);
+    if (refusal && !isCommand && attachments.some(({ kind }) => kind === 'image')) {
+      errorStore.set(`${refusal} Remove them to send the message.`);
+    } else if (canSend) {
+      attempt(isCommand ? draft.run(command) : draft.send());
+      onSend();
+      focusBox();
     }
   }
 
   return (
-    <div className="composer">
-      <textarea
-        ref={input}
-        aria-label="Message"
-        placeholder={hasTurn ? 'Queue a message' : `Ask ${agentName}`}
-        rows={1}
-        value={text}
-        onChange={(event) => draft.edit(event.target.value)}
-        onKeyDown={onKeyDown}
-      />
-      {hasTurn && (
-        <IconButton
-          icon="stop-circle"
-          label="Stop"
-          onClick={() => request({ type: 'stop', scope })}
+    <div className="writing">
+      <Queue screen={screen} onDone={focusBox} />
+      <div className="composer" data-command={isCommand} data-drop={isDraggedOver} {...handlers}>
+        {showsPrompts && (
+          <PromptList
+            scope={scope}
+            onChoose={(prompt) => {
+              if (boxRef.current) {
+                attempt(insertPrompt(boxRef.current, scope, prompt));
+              }
+            }}
+            onClose={(returnsFocus) => {
+              setShowsPrompts(false);
+              if (returnsFocus) {
+                focusBox();
+              }
+            }}
+          />
+        )}
+        <Chips
+          attachments={attachments}
+          folder={folder}
+          onRemove={(attachment) => {
+            draft.detach(attachment);
+            focusBox();
+          }}
         />
-      )}
-      <IconButton icon="send" label="Send" isDisabled={isBlank} onClick={send} />
+        <div id={hintId} aria-live="polite">
+          {isCommand && (
+            <p className="command-hint line small">
+              <Icon name="terminal" />
+              Shell command. Its output goes with your next message.
+            </p>
+          )}
+        </div>
+        <MessageBox
+          boxRef={boxRef}
+          text={text}
+          placeholder={
+            hasTurn ? 'Queue a message' : `Ask ${agentName}. @ for files, / for commands`
+          }
+          describedBy={hintId}
+          sources={sources}
+          onEdit={edit}
+          onEnter={send}
+        />
+        <ControlBar
+          conversation={conversation}
+          isCommand={isCommand}
+          canSend={canSend}
+          onInsertPrompt={() => setShowsPrompts(true)}
+          onSend={send}
+          onDone={focusBox}
+        />
+      </div>
     </div>
   );
 }

@@ -50,8 +50,8 @@ export type Answer<Type extends ConversationRequest['type']> = (RoomAnswers &
 export type HostMessage =
   /** `tab` is the address that the page of an editor tab keeps, to be restored by. */
   | { type: 'screen'; screen: Screen; tab?: { room: string; scope: string } }
-  /** The saved draft, sent ahead of a conversation's first screen and when another panel changes it. */
-  | { type: 'draft'; scope: string; draft: SavedDraft }
+  /** The saved draft, ahead of a conversation's first screen. Later, the parts changed elsewhere. */
+  | { type: 'draft'; scope: string; draft: Partial<SavedDraft> }
   | { type: 'transcript'; scope: string; changes: TranscriptChange[] }
   | { type: 'focus'; target: FocusTarget }
   | { type: 'answer'; id: number; answer: unknown }

@@ -12,12 +12,27 @@ export const writingRequestSchema = z.discriminatedUnion('type', [
     text: z.string().optional(),
     attachments: z.array(draftAttachmentSchema).optional(),
   }),
+  /** What `@query` may stand for, best first. */
+  z.object({ type: z.literal('findMentions'), scope, query: z.string() }),
+  /** Makes an attachment of a file or folder that was dragged from the editor. */
+  z.object({ type: z.literal('resolveDrop'), scope, uri: z.string(), acceptsImages: z.boolean() }),
+  z.object({ type: z.literal('listPrompts'), scope }),
+  /** Fills in a prompt's variables for this conversation's agent. */
+  z.object({ type: z.literal('expandPrompt'), scope, text: z.string() }),
+  z.object({ type: z.literal('managePrompts'), scope }),
+  z.object({ type: z.literal('reportFocus'), scope, isFocused: z.boolean() }),
 ]);
 
 export type WritingRequest = z.infer<typeof writingRequestSchema>;
 
 export interface WritingAnswers {
   saveDraft: undefined;
+  findMentions: Mention[];
+  resolveDrop: DraftAttachment;
+  listPrompts: Library;
+  expandPrompt: string;
+  managePrompts: undefined;
+  reportFocus: undefined;
 }
 
 export interface SavedDraft {
@@ -25,7 +40,26 @@ export interface SavedDraft {
   attachments: DraftAttachment[];
 }
 
+export interface Mention {
+  label: string;
+  detail: string;
+  attachment: DraftAttachment;
+}
+
+export interface Prompt {
+  id?: string;
+  name: string;
+  text: string;
+}
+
+export interface Library {
+  prompts: Prompt[];
+  /** What is malformed in the setting, as sentences. */
+  problems: string[];
+}
+
 /** What a command of the editor wants done in the composer, besides focusing it. */
 export interface ComposerTarget {
   kind: 'composer';
+  opensPrompts?: boolean;
 }

@@ -18,7 +18,7 @@ export function receive(news: News): void {
       screenStore.set(news.screen);
       break;
     case 'draft':
-      draftOf(news.scope, news.draft.text);
+      draftOf(news.scope).receive(news.draft);
       errorStore.set(undefined);
       break;
     case 'transcript':

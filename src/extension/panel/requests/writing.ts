@@ -1,8 +1,27 @@
+import * as vscode from 'vscode';
 import type { WritingRequest } from '../../../webview/protocol/writing';
+import { expandFor } from '../../prompts/agent-variables';
+import { readLibrary } from '../../prompts/library';
+import { attachmentFor, fileOfDrop } from '../../writing/attachments';
+import { setComposerFocus } from '../../writing/composer-focus';
 import type { Handlers } from './handler';
 
 export const writingHandlers: Handlers<WritingRequest> = {
-  async saveDraft({ scope, text, attachments }, { drafts, source }) {
-    await drafts.save(scope, { text, attachments }, source);
+  saveDraft({ scope, text, attachments }, { drafts, source }) {
+    drafts.save(scope, { text, attachments }, source);
+    return Promise.resolve(undefined);
+  },
+  async findMentions({ query }, { room }) {
+    const { findMentions } = await import('../../writing/mentions');
+    return findMentions(room.folder, query);
+  },
+  resolveDrop: ({ uri, acceptsImages }) => attachmentFor(fileOfDrop(uri), { acceptsImages }),
+  listPrompts: () => Promise.resolve(readLibrary()),
+  expandPrompt: ({ scope, text }, { room }) => expandFor(room, scope, text),
+  async managePrompts() {
+    await vscode.commands.executeCommand('quipu.managePrompts');
+  },
+  async reportFocus({ isFocused }, { source }) {
+    await setComposerFocus(source, isFocused);
   },
 };

@@ -1,0 +1,66 @@
+/** Each variable, and what it stands for. */
+export const VARIABLES = {
+  'agent.name': "The agent's name",
+  'agent.id': "The agent's id",
+  'agent.type': "The agent's type",
+  folder: "The folder's absolute path",
+  'folder.name': "The last part of the folder's path",
+  workspace: "The workspace's name",
+  branch: "The folder's current branch",
+  date: "Today's date, as YYYY-MM-DD",
+  clipboard: 'The text on the clipboard when you choose the prompt',
+};
+
+export type Variable = keyof typeof VARIABLES;
+/** Only those that a prompt uses are called: reading the clipboard can ask for permission. */
+export type Readers = Record<Variable, () => string | PromiseLike<string>>;
+
+export interface Reference {
+  name: string;
+  start: number;
+  end: number;
+}
+
+const REFERENCE = /(\\?)\{\{([^{}\n]*)\}\}/g;
+
+/**
+ * Fills in the variables in one pass, so that no value is expanded in its turn. An unknown name
+ * stays as typed. A startup prompt is sent without the user's choosing it, and gets no clipboard.
+ */
+export async function expand(
+  text: string,
+  readers: Readers,
+  { isStartup = false } = {},
+): Promise<string> {
+  const names = referencesIn(text).map(({ name }) => name);
+  // All are read at once, so that a slow one cannot delay the clipboard.
+  const readings = [...new Set(names.filter(isVariable))].map(async (name) => {
+    const value = name === 'clipboard' && isStartup ? '' : await readers[name]();
+    return [name, value] as const;
+  });
+  const values = new Map<string, string>(await Promise.all(readings));
+  return text.replace(REFERENCE, (whole, backslash: string, name: string) =>
+    backslash ? whole.slice(1) : (values.get(name.trim()) ?? whole),
+  );
+}
+
+export function unknownVariablesIn(text: string): Reference[] {
+  return referencesIn(text).filter(({ name }) => !isVariable(name));
+}
+
+/** In the user's own time zone. */
+export function calendarDate(date: Date): string {
+  return [date.getFullYear(), date.getMonth() + 1, date.getDate()]
+    .map((part) => String(part).padStart(2, '0'))
+    .join('-');
+}
+
+function referencesIn(text: string): Reference[] {
+  return [...text.matchAll(REFERENCE)].flatMap(({ 0: whole, 1: backslash, 2: name = '', index }) =>
+    backslash ? [] : [{ name: name.trim(), start: index, end: index + whole.length }],
+  );
+}
+
+function isVariable(name: string): name is Variable {
+  return Object.hasOwn(VARIABLES, name);
+}

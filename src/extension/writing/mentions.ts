@@ -1,0 +1,94 @@
+import path from 'node:path';
+import * as vscode from 'vscode';
+import type { Mention } from '../../webview/protocol/writing';
+import { bestMatches, FileIndex } from './file-index';
+import { listFiles, type Exclusions } from './list-files';
+import { problemsAttachment, problemsIn, type Problem } from './problems';
+
+const MOST_PATHS = 40;
+const MOST_FILES_WITH_PROBLEMS = 8;
+/** From this much of the word "problems" on, the user means it rather than a file. */
+const TELLING_LENGTH = 4;
+
+const indexes = new WeakMap<vscode.WorkspaceFolder, FileIndex>();
+
+/** What `@query` may stand for: open files, then problems, then the rest of the folder. */
+export async function findMentions(
+  folder: vscode.WorkspaceFolder,
+  typed: string,
+): Promise<Mention[]> {
+  const query = typed.replaceAll('\\', '/').replace(/^\.\//, '');
+  const open = openFilesIn(folder);
+  const first = query === '' ? open : bestMatches(query, open, MOST_PATHS);
+  const rest = (await indexOf(folder).find(query, MOST_PATHS)).filter(
+    (listed) => !first.includes(listed),
+  );
+  return [
+    ...first.map((listed) => pathMention(folder, listed)),
+    ...problemMentions(folder, query),
+    ...rest.map((listed) => pathMention(folder, listed)),
+  ];
+}
+
+function indexOf(folder: vscode.WorkspaceFolder): FileIndex {
+  const index =
+    indexes.get(folder) ?? new FileIndex(() => listFiles(folder.uri.fsPath, exclusionsOf(folder)));
+  indexes.set(folder, index);
+  return index;
+}
+
+function exclusionsOf(folder: vscode.WorkspaceFolder): Exclusions {
+  const settings = vscode.workspace.getConfiguration(undefined, folder);
+  const patterns = {
+    ...settings.get<Record<string, unknown>>('files.exclude'),
+    ...settings.get<Record<string, unknown>>('search.exclude'),
+  };
+  return {
+    globs: Object.keys(patterns).filter((glob) => patterns[glob] === true),
+    usesIgnoreFiles: settings.get('search.useIgnoreFiles') !== false,
+  };
+}
+
+/** The ones in sight come first. */
+function openFilesIn(folder: vscode.WorkspaceFolder): string[] {
+  const paths = vscode.window.tabGroups.all
+    .flatMap((group) => group.tabs)
+    .sort((a, b) => Number(b.isActive) - Number(a.isActive))
+    .flatMap(({ input }) => (input instanceof vscode.TabInputText ? [input.uri] : []))
+    .filter((uri) => vscode.workspace.getWorkspaceFolder(uri)?.index === folder.index)
+    .map((uri) => vscode.workspace.asRelativePath(uri, false));
+  return [...new Set(paths)];
+}
+
+function pathMention(folder: vscode.WorkspaceFolder, listed: string): Mention {
+  const { dir, base } = path.posix.parse(listed);
+  const kind = listed.endsWith('/') ? 'folder' : 'file';
+  return {
+    label: base,
+    detail: dir,
+    attachment: { kind, path: path.resolve(folder.uri.fsPath, listed) },
+  };
+}
+
+function problemMentions(folder: vscode.WorkspaceFolder, query: string): Mention[] {
+  const problems = 'problems'.startsWith(query.toLowerCase()) ? problemsIn(folder) : [];
+  if (problems.length === 0) {
+    return [];
+  }
+  const mention = (some: Problem[], place: string): Mention => ({
+    label: 'Problems',
+    detail: `${some.length} in ${place}`,
+    attachment: problemsAttachment(some),
+  });
+  const files = [...new Set(problems.map(({ uri }) => uri.fsPath))];
+  const offered = query.length >= TELLING_LENGTH && files.length > 1 ? files : [];
+  return [
+    mention(problems, folder.name),
+    ...offered.slice(0, MOST_FILES_WITH_PROBLEMS).map((file) =>
+      mention(
+        problems.filter(({ uri }) => uri.fsPath === file),
+        vscode.workspace.asRelativePath(file, false),
+      ),
+    ),
+  ];
+}
