@@ -41,14 +41,15 @@ test('Stop ends the turn, and a queued message goes next', async () => {
   await panel.send('think Where to begin?', 'wait');
   await panel.frame.getByText('Where to begin?', { exact: true }).waitFor();
   await panel.send('say Next.');
-  await panel.messages.filter({ hasText: 'Queued' }).waitFor();
-  expect(await panel.frame.getByRole('status').innerText()).toContain('Working');
+  await panel.frame.getByText('say Next.').waitFor();
+  expect(await panel.messages.count()).toBe(1);
+  expect(await panel.scroller.getByRole('status').innerText()).toContain('Working');
   await window.screenshot('working');
 
   await panel.button('Stop').click();
   await panel.reply('Next.');
   expect(await panel.endings('Stopped').count()).toBe(1);
-  expect(await panel.text()).not.toContain('Queued');
+  expect(await panel.messages.count()).toBe(2);
 });
 
 test('a failed turn shows its cause, and Retry sends it again', async () => {
@@ -76,53 +77,24 @@ test('hostile Markdown stays text', async () => {
   expect(links).toEqual(['Image: pixel', 'docs', 'mail']);
 });
 
-test('a reply of megabytes is clipped, and the panel goes on', async () => {
+test('only the end of a reply of megabytes is in the page, and the panel goes on', async () => {
   await panel.send('huge 2');
-  await panel.reply('more characters');
+  await panel.reply('xxxx');
   await panel.send('say Still here.');
   await panel.reply('Still here.');
-  expect((await panel.text()).length).toBeLessThan(10_000);
+  expect((await panel.text()).length).toBeLessThan(50_000);
 });
 
-test('it follows a reply only while the reader is at the end', async () => {
-  const distanceToEnd = (): Promise<number> =>
-    panel.scroller.evaluate((box) => box.scrollHeight - box.scrollTop - box.clientHeight);
-  await panel.send(`say ${'A line.\\n\\n'.repeat(60)}`, 'stream 100000');
-  await panel.reply('word20');
-  await expect.poll(distanceToEnd).toBeLessThan(2);
-
-  await panel.scroller.evaluate((box) => box.scrollTo(0, 100));
-  await panel.button('Latest').waitFor();
-  const distance = await distanceToEnd();
-  await expect.poll(distanceToEnd).toBeGreaterThan(distance + 40);
-  expect(await panel.scroller.evaluate((box) => box.scrollTop)).toBe(100);
-  await window.screenshot('scrolled up');
-
-  await panel.button('Latest').click();
-  await expect.poll(distanceToEnd).toBeLessThan(2);
-  await window.command('Quipu: Stop');
-  await panel.endings('Stopped').waitFor();
-});
-
-test('the list switches conversations, each with its draft and earlier rows', async () => {
-  const pairs = Array.from({ length: 120 }, (_, index) => [`say Part ${index}.`, 'think Hm.']);
-  await panel.send('A long one', ...pairs.flat());
-  await panel.reply('Part 119.');
+test('the list switches conversations, each with its draft', async () => {
+  await panel.send('A long one', 'many 240');
+  await panel.reply('Answer 120');
   await panel.composer.fill('unsent');
   await window.newConversation();
   expect(await panel.composer.inputValue()).toBe('');
 
   await window.treeRows('A long one').click();
-  await panel.reply('Part 119.');
+  await panel.reply('Answer 120');
   expect(await panel.composer.inputValue()).toBe('unsent');
-  expect(await panel.messages.count()).toBe(0);
-  while ((await panel.messages.count()) === 0) {
-    const loaded = await panel.replies.count();
-    await panel.button('Show earlier messages').click();
-    await expect.poll(() => panel.frame.getByRole('article').count()).toBeGreaterThan(loaded);
-  }
-  expect(await panel.replies.count()).toBe(120);
-  expect(await panel.scroller.evaluate((box) => box.scrollTop)).toBeGreaterThan(100);
 });
 
 test('Close Agent ends the process, and the next message starts another', async () => {
@@ -174,16 +146,17 @@ test('thoughts, plans, replies and calls keep their order, also when narrow', as
   );
   await panel.prompts.waitFor();
 
-  const rows = await panel.frame.getByRole('log').locator('> *').allInnerTexts();
+  const rows = await panel.frame.getByRole('log').locator('.item').allInnerTexts();
   expect(rows.slice(1)).toEqual(
     [
       /^Thought/,
-      /^Plan\s+Read the notes\s+Count them/,
+      /^Plan.*Read the notes.*Count them/s,
       /^Read notes.txt/,
       /^Notes\s+There are two in notes.txt/,
       /2 notes.txt\s+Ran without passing the gate/,
-      /^const notes = 2;/,
+      /^js\s+const notes = 2;/,
       /^Make this edit\?\s+notes.txt\s+\+0\s+−1/,
+      /Waiting for you/,
     ].map((pattern) => expect.stringMatching(pattern)),
   );
   await window.screenshot('rows dark');

@@ -7,7 +7,7 @@ import { ask } from '../state/host';
 import { errorStore, transcriptStore } from '../state/panel';
 import { Store } from '../state/store';
 import { scrollToMatch, type Spot } from './highlights';
-import { matchesOf, placeAmong, type Match } from './matches';
+import { matchesOf, MOST_MATCHES, placeAmong, type Match } from './matches';
 
 export interface FindState {
   isOpen: boolean;
@@ -38,6 +38,7 @@ const STREAMING_PAUSE_MS = 500;
 export class Finder {
   readonly state = new Store<FindState>({ isOpen: false, openings: 0, text: '' });
   #timer: number | undefined;
+  #searching: Promise<unknown> | undefined;
   #returnTo: Element | null = null;
 
   constructor(private readonly reader: Reader) {}
@@ -110,15 +111,22 @@ export class Finder {
 
   async #search(text: string, row?: RowAddress): Promise<void> {
     this.cancel();
-    const { scope } = this.reader;
-    const { hits, hasMore } = await ask({ type: 'search', scope, text, limit: MOST_ROWS });
-    const now = this.state.get();
-    if (!now.isOpen || now.text !== text) {
+    // A search cannot be called off, so those for texts that were typed over must never start.
+    await Promise.allSettled([this.#searching]);
+    if (!this.#seeks(text)) {
       return;
     }
+    const answer = ask({ type: 'search', scope: this.reader.scope, text, limit: MOST_ROWS });
+    this.#searching = answer;
+    const { hits, hasMore: hasMoreRows } = await answer;
+    if (!this.#seeks(text)) {
+      return;
+    }
+    const now = this.state.get();
     const rows = transcriptStore.get()?.rows ?? [];
     const hidden = new Set(rows.filter(isHidden).map(({ id }) => id));
     const matches = matchesOf(hits.filter(({ id }) => !hidden.has(id)));
+    const hasMore = hasMoreRows || matches.length === MOST_MATCHES;
     const before = now.found?.text === text ? now.found : undefined;
     const wanted = row ? { id: row.id, ordinal: 0 } : before?.matches[before.index];
     const index = matches.findIndex(
@@ -130,6 +138,11 @@ export class Finder {
     } else if (row || !before) {
       await this.#goToCurrent();
     }
+  }
+
+  #seeks(text: string): boolean {
+    const now = this.state.get();
+    return now.isOpen && now.text === text;
   }
 
   async #goToCurrent(): Promise<void> {

@@ -10,11 +10,18 @@ export interface Match {
   ordinal: number;
 }
 
+/** One letter can occur millions of times. */
+export const MOST_MATCHES = 10_000;
+
 /** Newest first, like the hits. */
 export function matchesOf(hits: Hit[]): Match[] {
-  return hits.flatMap(({ id, position, count }) =>
-    Array.from({ length: count }, (_, index) => ({ id, position, ordinal: count - 1 - index })),
-  );
+  const matches: Match[] = [];
+  for (const { id, position, count } of hits) {
+    for (let ordinal = count - 1; ordinal >= 0 && matches.length < MOST_MATCHES; ordinal--) {
+      matches.push({ id, position, ordinal });
+    }
+  }
+  return matches;
 }
 
 /** Which piece of a reply holds a match, and how many come before it there. */
