@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { questionOf } from '../../src/agents/acp/form';
+import { formOf } from '../../src/agents/acp/form';
 import { cannedAgent } from './support/canned-agent';
 import { Listener } from './support/listener';
 import { NEVER, TestSite } from './support/site';
@@ -7,6 +7,8 @@ import { NEVER, TestSite } from './support/site';
 function form(properties: object, required?: string[]) {
   return { mode: 'form', message: 'Well?', requestedSchema: { properties, required } };
 }
+
+const questionOf = (params: object) => formOf(params).question;
 
 const TITLED = [{ const: 'a', title: 'First' }, { const: 'b' }];
 const CHOICES = [

@@ -157,8 +157,9 @@ export class AcpAgent implements Agent {
     turn: Turn,
     stop: AbortSignal,
   ): Promise<string> {
-    const prompt = blocks.map(contentOf);
-    const answer = this.#parts.peer.call((agent) =>
+    const { type, peer } = this.#parts;
+    const prompt = blocks.map((block) => contentOf(block, type));
+    const answer = peer.call((agent) =>
       agent.request(methods.agent.session.prompt, { sessionId, prompt }),
     );
     try {

@@ -2,6 +2,12 @@ import { z } from 'zod';
 import type { Field, Question } from '../../ledger/question';
 import { optional } from './lenient';
 
+export interface Form {
+  question: Question;
+  /** The call that is asking, if the agent says. */
+  toolCallId?: string;
+}
+
 type Choices = Extract<Field, { type: 'choice' }>['choices'];
 
 const text = optional(z.string());
@@ -49,6 +55,7 @@ const propertySchema = z.discriminatedUnion('type', [
 const requestSchema = z.object({
   mode: z.literal('form').optional(),
   message: z.string(),
+  toolCallId: text,
   requestedSchema: z.object({
     properties: z.record(z.string(), z.unknown()).nullish(),
     required: optional(z.array(z.string())),
@@ -59,12 +66,12 @@ const requestSchema = z.object({
  * The form of an `elicitation/create`. A field that cannot be shown is left out if the agent can
  * do without it. Throws, with the reason, if the form cannot be answered.
  */
-export function questionOf(params: unknown): Question {
+export function formOf(params: unknown): Form {
   const request = requestSchema.safeParse(params);
   if (!request.success) {
     throw new Error(z.prettifyError(request.error));
   }
-  const { message, requestedSchema } = request.data;
+  const { message, requestedSchema, toolCallId } = request.data;
   const properties = Object.entries(requestedSchema.properties ?? {});
   const fields = properties.flatMap(([name, definition]) => {
     const isRequired = requestedSchema.required?.includes(name) ?? false;
@@ -77,7 +84,7 @@ export function questionOf(params: unknown): Question {
   if (fields.length === 0 && properties.length > 0) {
     throw new Error('None of its fields can be shown.');
   }
-  return { message, fields };
+  return { question: { message, fields }, toolCallId };
 }
 
 function fieldOf(

@@ -5,8 +5,7 @@ import type {
 } from '@agentclientprotocol/sdk';
 import { messageOf } from '../../common/errors';
 import type { Log } from '../../common/log';
-import type { Question } from '../../ledger/question';
-import { questionOf } from '../acp/form';
+import { formOf, type Form } from '../acp/form';
 import type { Update } from '../acp/updates';
 import type { GateAnswer } from '../contract';
 import type { HookMessage } from '../types/agent-type';
@@ -68,16 +67,16 @@ export class TurnSlot {
       this.#log.warn('The agent asked a question outside a turn, which was cancelled.');
       return { action: 'cancel' };
     }
-    let question: Question;
+    let form: Form;
     try {
-      question = questionOf(params);
+      form = formOf(params);
     } catch (error) {
       this.#log.warn(
         `The agent's question was declined, as it is not a form that Quipu can show. ${messageOf(error)}`,
       );
       return { action: 'decline' };
     }
-    const answer = await turn.onQuestion(question, signal);
+    const answer = await turn.onForm(form, signal);
     return answer.action === 'accept' ? { action: 'accept', content: answer.values } : answer;
   }
 

@@ -3,8 +3,8 @@ import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
 import { deferred } from '../../common/deferred';
 import { Emitter } from '../../common/emitter';
 import type { Call } from '../../ledger/call';
-import type { Question } from '../../ledger/question';
 import type { PlanStep } from '../../ledger/verbs';
+import type { Form } from '../acp/form';
 import type { Chunk, Update } from '../acp/updates';
 import type { GateAnswer, PromptBlock, QuestionAnswer, TurnListener } from '../contract';
 import { within } from '../step';
@@ -115,8 +115,13 @@ export class Turn {
     return this.#ask(entry, call ?? asked, signal);
   }
 
-  onQuestion(question: Question, signal: AbortSignal): Promise<QuestionAnswer> {
+  async onForm({ question, toolCallId }: Form, signal: AbortSignal): Promise<QuestionAnswer> {
     this.#catchUp();
+    // Claude's question tool sends its form in place of a request, so that counts as one.
+    const entry = toolCallId === undefined ? undefined : this.#book.find(toolCallId);
+    if (entry?.shown?.kind === 'internal' && !(await this.#ask(entry, entry.shown, signal)).allow) {
+      return { action: 'cancel' };
+    }
     return this.#listener.ask(question, AbortSignal.any([signal, this.#gatekeeper.withdrawn]));
   }
 

@@ -15,6 +15,8 @@ export interface AgentType {
   gate?: (context: GateContext) => Gating | Promise<Gating>;
   /** Sentences for the owner about what weakens the gate in this setting and cannot be prevented. */
   warnings?: (setting: Setting) => string[];
+  /** Whether a file is better named in words than sent as a link. */
+  mishandlesLinks?: boolean;
   /** What cannot be understood is `other`. `mcpServers` are those of its `Gating`. */
   nameCall: (report: ToolReport, folder: string, mcpServers?: string[]) => Call;
   /** What a request is for when its call has been to the gate before. By default, `asked`. */

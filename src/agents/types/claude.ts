@@ -105,8 +105,10 @@ async function gate({ folder, env, openHook }: GateContext): Promise<Gating> {
     ...SETTINGS,
     ...(handler && { hooks: { PreToolUse: [{ hooks: [handler] }] } }),
   };
+  // A suggestion for the next prompt costs a request after each turn, and Quipu shows none.
+  const options = { allowDangerouslySkipPermissions: false, promptSuggestions: false, settings };
   return {
-    meta: { claudeCode: { options: { allowDangerouslySkipPermissions: false, settings } } },
+    meta: { claudeCode: { options } },
     mode: 'default',
     otherModes: ['plan'],
     env: {

@@ -122,6 +122,7 @@ function toolsIn(cwd: string): Tools {
     apply_patch: tool('Edit', commandSchema, ({ command }) => patchCall(command, cwd)),
     view_image: tool('Read', z.object({ path: pathSchema }), ({ path }) => readCall(cwd, [path])),
     ...internalTools('update_plan', 'get_goal', 'list_agents', 'wait_agent'),
+    ...internalTools('request_user_input', 'request_user_input_async'),
   };
 }
 

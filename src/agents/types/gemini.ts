@@ -60,6 +60,9 @@ export const gemini: AgentType = {
   args: ['--acp'],
   gate,
   warnings: geminiWarnings,
+  // With a link it drops the prompt's images, does not decode the path, and for a name that it
+  // then cannot find, reads whatever file resembles it, unasked.
+  mishandlesLinks: true,
   nameCall,
 };
 

@@ -34,7 +34,10 @@ export const responses: ModelApi = {
 
 function callEvents({ tool, input }: ToolCall): ServerEvent[] {
   const ids = { id: newId('item'), call_id: newId('call') };
-  const item = { type: 'custom_tool_call', ...ids, name: tool, input };
+  const item =
+    typeof input === 'string'
+      ? { type: 'custom_tool_call', ...ids, name: tool, input }
+      : { type: 'function_call', ...ids, name: tool, arguments: JSON.stringify(input) };
   return [typedEvent('response.output_item.done', { output_index: 0, item })];
 }
 
