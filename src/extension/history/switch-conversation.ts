@@ -31,7 +31,7 @@ export async function switchConversation(rooms: Rooms, panels: Panels): Promise<
     [
       ...all.filter(({ conversation }) => !conversation.isArchived).map(itemFor),
       ...ACTIONS,
-      { label: 'Archived', kind: vscode.QuickPickItemKind.Separator },
+      { label: '', kind: vscode.QuickPickItemKind.Separator },
       ...all.filter(({ conversation }) => conversation.isArchived).map(itemFor),
     ],
     { placeHolder: 'Which conversation do you want to see?', matchOnDescription: true },

@@ -6,6 +6,7 @@ import { addressSchema, isSameAddress, type Address } from '../rooms/address';
 import { latestConversation, openConversation } from '../rooms/conversations';
 import type { FolderRoom } from '../rooms/folder-room';
 import type { Rooms } from '../rooms/rooms';
+import { InheritedTabs } from './inherited-tabs';
 import type { Place, PlaceListener } from './place';
 import type { PanelServices } from './services';
 import { SidePanel } from './side-panel';
@@ -25,6 +26,9 @@ export class Panels implements vscode.Disposable {
     onUse: (place) => this.#use(place),
   };
   readonly #serializer: vscode.Disposable;
+  readonly #inherited: InheritedTabs;
+  /** Where to go in an inherited tab, once the editor has handed it over. */
+  #awaited: { address: Address; target: FocusTarget } | undefined;
   /** The one last used comes first. */
   #places: Place[];
 
@@ -34,6 +38,12 @@ export class Panels implements vscode.Disposable {
   ) {
     this.side = new SidePanel(rooms, services, this.#listener);
     this.#places = [this.side];
+    this.#inherited = new InheritedTabs(services.extension.workspaceState, {
+      tabs: () => this.#tabs,
+      open: (address, viewColumn) =>
+        this.#adopt(createPanel({ viewColumn, preserveFocus: true }), address),
+    });
+    this.#changes.on(() => this.#inherited.note());
     this.#serializer = vscode.window.registerWebviewPanelSerializer(TAB_TYPE, {
       deserializeWebviewPanel: (panel, state) => {
         this.#adopt(panel, tabStateSchema.safeParse(state).data?.address);
@@ -74,17 +84,21 @@ export class Panels implements vscode.Disposable {
       this.#use(place);
       place.reveal();
       place.focus(target);
-    } else {
+    } else if (place || !(await this.#showInherited(address, target))) {
       await this.side.show(address, target);
     }
   }
 
   /** A tab that has the conversation already is revealed, and moved only to go beside. */
-  showInTab(address: Address, where: 'active' | 'beside'): void {
+  async showInTab(address: Address, where: 'active' | 'beside'): Promise<void> {
     const beside = where === 'beside' ? vscode.ViewColumn.Beside : undefined;
     const open = this.#tabs.find((tab) => isSameAddress(tab.address, address));
+    if (!open && (await this.#showInherited(address, COMPOSER))) {
+      return;
+    }
     open?.reveal(beside);
-    const tab = open ?? this.#adopt(createPanel(beside ?? vscode.ViewColumn.Active), address);
+    const viewColumn = beside ?? vscode.ViewColumn.Active;
+    const tab = open ?? this.#adopt(createPanel({ viewColumn }), address);
     this.#use(tab);
     tab.focus(COMPOSER);
   }
@@ -103,6 +117,7 @@ export class Panels implements vscode.Disposable {
 
   dispose(): void {
     this.#serializer.dispose();
+    this.#inherited.dispose();
     this.#tabs.forEach((tab) => tab.dispose());
     this.side.dispose();
   }
@@ -119,8 +134,21 @@ export class Panels implements vscode.Disposable {
       this.#places = this.#places.filter((place) => place !== tab);
       this.#changes.emit();
     });
+    if (this.#awaited && isSameAddress(address, this.#awaited.address)) {
+      tab.focus(this.#awaited.target);
+      this.#awaited = undefined;
+    }
     this.#changes.emit();
     return tab;
+  }
+
+  async #showInherited(address: Address, target: FocusTarget): Promise<boolean> {
+    this.#awaited = { address, target };
+    const isFound = await this.#inherited.bringForward(address);
+    if (!isFound) {
+      this.#awaited = undefined;
+    }
+    return isFound;
   }
 
   #use(place: Place): void {
@@ -129,8 +157,11 @@ export class Panels implements vscode.Disposable {
   }
 }
 
-function createPanel(column: vscode.ViewColumn): vscode.WebviewPanel {
-  return vscode.window.createWebviewPanel(TAB_TYPE, 'Conversation', column, {
+function createPanel(where: {
+  viewColumn: vscode.ViewColumn;
+  preserveFocus?: boolean;
+}): vscode.WebviewPanel {
+  return vscode.window.createWebviewPanel(TAB_TYPE, 'Conversation', where, {
     // Coming back to a tab is then instant, and a half-filled form is still there.
     retainContextWhenHidden: true,
   });

@@ -29,7 +29,10 @@ export class Tab implements Place, vscode.Disposable {
     panel.iconPath = vscode.Uri.joinPath(services.extension.extensionUri, 'media', 'icon.png');
     this.#presenter = new Presenter(panel.webview, services, address);
     this.#listeners = vscode.Disposable.from(
-      rooms.onDidChange(() => this.#refresh()),
+      rooms.onDidChange(() => {
+        this.#refresh();
+        listener.onChange();
+      }),
       this.#presenter.onDidFocus(() => listener.onUse(this)),
       panel.onDidChangeViewState(() => (panel.active ? listener.onUse(this) : listener.onChange())),
     );
@@ -42,6 +45,14 @@ export class Tab implements Place, vscode.Disposable {
 
   get isVisible(): boolean {
     return this.panel.visible;
+  }
+
+  get title(): string {
+    return this.panel.title;
+  }
+
+  get column(): vscode.ViewColumn | undefined {
+    return this.panel.viewColumn;
   }
 
   /** Whether it is in front in the active group of editors. */

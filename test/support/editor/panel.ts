@@ -8,6 +8,8 @@ export class Panel {
   /** Selects the frame of the side panel. */
   static readonly FRAME = `${ANY_FRAME}[src*="purpose=webviewView"]`;
   static readonly TAB_FRAMES = `${ANY_FRAME}:not([src*="purpose=webviewView"])`;
+  /** The element of the workbench that holds the page. */
+  readonly element: Locator;
   readonly frame: FrameLocator;
   readonly composer: Locator;
   readonly messages: Locator;
@@ -18,7 +20,8 @@ export class Panel {
   readonly scroller: Locator;
 
   constructor(page: Page, frameSelector = Panel.FRAME) {
-    this.frame = page.frameLocator(frameSelector).frameLocator('#active-frame');
+    this.element = page.locator(frameSelector);
+    this.frame = this.element.contentFrame().frameLocator('#active-frame');
     this.composer = this.frame.getByRole('textbox', { name: 'Message', exact: true });
     this.messages = this.frame.getByRole('article', { name: 'You' });
     this.replies = this.frame.getByRole('article', { name: 'Reply' });
