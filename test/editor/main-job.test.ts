@@ -17,6 +17,8 @@ test('chat, allow, deny, reload and two crashes lose nothing', async () => {
   const folder = editor.folder('project', { 'notes.txt': 'old\n' });
   const window = await editor.open(folder);
   const { panel } = window;
+  // Only rows near the view are in the page, and this test reads them all.
+  await window.page.setViewportSize({ width: 1280, height: 2400 });
 
   // The composer has the keyboard, so the user just types.
   await window.newConversation();
