@@ -151,9 +151,9 @@ test('thoughts, plans, replies and calls keep their order, also when narrow', as
     [
       /^Thought/,
       /^Plan.*Read the notes.*Count them/s,
-      /^Read notes.txt/,
+      /^Read\s+notes.txt/,
       /^Notes\s+There are two in notes.txt/,
-      /2 notes.txt\s+Ran without passing the gate/,
+      /wc -l notes.txt\s+Ran without passing the gate/,
       /^js\s+const notes = 2;/,
       /^Make this edit\?\s+notes.txt\s+\+0\s+−1/,
       /Waiting for you/,

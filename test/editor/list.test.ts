@@ -256,7 +256,10 @@ describe('a reader who has scrolled up', () => {
     await expectInView(panel.button('Allow'));
     await expect.poll(focusedText).toContain('Run this command?');
     expect(await panel.scroller.locator('.item').last().innerText()).toContain('Waiting for you');
-    await panel.button('Allow').click();
+
+    await panel.button('Allow').press('Enter');
+    await panel.button('Allow').waitFor({ state: 'hidden' });
+    expect(await focusedText()).toContain('touch made');
   });
 
   test('loses nothing that was typed into a question', async () => {

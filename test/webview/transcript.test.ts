@@ -58,6 +58,14 @@ test('a changed row from an unloaded page shows once its page is there', () => {
   expect(whole.rows[0]).toMatchObject({ text: 'newer' });
 });
 
+test('an open question from an unloaded page is pinned at the end', () => {
+  const position = { time: 1, hash: 'q' };
+  const asked = { id: 'q', position, scope, message: 'Which?', fields: [] };
+  const questions = [{ kind: 'question' as const, status: 'open' as const, ...asked }];
+  const items = new Items().of(opened([reply('c', 3)], true), { approvals: [], questions });
+  expect(items).toMatchObject([{ key: 'c' }, { key: 'q', isPinned: true }, { key: 'status' }]);
+});
+
 test('an ending is announced once, and history never', () => {
   const facts = { agentName: 'Ada', folder: '/project', ...NO_REQUESTS };
   const announcements = new Announcements();

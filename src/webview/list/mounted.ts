@@ -12,6 +12,7 @@ export function itemElements(within: Element): HTMLElement[] {
 export class Mounted {
   readonly #resizes: ResizeObserver;
   #elements = new Map<string, HTMLElement>();
+  #focused: { control: Element; item: HTMLElement | null } | undefined;
 
   constructor(
     readonly scroller: HTMLElement,
@@ -20,6 +21,7 @@ export class Mounted {
   ) {
     this.#resizes = new ResizeObserver(onResize);
     this.#resizes.observe(scroller);
+    content.addEventListener('focusin', this.#noteFocus);
   }
 
   /** Call after each render. */
@@ -33,6 +35,7 @@ export class Mounted {
       }
     }
     gone.forEach((element) => this.#resizes.unobserve(element));
+    this.#rescueFocus();
   }
 
   elementOf(key: string): HTMLElement | undefined {
@@ -69,5 +72,23 @@ export class Mounted {
 
   dispose(): void {
     this.#resizes.disconnect();
+    this.content.removeEventListener('focusin', this.#noteFocus);
+  }
+
+  readonly #noteFocus = ({ target }: FocusEvent): void => {
+    if (target instanceof Element) {
+      this.#focused = { control: target, item: target.closest<HTMLElement>('[data-item]') };
+    }
+  };
+
+  /** An answered request loses its buttons, which would leave the keyboard nowhere. */
+  #rescueFocus(): void {
+    if (this.#focused?.control.isConnected === false) {
+      const { item } = this.#focused;
+      this.#focused = undefined;
+      if (document.hasFocus() && document.activeElement === document.body) {
+        item?.focus({ preventScroll: true });
+      }
+    }
   }
 }
