@@ -49,7 +49,8 @@ export default {
       from: { path: '^src/webview/' },
       to: {
         path: '^src/',
-        pathNot: '^src/(webview/|common/|ledger/folds/|ledger/(attachment|call-name).ts|room/views.ts)',
+        pathNot:
+          '^src/(webview/|common/|ledger/folds/|ledger/(attachment-limits|attachment|call-name).ts|room/views.ts)',
         dependencyTypesNot: ['type-only'],
       },
     },

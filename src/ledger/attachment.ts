@@ -1,10 +1,5 @@
 import { z } from 'zod';
 
-/** In characters. More than this would crowd the conversation out of most models. */
-export const MOST_ATTACHED_TEXT = 200_000;
-/** The smallest of the vendors' limits, which counts the image as base64. */
-export const MOST_IMAGE_LENGTH = 5 * 1024 * 1024;
-
 const line = z.number().int().positive();
 
 /** Paths are absolute, and lines count from 1. */

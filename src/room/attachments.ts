@@ -1,10 +1,5 @@
-import {
-  MOST_ATTACHED_TEXT,
-  MOST_IMAGE_LENGTH,
-  type Attachment,
-  type DraftAttachment,
-  type Image,
-} from '../ledger/attachment';
+import type { Attachment, DraftAttachment, Image } from '../ledger/attachment';
+import { MOST_ATTACHED_TEXT, MOST_IMAGE_LENGTH } from '../ledger/attachment-limits';
 import { nameAttachment } from '../ledger/folds/attachment-name';
 import { sha256 } from '../ledger/hash';
 import type { Ledger } from '../ledger/ledger';

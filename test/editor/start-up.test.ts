@@ -140,5 +140,5 @@ test('the log shows ACP traffic when asked to', async () => {
   await window.newConversation('Demo agent (scripted)');
   await window.command('Quipu: Show Log');
   const log = window.page.locator('.output-view .view-lines');
-  await expect.poll(() => log.innerText()).toContain('session/new');
+  await expect.poll(() => log.innerText()).toMatch(/from\sDemo\sagent.*"jsonrpc":"2.0"/);
 });

@@ -1,11 +1,8 @@
 import { once } from 'node:events';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, it } from 'vitest';
-import {
-  MOST_ATTACHED_TEXT,
-  MOST_IMAGE_LENGTH,
-  type DraftAttachment,
-} from '../../src/ledger/attachment';
+import type { DraftAttachment } from '../../src/ledger/attachment';
+import { MOST_ATTACHED_TEXT, MOST_IMAGE_LENGTH } from '../../src/ledger/attachment-limits';
 import type { Values } from '../../src/ledger/question';
 import { Site, until, type Chat } from '../support/room';
 

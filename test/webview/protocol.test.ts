@@ -17,7 +17,7 @@ test('the room gets no malformed command from a panel', () => {
 
 test('a panel can name neither a sign-in program nor the place of its answer', () => {
   const signIn = { type: 'signIn', scope: 's', method: 'm' };
-  const settle = { type: 'settle', scope: 's', approval: 'a', decision: 'allow' };
+  const settle = { type: 'settle', approval: 'a', decision: 'allow' };
 
   expect(commandFromPanel({ ...signIn, terminal: { command: 'sh' } })).toEqual(signIn);
   expect(commandFromPanel({ ...settle, place: 'terminal' })).toEqual({ ...settle, place: 'panel' });

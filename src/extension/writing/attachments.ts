@@ -2,7 +2,8 @@ import { readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { codeOf } from '../../common/errors';
-import { MOST_ATTACHED_TEXT, type DraftAttachment } from '../../ledger/attachment';
+import type { DraftAttachment } from '../../ledger/attachment';
+import { MOST_ATTACHED_TEXT } from '../../ledger/attachment-limits';
 import { imageTypeOf, MOST_IMAGE_BYTES } from '../../webview/shared/draft-attachments';
 
 const IMAGE_NAME = /\.(png|jpe?g|gif|webp)$/i;

@@ -1,4 +1,5 @@
-import { MOST_ATTACHED_TEXT, type DraftAttachment, type Image } from '../../ledger/attachment';
+import type { DraftAttachment, Image } from '../../ledger/attachment';
+import { MOST_ATTACHED_TEXT } from '../../ledger/attachment-limits';
 import { imageTypeOf, MOST_IMAGE_BYTES } from '../shared/draft-attachments';
 
 /** No encoding needs more bytes than this for what counts as one character. */

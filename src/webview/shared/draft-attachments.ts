@@ -1,4 +1,5 @@
-import { MOST_IMAGE_LENGTH, type DraftAttachment, type Image } from '../../ledger/attachment';
+import type { DraftAttachment, Image } from '../../ledger/attachment';
+import { MOST_IMAGE_LENGTH } from '../../ledger/attachment-limits';
 
 /** The largest image, in bytes, whose base64 stays within the limit. */
 export const MOST_IMAGE_BYTES = (MOST_IMAGE_LENGTH / 4) * 3;
