@@ -3,6 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { isAlive } from '../support/alive';
 import { useEditor } from '../support/editor/editor';
+import { WIDTHS } from '../support/editor/workbench';
 import { agentPids, promptsSeen, scriptedServer } from '../support/scripted-agent';
 
 const editor = useEditor(() => ({
@@ -18,13 +19,14 @@ test('chat, allow, deny, reload and two crashes lose nothing', async () => {
   const window = await editor.open(folder);
   const { panel } = window;
   // Only rows near the view are in the page, and this test reads them all.
-  await window.page.setViewportSize({ width: 1280, height: 2400 });
+  await window.page.setViewportSize({ width: 1280, height: 2000 });
 
   // The composer has the keyboard, so the user just types.
   await window.newConversation();
   await panel.composer.and(panel.frame.locator(':focus')).waitFor();
   await window.page.keyboard.type('hello\n');
   await panel.reply('You said: hello');
+  await window.setSideBarWidth(WIDTHS.wide);
 
   await panel.send('write notes.txt new', 'say Edited.');
   await window.notifications('Edit(notes.txt)').waitFor();
@@ -48,7 +50,7 @@ test('chat, allow, deny, reload and two crashes lose nothing', async () => {
   expect(await panel.composer.inputValue()).toBe('a draft');
 
   // A crash in the middle of a reply. Words come 20 ms apart, and at most a second's may be lost.
-  await panel.send('stream 100000');
+  await panel.send('stream 400', 'wait');
   await panel.composer.fill('another draft');
   await panel.reply('word150');
   await editor.killExtensionHosts();

@@ -270,6 +270,7 @@ test('a message’s attachments open their file or a preview', async () => {
 });
 
 test('the rows pass axe-core and fit, in each theme and at each width', async () => {
+  await window.page.setViewportSize({ width: 1280, height: 1500 });
   await panel.send('!echo hello');
   await panel.button('Don’t send').waitFor();
   await panel.send(

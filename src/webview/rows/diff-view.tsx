@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Diff } from '../../ledger/call';
 import { shorten } from '../../ledger/call-name';
-import { IconButton, LinkButton } from '../components/controls';
+import { LinkButton } from '../components/controls';
 import { ExactText } from '../components/exact-text';
 import { openRow, useRowChoice } from '../state/disclosure';
 import { request } from '../state/panel';
@@ -35,7 +35,7 @@ export function DiffView({ id, diff, folder }: Props): ReactNode {
           </FileLink>
         </span>
         <DiffCounts diffs={[diff]} />
-        <IconButton icon="diff" label="Open diff" onClick={openDiff} />
+        <LinkButton onClick={openDiff}>Open diff</LinkButton>
       </figcaption>
       {shown.map((line, index) => (
         <Line key={index} line={line} />
