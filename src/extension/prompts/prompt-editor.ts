@@ -55,11 +55,11 @@ function completionsAt(
     return [];
   }
   const isClosed = line.slice(caret.character).trimStart().startsWith('}');
-  return Object.entries(VARIABLES).map(([label, detail]) => ({
-    label,
-    detail,
-    kind: vscode.CompletionItemKind.Variable,
-    insertText: isClosed ? label : `${label}}}`,
-    range: new vscode.Range(caret.translate(0, -typed.length), caret),
-  }));
+  return Object.entries(VARIABLES).map(([name, meaning]) => {
+    const item = new vscode.CompletionItem(name, vscode.CompletionItemKind.Variable);
+    item.detail = meaning;
+    item.insertText = isClosed ? name : `${name}}}`;
+    item.range = new vscode.Range(caret.translate(0, -typed.length), caret);
+    return item;
+  });
 }
