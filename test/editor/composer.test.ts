@@ -42,7 +42,9 @@ beforeAll(async () => {
 
 describe('the message box', () => {
   test('typing starts the agent, and an input method keeps its Enter', async () => {
-    expect(await panel.button('Model: Small').count()).toBe(0);
+    await panel.button('Model: Small').waitFor();
+    await window.command('Quipu: Close Agent');
+    await panel.button('Model: Small').waitFor({ state: 'hidden' });
     await panel.composer.fill('にほん');
     await panel.button('Model: Small').waitFor();
     await panel.composer.dispatchEvent('keydown', { key: 'Enter', isComposing: true });
@@ -318,17 +320,26 @@ describe('attachments', () => {
 
   test('an agent that takes no images says so, and the draft stays', async () => {
     await window.newConversation('plain');
+    await panel.send('say Ready.');
+    await panel.reply('Ready.');
     await paste({ 'logo.png': PICTURE });
-    await chips().waitFor();
-    await panel.composer.fill('say Look.');
-    await panel.composer.press('Enter');
     await alert('takes no images').waitFor();
-    expect(await panel.composer.inputValue()).toBe('say Look.');
-    await panel.button('Remove logo.png').click();
-
-    await paste({ 'other.png': PICTURE });
-    await alert(/takes no images\.$/).waitFor();
     expect(await chips().count()).toBe(0);
+
+    // Of a stopped agent, nobody knows yet.
+    await window.command('Quipu: Close Agent');
+    await vi.waitFor(async () => {
+      await paste({ 'logo.png': PICTURE });
+      expect(await chips().count()).toBe(1);
+    }, PATIENCE);
+    await panel.composer.fill('say Look.');
+    await vi.waitFor(async () => {
+      await paste({ 'logo.png': PICTURE });
+      expect(await alert('takes no images').count()).toBe(1);
+    }, PATIENCE);
+    await panel.composer.press('Enter');
+    await alert('Remove them to send the message').waitFor();
+    expect(await panel.composer.inputValue()).toBe('say Look.');
   });
 });
 

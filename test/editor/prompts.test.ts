@@ -90,8 +90,8 @@ test('"/" lists commands and prompts, whose variables are those of the agent', a
   await panel.composer.press('Enter');
   const { blocks } = await vi.waitUntil(() => promptsSeen(state)[0], PATIENCE);
   expect(blocks[0]?.split('\n')).toEqual([
-    expect.stringMatching(/^scripted$/i),
-    expect.stringMatching(/^agent:/),
+    'scripted',
+    expect.stringMatching(/^scripted-\w+$/),
     'scripted',
     project,
     'project',
@@ -135,7 +135,11 @@ test('deleting keeps a malformed entry, and an empty library offers to manage it
     await panel.frame.getByText('You have no saved prompts.').waitFor({ timeout: 2000 });
   }, PATIENCE);
   await search().press('Enter');
-  await window.pickRows('Entry 1 of quipu.prompts needs a "text"').waitFor();
+  await window.pickRows('New Prompt').waitFor();
+  expect(await window.pickRows().allInnerTexts()).toEqual([
+    expect.stringContaining('New Prompt'),
+    expect.stringContaining('Entry 1 of quipu.prompts needs a "text"'),
+  ]);
 });
 
 function search(): Locator {
