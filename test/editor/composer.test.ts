@@ -177,10 +177,10 @@ describe('the queue', () => {
     await panel.button('Stop').waitFor();
     await panel.send('say Original.');
     await panel.button('Edit queued message').click();
-    await field().fill('say Better.');
+    await window.page.keyboard.type(' And more.');
     await panel.button('Stop').click();
     await panel.reply('Original.');
-    await holds('say Better.');
+    await holds('say Original. And more.');
     await alert('Your text is in the message box').waitFor();
     await panel.idle();
   });

@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import fuzzysort, { type Snapshot } from 'fuzzysort';
 
 const LEAST_FRESH_MS = 1000;
@@ -39,7 +40,10 @@ export class FileIndex {
   async #renew(): Promise<Listing> {
     const start = Date.now();
     const paths = await this.list();
-    const snapshot = fuzzysort.snapshot(paths);
+    // Making paths ready for search holds up the extension host, and mostly they are the same.
+    const known = this.#listing;
+    const snapshot =
+      known && isDeepStrictEqual(known.paths, paths) ? known.snapshot : fuzzysort.snapshot(paths);
     const end = Date.now();
     const freshUntil = end + Math.max(LEAST_FRESH_MS, (end - start) * FRESHNESS_FACTOR);
     this.#listing = { paths, snapshot, freshUntil };

@@ -2,15 +2,7 @@ import { memo, type ReactNode } from 'react';
 import type { DraftAttachment } from '../../ledger/attachment';
 import { nameAttachment } from '../../ledger/folds/attachment-name';
 import { Icon, IconButton } from '../components/controls';
-
-export const ATTACHMENT_ICONS: Record<DraftAttachment['kind'], string> = {
-  file: 'file',
-  folder: 'folder',
-  selection: 'selection',
-  problems: 'warning',
-  text: 'file-text',
-  image: 'file-media',
-};
+import { ATTACHMENT_ICONS } from '../rows/attachments';
 
 interface Props {
   attachments: DraftAttachment[];

@@ -1,4 +1,5 @@
 import { useEffect, useId, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { Icon } from '../components/controls';
 import { isComposing } from '../components/keys';
 import type { Library, Prompt } from '../protocol/writing';
 import { ask } from '../state/host';
@@ -84,7 +85,8 @@ export function PromptList({ scope, onChoose, onClose }: Props): ReactNode {
           </p>
         )}
         {library?.problems.map((problem) => (
-          <p key={problem} className="popup-note">
+          <p key={problem} className="popup-note line small">
+            <Icon name="warning" />
             {problem}
           </p>
         ))}

@@ -109,7 +109,7 @@ function Editor({ scope, message, onClose }: EditorProps): ReactNode {
   }
 
   return (
-    <li className="queued-editor">
+    <li ref={moveCaretToEnd} className="queued-editor">
       <TextField
         label="Queued message"
         value={text}
@@ -124,6 +124,11 @@ function Editor({ scope, message, onClose }: EditorProps): ReactNode {
       <Button onClick={close}>Cancel</Button>
     </li>
   );
+}
+
+function moveCaretToEnd(item: HTMLElement | null): void {
+  const field = item?.querySelector('textarea');
+  field?.setSelectionRange(field.value.length, field.value.length);
 }
 
 function giveBack(scope: string, text: string, cause: string): void {

@@ -1,10 +1,10 @@
 import { nameAttachment } from '../../ledger/folds/attachment-name';
 import type { AgentCommand } from '../../room/views';
 import type { Mention, Prompt } from '../protocol/writing';
+import { ATTACHMENT_ICONS } from '../rows/attachments';
 import { draftOf } from '../state/draft';
 import { ask } from '../state/host';
 import { attempt } from '../state/panel';
-import { ATTACHMENT_ICONS } from './chips';
 import { insertText } from './insert-text';
 import { matching } from './matching';
 import type { Option } from './option-list';

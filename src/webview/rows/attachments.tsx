@@ -8,7 +8,7 @@ import { FileLink } from './file-link';
 import { SentImage } from './sent-image';
 import { useKept } from './use-kept';
 
-const ICONS: Record<Attachment['kind'], string> = {
+export const ATTACHMENT_ICONS: Record<Attachment['kind'], string> = {
   file: 'file',
   folder: 'folder',
   selection: 'selection',
@@ -72,7 +72,7 @@ function Chip({ attachment, name, isOpen, onToggle }: ChipProps): ReactNode {
       </span>
     ) : (
       <span className="sent-chip line small">
-        <Icon name={ICONS[attachment.kind]} />
+        <Icon name={ATTACHMENT_ICONS[attachment.kind]} />
         <span className="grow">{name}</span>
       </span>
     );
