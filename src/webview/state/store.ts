@@ -1,10 +1,13 @@
 import { useSyncExternalStore } from 'react';
 import { Emitter } from '../../common/emitter';
 
+const FRAME_MS = 17;
+const LONGEST_REST_MS = 100;
+
 /** A value that lives outside React, since messages from the host change it. */
 export class Store<Value> {
   readonly #changes = new Emitter<void>();
-  #awaitsFrame = false;
+  #isResting = false;
 
   constructor(private value: Value) {}
 
@@ -18,20 +21,26 @@ export class Store<Value> {
   }
 
   /**
-   * Tells listeners of a first change at once, and of those that follow it at the next frame, so
-   * that a slow render never builds up a backlog.
+   * Tells listeners of a first change at once, and of those that follow after its frame. A slow
+   * frame earns a rest: messages can reach the page one task at a time, and would queue up without
+   * end behind a render for each.
    */
   setByFrame(value: Value): void {
     this.value = value;
-    if (this.#awaitsFrame) {
+    if (this.#isResting) {
       return;
     }
-    this.#awaitsFrame = true;
-    requestAnimationFrame(() => {
-      this.#awaitsFrame = false;
+    this.#isResting = true;
+    const start = performance.now();
+    const wake = (): void => {
+      this.#isResting = false;
       if (this.value !== value) {
-        this.#changes.emit();
+        this.setByFrame(this.value);
       }
+    };
+    requestAnimationFrame(() => {
+      const overrun = Math.max(0, performance.now() - start - FRAME_MS);
+      setTimeout(wake, Math.min(2 * overrun, LONGEST_REST_MS));
     });
     this.#changes.emit();
   }
