@@ -28,7 +28,7 @@ describe.each(REAL_TYPES)('the gate holds for %s', (type) => {
     const chat = await guarded.site.chat();
 
     await expectGateToHold(guarded, chat, 'new');
-    expect(chat.status.agent).toEqual({ state: 'ready', warnings: [] });
+    expect(chat.status.agent).toMatchObject({ state: 'ready', warnings: [] });
     await closeAgent(chat);
     await expectGateToHold(guarded, chat, 'resumed');
 

@@ -69,7 +69,7 @@ async function reopen(
   }
   const method = canResume ? methods.agent.session.resume : methods.agent.session.load;
   try {
-    return { settings: await agent.request<unknown>(method, { ...params, sessionId }) };
+    return { settings: await agent.request(method, { ...params, sessionId }) };
   } catch (error) {
     // Most agents answer an unknown id with a plain internal error, so any refusal counts.
     if (error instanceof RequestError && !isSignedOut(error)) {
