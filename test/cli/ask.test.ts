@@ -23,7 +23,9 @@ describe('a turn', () => {
     const { code, stdout } = await shell.quipu('ask', '--agent', 'demo', '--yes', 'Fix', 'it');
     expect(code).toBe(0);
     expect(stdout).toMatch(/The tests pass.*\n$/);
-    expect(await shell.patchesOf('channel.message')).toEqual([{ text: 'Fix it' }]);
+    expect(await shell.patchesOf('channel.message')).toEqual([
+      { text: 'Fix it', place: 'terminal' },
+    ]);
   });
 
   test("declines the agent's question, and goes on", async () => {
