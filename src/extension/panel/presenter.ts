@@ -4,7 +4,6 @@ import { messageOf } from '../../common/errors';
 import {
   panelMessageSchema,
   type FocusTarget,
-  type HostMessage,
   type PanelMessage,
   type UncheckedRequest,
 } from '../../webview/protocol';
@@ -12,6 +11,7 @@ import type { Address } from '../rooms/address';
 import type { FolderRoom } from '../rooms/folder-room';
 import { showError } from '../show-error';
 import { setComposerFocus } from '../writing/composer-focus';
+import { Outbox } from './outbox';
 import { loadPage } from './page';
 import { answerRequest } from './requests';
 import type { PanelServices } from './services';
@@ -20,6 +20,11 @@ import { addressOf, type Subject } from './subject';
 
 /** Keeps one webview, wherever it is placed, in step with its subject, and answers it. */
 export class Presenter implements vscode.Disposable {
+  readonly #outbox = new Outbox((message) => {
+    if (!this.#isDisposed) {
+      void this.webview.postMessage(message);
+    }
+  });
   readonly #focuses = new Emitter<void>();
   readonly #messageListener: vscode.Disposable;
   readonly #draftListener: Disposable;
@@ -29,8 +34,6 @@ export class Presenter implements vscode.Disposable {
   #subject: Subject = { screen: { kind: 'opening' } };
   /** The screen that the page has, as JSON. */
   #postedScreen: string | undefined;
-  /** Holds the first messages while the page loads, so that its rows are read in the meantime. */
-  #outbox: HostMessage[] | undefined = [];
   #isDisposed = false;
 
   constructor(
@@ -49,7 +52,7 @@ export class Presenter implements vscode.Disposable {
     });
     this.#draftListener = services.drafts.onDidChange(({ scope, parts, source }) => {
       if (source !== this && this.#roomsByScope.has(scope)) {
-        this.#post({ type: 'draft', scope, draft: parts });
+        this.#outbox.post({ type: 'draft', scope, draft: parts });
       }
     });
     loadPage(webview, services.extension.extensionUri);
@@ -73,12 +76,12 @@ export class Presenter implements vscode.Disposable {
     const screen = JSON.stringify(subject.screen);
     if (screen !== this.#postedScreen) {
       this.#postedScreen = screen;
-      this.#post({ type: 'screen', screen: subject.screen, tab: this.tab });
+      this.#outbox.post({ type: 'screen', screen: subject.screen, tab: this.tab });
     }
   }
 
   focus(target: FocusTarget): void {
-    this.#post({ type: 'focus', target });
+    this.#outbox.post({ type: 'focus', target });
   }
 
   dispose(): void {
@@ -94,6 +97,9 @@ export class Presenter implements vscode.Disposable {
       case 'ready':
         this.#greet();
         return;
+      case 'received':
+        this.#outbox.acknowledge();
+        return;
       case 'focused':
         this.#focuses.emit();
         return;
@@ -105,10 +111,9 @@ export class Presenter implements vscode.Disposable {
   }
 
   #greet(): void {
-    const held = this.#outbox;
-    this.#outbox = undefined;
-    if (held) {
-      held.forEach((message) => this.#post(message));
+    const isFirstPage = !this.#outbox.isOpen;
+    this.#outbox.open();
+    if (isFirstPage) {
       return;
     }
     // The page was loaded anew, as when its panel moves to another window.
@@ -124,15 +129,15 @@ export class Presenter implements vscode.Disposable {
         throw new Error('This panel does not show that conversation.');
       }
       const answer = await answerRequest(request, { ...this.services, room, source: this });
-      this.#post({ type: 'answer', id, answer });
+      this.#outbox.post({ type: 'answer', id, answer });
     } catch (error) {
-      this.#post({ type: 'refusal', id, message: messageOf(error) });
+      this.#outbox.post({ type: 'refusal', id, message: messageOf(error) });
     }
   }
 
   #watch(room: FolderRoom, scope: string): void {
     this.#roomsByScope.set(scope, room);
-    this.#post({ type: 'draft', scope, draft: this.services.drafts.get(scope) });
+    this.#outbox.post({ type: 'draft', scope, draft: this.services.drafts.get(scope) });
     const watch: Promise<Disposable | undefined> = room
       .open()
       .then((client) =>
@@ -141,7 +146,7 @@ export class Presenter implements vscode.Disposable {
           (changes) => {
             // A watch that was given up while it loaded still delivers its first rows.
             if (this.#transcript?.watch === watch) {
-              this.#post({ type: 'transcript', scope, changes });
+              this.#outbox.post({ type: 'transcript', scope, changes });
             }
           },
           { previews: true },
@@ -157,13 +162,5 @@ export class Presenter implements vscode.Disposable {
   #unwatch(): void {
     void this.#transcript?.watch.then((watch) => watch?.dispose());
     this.#transcript = undefined;
-  }
-
-  #post(message: HostMessage): void {
-    if (this.#outbox) {
-      this.#outbox.push(message);
-    } else if (!this.#isDisposed) {
-      void this.webview.postMessage(message);
-    }
   }
 }

@@ -32,6 +32,8 @@ const shortcutSchema = z.enum([
 export const panelMessageSchema = z.discriminatedUnion('type', [
   /** Sent by each new page, which knows nothing yet. */
   z.object({ type: z.literal('ready') }),
+  /** Answers each `transcript` message, so that the host sends them no faster than they arrive. */
+  z.object({ type: z.literal('received') }),
   z.object({ type: z.literal('focused') }),
   z.object({ type: z.literal('shortcut'), shortcut: shortcutSchema }),
   z.object({ type: z.literal('request'), id: z.number(), request: requestSchema }),

@@ -1,0 +1,49 @@
+import { expect, test } from 'vitest';
+import { Outbox } from '../../src/extension/panel/outbox';
+import type { HostMessage } from '../../src/webview/protocol';
+
+const FOCUS: HostMessage = { type: 'focus', target: { kind: 'find' } };
+
+function batch(scope: string, ...texts: string[]): HostMessage {
+  return {
+    type: 'transcript',
+    scope,
+    changes: texts.map((text) => ({ type: 'text', id: 'r', text })),
+  };
+}
+
+function makeOutbox(): { outbox: Outbox; sent: HostMessage[] } {
+  const sent: HostMessage[] = [];
+  return { outbox: new Outbox((message) => sent.push(message)), sent };
+}
+
+test('nothing is sent until the page listens', () => {
+  const { outbox, sent } = makeOutbox();
+  [FOCUS, batch('s', 'a'), batch('other', 'b')].forEach((message) => outbox.post(message));
+  expect(sent).toEqual([]);
+  outbox.open();
+  expect(sent).toEqual([FOCUS, batch('s', 'a'), batch('other', 'b')]);
+});
+
+test('changes are joined while the page is behind, and no message overtakes them', () => {
+  const { outbox, sent } = makeOutbox();
+  outbox.open();
+  ['a', 'b', 'c', 'd'].forEach((text) => outbox.post(batch('s', text)));
+  expect(sent.splice(0)).toEqual([batch('s', 'a'), batch('s', 'b')]);
+
+  outbox.acknowledge();
+  outbox.post(batch('s', 'e'));
+  expect(sent.splice(0)).toEqual([batch('s', 'c', 'd')]);
+
+  outbox.post(FOCUS);
+  expect(sent).toEqual([batch('s', 'e'), FOCUS]);
+});
+
+test('a page that was loaded anew owes no acknowledgement', () => {
+  const { outbox, sent } = makeOutbox();
+  outbox.open();
+  ['a', 'b'].forEach((text) => outbox.post(batch('s', text)));
+  outbox.open();
+  outbox.post(batch('s', 'c'));
+  expect(sent).toHaveLength(3);
+});
