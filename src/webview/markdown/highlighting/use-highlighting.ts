@@ -7,6 +7,7 @@ import { themeStore, withRules } from './theme';
 
 export interface Highlighted {
   code: string;
+  themeName: string;
   tokens: Token[];
 }
 
@@ -34,7 +35,7 @@ export function useHighlighting(code: string, label: string): Highlighted | unde
         abandoned.signal,
       );
       if (tokens) {
-        const highlighted = { code, tokens };
+        const highlighted = { code, themeName: theme.name, tokens };
         cache.set(key, highlighted);
         startTransition(() => setLatest(highlighted));
       }
@@ -47,5 +48,6 @@ export function useHighlighting(code: string, label: string): Highlighted | unde
     };
   }, [code, language, theme, key]);
 
-  return cache.get(key) ?? latest;
+  // Plain code is readable in any theme, and another theme's colours may not be.
+  return cache.get(key) ?? (latest?.themeName === theme.name ? latest : undefined);
 }
