@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** A change to one file. `oldText` is null for a new file; either text may be only an excerpt. */
 export const diffSchema = z.object({

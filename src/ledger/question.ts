@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 const choices = z.array(
   z.object({ value: z.string(), title: z.string(), description: z.string().optional() }),

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { PATCHES, type Patch, type Verb } from './verbs';
 
 export const RECORD_VERSION = 1;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { attachmentSchema, imageSchema } from './attachment';
 import { callSchema, diffSchema } from './call';
 import { questionSchema, valuesSchema } from './question';
@@ -102,7 +102,7 @@ export const PATCHES = {
   'shell.ended': z.object({
     outcome: z.enum(['exited', 'cancelled', 'failed', 'interrupted']),
     exitCode: z.number().optional(),
-    /** Why it failed, or what was cut. */
+    /** Why it failed, or what ended it. */
     detail: z.string().optional(),
   }),
   /** Its result went with a prompt. */

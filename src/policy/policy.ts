@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { DEFAULT_DENIALS, DEFAULT_NAMES, POWER_FILES, type DefaultName } from './defaults';
 import type { Verdict } from './finding';
 import { PRESET_NAMES, stricterPreset, type Preset } from './presets';

@@ -15,7 +15,7 @@ const ACTIONS: Record<Action, string> = {
   readInside: 'a read inside the folder',
   readOutside: 'a read outside the folder',
   editInside: 'an edit inside the folder',
-  other: 'no rule matches',
+  other: 'a call that no list covers',
 };
 
 const rulesByTool = new WeakMap<Policy, Map<string, ListedRule[]>>();

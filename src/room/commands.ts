@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { draftAttachmentSchema, type Image } from '../ledger/attachment';
 import type { Position } from '../ledger/folds/order';
 import type { Row, Settlement } from '../ledger/folds/rows';
@@ -21,6 +21,8 @@ export const commandSchema = z.discriminatedUnion('type', [
     attachments: z.array(draftAttachmentSchema).optional(),
     place: placeSchema.optional(),
   }),
+  /** Sends the text and attachments of an earlier message as a new one. */
+  z.object({ type: z.literal('sendAgain'), scope, turn: z.string(), place: placeSchema }),
   /** These two fail once the message has left the queue. */
   z.object({ type: z.literal('editQueued'), scope, turn: z.string(), text: z.string() }),
   z.object({ type: z.literal('dropQueued'), scope, turn: z.string() }),
@@ -98,6 +100,7 @@ interface Results {
   newConversation: { scope: string };
   /** `turn` comes back in the turn's `EndingRow`. */
   send: { turn: string };
+  sendAgain: { turn: string };
   /** `isStale` says that the request had been settled before, as `settlement` tells. */
   settle: { settlement: Settlement; isStale: boolean };
   explain: Explanation;

@@ -1,7 +1,11 @@
 import { Emitter, type Disposable } from '../common/emitter';
 import { Serial } from '../common/serial';
+import { foldAll } from '../ledger/folds/fold';
 import type { AgentProfile } from '../ledger/folds/roster';
-import { ROOM_CHANNEL } from '../ledger/record';
+import { turnFold } from '../ledger/folds/turn';
+import { readAll } from '../ledger/reader';
+import { ROOM_CHANNEL, type Hash } from '../ledger/record';
+import type { Patch } from '../ledger/verbs';
 import { keepAttachments } from './attachments';
 import { OWNER } from './authors';
 import type { CommandOf } from './commands';
@@ -66,28 +70,52 @@ export class Conversations {
   /** Records the owner's message, and answers with the turn that it opens. */
   say({ scope, text, place, attachments: drafts = [] }: CommandOf<'send'>): Promise<string> {
     return this.#writes.run(async () => {
-      const { ledger, state, site } = this.#parts;
+      const { ledger, site } = this.#parts;
       this.get(scope);
       if (text.trim() === '' && drafts.length === 0) {
         throw new Error('The message is empty.');
       }
       const { attachments, causes } = await keepAttachments(ledger, drafts, site.folder);
-      if (state.scopes.get(scope)?.isArchived) {
-        const patch = { isArchived: false };
-        await changeScope(this.#parts, scope, { verb: 'scope.archived', patch });
-      }
-      const turn = newTurnId();
-      const latest = await ledger.store.query({ channel: scope, newestFirst: true, limit: 1 });
-      await ledger.commit({
-        author: OWNER,
-        channel: scope,
-        artifact: turn,
-        verb: 'channel.message',
-        patch: { text, place, attachments: drafts.length > 0 ? attachments : undefined },
-        causes: [...latest.map(({ hash }) => hash), ...causes],
-      });
-      return turn;
+      return this.#record(scope, { text, place, attachments }, causes);
     });
+  }
+
+  sayAgain({ scope, turn, place }: CommandOf<'sendAgain'>): Promise<string> {
+    return this.#writes.run(async () => {
+      const earlier = foldAll(
+        turnFold,
+        await readAll(this.#parts.ledger.store, { artifacts: [turn] }),
+      );
+      if (earlier?.scope !== scope || !earlier.message) {
+        throw new Error('This conversation has no such message.');
+      }
+      const { text, attachments, message } = earlier;
+      return this.#record(scope, { text, place, attachments }, [message.hash]);
+    });
+  }
+
+  async #record(scope: string, message: Patch<'channel.message'>, causes: Hash[]): Promise<string> {
+    const { ledger, state } = this.#parts;
+    if (state.scopes.get(scope)?.isArchived) {
+      await changeScope(this.#parts, scope, {
+        verb: 'scope.archived',
+        patch: { isArchived: false },
+      });
+    }
+    const turn = newTurnId();
+    const latest = await ledger.store.query({ channel: scope, newestFirst: true, limit: 1 });
+    await ledger.commit({
+      author: OWNER,
+      channel: scope,
+      artifact: turn,
+      verb: 'channel.message',
+      patch: {
+        ...message,
+        attachments: message.attachments?.length ? message.attachments : undefined,
+      },
+      causes: [...latest.map(({ hash }) => hash), ...causes],
+    });
+    return turn;
   }
 
   #revive(scope: string): Conversation {

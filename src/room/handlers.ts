@@ -2,7 +2,6 @@ import { readPage } from '../ledger/pages';
 import { readImage } from './attachments';
 import type { Command, CommandOf, Result } from './commands';
 import type { Conversations } from './conversations';
-import { exportMarkdown } from './history/export';
 import { search } from './history/search';
 import type { RoomParts } from './parts';
 import { recordConsent } from './permissions/launch-consent';
@@ -21,6 +20,9 @@ export function makeHandlers(parts: RoomParts, conversations: Conversations): Ha
     },
     async send(command) {
       return { turn: await conversations.say(command) };
+    },
+    async sendAgain(command) {
+      return { turn: await conversations.sayAgain(command) };
     },
     async editQueued({ scope, turn, text }) {
       await conversations.get(scope).changeQueued(turn, text);
@@ -99,6 +101,8 @@ export function makeHandlers(parts: RoomParts, conversations: Conversations): Ha
       return search(parts, command);
     },
     async exportMarkdown({ scope }) {
+      // Loaded on first use, for the sake of its Markdown parser.
+      const { exportMarkdown } = await import('./history/export');
       return { markdown: await exportMarkdown(parts, scope) };
     },
   };

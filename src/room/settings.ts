@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { BUILT_IN_TYPES } from '../agents/catalog';
 import type { AgentServer } from '../agents/contract';
 import type { RoomOptions } from './client';

@@ -43,7 +43,7 @@ describe('history', () => {
 
   test('Rename refuses an empty title and keeps another', async () => {
     await window.openMenu(window.treeRows('Trip to Lisbon'));
-    await window.chooseInMenu('Rename Conversation…');
+    await window.chooseInMenu('Rename Conversation...');
     await expect.poll(() => window.pickInput.inputValue()).toBe('Trip to Lisbon');
     await window.pickInput.fill(' ');
     await window.page.locator('.quick-input-message', { hasText: 'A title needs 1 to' }).waitFor();
@@ -77,7 +77,7 @@ describe('history', () => {
   });
 
   test('a search covers titles and content, and leads to a row far back', async () => {
-    await window.command('Quipu: Search Conversations…');
+    await window.command('Quipu: Search Conversations...');
     await window.pickRows('Holiday').waitFor();
     await window.pickInput.fill('zeppelin');
     await window.pickRows('Nothing matches.').waitFor();

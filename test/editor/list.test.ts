@@ -225,7 +225,7 @@ describe('a long reply', () => {
   });
 
   test('opens Find on a hit of the search across conversations', async () => {
-    await window.command('Quipu: Search Conversations…');
+    await window.command('Quipu: Search Conversations...');
     await window.pickInput.fill('Answer 432');
     await window.pickRows('Answer 432').first().click();
     await expect.poll(currentMatch).toBe('Answer 432');
@@ -287,4 +287,43 @@ describe('a reader who has scrolled up', () => {
     await expectInView(panel.endings('Failed'));
     await expect.poll(announced).toMatch(/failed\. .*No credit\./);
   });
+});
+
+test('a thought stays open under a reader who has scrolled up into it', async () => {
+  const steps = Array.from({ length: 100 }, (_, index) => `Step ${index}.`);
+  await window.newConversation();
+  await panel.send(`think ${steps.join('\\n\\n')}`, 'wait');
+  await expectInView(text('Step 99.'));
+  await scrollBy(-1000);
+  const offset = await offsetOf(text('Step 60.'));
+
+  await panel.button('Stop').click();
+  await panel.idle();
+
+  expect(await offsetOf(text('Step 60.'))).toBe(offset);
+});
+
+test('only the latest plan is a live checklist', async () => {
+  await window.newConversation();
+  await panel.send('plan Dig,Sow');
+  await panel.card('Plan').waitFor();
+
+  await panel.send('plan Reap');
+
+  await panel.button('Earlier plan').waitFor();
+  expect(await panel.card('Plan').innerText()).toContain('Reap');
+});
+
+test('a message that a reload stranded in the queue can be sent again', async () => {
+  await window.newConversation();
+  await panel.send('say Busy.', 'wait');
+  await panel.reply('Busy.');
+  await panel.send('say Later.');
+  await panel.card('Queue').waitFor();
+  await window.reload();
+
+  await panel.button('Send Again').click();
+
+  await panel.reply('Later.');
+  expect(await panel.replies.count()).toBe(2);
 });

@@ -40,13 +40,13 @@ beforeAll(async () => {
 test("the button lists the user's own prompts, and Escape changes nothing", async () => {
   await panel.composer.fill('Untouched');
   await panel.button('Insert Prompt').click();
-  await lists('Explain', 'Facts', 'Review carefully', 'Manage Prompts…');
+  await lists('Explain', 'Facts', 'Review carefully', 'Manage Prompts...');
   await panel.frame.getByText(MALFORMED).waitFor();
   expect(await panel.violations()).toEqual([]);
   await window.screenshot('prompts list');
 
   await search().fill('mind');
-  await lists('Review carefully', 'Manage Prompts…');
+  await lists('Review carefully', 'Manage Prompts...');
   await search().dispatchEvent('keydown', { key: 'Enter', isComposing: true });
   await search().press('Escape');
   await window.page.keyboard.type('!');
@@ -58,7 +58,7 @@ test('the key opens the list, and the prompt replaces the selection', async () =
   await panel.composer.fill('Before THIS after');
   await panel.composer.evaluate((box) => box.setSelectionRange(7, 11));
   await keyboard.press('ControlOrMeta+Alt+I');
-  await lists('Explain', 'Facts', 'Review carefully', 'Manage Prompts…');
+  await lists('Explain', 'Facts', 'Review carefully', 'Manage Prompts...');
   for (const key of ['ArrowDown', 'ArrowDown', 'ArrowDown', 'ArrowUp', 'Enter']) {
     await keyboard.press(key);
   }
@@ -72,7 +72,7 @@ test('the clipboard is read when the prompt is chosen, and is not expanded', asy
   await panel.composer.fill('Please. ');
   await copy('too early');
   await panel.button('Insert Prompt').click();
-  await lists('Explain', 'Facts', 'Review carefully', 'Manage Prompts…');
+  await lists('Explain', 'Facts', 'Review carefully', 'Manage Prompts...');
   await copy('Unexpected {{date}}');
   await search().press('Enter');
   await holds('Please. Explain this error: Unexpected {{date}}');
@@ -102,7 +102,7 @@ test('"/" lists commands and prompts, whose variables are those of the agent', a
 });
 
 test('a prompt is written in an editor, which warns of unknown variables', async () => {
-  await window.command('Quipu: Manage Prompts…');
+  await window.command('Quipu: Manage Prompts...');
   await window.pickRows('Not a variable: typo').waitFor();
   await window.screenshot('prompts manage');
   await window.pick('New Prompt…');
@@ -160,7 +160,7 @@ async function copy(text: string): Promise<void> {
 }
 
 async function manage(prompt: string, action: string): Promise<void> {
-  await window.command('Quipu: Manage Prompts…');
+  await window.command('Quipu: Manage Prompts...');
   await window.pick(prompt);
   await window.pick(action);
 }

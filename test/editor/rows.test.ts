@@ -148,9 +148,9 @@ test('running and failed calls stay open, with their output clipped and plain', 
   expect(await panel.tools.first().innerText()).toMatch(/^Bash\s+sh hold.sh go$/);
 
   const output = panel.tools.last().locator('.printed pre');
-  expect(await output.innerText()).toMatch(/\n<b>red<\/b>\n1\n[^]*\n8$/);
+  expect(await output.innerText()).toMatch(/^21\n[^]*\n30$/);
   await panel.button('Show all 32 lines').click();
-  expect(await output.innerText()).toMatch(/\n30$/);
+  expect(await output.innerText()).toMatch(/\n<b>red<\/b>\n1\n[^]*\n30$/);
   await panel.button('Bash sh fail.sh: Failed').click();
   await output.waitFor({ state: 'detached' });
 });

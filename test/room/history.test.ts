@@ -58,6 +58,17 @@ describe('a conversation', () => {
     expect(markdown).toMatch(/````diff\n--- a\.txt[^]*\n\+```\n````\n\n\*\*Done\*\*\n$/);
   });
 
+  it('is exported with nothing that a preview would load', async () => {
+    const chat = await new Site().chat();
+    await chat.ask('say ![a](https://example.com/a) `vec![1](2)`\\n\\n<p>\\n<img src=b> ![c](c)');
+
+    const { markdown } = await chat.room.run({ type: 'exportMarkdown', scope: chat.scope });
+
+    expect(markdown).toContain(
+      '\\![a](https://example.com/a) `vec![1](2)`\n\n\\<p>\n\\<img src=b> \\![c](c)',
+    );
+  });
+
   it('tells of a turn that finishes or fails, and not of one that was stopped', async () => {
     const chat = await new Site().chat();
     const news = [];

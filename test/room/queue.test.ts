@@ -41,6 +41,22 @@ describe('a message sent during a turn', () => {
     ]);
   });
 
+  it('that a restart stranded can be sent again, with its attachments', async () => {
+    const site = new Site();
+    const before = await busyChat(site);
+    const { scope } = before;
+    const attachments = [{ kind: 'text' as const, name: 'trace.log', text: 'line 7' }];
+    const { turn } = await before.room.run({ type: 'send', scope, text: 'say one', attachments });
+    await before.room.close();
+    const chat = await site.chat();
+    expect(await chat.ending(turn)).toMatchObject({ isUnsent: true });
+
+    const again = await chat.room.run({ type: 'sendAgain', scope, turn, place: 'panel' });
+    await chat.ending(again.turn);
+
+    expect(site.prompts[1].blocks).toEqual(['say one', expect.stringContaining('line 7')]);
+  });
+
   it('cannot be made empty, nor changed once it is sent', async () => {
     const chat = await busyChat(new Site());
     const { room, scope } = chat;
@@ -78,9 +94,8 @@ describe('an open request', () => {
 
   it('does not hold a message from a terminal, which could not answer it', async () => {
     const { chat } = await chatWithRequestFromBefore(new Site());
-    const { room, scope } = chat;
 
-    const { turn } = await room.run({ type: 'send', scope, text: 'say hi', place: 'terminal' });
+    const turn = await chat.sendFromTerminal('say hi');
 
     expect((await chat.ending(turn)).outcome).toBe('replied');
   });

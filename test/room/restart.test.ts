@@ -85,7 +85,7 @@ describe('after a kill', () => {
     const chat = await site.chat();
     const [old] = chat.view.approvals;
 
-    const turn = await chat.send(step);
+    const turn = await chat.sendFromTerminal(step);
     const again = await until(() => chat.tools[1]?.approval);
     expect(await chat.settle(old.id, 'allow')).toMatchObject({ isStale: true });
     await chat.settle(again.id, 'deny');
@@ -99,7 +99,7 @@ describe('after a kill', () => {
     const site = new Site();
     await crashAt(site, 'tool.asked', 'run echo ran >> log.txt');
     const chat = await site.chat();
-    const turn = await chat.send('say busy', 'wait');
+    const turn = await chat.sendFromTerminal('say busy', 'wait');
     await until(() => chat.story.includes('reply: busy'));
 
     await chat.settle(chat.view.approvals[0].id, 'allow');

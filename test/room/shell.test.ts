@@ -79,11 +79,11 @@ describe('a command of the owner’s', () => {
     expect((await site.chat()).story).toEqual(['shell: interrupted, discarded']);
   });
 
-  it('keeps the start of a flood, and says so', async () => {
-    const row = await run(await new Site().chat(), 'yes | head -c 1000000');
+  it('keeps both ends of a flood, and says what it left out', async () => {
+    const row = await run(await new Site().chat(), 'echo first; yes | head -c 1000000; echo last');
 
-    expect(row.output).toHaveLength(256 * 1024);
-    expect(row.end.detail).toContain('Only the first 262144');
+    expect(row.output.length).toBeLessThan(300_000);
+    expect(row.output).toMatch(/first\n[^]*… 721,\d+ characters are left out …[^]*last\n$/);
   });
 
   it('names the cause when there is no shell, or no command', async () => {

@@ -157,6 +157,12 @@ export class Chat {
     return (await this.room.run({ type: 'send', scope, text: lines.join('\n') })).turn;
   }
 
+  /** Such a message is not held back by a request that an earlier turn left open. */
+  async sendFromTerminal(...lines: string[]): Promise<string> {
+    const message = { scope: this.scope, text: lines.join('\n'), place: 'terminal' as const };
+    return (await this.room.run({ type: 'send', ...message })).turn;
+  }
+
   /** Sends a message and waits for its turn to end. */
   async ask(...lines: string[]): Promise<EndingRow> {
     return this.ending(await this.send(...lines));

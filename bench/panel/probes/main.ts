@@ -122,7 +122,8 @@ function countNodes(): number {
 
 /** When the end of a conversation first comes into view. Only a webview's own page is watched. */
 async function watchOpening(): Promise<Opening | undefined> {
-  const isWebviewPage = location.pathname.endsWith('/fake.html');
+  // It lies two frames deep.
+  const isWebviewPage = window.parent !== window.top;
   const found = isWebviewPage ? await seen(ANY_END).result : undefined;
   return found && { sincePage: found.time - performance.timeOrigin, time: found.time };
 }

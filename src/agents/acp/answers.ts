@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { AgentError } from '../obstacle';
 
 // The SDK checks what an agent asks and announces, but hands on its answers as they came.

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Field, Question } from '../../ledger/question';
 import { optional } from './lenient';
 

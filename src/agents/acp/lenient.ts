@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** A field that can be done without: missing, null and malformed all read as undefined. */
 export function optional<Value>(

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { AgentCommand, Picker } from '../controls';
 import { listOf, optional } from './lenient';
 

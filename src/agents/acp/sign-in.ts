@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { RequestError, type AuthMethod } from '@agentclientprotocol/sdk';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { SignInMethod } from '../obstacle';
 import type { Program } from '../program';
 

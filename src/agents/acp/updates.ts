@@ -1,5 +1,5 @@
 import type { ContentBlock } from '@agentclientprotocol/sdk';
-import { z } from 'zod';
+import * as z from 'zod';
 import { planStepSchema } from '../../ledger/verbs';
 import { isObject } from '../json';
 import { listOf, optional } from './lenient';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { isObject } from '../json';
 import { editCall, replaceDiff, writeDiff } from './edits';
 import { pathSchema, readCall, searchCall, tool, type Tool } from './tools';

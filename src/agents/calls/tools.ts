@@ -1,6 +1,6 @@
 import path from 'node:path';
 import canonicalize from 'canonicalize';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Call } from '../../ledger/call';
 
 export const UNKNOWN_TOOL = 'Unknown tool';

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { ToolCallContent, ToolCallUpdate, ToolKind } from '@agentclientprotocol/sdk';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Diff } from '../../ledger/call';
 import { isObject } from '../json';
 

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { globTool, readTool, replaceTool, writeTool } from '../calls/file-tools';
 import {
   fetchTool,

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Call } from '../../ledger/call';
 import { patchCall } from '../calls/apply-patch';
 import {

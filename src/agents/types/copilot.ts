@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Call } from '../../ledger/call';
 import { patchCall } from '../calls/apply-patch';
 import { editCall, replaceDiff } from '../calls/edits';

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { ToolKind } from '@agentclientprotocol/sdk';
-import { z } from 'zod';
+import * as z from 'zod';
 import { quoteForShell } from '../../common/quote';
 import type { Call } from '../../ledger/call';
 import { editCall } from '../calls/edits';

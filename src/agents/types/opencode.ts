@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Call } from '../../ledger/call';
 import { planStepSchema } from '../../ledger/verbs';
 import { patchCall } from '../calls/apply-patch';

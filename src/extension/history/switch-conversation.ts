@@ -15,7 +15,7 @@ const ACTIONS: Item[] = [
     alwaysShow: true,
   },
   {
-    label: 'Search Conversations…',
+    label: 'Search Conversations...',
     iconPath: new vscode.ThemeIcon('search'),
     command: 'quipu.searchConversations',
     alwaysShow: true,

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type * as vscode from 'vscode';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Emitter, type Disposable } from '../../common/emitter';
 import { draftAttachmentSchema, type DraftAttachment } from '../../ledger/attachment';
 import type { SavedDraft } from '../../webview/protocol/writing';

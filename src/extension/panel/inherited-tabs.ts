@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { z } from 'zod';
+import * as z from 'zod';
 import { addressSchema, isSameAddress, type Address } from '../rooms/address';
 import { showError } from '../show-error';
 import { TAB_TYPE, type Tab } from './tab';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Emitter, type Disposable } from '../../common/emitter';
 import type { FocusTarget } from '../../webview/protocol';
 import { addressSchema, isSameAddress, type Address } from '../rooms/address';

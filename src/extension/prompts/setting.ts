@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Library, Prompt } from '../../webview/protocol/writing';
 
 export const NOT_A_LIST = 'The setting quipu.prompts must be a list, written between [ and ].';

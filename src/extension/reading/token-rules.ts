@@ -1,6 +1,6 @@
 import { parse } from 'jsonc-parser';
 import * as vscode from 'vscode';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { TokenRule } from '../../webview/protocol/reading';
 
 const MOST_INCLUDES = 8;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { AgentView, ConversationView, RoomView } from '../../room/views';
 
 /** Names a conversation in this window. Plain data, so that it can be saved and passed around. */

@@ -73,7 +73,7 @@ export function registerWriting(
       const address = await panels.conversationIn(room);
       const client = await room.open();
       await client.run({ type: 'send', scope: address.scope, place: 'panel', ...message });
-      await panels.show(address, { kind: 'composer' });
+      await panels.show(address, { kind: 'composer', hasSent: true });
     }
   }
 

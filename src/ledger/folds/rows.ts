@@ -51,7 +51,7 @@ export interface ToolRow extends RowBase {
   bypassed?: 'allow' | 'ask' | 'deny';
   /** Present if the owner was asked. */
   approval?: Approval;
-  /** The start of the output. The ledger has `outputLength` characters of it. */
+  /** Both ends of a long output. The ledger has `outputLength` characters of it. */
   output: string;
   outputLength: number;
   /** What the agent says it changed; before that, what it proposed. */
@@ -92,6 +92,8 @@ export interface EndingRow extends RowBase {
   detail?: string;
   /** The turn in which Quipu goes on by itself, to tell the agent why it was denied. */
   next?: string;
+  /** The message was still queued, so the agent never got it. */
+  isUnsent: boolean;
   /** Absent if the turn never ran, or was interrupted. */
   attribution?: Attribution;
 }

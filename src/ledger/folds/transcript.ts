@@ -1,3 +1,4 @@
+import { abridged } from '../../common/abridged';
 import type { Interaction } from '../record';
 import { approvalOf } from './approval';
 import { foldAll, type Fold } from './fold';
@@ -76,7 +77,7 @@ function toolRow(tool: ToolState, approval: Approval | undefined): Row {
     subject: decision?.subject,
     bypassed: tool.bypass?.verdict,
     approval,
-    output: output.slice(0, OUTPUT_LIMIT),
+    output: abridged(output, OUTPUT_LIMIT),
     outputLength: output.length,
     diffs: result?.diffs.length ? result.diffs : proposed,
   };

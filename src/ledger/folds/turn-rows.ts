@@ -46,6 +46,7 @@ export function endingRow(turn: TurnState): EndingRow | undefined {
     id: `${id}/end`,
     position: positionOf(end),
     turn: id,
+    isUnsent: !turn.prompt,
     attribution: attributionOf(turn),
   } as const;
   return end.verb === 'turn.ended'

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Log } from '../../common/log';
 import { entrySchema, type Entry, type Hash, type StoredEntry } from '../record';
 import type { Query, Store } from '../store';

@@ -6,11 +6,12 @@ import { nameAttachment } from '../../ledger/folds/attachment-name';
 import type { MessageRow, QuestionRow, Row, ToolRow } from '../../ledger/folds/rows';
 import { newestFirst } from '../../ledger/pages';
 import type { RoomParts } from '../parts';
+import { inert } from './inert-markdown';
 
 const STEP_MARKS = { pending: '○', in_progress: '◐', completed: '✓' };
 const DIFF_LIMIT_MS = 1000;
 
-/** The whole conversation. Messages and replies are copied as they are, and all else is fenced. */
+/** The whole conversation. Messages and replies stay Markdown, and calls and outputs are fenced. */
 export async function exportMarkdown(
   { ledger, state, site }: RoomParts,
   scope: string,
@@ -38,7 +39,7 @@ export async function exportMarkdown(
     }
     blocks.push(...own);
   }
-  return `${blocks.join('\n\n')}\n`;
+  return `${inert(blocks.join('\n\n'))}\n`;
 }
 
 function blocksOf(row: Row, folder: string): string[] {
@@ -75,16 +76,12 @@ function messageBlocks({ text, attachments }: MessageRow, folder: string): strin
   return [text.trim(), names.join('\n')];
 }
 
-function toolBlocks(
-  { call, status, diffs, output, outputLength }: ToolRow,
-  folder: string,
-): string[] {
-  const cut = outputLength - output.length;
+function toolBlocks({ call, status, diffs, output }: ToolRow, folder: string): string[] {
   return [
     `**Tool call** (${status})`,
     fenced(describeCall(call, folder)),
     ...diffs.map((diff) => fenced(unifiedDiff(diff, folder), 'diff')),
-    output && fenced(cut > 0 ? `${output}\n… (${cut} more characters in the ledger)` : output),
+    output && fenced(output),
   ];
 }
 

@@ -3,13 +3,16 @@ import path from 'node:path';
 import type { AgentSite } from '../../agents/contract';
 import { spawnTree, type Exit } from '../../agents/process/tree';
 import { within } from '../../agents/step';
+import { gapOf } from '../../common/abridged';
 import { deferred } from '../../common/deferred';
 import { messageOf } from '../../common/errors';
 import type { Patch } from '../../ledger/verbs';
 
 export type ShellEnd = Patch<'shell.ended'>;
 
-const MOST_OUTPUT = 256 * 1024;
+/** Of a flood, only the start is streamed. Its end follows when the command is over. */
+const HEAD_LENGTH = 256 * 1024;
+const TAIL_LENGTH = 16 * 1024;
 /** For output that is still in a pipe, or held open by a process that escaped its tree. */
 const DRAIN_LIMIT_MS = 1000;
 
@@ -24,8 +27,11 @@ export async function runShell(
   onOutput: (text: string) => void,
 ): Promise<ShellEnd> {
   let printed = 0;
+  let tail = '';
   function print(text: string): void {
-    onOutput(text.slice(0, Math.max(0, MOST_OUTPUT - printed)));
+    const room = Math.max(0, HEAD_LENGTH - printed);
+    onOutput(text.slice(0, room));
+    tail = (tail + text.slice(room)).slice(-TAIL_LENGTH);
     printed += text.length;
   }
 
@@ -42,7 +48,9 @@ export async function runShell(
     const exit = await Promise.race([tree.exited, cancelled.promise]);
     await tree.end();
     await within(DRAIN_LIMIT_MS, drained);
-    return exit ? endOf(exit, printed) : { outcome: cancel.reason as ShellEnd['outcome'] };
+    const lost = printed - HEAD_LENGTH - TAIL_LENGTH;
+    onOutput(lost > 0 ? gapOf(lost) + tail : tail);
+    return exit ? endOf(exit) : { outcome: cancel.reason as ShellEnd['outcome'] };
   } catch (error) {
     return { outcome: 'failed', detail: `The shell could not be run: ${messageOf(error)}` };
   }
@@ -54,10 +62,8 @@ function invocation(line: string, env: NodeJS.ProcessEnv): { command: string; ar
     : { command: env.SHELL || '/bin/sh', args: ['-l', '-c', line] };
 }
 
-function endOf({ code, signal }: Exit, printed: number): ShellEnd {
-  const remarks = [
-    code === null && `It was ended by ${signal ?? 'the system'}.`,
-    printed > MOST_OUTPUT && `Only the first ${MOST_OUTPUT} of ${printed} characters are kept.`,
-  ].filter(Boolean);
-  return { outcome: 'exited', exitCode: code ?? undefined, detail: remarks.join(' ') || undefined };
+function endOf({ code, signal }: Exit): ShellEnd {
+  return code === null
+    ? { outcome: 'exited', detail: `It was ended by ${signal ?? 'the system'}.` }
+    : { outcome: 'exited', exitCode: code };
 }

@@ -1,11 +1,12 @@
 import type { PromptBlock } from '../../agents/contract';
+import { abridged } from '../../common/abridged';
 import { fenced } from '../../common/fenced';
 import type { Attachment } from '../../ledger/attachment';
 import type { ShellRow } from '../../ledger/folds/rows';
 import { readImage } from '../attachments';
 import type { RoomParts } from '../parts';
 
-/** In characters, for each command. The end of an output usually says more than its middle. */
+/** In characters, for each command. */
 const RESULT_BUDGET = 30_000;
 
 export async function attachmentBlock(
@@ -37,15 +38,10 @@ export async function attachmentBlock(
 }
 
 export function resultBlock({ command, output, end }: ShellRow): string {
-  const half = RESULT_BUDGET / 2;
-  const shown =
-    output.length > RESULT_BUDGET
-      ? `${output.slice(0, half)}\n… (cut) …\n${output.slice(-half)}`
-      : output;
   return [
     'The user ran this command in your folder:',
     fenced(command),
     `Its exit code was ${end?.exitCode ?? 'none'}. ${end?.detail ?? ''}`.trim(),
-    fenced(shown),
+    fenced(abridged(output, RESULT_BUDGET)),
   ].join('\n');
 }

@@ -48,11 +48,14 @@ export function Composer({ screen, onSend }: Props): ReactNode {
         focusStore.set(undefined);
         boxRef.current?.focus();
         setShowsPrompts(target.opensPrompts === true);
+        if (target.hasSent) {
+          onSend();
+        }
       }
     };
     takeFocus();
     return focusStore.subscribe(takeFocus);
-  }, []);
+  }, [onSend]);
 
   function focusBox(): void {
     boxRef.current?.focus();

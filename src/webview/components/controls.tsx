@@ -36,9 +36,13 @@ export function Button({
   );
 }
 
-export function LinkButton({ onClick, children }: ButtonProps): ReactNode {
+export function LinkButton({
+  isExpanded,
+  onClick,
+  children,
+}: ButtonProps & { isExpanded?: boolean }): ReactNode {
   return (
-    <button type="button" className="link-button" onClick={onClick}>
+    <button type="button" className="link-button" aria-expanded={isExpanded} onClick={onClick}>
       {children}
     </button>
   );

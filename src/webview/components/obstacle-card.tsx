@@ -40,9 +40,12 @@ export function ObstacleCard({ agentName, obstacle, scope }: Props): ReactNode {
       return (
         <Card icon="account" tone="attention" title={`Sign in to ${agentName}`}>
           <Cause message={obstacle.message} />
-          {obstacle.methods.map(({ id, name, description, terminal }) => (
+          {obstacle.methods.map(({ id, name, description, terminal }, index) => (
             <div key={id} className="sign-in-method">
-              <Button isPrimary onClick={() => request({ type: 'signIn', scope, method: id })}>
+              <Button
+                isPrimary={index === 0}
+                onClick={() => request({ type: 'signIn', scope, method: id })}
+              >
                 {name}
               </Button>
               {description && <p className="muted">{description}</p>}

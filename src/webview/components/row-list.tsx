@@ -5,6 +5,7 @@ import { keepPlace } from '../list/places';
 import type { Reader } from '../list/reader';
 import { ShownItems } from '../list/shown-items';
 import type { ConversationScreen } from '../protocol';
+import { isScrolledUpStore } from '../state/disclosure';
 import { focusStore, transcriptStore } from '../state/panel';
 import { useStore } from '../state/store';
 import '../styles/list.css';
@@ -38,10 +39,13 @@ export function RowList({ screen, reader, finder }: Props): ReactNode {
       reader.viewport.setItems(items, transcript.earlierThan);
     }
   }, [reader, transcript, approvals, questions]);
-  useEffect(
-    () => viewport.place.subscribe(() => keepPlace(scope, viewport.place.get())),
-    [scope, viewport],
-  );
+  useEffect(() => {
+    isScrolledUpStore.set(viewport.place.get() !== undefined);
+    return viewport.place.subscribe(() => {
+      keepPlace(scope, viewport.place.get());
+      isScrolledUpStore.set(viewport.place.get() !== undefined);
+    });
+  }, [scope, viewport]);
   useFocusTargets(reader, finder, transcript !== undefined);
 
   // What the reader opens stays under the pointer, instead of rising to keep the end in view.

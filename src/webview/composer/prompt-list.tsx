@@ -17,7 +17,7 @@ interface Props {
 
 type PromptOption = Option & { prompt?: Prompt };
 
-const MANAGE: PromptOption = { icon: 'gear', label: 'Manage Prompts…' };
+const MANAGE: PromptOption = { icon: 'gear', label: 'Manage Prompts...' };
 
 /** The searchable list behind Insert Prompt. */
 export function PromptList({ scope, onChoose, onClose }: Props): ReactNode {

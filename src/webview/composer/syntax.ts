@@ -7,9 +7,12 @@ export interface Trigger {
   end: number;
 }
 
+/** Pasted Markdown may well start with one, and its lines must not reach a shell. */
+const MARKDOWN_IMAGE = /^!\[[^\]\n]*\][([]/;
+
 /** The shell command that a draft stands for. A space before the `!` makes it a message. */
 export function shellCommandIn(text: string): string | undefined {
-  return text.startsWith('!') ? text.slice(1).trim() : undefined;
+  return text.startsWith('!') && !MARKDOWN_IMAGE.test(text) ? text.slice(1).trim() : undefined;
 }
 
 export function triggerAt(text: string, caret: number): Trigger | undefined {

@@ -23,7 +23,7 @@ export interface Item extends Address {
   estimate: number;
   /** It stays mounted out of sight, so that what was typed in it is kept. */
   isPinned: boolean;
-  /** Nothing of the conversation follows it. */
+  /** Nothing follows it but the owner's own commands. */
   isLatest?: boolean;
 }
 
@@ -64,9 +64,10 @@ export class Items {
         items.push(...this.#itemsOf(row));
       }
     }
-    const latest = items.pop();
+    const index = items.findLastIndex(({ row }) => row?.kind !== 'shell');
+    const latest = items[index];
     if (latest) {
-      items.push({ ...latest, isLatest: true });
+      items[index] = { ...latest, isLatest: true };
     }
     // An open request must be in reach even when its row is on an earlier page.
     if (transcript.earlierThan) {

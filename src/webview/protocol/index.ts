@@ -1,5 +1,5 @@
 // All that crosses between the extension host and a panel. The panel imports only the types.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Position } from '../../ledger/folds/order';
 import type { Approval, QuestionRow } from '../../ledger/folds/rows';
 import type { ConversationView, TranscriptChange } from '../../room/views';

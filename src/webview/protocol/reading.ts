@@ -1,5 +1,5 @@
 // What the rows of a conversation ask of the editor.
-import { z } from 'zod';
+import * as z from 'zod';
 
 const scope = z.string();
 const ordinal = z.number().int().positive().optional();

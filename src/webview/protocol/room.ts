@@ -1,10 +1,11 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { CommandOf, Result } from '../../room/commands';
 
 /** The room's commands that a panel may give. The room's own schema checks their other fields. */
 export const roomRequestSchema = z.looseObject({
   type: z.enum([
     'send',
+    'sendAgain',
     'editQueued',
     'dropQueued',
     'runShell',

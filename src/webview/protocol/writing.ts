@@ -1,5 +1,5 @@
 // What the composer asks of the editor.
-import { z } from 'zod';
+import * as z from 'zod';
 import { draftAttachmentSchema, type DraftAttachment } from '../../ledger/attachment';
 
 const scope = z.string();
@@ -62,4 +62,6 @@ export interface Library {
 export interface ComposerTarget {
   kind: 'composer';
   opensPrompts?: boolean;
+  /** The command has sent a message for the user, so the view goes to its answer. */
+  hasSent?: boolean;
 }

@@ -49,7 +49,7 @@ export function AttributionLine({ row, attribution, scope }: Props): ReactNode {
         <time dateTime={new Date(time).toISOString()}>{describeTime(time)}</time>
         {' · '}
         {toolCount === 0 ? (
-          'no tools'
+          <span className="unbroken">no tools</span>
         ) : (
           <LinkButton onClick={() => attempt(showFirstCall())}>
             {toolCount} {toolCount === 1 ? 'tool' : 'tools'}

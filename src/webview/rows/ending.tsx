@@ -46,6 +46,11 @@ function Outcome({ row, scope, mayRetry }: Props): ReactNode {
         {outcome === 'failed' && mayRetry && (
           <Button onClick={() => request({ type: 'retry', scope })}>Retry</Button>
         )}
+        {row.isUnsent && (
+          <Button onClick={() => request({ type: 'sendAgain', scope, turn: row.turn })}>
+            Send Again
+          </Button>
+        )}
       </div>
     </div>
   );

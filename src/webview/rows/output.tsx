@@ -9,12 +9,10 @@ interface Props {
   output: string;
   /** Which part shows while it is clipped. */
   keep: 'start' | 'end';
-  /** How many more characters the ledger has. */
-  omitted?: number;
 }
 
 /** What a call or a command printed. It is clipped and not scrolled, so it never traps the wheel. */
-export function Output({ id, output, keep, omitted = 0 }: Props): ReactNode {
+export function Output({ id, output, keep }: Props): ReactNode {
   const { isUnclipped = false } = useRowChoice(id);
   const text = useMemo(() => plainOutput(output), [output]);
   if (text === '') {
@@ -24,7 +22,10 @@ export function Output({ id, output, keep, omitted = 0 }: Props): ReactNode {
   const lineCount = text.split('\n').length;
   const showAll = lineCount > 1 ? `Show all ${lineCount.toLocaleString()} lines` : 'Show all';
   const toggle = clipped !== text && (
-    <LinkButton onClick={() => chooseForRow(id, { isUnclipped: !isUnclipped })}>
+    <LinkButton
+      isExpanded={isUnclipped}
+      onClick={() => chooseForRow(id, { isUnclipped: !isUnclipped })}
+    >
       {isUnclipped ? 'Show less' : showAll}
     </LinkButton>
   );
@@ -32,9 +33,6 @@ export function Output({ id, output, keep, omitted = 0 }: Props): ReactNode {
     <div className="printed">
       {keep === 'end' && toggle}
       <pre>{isUnclipped ? text : clipped}</pre>
-      {omitted > 0 && (isUnclipped || !toggle) && (
-        <p className="muted small">{omitted.toLocaleString()} more characters are on record.</p>
-      )}
       {keep === 'start' && toggle}
     </div>
   );

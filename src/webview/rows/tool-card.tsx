@@ -72,12 +72,7 @@ export function ToolCard({ row, folder }: { row: ToolRow; folder: string }): Rea
         <div className="details">
           <CallDetails id={id} call={call} diffs={diffs} folder={folder} />
           {!isToldByDiffs && (
-            <Output
-              id={id}
-              output={output}
-              keep="start"
-              omitted={row.outputLength - output.length}
-            />
+            <Output id={id} output={output} keep={status === 'failed' ? 'end' : 'start'} />
           )}
         </div>
       )}

@@ -1,6 +1,6 @@
 // Rows unmount as the reader scrolls, so what the reader opened or closed is kept here.
-import { useSyncExternalStore } from 'react';
-import { Store } from './store';
+import { useState, useSyncExternalStore } from 'react';
+import { Store, useStore } from './store';
 
 export interface RowChoice {
   /** Absent until the reader chooses, and until then the row decides for itself. */
@@ -12,6 +12,8 @@ export interface RowChoice {
 const NO_CHOICE: RowChoice = {};
 
 const choices = new Store<ReadonlyMap<string, RowChoice>>(new Map());
+
+export const isScrolledUpStore = new Store(false);
 
 export function chooseForRow(id: string, choice: RowChoice): void {
   const all = choices.get();
@@ -27,8 +29,17 @@ export function useRowChoice(id: string): RowChoice {
   return useSyncExternalStore(choices.subscribe, () => choices.get().get(id) ?? NO_CHOICE);
 }
 
-/** Whether a row is open, and a way to toggle it. The default holds until the reader chooses. */
+/**
+ * Whether a row is open, and a way to toggle it. The default holds until the reader chooses, but a
+ * row does not close by itself under a reader who has scrolled up, and may be in the middle of it.
+ */
 export function useDisclosure(id: string, isOpenByDefault: boolean): [boolean, () => void] {
-  const { isOpen = isOpenByDefault } = useRowChoice(id);
+  const isScrolledUp = useStore(isScrolledUpStore);
+  const [wasOpen, setWasOpen] = useState(isOpenByDefault);
+  const staysOpen = isOpenByDefault || (wasOpen && isScrolledUp);
+  if (staysOpen !== wasOpen) {
+    setWasOpen(staysOpen);
+  }
+  const { isOpen = staysOpen } = useRowChoice(id);
   return [isOpen, () => chooseForRow(id, { isOpen: !isOpen })];
 }

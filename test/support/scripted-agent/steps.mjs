@@ -53,7 +53,7 @@ export function makeSteps(sessionId, cancelled) {
   return {
     run,
     say: (text) => say(text.replaceAll('\\n', '\n')),
-    think: (text) => chunk('agent_thought_chunk', text),
+    think: (text) => chunk('agent_thought_chunk', text.replaceAll('\\n', '\n')),
     plan(names) {
       const entries = names.split(',').map((content, index) => ({
         content,
