@@ -11,7 +11,7 @@ import type { Interaction } from '../ledger/record';
 import type { Usage } from '../ledger/verbs';
 import type { RoomParts } from './parts';
 import { Previews } from './previews';
-import { isText, type TranscriptChange } from './views';
+import { isFromAgent, isText, type TranscriptChange } from './views';
 
 const FRAME_MS = 16;
 
@@ -123,7 +123,8 @@ export class TranscriptFeed implements Disposable {
     this.#grownRows.clear();
     this.#changedRows.clear();
     if (changes.length > 0) {
-      this.#lastSent = performance.now();
+      // The owner's own message starts no stream, and must not make the reply wait a frame.
+      this.#lastSent = changes.some(isFromAgent) ? performance.now() : this.#lastSent;
       this.#listener(changes);
     }
   }

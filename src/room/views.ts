@@ -114,3 +114,7 @@ export function applyChanges(rows: Row[], changes: TranscriptChange[]): Row[] {
 export function isText(row: Row): row is TextRow {
   return row.kind === 'reply' || row.kind === 'thought' || row.kind === 'quote';
 }
+
+export function isFromAgent(change: TranscriptChange): boolean {
+  return change.type !== 'row' || change.row.kind !== 'message';
+}

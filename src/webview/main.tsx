@@ -18,9 +18,6 @@ if (root) {
       document.documentElement.classList.add('in-tab');
       saveState({ address: news.tab });
     }
-    if (news.type === 'transcript') {
-      post({ type: 'received' });
-    }
     receive(news);
   });
   // The editor does not tell an extension which of its panels has the keyboard.

@@ -88,5 +88,5 @@ function saved(scope: string): Partial<SavedDraft> {
 }
 
 function deliver(data: HostMessage): void {
-  page.dispatchEvent(new MessageEvent('message', { data }));
+  page.dispatchEvent(new MessageEvent('message', { data: [data] }));
 }

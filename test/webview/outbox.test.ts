@@ -14,7 +14,7 @@ function batch(scope: string, ...texts: string[]): HostMessage {
 
 function makeOutbox(): { outbox: Outbox; sent: HostMessage[] } {
   const sent: HostMessage[] = [];
-  return { outbox: new Outbox((message) => sent.push(message)), sent };
+  return { outbox: new Outbox((parcel) => sent.push(...parcel)), sent };
 }
 
 test('nothing is sent until the page listens', () => {
@@ -46,4 +46,19 @@ test('a page that was loaded anew owes no acknowledgement', () => {
   outbox.open();
   outbox.post(batch('s', 'c'));
   expect(sent).toHaveLength(3);
+});
+
+test('what a message sets off travels with the start of the reply, or soon without it', async () => {
+  const parcels: HostMessage[][] = [];
+  const outbox = new Outbox((parcel) => parcels.push(parcel));
+  outbox.open();
+
+  outbox.holdForReply();
+  [FOCUS, batch('s', 'a')].forEach((message) => outbox.post(message));
+  expect(parcels.splice(0)).toEqual([[FOCUS, batch('s', 'a')]]);
+
+  outbox.holdForReply();
+  outbox.post(FOCUS);
+  expect(parcels).toEqual([]);
+  await expect.poll(() => parcels).toEqual([[FOCUS]]);
 });

@@ -2,6 +2,7 @@
 import { afterPaint, findVisible, nextFrame, now } from './sight';
 
 const PATIENCE_MS = 120_000;
+const OPENING_PATIENCE_MS = 10_000;
 const ANY_END = /ENDx\w+x\d{13}/;
 
 export interface TurnTimes {
@@ -122,8 +123,17 @@ function countNodes(): number {
 
 /** When the end of a conversation first comes into view. Only a webview's own page is watched. */
 async function watchOpening(): Promise<Opening | undefined> {
-  // It lies two frames deep.
-  const isWebviewPage = window.parent !== window.top;
-  const found = isWebviewPage ? await seen(ANY_END).result : undefined;
-  return found && { sincePage: found.time - performance.timeOrigin, time: found.time };
+  // That page lies two frames deep. Polling it at other times would slow what is timed then.
+  const [load] = window.top?.performance.getEntriesByType('navigation') ?? [];
+  const isReloaded = (load as PerformanceNavigationTiming | undefined)?.type === 'reload';
+  const deadline = window.parent !== window.top && isReloaded ? now() + OPENING_PATIENCE_MS : 0;
+  while (now() < deadline) {
+    // The editor rewrites the document to load the page, which can drop a pending frame request.
+    await Promise.race([nextFrame(), new Promise((resolve) => setTimeout(resolve, 50))]);
+    const time = await afterPaint();
+    if (findVisible(document.childNodes, ANY_END)) {
+      return { sincePage: time - performance.timeOrigin, time };
+    }
+  }
+  return undefined;
 }

@@ -1,20 +1,24 @@
+import { isFromAgent } from '../../room/views';
 import type { HostMessage } from '../../webview/protocol';
 
 type Changes = Extract<HostMessage, { type: 'transcript' }>;
 
-/** With one, each batch would wait for the round trip of the one before. */
+/** With one, each parcel would wait for the round trip of the one before. */
 const MOST_IN_TRANSIT = 2;
+const LONGEST_HOLD_MS = 50;
 
 /**
- * Sends a page its messages in order, and no faster than it takes them. The way to a page has a
- * cost for each message, so on a busy machine sixty batches a second would pile up in transit.
+ * Sends a page its messages in order, in parcels, and no faster than it takes them. The way to a
+ * page costs about 10 ms for each parcel, whatever its size, so on a busy machine sixty a second
+ * would pile up in transit.
  */
 export class Outbox {
   #waiting: HostMessage[] = [];
   #inTransit = 0;
   #isOpen = false;
+  #hold: NodeJS.Timeout | undefined;
 
-  constructor(private readonly send: (message: HostMessage) => void) {}
+  constructor(private readonly send: (parcel: HostMessage[]) => void) {}
 
   /** Until then it holds all, so that the first rows can be read while the page loads. */
   get isOpen(): boolean {
@@ -28,6 +32,11 @@ export class Outbox {
     this.#flush();
   }
 
+  /** Sending a message sets off half a dozen small changes, which a quick reply would queue behind. */
+  holdForReply(): void {
+    this.#hold ??= setTimeout(() => this.#release(), LONGEST_HOLD_MS);
+  }
+
   post(message: HostMessage): void {
     const last = this.#waiting.at(-1);
     if (message.type === 'transcript' && continues(last, message)) {
@@ -35,31 +44,41 @@ export class Outbox {
     } else {
       this.#waiting.push(message);
     }
-    // Any other message goes at once, and takes along the changes that came before it.
-    if (message.type !== 'transcript' || this.#inTransit < MOST_IN_TRANSIT) {
+    if (message.type === 'transcript' && message.changes.some(isFromAgent)) {
+      this.#release();
+    } else {
       this.#flush();
     }
   }
 
-  /** The page has received one batch of changes. */
+  /** The page has received a parcel with changes in it. */
   acknowledge(): void {
     this.#inTransit = Math.max(0, this.#inTransit - 1);
-    if (this.#inTransit < MOST_IN_TRANSIT) {
-      this.#flush();
-    }
+    this.#flush();
+  }
+
+  #release(): void {
+    clearTimeout(this.#hold);
+    this.#hold = undefined;
+    this.#flush();
   }
 
   #flush(): void {
-    if (!this.#isOpen) {
-      return;
+    const parcel = this.#waiting;
+    // Only changes wait for the page. Any other message goes at once, and takes them along.
+    const isDue = this.#inTransit < MOST_IN_TRANSIT || !parcel.every(isChanges);
+    if (this.#isOpen && !this.#hold && isDue && parcel.length > 0) {
+      this.#waiting = [];
+      this.#inTransit += Number(parcel.some(isChanges));
+      this.send(parcel);
     }
-    const messages = this.#waiting;
-    this.#waiting = [];
-    this.#inTransit += messages.filter(({ type }) => type === 'transcript').length;
-    messages.forEach((message) => this.send(message));
   }
 }
 
+function isChanges(message: HostMessage | undefined): message is Changes {
+  return message?.type === 'transcript';
+}
+
 function continues(last: HostMessage | undefined, { scope }: Changes): last is Changes {
-  return last?.type === 'transcript' && last.scope === scope;
+  return isChanges(last) && last.scope === scope;
 }

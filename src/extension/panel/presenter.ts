@@ -20,9 +20,9 @@ import { addressOf, type Subject } from './subject';
 
 /** Keeps one webview, wherever it is placed, in step with its subject, and answers it. */
 export class Presenter implements vscode.Disposable {
-  readonly #outbox = new Outbox((message) => {
+  readonly #outbox = new Outbox((parcel) => {
     if (!this.#isDisposed) {
-      void this.webview.postMessage(message);
+      void this.webview.postMessage(parcel);
     }
   });
   readonly #focuses = new Emitter<void>();
@@ -127,6 +127,9 @@ export class Presenter implements vscode.Disposable {
       const room = this.#roomsByScope.get(request.scope);
       if (!room) {
         throw new Error('This panel does not show that conversation.');
+      }
+      if (request.type === 'send') {
+        this.#outbox.holdForReply();
       }
       const answer = await answerRequest(request, { ...this.services, room, source: this });
       this.#outbox.post({ type: 'answer', id, answer });

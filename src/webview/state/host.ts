@@ -9,7 +9,7 @@ const unanswered = new Map<number, Deferred<unknown>>();
 let lastId = 0;
 
 export function connect(onNews: (news: News) => void): void {
-  window.addEventListener('message', ({ data: message }: MessageEvent<HostMessage>) => {
+  function take(message: HostMessage): void {
     switch (message.type) {
       case 'answer':
         unanswered.get(message.id)?.resolve(message.answer);
@@ -20,6 +20,13 @@ export function connect(onNews: (news: News) => void): void {
       default:
         onNews(message);
     }
+  }
+
+  window.addEventListener('message', ({ data: parcel }: MessageEvent<HostMessage[]>) => {
+    if (parcel.some(({ type }) => type === 'transcript')) {
+      post({ type: 'received' });
+    }
+    parcel.forEach(take);
   });
   post({ type: 'ready' });
 }
