@@ -2,9 +2,7 @@ import type { Row } from '../ledger/folds/rows';
 import { rowsOf } from '../ledger/folds/transcript';
 import type { Drafted } from '../ledger/ledger';
 import type { Interaction } from '../ledger/record';
-
-/** Later than any clock. Records are saved in order, so one that is not follows all that are. */
-const UNSAVED_TIME = 2 ** 52;
+import { UNSAVED_TIME } from './views';
 
 /**
  * Rows for what an agent has just reported, until the ledger has them. They are made by the same

@@ -85,6 +85,12 @@ export type TranscriptChange =
   /** Adds to the text of a reply, thought or quote. */
   | { type: 'text'; id: string; text: string };
 
+/**
+ * A preview's position is from this time on, which no clock reaches. Records are saved in order, so
+ * one that is not saved follows all that are.
+ */
+export const UNSAVED_TIME = 2 ** 52;
+
 /** Rows that did not change keep their identity. */
 export function applyChanges(rows: Row[], changes: TranscriptChange[]): Row[] {
   const byId = new Map(rows.map((row) => [row.id, row]));

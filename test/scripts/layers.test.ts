@@ -30,7 +30,8 @@ const WITHIN_THE_RULES = {
   'room/room.ts': "import '../agents/launch'; export type Thing = string;",
   'room/cycle-back.ts': "import './cycle';",
   'cli/main.ts': "import '../room/room';",
-  'extension/main.ts': "import 'vscode'; import '../room/room'; import '../webview/protocol/index';",
+  'extension/main.ts':
+    "import 'vscode'; import '../room/room'; import '../webview/protocol/index';",
   'webview/protocol/index.ts': '',
   'webview/main.ts': "import type { Thing } from '../room/room';",
   '../test/helper.ts': '',

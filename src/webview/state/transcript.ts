@@ -1,7 +1,7 @@
 import { compare, type Position } from '../../ledger/folds/order';
 import type { Row } from '../../ledger/folds/rows';
 import type { Usage } from '../../ledger/verbs';
-import { applyChanges, type TranscriptChange } from '../../room/views';
+import { applyChanges, UNSAVED_TIME, type TranscriptChange } from '../../room/views';
 
 /** The part of a conversation that the panel has loaded. */
 export interface Transcript {
@@ -17,8 +17,6 @@ export interface Transcript {
 
 /** Before every row. */
 export const BEGINNING: Position = { time: 0, hash: '' };
-/** A row that is shown before the ledger has it is placed from here on, and then moves. */
-const UNSAVED_TIME = 2 ** 52;
 
 export function isSaved({ time }: Position): boolean {
   return time < UNSAVED_TIME;
