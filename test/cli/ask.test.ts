@@ -77,8 +77,8 @@ describe('a turn', () => {
     mkdirSync(shell.cwd);
     await shell.quipu('ask', '--continue', '--', '--second');
     expect(await shell.patchesOf('channel.message')).toEqual([
-      { text: 'first' },
-      { text: '--second' },
+      { text: 'first', place: 'terminal' },
+      { text: '--second', place: 'terminal' },
     ]);
   });
 });

@@ -29,7 +29,7 @@ test('Enter sends, unless it comes with Shift or from an input method', async ()
   await panel.composer.pressSequentially('second');
   await panel.composer.dispatchEvent('keydown', { key: 'Enter', isComposing: true });
   expect(await panel.composer.inputValue()).toBe('first\nsecond');
-  await window.screenshot('new conversation');
+  expect(await window.reviewLooks('new conversation')).toEqual([]);
 
   await panel.composer.press('Enter');
   await panel.reply('You said: second');
@@ -57,7 +57,7 @@ test('a failed turn shows its cause, and Retry sends it again', async () => {
   expect(await panel.endings('Failed').innerText()).toContain('The model is overloaded.');
   await panel.button('Retry').click();
   await expect.poll(() => panel.endings('Failed').count()).toBe(2);
-  await window.screenshot('failed turn');
+  expect(await window.reviewLooks('failed turn')).toEqual([]);
 });
 
 test('hostile Markdown stays text', async () => {

@@ -34,11 +34,13 @@ describe('history', () => {
     await panel.reply('Answer 150');
     await begin('Train the model');
 
-    expect(await window.treeRows().allInnerTexts()).toEqual([
-      expect.stringContaining('scripted'),
-      expect.stringMatching(/Train the model\s*Idle · (now|\dm ago)/),
-      expect.stringMatching(/Trip to Lisbon.*· (now|\dm ago)/s),
-    ]);
+    await expect
+      .poll(() => window.treeRows().allInnerTexts())
+      .toEqual([
+        expect.stringContaining('scripted'),
+        expect.stringMatching(/Train the model\s*Idle · (now|\dm ago)/),
+        expect.stringMatching(/Trip to Lisbon.*· (now|\dm ago)/s),
+      ]);
   });
 
   test('Rename refuses an empty title and keeps another', async () => {
@@ -50,7 +52,7 @@ describe('history', () => {
     await window.pickInput.fill('Holiday $(plan)');
     await window.pickInput.press('Enter');
     await window.treeRows('Holiday').waitFor();
-    expect(await window.treeRows('Lisbon').count()).toBe(0);
+    await expect.poll(() => window.treeRows('Lisbon').count()).toBe(0);
   });
 
   test('an archived conversation is out of the way, and menus offer what applies', async () => {
@@ -61,11 +63,13 @@ describe('history', () => {
     await window.screenshot('conversation menu');
     await window.chooseInMenu('Archive Conversation');
     await window.treeRows('Archived').waitFor();
-    expect(await window.treeRows('Holiday').count()).toBe(0);
+    await expect.poll(() => window.treeRows('Holiday').count()).toBe(0);
 
     await window.clickInTitle('Conversation', 'Switch Conversation');
     await window.pickRows('Holiday').waitFor();
-    expect(await window.pickRows().last().innerText()).toMatch(/Holiday \$\(plan\).*Archived/s);
+    await expect
+      .poll(() => window.pickRows().last().innerText())
+      .toMatch(/Holiday \$\(plan\).*Archived/s);
     await window.screenshot('switch conversation');
     await window.pick('Holiday $(plan)');
     await panel.reply('Answer 150');
@@ -89,7 +93,7 @@ describe('history', () => {
     const hit = window.pickRows('Take the night train.').first();
     await expect.poll(() => window.pickRows().count()).toBe(5);
     expect(await hit.innerText()).toContain('Holiday');
-    expect(await window.pickRows().first().innerText()).toContain('Train the model');
+    await expect.poll(() => window.pickRows().first().innerText()).toContain('Train the model');
     await window.screenshot('search conversations');
 
     await hit.click();

@@ -153,7 +153,9 @@ test('Test Permission Rule explains a call as it is typed', async () => {
   await window.pickInput.fill('Bash(ls $(pwd) && touch forbidden.txt)');
   await window.pickRows('Part: allow').first().waitFor();
   await window.screenshot('test rule');
-  expect(await window.pickRows().first().innerText()).toMatch(/deny.*forbidden\*\) in user/s);
+  await expect
+    .poll(() => window.pickRows().first().innerText())
+    .toMatch(/deny.*forbidden\*\) in user/s);
   await window.pickInput.press('Escape');
 });
 
@@ -262,12 +264,11 @@ function field(name: string): Locator {
   return panel.frame.getByRole('textbox', { name, exact: true });
 }
 
-/** Also checks that the state fits a narrow side bar. */
+/** Also checks that the state fits the narrowest side bar. */
 async function screenshots(name: string): Promise<void> {
-  await window.screenshot(name);
+  expect(await window.reviewLooks(name)).toEqual([]);
   await window.setSideBarWidth(220);
   await expect.poll(() => panel.scroller.evaluate((box) => box.clientWidth)).toBeLessThan(230);
-  await window.screenshot(`${name} narrow`);
   expect(await panel.scroller.evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
   await window.setSideBarWidth(420);
 }

@@ -136,10 +136,12 @@ test('deleting keeps a malformed entry, and an empty library offers to manage it
   }, PATIENCE);
   await search().press('Enter');
   await window.pickRows('New Prompt').waitFor();
-  expect(await window.pickRows().allInnerTexts()).toEqual([
-    expect.stringContaining('New Prompt'),
-    expect.stringContaining('Entry 1 of quipu.prompts needs a "text"'),
-  ]);
+  await expect
+    .poll(() => window.pickRows().allInnerTexts())
+    .toEqual([
+      expect.stringContaining('New Prompt'),
+      expect.stringContaining('Entry 1 of quipu.prompts needs a "text"'),
+    ]);
 });
 
 function search(): Locator {

@@ -61,7 +61,7 @@ test('a wrong default type is named, with a way to the setting', async () => {
 
   await window.showQuipu();
   await panel.button('New Conversation').waitFor();
-  await window.screenshot('welcome');
+  expect(await window.reviewLooks('welcome')).toEqual([]);
   await window.clearNotifications();
 });
 
@@ -78,7 +78,7 @@ test('a failed launch shows the command, the exit code and stderr', async () => 
   expect(card).toContain(process.execPath);
   expect(card).toMatch(/Exit\s+.*7/);
   expect(card).toMatch(/Error output\s+Cannot find module left-pad/);
-  await window.screenshot('launch failed');
+  expect(await window.reviewLooks('launch failed')).toEqual([]);
 });
 
 test('a slow start shows its steps and their time, and can be cancelled', async () => {
@@ -86,7 +86,7 @@ test('a slow start shows its steps and their time, and can be cancelled', async 
   const current = panel.card('Starting slow').getByRole('listitem').last();
   await expect.poll(() => current.innerText()).toMatch(/\s[1-9]\d* s$/);
   await expect.poll(() => agentPids(slowState).filter(isAlive)).toHaveLength(1);
-  await window.screenshot('starting');
+  expect(await window.reviewLooks('starting')).toEqual([]);
 
   await panel.button('Cancel').click();
   await panel.card('Starting slow').waitFor({ state: 'hidden' });
@@ -100,7 +100,7 @@ test('a missing agent is offered for installation, which shows how it goes', asy
   await window.newConversation('Codex');
   const offer = panel.card('Codex is not installed');
   expect(await offer.innerText()).toMatch(/@agentclientprotocol\/codex-acp@\d/);
-  await window.screenshot('missing');
+  expect(await window.reviewLooks('missing')).toEqual([]);
 
   const asked = once(registry, 'request');
   await panel.button('Install').click();
@@ -120,7 +120,7 @@ test('signing in sends the message that was refused', async () => {
   await panel.card('Sign in to by-token').waitFor();
   await panel.send('hello');
   await panel.endings('Failed').waitFor();
-  await window.screenshot('signed out');
+  expect(await window.reviewLooks('signed out')).toEqual([]);
 
   await panel.button('Use a token').click();
   await panel.reply('You said: hello');

@@ -27,7 +27,7 @@ test('with no folder, the panel says what to do', async () => {
   await window.command('Quipu: New Conversation');
   await window.panel.button('Open Folder').waitFor();
   expect(await window.panel.text()).toContain('Open a folder to begin');
-  await window.screenshot('no folder');
+  expect(await window.reviewLooks('no folder')).toEqual([]);
 
   await window.panel.button('Open Folder').click();
   await window.page.locator('.quick-input-title', { hasText: 'Open Folder' }).waitFor();
@@ -95,7 +95,7 @@ test('a room that another process holds opens by itself once it is free', async 
   const window = await editor.open(folder);
   await window.showQuipu();
   expect(await window.panel.frame.getByRole('alert').innerText()).toContain(`${process.pid}`);
-  await window.screenshot('room held');
+  expect(await window.reviewLooks('room held')).toEqual([]);
 
   await holder.close();
   await window.panel.composer.waitFor();
@@ -110,7 +110,7 @@ test('a damaged store is named and kept, and Retry opens it once it is out of th
   await window.showQuipu();
   expect(await window.panel.frame.getByRole('alert').innerText()).toContain('ledger.sqlite');
   expect(readFileSync(database, 'utf8')).toBe('not a database');
-  await window.screenshot('room damaged');
+  expect(await window.reviewLooks('room damaged')).toEqual([]);
 
   rmSync(database);
   await window.panel.button('Retry').click();
@@ -149,5 +149,5 @@ test('quipu.openOnStartup has the demo ready, and finds it again after a reload'
   await window.command('View: Show Explorer');
   await window.reload();
   await panel.reply('The tests pass.');
-  expect(await window.treeRows().count()).toBe(2);
+  await expect.poll(() => window.treeRows().count()).toBe(2);
 });
