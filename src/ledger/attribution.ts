@@ -21,7 +21,12 @@ export async function withAnswers(store: Store, scope: string, rows: Row[]): Pro
   spans.sort(compare);
   const verbs = ['tool.approved', 'tool.denied'];
   const filter = { channel: scope, verbs, after: spans[0], before: spans.at(-1) };
-  const answers = await readAll(store, filter);
+  return addAnswers(rows, await readAll(store, filter));
+}
+
+/** The same from records that are at hand, in any order. */
+export function addAnswers(rows: Row[], records: Interaction[]): Row[] {
+  const answers = records.toSorted(compare);
   return rows.map((row) => {
     if (row.kind !== 'ending' || !row.attribution) {
       return row;

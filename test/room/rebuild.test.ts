@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { addAnswers } from '../../src/ledger/attribution';
 import { groupByArtifact } from '../../src/ledger/folds/fold';
 import { compare } from '../../src/ledger/folds/order';
 import { rowsOf } from '../../src/ledger/folds/transcript';
@@ -69,7 +70,9 @@ describe('the ledger is the only state', () => {
     for (let digit = 0; digit < 20; digit++) {
       const key = (record: Interaction) => record.hash.slice(digit);
       const shuffled = records.toSorted((a, b) => key(a).localeCompare(key(b)));
-      expect(JSON.stringify(foldFromNothing(shuffled))).toBe(JSON.stringify(live.rows));
+      expect(JSON.stringify(addAnswers(foldFromNothing(shuffled), shuffled))).toBe(
+        JSON.stringify(live.rows),
+      );
     }
   });
 });
