@@ -79,6 +79,7 @@ export class Approvals {
         });
       }
       await this.#ledger.flush();
+      await this.#state.caughtUp();
     });
   }
 

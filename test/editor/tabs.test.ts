@@ -121,6 +121,10 @@ describe('two tabs and the side panel', () => {
 
   test('a tab that was behind another during a reload is found again', async () => {
     await left.composer.click();
+    // VS Code notices a webview's focus only a moment later.
+    await window.page
+      .locator('.editor-group-container.active [role=tab]', { hasText: 'Apples' })
+      .waitFor();
     await window.openFile('notes.txt');
     await window.reload();
     await window.treeRows('Apples').click();
