@@ -6,7 +6,7 @@ import { findProgram } from '../../src/agents/locate/find';
 import { isAlive } from '../support/alive';
 import { useEditor } from '../support/editor/editor';
 import type { Panel } from '../support/editor/panel';
-import type { Workbench } from '../support/editor/workbench';
+import { WIDTHS, type Workbench } from '../support/editor/workbench';
 import { agentPids, scriptedServer } from '../support/scripted-agent';
 
 /** An npm registry that keeps its callers waiting until it is told to refuse them. */
@@ -138,6 +138,8 @@ test('a sign-in that needs a terminal runs in one, and then retries', async () =
 
 test('the log shows ACP traffic when asked to', async () => {
   await window.newConversation('Demo agent (scripted)');
+  // The output view renders only what is in sight, and a message wraps over many lines.
+  await window.setSideBarWidth(WIDTHS.narrow);
   await window.command('Quipu: Show Log');
   const log = window.page.locator('.output-view .view-lines');
   await expect.poll(() => log.innerText()).toMatch(/from\sDemo\sagent.*"jsonrpc":"2.0"/);
