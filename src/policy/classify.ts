@@ -1,28 +1,18 @@
 import type { Call } from '../ledger/call';
-import { Files } from './files';
+import type { Files } from './files';
 import { strictest, type Decision, type Finding } from './finding';
 import { judgeByName, judgeUnclear } from './other-tools';
 import type { Policy } from './policy';
 import { byPreset } from './rulebook';
 import { judgeSearchTool } from './search/search-tool';
 import { judgeShell } from './shell/judge-shell';
-import type { Surroundings } from './surroundings';
 import { judgeFetch } from './web';
 
 /** As on Linux. Following the links in a longer one could take without bound. */
 const LONGEST_PATH = 4096;
 
 /** Every part of a call needs its own allow, and one denied part denies it all. */
-export function classify(
-  call: Call,
-  policy: Policy,
-  surroundings: Surroundings,
-): Promise<Decision> {
-  return classifyWith(call, new Files(policy, surroundings));
-}
-
-/** For calls of one moment, which can share what `files` has worked out. */
-export async function classifyWith(call: Call, files: Files): Promise<Decision> {
+export async function classify(call: Call, files: Files): Promise<Decision> {
   const [first = unnamed(call, files.policy), ...others] = await examine(call, files);
   const findings = [first, ...others];
   const { verdict, subject, rule, advice } = strictest(first, ...others);

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { Call } from '../ledger/call';
 import { classify } from './classify';
+import { Files } from './files';
 import type { Explanation } from './finding';
 import type { Policy } from './policy';
 import { patternToolNamed } from './rule';
@@ -14,7 +15,7 @@ export async function explain(
   policy: Policy,
   surroundings: Surroundings,
 ): Promise<Explanation> {
-  const decision = await classify(parseCall(text, surroundings), policy, surroundings);
+  const decision = await classify(parseCall(text, surroundings), new Files(policy, surroundings));
   return { ...decision, problems: policy.problems };
 }
 

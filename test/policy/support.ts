@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { Call } from '../../src/ledger/call';
 import { classify } from '../../src/policy/classify';
 import { explain } from '../../src/policy/explain';
+import { Files } from '../../src/policy/files';
 import { buildPolicy } from '../../src/policy/policy';
 import { surroundingsOf } from '../../src/room/permissions/surroundings';
 import { DIST, tempFolder } from '../support/sandbox';
@@ -39,7 +40,7 @@ export function policySite({ files = {}, links = {} }: Layout = {}) {
     const policy = buildPolicy({ user, repository, remembered: [] });
     return typeof call === 'string'
       ? explain(call, policy, surroundings)
-      : classify(call, policy, surroundings);
+      : classify(call, new Files(policy, surroundings));
   }
 
   async function verdict(call: Call | string, user?: unknown, ...repository: unknown[]) {

@@ -51,9 +51,8 @@ export interface ToolRow extends RowBase {
   bypassed?: 'allow' | 'ask' | 'deny';
   /** Present if the owner was asked. */
   approval?: Approval;
-  /** Both ends of a long output. The ledger has `outputLength` characters of it. */
+  /** Both ends of a long output. The ledger has all of it. */
   output: string;
-  outputLength: number;
   /** What the agent says it changed; before that, what it proposed. */
   diffs: Diff[];
 }

@@ -78,7 +78,6 @@ function toolRow(tool: ToolState, approval: Approval | undefined): Row {
     bypassed: tool.bypass?.verdict,
     approval,
     output: abridged(output, OUTPUT_LIMIT),
-    outputLength: output.length,
     diffs: result?.diffs.length ? result.diffs : proposed,
   };
 }

@@ -1,7 +1,7 @@
 import { Emitter, type Disposable } from '../../common/emitter';
 import type { Call } from '../../ledger/call';
 import type { RememberedRule } from '../../ledger/folds/permissions';
-import { classifyWith } from '../../policy/classify';
+import { classify } from '../../policy/classify';
 import { explain } from '../../policy/explain';
 import { Files } from '../../policy/files';
 import type { Decision, Explanation } from '../../policy/finding';
@@ -39,7 +39,7 @@ export class Permissions {
   }
 
   decide(call: Call, scope: string): Promise<Decision> {
-    return classifyWith(call, this.#filesFor(scope));
+    return classify(call, this.#filesFor(scope));
   }
 
   /**
@@ -52,7 +52,7 @@ export class Permissions {
       setImmediate(() => this.#moment.clear());
     }
     this.#moment.set(scope, files);
-    return classifyWith(call, files);
+    return classify(call, files);
   }
 
   explain(text: string, scope?: string): Promise<Explanation> {

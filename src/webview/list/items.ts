@@ -134,7 +134,6 @@ function rowAsking(approval: Approval): ToolRow {
     rule,
     approval,
     output: '',
-    outputLength: 0,
     diffs: call.kind === 'edit' ? call.diffs : [],
   };
 }

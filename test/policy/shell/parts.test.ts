@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { classify } from '../../../src/policy/classify';
+import { Files } from '../../../src/policy/files';
 import { buildPolicy } from '../../../src/policy/policy';
 import { loadShellParser } from '../../../src/room/permissions/shell-parser';
 import { tempFolder } from '../../support/sandbox';
@@ -202,7 +203,9 @@ it('denies every line while the grammar cannot be loaded', async () => {
   const policy = buildPolicy({ user: BYPASS, repository: [], remembered: [] });
   const surroundings = { ...shellSite().surroundings, shellParser };
 
-  expect(await classify({ kind: 'shell', command: 'ls' }, policy, surroundings)).toMatchObject({
+  expect(
+    await classify({ kind: 'shell', command: 'ls' }, new Files(policy, surroundings)),
+  ).toMatchObject({
     verdict: 'deny',
     rule: expect.stringContaining('grammar could not be loaded'),
   });
