@@ -174,7 +174,11 @@ export class Chat {
 
   /** Waits for an open request, and answers with its id. */
   async request(): Promise<string> {
-    const row = await until(() => this.tools.find((tool) => tool.status === 'waiting'));
+    // Rows come a frame after the room's view, so one may still show a request that has closed.
+    const isOpen = ({ id }: ToolRow) => this.view.approvals.some((open) => open.id === id);
+    const row = await until(() =>
+      this.tools.find((tool) => tool.status === 'waiting' && isOpen(tool)),
+    );
     return row.id;
   }
 
