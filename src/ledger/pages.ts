@@ -7,7 +7,7 @@ import { readAll } from './reader';
 import type { Store } from './store';
 
 const ROWS_PER_PAGE = 50;
-const RECORDS_PER_READ = 200;
+const RECORDS_PER_READ = 100;
 
 export interface Page {
   rows: Row[];

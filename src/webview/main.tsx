@@ -12,7 +12,9 @@ import { receive } from './state/panel';
 
 const root = document.getElementById('root');
 if (root) {
-  createRoot(root).render(<App />);
+  // The editor hides the page and holds its messages until it has loaded, and an icon that was
+  // drawn before then would make that wait for the font.
+  window.addEventListener('load', () => createRoot(root).render(<App />));
   connect((news) => {
     if (news.type === 'screen' && news.tab) {
       document.documentElement.classList.add('in-tab');

@@ -17,12 +17,20 @@ function makeOutbox(): { outbox: Outbox; sent: HostMessage[] } {
   return { outbox: new Outbox((parcel) => sent.push(...parcel)), sent };
 }
 
-test('nothing is sent until the page listens', () => {
+test('only the first rows go before the page listens, and they go again when it does', () => {
   const { outbox, sent } = makeOutbox();
-  [FOCUS, batch('s', 'a'), batch('other', 'b')].forEach((message) => outbox.post(message));
+  outbox.post(FOCUS);
   expect(sent).toEqual([]);
+
+  [batch('s', 'a'), batch('s', 'b')].forEach((message) => outbox.post(message));
+  const headStart = [{ type: 'headStart' }, FOCUS, batch('s', 'a')];
+  expect(sent.splice(0)).toEqual(headStart);
+
   outbox.open();
-  expect(sent).toEqual([FOCUS, batch('s', 'a'), batch('other', 'b')]);
+  expect(sent.splice(0)).toEqual([...headStart, batch('s', 'b')]);
+
+  outbox.open();
+  expect(sent).toEqual([]);
 });
 
 test('changes are joined while the page is behind, and no message overtakes them', () => {

@@ -14,13 +14,14 @@ const LONGEST_HOLD_MS = 50;
  */
 export class Outbox {
   #waiting: HostMessage[] = [];
+  #headStart: HostMessage[] | undefined;
   #inTransit = 0;
   #isOpen = false;
   #hold: NodeJS.Timeout | undefined;
 
   constructor(private readonly send: (parcel: HostMessage[]) => void) {}
 
-  /** Until then it holds all, so that the first rows can be read while the page loads. */
+  /** Until then it holds all but one parcel, with the first rows. */
   get isOpen(): boolean {
     return this.#isOpen;
   }
@@ -29,6 +30,10 @@ export class Outbox {
   open(): void {
     this.#isOpen = true;
     this.#inTransit = 0;
+    if (this.#headStart) {
+      this.send(this.#headStart);
+      this.#headStart = undefined;
+    }
     this.#flush();
   }
 
@@ -44,7 +49,9 @@ export class Outbox {
     } else {
       this.#waiting.push(message);
     }
-    if (message.type === 'transcript' && message.changes.some(isFromAgent)) {
+    if (message.type === 'transcript' && !this.#isOpen) {
+      this.#giveHeadStart();
+    } else if (message.type === 'transcript' && message.changes.some(isFromAgent)) {
       this.#release();
     } else {
       this.#flush();
@@ -55,6 +62,17 @@ export class Outbox {
   acknowledge(): void {
     this.#inTransit = Math.max(0, this.#inTransit - 1);
     this.#flush();
+  }
+
+  /**
+   * Spares the first rows the round trip of `ready`. The editor keeps a message for a page that is
+   * loading, but does not promise to, so `open` sends it again and the page takes it once.
+   */
+  #giveHeadStart(): void {
+    if (!this.#headStart) {
+      this.#headStart = [{ type: 'headStart' }, ...this.#waiting.splice(0)];
+      this.send(this.#headStart);
+    }
   }
 
   #release(): void {

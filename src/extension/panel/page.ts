@@ -1,18 +1,26 @@
 import { randomUUID } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import * as vscode from 'vscode';
 
-/** Loads the panel's page, which may use Quipu's own bundle and nothing else. */
+/**
+ * Loads the panel's page, which may use Quipu's own bundle and nothing else. Its script and style
+ * are inline: a file would come through the workbench, which is at its busiest when a window opens.
+ */
 export function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri): void {
   const dist = vscode.Uri.joinPath(extensionUri, 'dist');
-  const address = (file: string): string =>
-    webview.asWebviewUri(vscode.Uri.joinPath(dist, file)).toString();
+  const read = (file: string): string =>
+    readFileSync(vscode.Uri.joinPath(dist, file).fsPath, 'utf8');
+  const address = webview.asWebviewUri(dist).toString();
+  const style = read('webview.css').replaceAll('url("./', () => `url("${address}/`);
+  // esbuild has escaped `</script`. After `<!--`, HTML could miss the true end of the script.
+  const script = read('webview.js').replaceAll('<!--', String.raw`\x3C!--`);
   const nonce = randomUUID();
   const policy = [
     "default-src 'none'",
     "base-uri 'none'",
     "form-action 'none'",
     `script-src 'nonce-${nonce}'`,
-    `style-src ${webview.cspSource}`,
+    `style-src 'nonce-${nonce}'`,
     `font-src ${webview.cspSource}`,
     'img-src data:',
     // The page fetches the highlighter's script, and starts it as a worker.
@@ -22,17 +30,17 @@ export function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri): voi
 
   webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [dist] };
   webview.html = `<!doctype html>
-<html lang="en">
+<html lang="en" data-dist="${address}/">
   <head>
     <meta charset="utf-8">
     <meta http-equiv="Content-Security-Policy" content="${policy}">
     <meta name="viewport" content="width=device-width, initial-scale=1">
     <title>Quipu</title>
-    <link rel="stylesheet" href="${address('webview.css')}">
+    <style nonce="${nonce}">${style}</style>
   </head>
   <body>
     <div id="root"></div>
-    <script nonce="${nonce}" src="${address('webview.js')}"></script>
+    <script nonce="${nonce}">${script}</script>
   </body>
 </html>`;
 }

@@ -50,6 +50,8 @@ export type Answer<Type extends ConversationRequest['type']> = (RoomAnswers &
   WritingAnswers)[Type];
 
 export type HostMessage =
+  /** Heads the parcel that goes out while the page loads, and again once it is ready. */
+  | { type: 'headStart' }
   /** `tab` is the address that the page of an editor tab keeps, to be restored by. */
   | { type: 'screen'; screen: Screen; tab?: { room: string; scope: string } }
   /** The saved draft, ahead of a conversation's first screen. Later, the parts changed elsewhere. */

@@ -2,11 +2,12 @@ import { deferred, type Deferred } from '../../common/deferred';
 import type { Answer, ConversationRequest, HostMessage, PanelMessage, Shortcut } from '../protocol';
 
 /** What the host says unasked. */
-export type News = Exclude<HostMessage, { type: 'answer' | 'refusal' }>;
+export type News = Exclude<HostMessage, { type: 'answer' | 'refusal' | 'headStart' }>;
 
 const host = acquireVsCodeApi();
 const unanswered = new Map<number, Deferred<unknown>>();
 let lastId = 0;
+let hasHeadStart = false;
 
 export function connect(onNews: (news: News) => void): void {
   function take(message: HostMessage): void {
@@ -17,12 +18,18 @@ export function connect(onNews: (news: News) => void): void {
       case 'refusal':
         unanswered.get(message.id)?.reject(new Error(message.message));
         break;
+      case 'headStart':
+        hasHeadStart = true;
+        break;
       default:
         onNews(message);
     }
   }
 
   window.addEventListener('message', ({ data: parcel }: MessageEvent<HostMessage[]>) => {
+    if (hasHeadStart && parcel[0]?.type === 'headStart') {
+      return;
+    }
     if (parcel.some(({ type }) => type === 'transcript')) {
       post({ type: 'received' });
     }

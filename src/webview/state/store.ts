@@ -2,7 +2,7 @@ import { useSyncExternalStore } from 'react';
 import { Emitter } from '../../common/emitter';
 
 const FRAME_MS = 17;
-const LONGEST_REST_MS = 100;
+const LONGEST_REST_MS = 17;
 
 /** A value that lives outside React, since messages from the host change it. */
 export class Store<Value> {
@@ -40,7 +40,7 @@ export class Store<Value> {
     };
     requestAnimationFrame(() => {
       const overrun = Math.max(0, performance.now() - start - FRAME_MS);
-      setTimeout(wake, Math.min(2 * overrun, LONGEST_REST_MS));
+      setTimeout(wake, Math.min(overrun, LONGEST_REST_MS));
     });
     this.#changes.emit();
   }

@@ -1,9 +1,6 @@
 import { Serial } from '../../../common/serial';
 import type { Job, Outcome, Token } from './job';
 
-/** Beside the page's own script, which is known only while that first runs. */
-const PAGE_SCRIPT = document.currentScript?.getAttribute('src') ?? undefined;
-
 const jobs = new Serial();
 let started: Promise<Worker> | undefined;
 
@@ -17,7 +14,7 @@ export function highlight(job: Job, abandoned: AbortSignal): Promise<Token[] | u
 
 /** A webview's files come from another origin, from which no worker may start. */
 async function startWorker(): Promise<Worker> {
-  const response = await fetch(new URL('highlighter.js', PAGE_SCRIPT));
+  const response = await fetch(new URL('highlighter.js', document.documentElement.dataset.dist));
   if (!response.ok) {
     throw new Error(`The highlighter could not be loaded: ${response.status}`);
   }
