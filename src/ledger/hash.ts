@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import canonicalize from 'canonicalize';
 import type { Entry, Hash } from './record';
 
@@ -18,7 +18,7 @@ export function canonicalJson(value: unknown): string {
 }
 
 export function sha256(data: string | Uint8Array): Hash {
-  return createHash('sha256').update(data).digest('hex');
+  return hash('sha256', data);
 }
 
 export function hashPatch(patch: unknown): Hash {
@@ -28,17 +28,18 @@ export function hashPatch(patch: unknown): Hash {
 /** The patch counts by its own hash, so it can be stored apart or erased and the chain holds. */
 export function hashContent(content: Content): Hash {
   const { v, actor, role, channel, target, verb, patch_hash, effect, caused_by } = content;
+  // With its keys in order this is canonical as it stands, at a fraction of the cost.
   return sha256(
-    canonicalJson({
-      v,
+    JSON.stringify({
       actor,
-      role,
-      channel,
-      target,
-      verb,
-      patch: patch_hash,
-      effect,
       caused_by: sortCauses(caused_by),
+      channel,
+      effect,
+      patch: patch_hash,
+      role,
+      target: { anchor: target.anchor, artifact: target.artifact },
+      v,
+      verb,
     }),
   );
 }

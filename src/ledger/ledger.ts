@@ -1,4 +1,5 @@
 import { Emitter, type Disposable } from '../common/emitter';
+import { BurstWait, mayWait } from './burst-wait';
 import { hashContent, hashPatch, sortCauses } from './hash';
 import type { Identity } from './identity';
 import {
@@ -55,6 +56,7 @@ export class Ledger {
   readonly #drafted = new Emitter<Drafted>();
   readonly #appended = new Emitter<Interaction[]>();
   readonly #failed = new Emitter<unknown>();
+  readonly #burst = new BurstWait();
   #queue: Drafted[] = [];
   #lastWrite = Promise.resolve();
   #nextWrite: Promise<void> | undefined;
@@ -100,7 +102,7 @@ export class Ledger {
     const record = { hash, ...content } as Drafted;
     this.#queue.push(record);
     this.#drafted.emit(record);
-    return { hash, saved: this.flush() };
+    return { hash, saved: mayWait(draft) ? this.#writeSoon() : this.flush() };
   }
 
   /** For an owner's command: one that is reported as failed must not take effect later. */
@@ -117,11 +119,8 @@ export class Ledger {
 
   /** Resolves when all that was appended so far is on disk. */
   flush(): Promise<void> {
-    if (!this.#nextWrite) {
-      this.#nextWrite = this.#lastWrite.then(() => this.#write());
-      this.#lastWrite = this.#nextWrite.catch((error: unknown) => this.#failed.emit(error));
-    }
-    return this.#nextWrite;
+    this.#burst.hurry();
+    return this.#writeSoon();
   }
 
   async close(): Promise<void> {
@@ -133,8 +132,20 @@ export class Ledger {
     }
   }
 
+  #writeSoon(): Promise<void> {
+    if (!this.#nextWrite) {
+      this.#nextWrite = this.#lastWrite.then(() => this.#write());
+      this.#lastWrite = this.#nextWrite.catch((error: unknown) => this.#failed.emit(error));
+    }
+    return this.#nextWrite;
+  }
+
   async #write(): Promise<void> {
+    if (this.#queue.length >= BURST) {
+      await this.#burst.passed(() => this.#queue.length);
+    }
     clearTimeout(this.#retry);
+    this.#burst.reset();
     this.#nextWrite = undefined;
     const records = this.#queue.splice(0);
     if (records.length === 0) {

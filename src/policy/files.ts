@@ -15,6 +15,7 @@ export type FileTool = 'Read' | 'Edit';
 export class Files {
   readonly #allowing = new Map<string, PathMatcher>();
   readonly #restricting = new Map<string, PathMatcher>();
+  readonly #realPaths = new Map<string, string>();
   readonly #realFolder: string;
 
   constructor(
@@ -26,7 +27,7 @@ export class Files {
 
   /** The full verdict, the preset's included. */
   judge(tool: FileTool, file: string): Finding {
-    const real = this.surroundings.realPath(file);
+    const real = this.#realPath(file);
     const isInside = pathBelow(this.#realFolder, real) !== undefined;
     const inside = tool === 'Read' ? 'readInside' : 'editInside';
     const outside = tool === 'Read' ? 'readOutside' : 'other';
@@ -34,11 +35,7 @@ export class Files {
   }
 
   /** Only the deny and ask rules, for a file whose use something else allows. */
-  restriction(
-    tool: FileTool,
-    file: string,
-    real = this.surroundings.realPath(file),
-  ): Finding | undefined {
+  restriction(tool: FileTool, file: string, real = this.#realPath(file)): Finding | undefined {
     return restriction(this.policy, this.#question(tool, file, real));
   }
 
@@ -65,6 +62,12 @@ export class Files {
     }
     const inHome = pathBelow(home, file);
     return inHome === undefined ? file.split(path.sep).join('/') : path.posix.join('~', inHome);
+  }
+
+  #realPath(file: string): string {
+    const real = this.#realPaths.get(file) ?? this.surroundings.realPath(file);
+    this.#realPaths.set(file, real);
+    return real;
   }
 
   #question(tool: FileTool, file: string, real: string): Question {

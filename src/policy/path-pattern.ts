@@ -94,11 +94,15 @@ function anchoredMatcher(
     : [path.resolve(allowedBase(base, folder, realPath))];
 
   return (file) => {
-    const ways = bases.map((each) => wayDown(each, file)).filter((way) => way !== undefined);
-    if (ways.length === 0 && reachesAnywhere) {
-      return matchesGlob(wayDown(path.parse(file).root, file) ?? '');
+    let isBelow = false;
+    for (const each of bases) {
+      const way = wayDown(each, file);
+      if (way !== undefined && matchesGlob(way)) {
+        return true;
+      }
+      isBelow ||= way !== undefined;
     }
-    return ways.some((way) => matchesGlob(way));
+    return !isBelow && reachesAnywhere && matchesGlob(wayDown(path.parse(file).root, file) ?? '');
   };
 }
 

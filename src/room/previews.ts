@@ -4,6 +4,9 @@ import type { Drafted } from '../ledger/ledger';
 import type { Interaction } from '../ledger/record';
 import { UNSAVED_TIME } from './views';
 
+/** More than a screen holds. The others of a burst can wait for the ledger. */
+const MOST_NEW_ROWS = 50;
+
 /**
  * Rows for what an agent has just reported, until the ledger has them. They are made by the same
  * folds, but never hold a request: nothing is offered to act on before it is on disk.
@@ -11,6 +14,7 @@ import { UNSAVED_TIME } from './views';
 export class Previews {
   readonly #records = new Map<string, Interaction[]>();
   readonly #changed = new Set<string>();
+  readonly #taken = new Set<string>();
   #count = 0;
 
   /** Whether it changes a preview. */
@@ -30,15 +34,17 @@ export class Previews {
   /** Ends the preview of a row that has come from the ledger, and answers whether it had one. */
   end(row: string): boolean {
     this.#changed.delete(row);
+    this.#taken.delete(row);
     return this.#records.delete(row);
   }
 
   takeChanged(): Row[] {
-    const rows = [...this.#changed].flatMap((artifact) =>
-      rowsOf(this.#records.get(artifact) ?? []),
+    const due = [...this.#changed].filter(
+      (artifact, index, { length }) => index >= length - MOST_NEW_ROWS || this.#taken.has(artifact),
     );
     this.#changed.clear();
-    return rows;
+    due.forEach((artifact) => this.#taken.add(artifact));
+    return due.flatMap((artifact) => rowsOf(this.#records.get(artifact) ?? []));
   }
 }
 

@@ -26,6 +26,30 @@ test('records of one instant keep the order in which they were made', async () =
   expect(await hashesIn(ledger)).toEqual(hashes);
 });
 
+test('a burst of reports is saved by itself, and at once if something waits for it', async () => {
+  const ledger = await new Site().openLedger();
+  const burst = (name: string) =>
+    Array.from({ length: 50 }, (_, n) =>
+      ledger.append({
+        ...message(''),
+        verb: 'turn.said',
+        patch: { offset: 0, text: `${name} ${n}` },
+      }),
+    );
+  const first = burst('first');
+  await Promise.all(first.map(({ saved }) => saved));
+
+  // With the timers stopped, only the message can end the wait.
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const second = burst('second');
+  await vi.advanceTimersByTimeAsync(0);
+  expect(await hashesIn(ledger)).toHaveLength(first.length);
+  const last = ledger.append(message('Stop that'));
+  await last.saved;
+  expect(await hashesIn(ledger)).toEqual([...first, ...second, last].map(({ hash }) => hash));
+});
+
 test('equal records merge, whatever the order of their causes', async () => {
   const ledger = await new Site().openLedger();
   const announced = announcementsOf(ledger);

@@ -70,7 +70,8 @@ export function nameTool(tools: Tools, name: string, input: unknown, folder: str
 
 /** A command that is not understood goes by its line, so that a deny rule can still meet it. */
 export function otherCall(name: string, input: unknown, meantAs?: Meaning): Call {
-  const command = meantAs === 'Bash' ? commandSchema.safeParse(input).data?.command : undefined;
+  const mayHaveLine = meantAs === 'Bash' && input !== undefined;
+  const command = mayHaveLine ? commandSchema.safeParse(input).data?.command : undefined;
   return {
     kind: 'other',
     name: command ?? name,

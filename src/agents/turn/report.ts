@@ -24,7 +24,7 @@ export interface ToolReport {
 
 const MAX_STREAMED_LENGTH = 4_000_000;
 
-const deltaSchema = z.object({ data: z.string() });
+const deltaSchema = z.object({ data: z.string() }).optional();
 const wrappedOutputSchema = z.union([
   z.object({ content: z.string() }).transform(({ content }) => content),
   z.object({ output: z.string() }).transform(({ output }) => output),

@@ -52,7 +52,8 @@ function understand(report: ToolReport, folder: string): Call | undefined {
   const paths = pathsOf(report, folder);
   switch (report.kind) {
     case 'execute': {
-      const input = commandSchema.safeParse(report.input).data;
+      // A parse that fails is slow, and many calls come without an input.
+      const input = isObject(report.input) ? commandSchema.safeParse(report.input).data : undefined;
       const line = input && [input.command, ...input.args.map(quoteForShell)].join(' ');
       return line === undefined ? undefined : shellCall(folder, line, input?.cwd ?? input?.workdir);
     }
