@@ -29,8 +29,21 @@ export interface AgentSite {
   log: Log;
 }
 
+/** Quipu's own MCP server, as one agent reaches it. */
+export interface ToolAccess {
+  name: string;
+  url: string;
+  /** Sent as a bearer token. */
+  token: string;
+}
+
 export interface LaunchOptions {
   type: string;
+  /** The owner's flags for the agent's program, written as on a command line. */
+  flags?: string;
+  /** For the agent's system channel, if it has one. */
+  instructions?: string;
+  tools?: ToolAccess;
   /** Replaces how a built-in type is launched, or defines another type. */
   server?: AgentServer;
   site: AgentSite;
@@ -79,14 +92,19 @@ export interface Agent {
   readonly ended: Promise<Obstacle | undefined>;
   /** Whether a denial's reason reaches the model. ACP's own answer has no room for one. */
   readonly hearsReasons: boolean;
+  /** Whether the launch's `instructions` reach the model. If not, they must go with a prompt. */
+  readonly hasSystemChannel: boolean;
+  /** Whether it can connect to the launch's `tools`. */
+  readonly takesTools: boolean;
   /**
-   * Goes on in session `previous` if the agent still has it, else starts a new one and says why
-   * in `forgotten`. History that the agent replays is dropped. `warnings` are sentences for the
+   * Goes on in session `previous`, or with `isFork` in a copy of it, if the agent can. Else it
+   * starts a new one and says why in `forgotten`. History that the agent replays is dropped. `warnings` are sentences for the
    * owner about what weakens the gate here and cannot be prevented.
    */
   openSession(
     previous: string | undefined,
     signal: AbortSignal,
+    options?: { isFork?: boolean },
   ): Promise<{ sessionId: string; forgotten?: string; warnings: string[] }>;
   /** As of the agent's latest word on them. */
   readonly controls: AgentControls;

@@ -14,6 +14,7 @@ import type { PanelServices } from './panel/services';
 import { notifyOfBreaches } from './permissions/breach-notifier';
 import { notifyOfRuleProblems } from './permissions/problem-notifier';
 import { Rooms } from './rooms/rooms';
+import { Terminals } from './team/terminals';
 import { AgentTree } from './tree/agent-tree';
 import { registerWriting } from './writing/register';
 
@@ -34,9 +35,11 @@ export function activate(context: vscode.ExtensionContext): void {
     log,
   };
   const panels = new Panels(rooms, services);
+  const terminals = new Terminals();
   const tree = new AgentTree(rooms, panels);
   context.subscriptions.push(
     panels,
+    terminals,
     tree,
     showWaitingSigns(rooms, panels, tree),
     followMenuContext(rooms, panels),

@@ -1,3 +1,4 @@
+import { partOf } from './artifacts';
 import { nameOf } from './folds/actor';
 import { compare } from './folds/order';
 import type { Attribution, Row } from './folds/rows';
@@ -31,7 +32,7 @@ export function addAnswers(rows: Row[], records: Interaction[]): Row[] {
     if (row.kind !== 'ending' || !row.attribution) {
       return row;
     }
-    const calls = `${row.turn.replace(/^turn/, 'call')}/`;
+    const calls = `${partOf(row.turn, 'call')}/`;
     const own = answers.filter(
       (record) => record.target.artifact.startsWith(calls) && compare(record, row.position) < 0,
     );

@@ -1,6 +1,8 @@
 import * as z from 'zod';
+import { agentIdentitySchema } from './agent';
 import { attachmentSchema, imageSchema } from './attachment';
 import { callSchema, diffSchema } from './call';
+import { inheritedRowSchema } from './inherited';
 import { questionSchema, valuesSchema } from './question';
 
 /** Where the owner was when they gave a command. */
@@ -28,10 +30,50 @@ const nothing = z.object({});
  */
 export const PATCHES = {
   // agent:<id>
-  'agent.identity': z.object({ id: z.string(), name: z.string(), type: z.string() }),
+  /** Adds the agent, changes it, or brings it back. */
+  'agent.identity': agentIdentitySchema,
+  /** `movedTo` is the folder of the room that it has gone to. */
+  'agent.removed': z.object({ movedTo: z.string().optional() }),
+
+  // roster
+  'roster.ordered': z.object({ agents: z.array(z.string()) }),
+
+  // status:<agent>
+  /** What the agent says that it is doing. Empty for nothing. */
+  'status.set': z.object({ status: z.string() }),
+
+  // markdown:<agent>
+  'markdown.displayed': z.object({ path: z.string() }),
+
+  // mail:<id>, a message from one agent to another
+  'mail.sent': z.object({
+    to: z.string(),
+    content: z.string(),
+    /** How many turns in a row agents have caused, up to the one that sends it. */
+    hops: z.number(),
+    isBroadcast: z.boolean().optional(),
+    /** The loop guard keeps it back until it is released. */
+    isHeld: z.boolean().optional(),
+  }),
+  'mail.released': nothing,
+  'mail.delivered': nothing,
+
+  // past:<scope>/<n>
+  'row.inherited': z.object({ row: inheritedRowSchema }),
 
   // scope:<id>
-  'scope.opened': z.object({ agent: z.string() }),
+  'scope.opened': z.object({
+    agent: z.string(),
+    /** Present when it goes on from a conversation of another agent, or of another room. */
+    origin: z
+      .discriminatedUnion('kind', [
+        z.object({ kind: z.literal('fork'), scope: z.string() }),
+        z.object({ kind: z.literal('move'), sessionId: z.string().optional() }),
+      ])
+      .optional(),
+  }),
+  /** The owner has come back to it, which makes it the one that other agents' messages go to. */
+  'scope.resumed': nothing,
   'scope.titled': z.object({ title: z.string() }),
   'scope.archived': z.object({ isArchived: z.boolean() }),
   /** The owner's choice in one of the agent's pickers, such as its model. */
@@ -57,7 +99,12 @@ export const PATCHES = {
   }),
 
   // turn:<id>
-  'channel.message': z.object({ text: z.string(), attachments, place: placeSchema.optional() }),
+  'channel.message': z.object({
+    text: z.string(),
+    attachments,
+    place: placeSchema.optional(),
+    isStartup: z.boolean().optional(),
+  }),
   /** These two are about a message that is still queued. */
   'message.edited': z.object({ text: z.string() }),
   'message.dropped': nothing,
@@ -65,6 +112,14 @@ export const PATCHES = {
     /** Present when the turn has no message of its own, but takes up an earlier turn. */
     again: z
       .object({ after: z.enum(['failure', 'approval', 'denial']), text: z.string(), attachments })
+      .optional(),
+    /** Present when Quipu prompts with the standing instructions, or with other agents' messages. */
+    own: z
+      .object({
+        text: z.string(),
+        /** `from` is the sender's name at the time. */
+        mail: z.array(z.object({ from: z.string(), content: z.string() })).optional(),
+      })
       .optional(),
   }),
   'turn.stopped': z.object({ place: placeSchema }),

@@ -43,6 +43,20 @@ export const POWER_FILES = rulesFor(
   ],
 );
 
+/** The name of Quipu's own MCP server. */
+export const TOOL_SERVER = 'quipu';
+
+/** Its tools that only look or talk. Those that create and close are left to the preset. */
+export const TEAM_TALK: Rule[] = [
+  'list-agents',
+  'describe-agents',
+  'send-message',
+  'check-messages',
+  'broadcast-message',
+  'set-status',
+  'display-markdown',
+].map((name) => ({ tool: `mcp__${TOOL_SERVER}__${name}` }));
+
 function secrets(...patterns: string[]): Rule[] {
   return rulesFor(['Read', 'Edit'], patterns);
 }

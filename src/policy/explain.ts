@@ -1,21 +1,16 @@
 import path from 'node:path';
 import type { Call } from '../ledger/call';
-import { classify } from './classify';
-import { Files } from './files';
 import type { Explanation } from './finding';
-import type { Policy } from './policy';
 import { patternToolNamed } from './rule';
+import { classifyFrom, type Standpoints } from './standpoints';
 import type { Surroundings } from './surroundings';
 
 export class CallSyntaxError extends Error {}
 
 /** Judges a call that a person wrote as `Tool(argument)`, exactly as an agent's would be. */
-export async function explain(
-  text: string,
-  policy: Policy,
-  surroundings: Surroundings,
-): Promise<Explanation> {
-  const decision = await classify(parseCall(text, surroundings), new Files(policy, surroundings));
+export async function explain(text: string, standpoints: Standpoints): Promise<Explanation> {
+  const [{ policy, surroundings }] = standpoints;
+  const decision = await classifyFrom(standpoints, parseCall(text, surroundings));
   return { ...decision, problems: policy.problems };
 }
 

@@ -1,5 +1,11 @@
 import * as z from 'zod';
-import { DEFAULT_DENIALS, DEFAULT_NAMES, POWER_FILES, type DefaultName } from './defaults';
+import {
+  DEFAULT_DENIALS,
+  DEFAULT_NAMES,
+  POWER_FILES,
+  TEAM_TALK,
+  type DefaultName,
+} from './defaults';
 import type { Verdict } from './finding';
 import { PRESET_NAMES, stricterPreset, type Preset } from './presets';
 import { parseRule, RuleError, type Rule } from './rule';
@@ -160,6 +166,9 @@ function addDefaults(policy: Policy, removed: unknown[]): void {
   for (const rule of POWER_FILES) {
     const label = `${spell(rule)}, always asked because such files grant power`;
     policy.rules.push({ ...rule, verdict: 'ask', label, onlyTightens: true });
+  }
+  for (const rule of TEAM_TALK) {
+    policy.rules.push({ ...rule, verdict: 'allow', label: `${rule.tool}, allowed by default` });
   }
 }
 

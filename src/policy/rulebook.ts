@@ -85,6 +85,6 @@ function namesTool(wanted: string, given: string): boolean {
 }
 
 /** Codex reports the server `my-web` as `my_web`, and one rule must bind every agent. */
-function foldTool(name: string): string {
+export function foldTool(name: string): string {
   return name.toLowerCase().replaceAll('-', '_');
 }

@@ -1,64 +1,58 @@
-import type { Agent } from '../agents/contract';
-import { installAgent, launchAgent } from '../agents/launch';
 import { AgentError, type Obstacle, type StartStep } from '../agents/obstacle';
-import { unlessAborted } from '../agents/step';
 import { messageOf } from '../common/errors';
 import { Serial } from '../common/serial';
 import type { RoomParts } from './parts';
-import { consentedServer } from './permissions/launch-consent';
+import { startSession, type Remedy, type Session } from './start-session';
 import type { AgentState } from './views';
-
-export interface Session {
-  agent: Agent;
-  sessionId: string;
-  /** Why the session before this one could not be continued. */
-  forgotten?: string;
-  warnings: string[];
-}
-
-/** What to do about an obstacle on the way to a session. */
-export interface Remedy {
-  install?: boolean;
-  signIn?: string;
-}
-
-interface HostOptions {
-  type: string;
-  parts: RoomParts;
-  previousSession: () => Promise<string | undefined>;
-  /** The owner's choices in the agent's pickers, which a new process does not know. */
-  choices: () => Record<string, string>;
-  onDidChange: () => void;
-}
 
 /** Owns the process behind one conversation: starts it when needed, and says how it stands. */
 export class AgentHost {
-  readonly #options: HostOptions;
+  hasEverRun = false;
   readonly #operations = new Serial();
   #cancel = new AbortController();
   #session: Session | undefined;
   #state: AgentState = { state: 'stopped' };
+  /** Changes as soon as a start or a release is asked for, where `#state` follows when it is done. */
+  #isWanted = false;
 
-  constructor(options: HostOptions) {
-    this.#options = options;
-  }
+  constructor(
+    private readonly parts: RoomParts,
+    private readonly scope: string,
+    private readonly onDidChange: () => void,
+  ) {}
 
   get state(): AgentState {
     return this.#state;
   }
 
+  /** Whether it is starting, ready or dozing, and is to stay so. */
+  get isRunning(): boolean {
+    return this.#isWanted;
+  }
+
+  get session(): Session | undefined {
+    return this.#isWanted ? this.#session : undefined;
+  }
+
   /** The running session, or else a new one. A failure also shows in `state`. */
   connect(remedy: Remedy = {}): Promise<Session> {
     const { signal } = this.#cancel;
+    this.#isWanted = true;
+    this.hasEverRun = true;
     return this.#operations.run(async () => {
-      signal.throwIfAborted();
-      this.#options.parts.closing.throwIfAborted();
       try {
-        const session = this.#session ?? this.#adopt(await this.#start(remedy, signal));
+        signal.throwIfAborted();
+        this.parts.closing.throwIfAborted();
+        this.#isWanted = true;
+        const start = { remedy, signal, onStep: (step: StartStep) => this.#showStep(step) };
+        const session =
+          this.#session ?? this.#adopt(await startSession(this.parts, this.scope, start));
         this.#showReady(session);
         return session;
       } catch (error) {
-        this.#setState(restingState(signal.aborted ? undefined : obstacleOf(error)));
+        if (!this.#session) {
+          this.#rest(signal.aborted ? undefined : obstacleOf(error));
+        }
         throw error;
       }
     });
@@ -73,42 +67,31 @@ export class AgentHost {
   /** Ends the process. `obstacle`, or a failure to end it, stays on show until the next start. */
   release(obstacle?: Obstacle): Promise<void> {
     this.cancelStart();
+    this.#isWanted = false;
+    return this.#operations.run(async () => this.#rest((await this.#end()) ?? obstacle));
+  }
+
+  /** Ends the process, if `mayEnd` still says so by then, and goes on showing as ready. */
+  doze(mayEnd: (session: Session) => boolean | Promise<boolean>): Promise<void> {
     return this.#operations.run(async () => {
-      const session = this.#session;
-      this.#session = undefined;
-      const survivors = await session?.agent.close().then(() => undefined, obstacleOf);
-      this.#setState(restingState(survivors ?? obstacle));
+      const state = this.#state;
+      if (!this.session || state.state !== 'ready' || !(await mayEnd(this.session))) {
+        return;
+      }
+      const survivors = await this.#end();
+      if (survivors) {
+        this.#rest(survivors);
+      } else {
+        this.#setState({ ...state, isDozing: true });
+      }
     });
   }
 
-  async #start(remedy: Remedy, signal: AbortSignal): Promise<Session> {
-    const { type, parts, previousSession } = this.#options;
-    const { site } = parts;
-    const onStep = (step: StartStep): void => this.#showStep(step);
-    if (remedy.install) {
-      await installAgent(type, site, signal, onStep);
-    }
-    const server = await consentedServer(parts, type);
-    const agent = await launchAgent({ type, server, site, signal, onStep });
-    try {
-      if (remedy.signIn) {
-        await agent.signIn(remedy.signIn, signal);
-      }
-      const opened = await agent.openSession(await previousSession(), signal);
-      await unlessAborted(this.#restoreChoices(agent), signal);
-      return { agent, ...opened };
-    } catch (error) {
-      await agent.close();
-      throw error;
-    }
-  }
-
-  /** The agent's own default stands in for a choice that it no longer offers. */
-  async #restoreChoices(agent: Agent): Promise<void> {
-    const { choices, parts } = this.#options;
-    for (const [picker, value] of Object.entries(choices())) {
-      await agent.choose(picker, value).catch((error: unknown) => parts.log.warn(messageOf(error)));
-    }
+  /** Answers with the failure, if some of its processes would not end. */
+  async #end(): Promise<Obstacle | undefined> {
+    const session = this.#session;
+    this.#session = undefined;
+    return session?.agent.close().then(() => undefined, obstacleOf);
   }
 
   /** Keeps the session for as long as its process lives. */
@@ -123,17 +106,26 @@ export class AgentHost {
       watch.dispose();
       if (this.#session === session) {
         this.#session = undefined;
-        this.#setState(restingState(obstacle));
+        this.#rest(obstacle);
       }
     });
     return session;
+  }
+
+  #rest(obstacle: Obstacle | undefined): void {
+    this.#isWanted = false;
+    this.#setState(obstacle ? { state: 'blocked', obstacle } : { state: 'stopped' });
   }
 
   #showReady({ agent, warnings }: Session): void {
     this.#setState({ state: 'ready', warnings, controls: agent.controls });
   }
 
+  /** An agent that was dozing wakes unnoticed. */
   #showStep(step: StartStep): void {
+    if (this.#state.state === 'ready') {
+      return;
+    }
     const steps = this.#state.state === 'starting' ? [...this.#state.steps] : [];
     const sameStep = steps.at(-1)?.title === step.title ? steps.pop() : undefined;
     steps.push({ ...step, since: sameStep?.since ?? Date.now() });
@@ -142,7 +134,7 @@ export class AgentHost {
 
   #setState(state: AgentState): void {
     this.#state = state;
-    this.#options.onDidChange();
+    this.onDidChange();
   }
 }
 
@@ -150,8 +142,4 @@ export function obstacleOf(error: unknown): Obstacle {
   return error instanceof AgentError
     ? error.obstacle
     : { kind: 'failed', message: messageOf(error) };
-}
-
-function restingState(obstacle: Obstacle | undefined): AgentState {
-  return obstacle ? { state: 'blocked', obstacle } : { state: 'stopped' };
 }

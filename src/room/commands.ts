@@ -5,14 +5,22 @@ import type { Row, Settlement } from '../ledger/folds/rows';
 import { valuesSchema } from '../ledger/question';
 import { placeSchema } from '../ledger/verbs';
 import type { Explanation } from '../policy/finding';
+import { teamCommandSchemas, type TeamResults } from './team/commands';
 
 const scope = z.string();
 const position = z.object({ time: z.number(), hash: z.string() });
 
 /** All that a surface can ask of a room. Parse with this what came from outside the process. */
 export const commandSchema = z.discriminatedUnion('type', [
-  /** Opens a conversation with the room's agent of that type, adding the agent if need be. */
-  z.object({ type: z.literal('newConversation'), agentType: z.string().optional() }),
+  ...teamCommandSchemas,
+  /** Opens a conversation with `agent`, or else with the room's agent of a type, added if need be. */
+  z.object({
+    type: z.literal('newConversation'),
+    agent: z.string().optional(),
+    agentType: z.string().optional(),
+    /** Leaves out the agent's startup prompt. */
+    skipsStartup: z.boolean().optional(),
+  }),
   /** Records the message and answers. Its turn starts when those before it have ended. */
   z.object({
     type: z.literal('send'),
@@ -96,7 +104,7 @@ export type CommandOf<Type extends Command['type']> = {
   [Each in Command as Each['type']]: Each;
 }[Type];
 
-interface Results {
+interface Results extends TeamResults {
   newConversation: { scope: string };
   /** `turn` comes back in the turn's `EndingRow`. */
   send: { turn: string };
@@ -125,3 +133,7 @@ export interface Hit {
 export type Result<Type extends Command['type']> = Type extends keyof Results
   ? Results[Type]
   : undefined;
+
+export type Handlers = {
+  [Type in Command['type']]: (command: CommandOf<Type>) => Promise<Result<Type>>;
+};

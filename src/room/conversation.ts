@@ -1,48 +1,69 @@
 import { messageOf } from '../common/errors';
+import type { AgentIdentity } from '../ledger/agent';
+import { partOf } from '../ledger/artifacts';
 import type { Call } from '../ledger/call';
-import type { AgentProfile } from '../ledger/folds/roster';
 import type { Place } from '../ledger/verbs';
-import { AgentHost, obstacleOf, type Remedy } from './agent-host';
-import { agentAuthor, OWNER, QUIPU } from './authors';
-import { partOf } from './ids';
+import { AgentHost, obstacleOf } from './agent-host';
+import { agentAuthor } from './authors';
 import type { RoomParts } from './parts';
-import { NEVER_SENT } from './recovery';
+import type { Remedy, Session } from './start-session';
+import { agentOf, currentScope, member } from './team/lookup';
+import { preference } from './team/preferences';
 import type { TurnRequest } from './turn/context';
 import { repeatFailedTurns } from './turn/failed-turns';
 import { Grants } from './turn/grants';
+import { mailRequest, registrationRequest } from './turn/own-prompts';
 import { Prompter } from './turn/prompter';
-import { lastSession } from './turn/session';
+import { recordChange, recordUnsent } from './turn/queued-messages';
 import { Turn } from './turn/turn';
 import { TurnQueue } from './turn/turn-queue';
 import type { AgentState } from './views';
 
+/** A longer timer would fire at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
 /** Runs the turns of one scope, one at a time, on its agent. */
 export class Conversation {
   readonly scope: string;
-  readonly agent: AgentProfile;
   readonly #parts: RoomParts;
   readonly #host: AgentHost;
   readonly #grants = new Grants();
   readonly #queue = new TurnQueue();
   readonly #prompter: Prompter;
   #turn: Turn | undefined;
+  #idleTimer: NodeJS.Timeout | undefined;
 
-  constructor(scope: string, agent: AgentProfile, parts: RoomParts, onDidChange: () => void) {
+  constructor(scope: string, parts: RoomParts, onDidChange: () => void) {
     this.scope = scope;
-    this.agent = agent;
     this.#parts = parts;
     this.#prompter = new Prompter(parts);
-    this.#host = new AgentHost({
-      type: agent.type,
-      parts,
-      previousSession: async () => (await lastSession(parts.ledger, scope))?.patch.sessionId,
-      choices: () => parts.state.scopes.get(scope)?.choices ?? {},
-      onDidChange,
-    });
+    this.#host = new AgentHost(parts, scope, onDidChange);
+  }
+
+  get agent(): AgentIdentity {
+    return agentOf(this.#parts.state, this.scope);
   }
 
   get agentState(): AgentState {
     return this.#host.state;
+  }
+
+  get isRunning(): boolean {
+    return this.#host.isRunning;
+  }
+
+  /** Whether its agent has been started since the room opened. */
+  get hasEverRun(): boolean {
+    return this.#host.hasEverRun;
+  }
+
+  /** Absent while the agent has no process. */
+  get session(): Session | undefined {
+    return this.#host.session;
+  }
+
+  get turn(): Turn | undefined {
+    return this.#turn?.hasEnded ? undefined : this.#turn;
   }
 
   enqueue(request: TurnRequest): void {
@@ -53,33 +74,17 @@ export class Conversation {
   }
 
   /** Gives a queued message another text, or drops it. */
-  async changeQueued(turn: string, text: string | undefined): Promise<void> {
-    const { ledger } = this.#parts;
-    try {
-      await this.#queue.change(turn, async (request) => {
-        const draft = {
-          author: OWNER,
-          channel: this.scope,
-          artifact: turn,
-          causes: [request.cause],
-        };
-        if (text === undefined) {
-          await ledger.commit({ ...draft, verb: 'message.dropped', patch: {} });
-          return undefined;
-        }
-        if (text.trim() === '' && !request.attachments?.length) {
-          throw new Error('The message is empty.');
-        }
-        const cause = await ledger.commit({ ...draft, verb: 'message.edited', patch: { text } });
-        return { ...request, text, cause };
-      });
-    } finally {
-      this.proceed();
-    }
+  changeQueued(turn: string, text: string | undefined): Promise<void> {
+    return this.#holdingQueue(() =>
+      this.#queue.change(turn, (request) =>
+        recordChange(this.#parts.ledger, this.scope, request, text),
+      ),
+    );
   }
 
   async choose(picker: string, value: string): Promise<void> {
     const { agent } = await this.#host.connect();
+    this.proceed();
     await agent.choose(picker, value);
   }
 
@@ -92,22 +97,25 @@ export class Conversation {
   /** Whether the agent is ready. If it is not, `agentState` says why. */
   start(remedy?: Remedy): Promise<boolean> {
     return this.#host.connect(remedy).then(
-      () => true,
+      () => {
+        this.proceed();
+        return true;
+      },
       () => false,
     );
   }
 
   /** A new process also picks up a changed setting or a sign-in that was made elsewhere. */
-  async retry(remedy?: Remedy): Promise<void> {
-    if (this.#turn && !this.#turn.hasEnded) {
-      throw new Error(`${this.agent.name} is in the middle of a turn. Stop it first.`);
-    }
-    await this.#host.release();
-    const isReady = await this.start(remedy);
-    const requests = isReady ? await repeatFailedTurns(this.#parts.ledger, this.scope) : [];
-    if (!this.#turn) {
-      requests.forEach((request) => this.enqueue(request));
-    }
+  retry(remedy?: Remedy): Promise<void> {
+    return this.#relaunch(remedy, () => repeatFailedTurns(this.#parts.ledger, this.scope));
+  }
+
+  /** A new process gets a new token and the standing instructions, if need be in a turn. */
+  register(): Promise<void> {
+    const { head } = member(this.#parts.state, this.agent.id);
+    return this.#relaunch({}, () =>
+      this.session?.agent.hasSystemChannel ? [] : [registrationRequest(head)],
+    );
   }
 
   async stop(place: Place): Promise<void> {
@@ -117,8 +125,13 @@ export class Conversation {
     await this.#parts.approvals.cancel(this.scope, 'The turn was stopped.');
   }
 
-  fail(detail: string): void {
-    this.#turn?.fail(detail);
+  /** Stops the turn and ends the agent's processes. */
+  async halt(place: Place): Promise<void> {
+    await Promise.all([this.stop(place), this.close('stopped')]);
+  }
+
+  async dozeIfIdle(): Promise<void> {
+    await this.#host.doze(() => !this.#turn);
   }
 
   async releaseIfIdle(): Promise<void> {
@@ -129,17 +142,14 @@ export class Conversation {
 
   /** Ends every turn without waiting for the agent, then its processes. Open requests stay open. */
   close(outcome: 'stopped' | 'interrupted'): Promise<void> {
+    clearTimeout(this.#idleTimer);
     this.#turn?.end({ outcome });
-    for (const { id, cause } of this.#queue.remove(() => true).filter(({ after }) => !after)) {
-      this.#parts.ledger.append({
-        author: QUIPU,
-        channel: this.scope,
-        artifact: id,
-        verb: 'turn.ended',
-        patch: { outcome, detail: NEVER_SENT },
-        causes: [cause],
-      });
-    }
+    recordUnsent(
+      this.#parts.ledger,
+      this.scope,
+      this.#queue.remove(() => true),
+      outcome,
+    );
     return this.#host.release();
   }
 
@@ -147,11 +157,15 @@ export class Conversation {
   proceed(): void {
     const { state, closing } = this.#parts;
     this.#queue.remove(({ after, cause }) => after === 'approval' && !this.#grants.has(cause));
+    if (this.#turn || closing.aborted || this.#queue.isHeld) {
+      return;
+    }
     const hasOpenRequest = [...state.openApprovals.values()].some(
       ({ scope }) => scope === this.scope,
     );
     const request =
-      this.#turn || closing.aborted ? undefined : this.#queue.next({ hasOpenRequest });
+      this.#queue.next({ hasOpenRequest }) ?? (hasOpenRequest ? undefined : this.#mail());
+    this.#resetIdleTimer();
     if (!request) {
       return;
     }
@@ -165,6 +179,55 @@ export class Conversation {
         this.#turn = undefined;
         this.proceed();
       });
+  }
+
+  /** Messages are handed over only to a live process, so that a failed start loses none. */
+  #mail(): TurnRequest | undefined {
+    const { state, post } = this.#parts;
+    const { id } = this.agent;
+    const letters = post.waitingFor(id);
+    if (letters.length === 0 || !this.isRunning || currentScope(state, id)?.scope !== this.scope) {
+      return undefined;
+    }
+    if (!this.session) {
+      void this.start();
+      return undefined;
+    }
+    return mailRequest(letters);
+  }
+
+  #resetIdleTimer(): void {
+    clearTimeout(this.#idleTimer);
+    const minutes = this.session ? preference(this.#parts, 'quipu.idleMinutes') : 0;
+    if (minutes > 0) {
+      const delay = Math.min(minutes * 60_000, LONGEST_TIMER_MS);
+      this.#idleTimer = setTimeout(() => void this.dozeIfIdle(), delay).unref();
+    }
+  }
+
+  /** What `first` answers with goes ahead of the messages that were sent meanwhile. */
+  async #relaunch(
+    remedy: Remedy | undefined,
+    first: () => TurnRequest[] | Promise<TurnRequest[]>,
+  ): Promise<void> {
+    if (this.turn) {
+      throw new Error(`${this.agent.name} is in the middle of a turn. Stop it first.`);
+    }
+    await this.#holdingQueue(async () => {
+      await this.#host.release();
+      const requests = (await this.start(remedy)) ? await first() : [];
+      // A second click on Retry finds the same failures.
+      const added = requests.filter(({ cause }) => !this.#queue.causes.includes(cause));
+      added.reverse().forEach((request) => this.#queue.add(request, { isFirst: true }));
+    });
+  }
+
+  async #holdingQueue(task: () => Promise<void>): Promise<void> {
+    try {
+      await this.#queue.holding(task);
+    } finally {
+      this.proceed();
+    }
   }
 
   async #run(turn: Turn, request: TurnRequest): Promise<void> {

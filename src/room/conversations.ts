@@ -1,19 +1,18 @@
 import { Emitter, type Disposable } from '../common/emitter';
 import { Serial } from '../common/serial';
 import { foldAll } from '../ledger/folds/fold';
-import type { AgentProfile } from '../ledger/folds/roster';
 import { turnFold } from '../ledger/folds/turn';
 import { readAll } from '../ledger/reader';
-import { ROOM_CHANNEL, type Hash } from '../ledger/record';
+import type { Hash } from '../ledger/record';
 import type { Patch } from '../ledger/verbs';
 import { keepAttachments } from './attachments';
 import { OWNER } from './authors';
 import type { CommandOf } from './commands';
 import { Conversation } from './conversation';
-import { newId, newTurnId } from './ids';
+import { newTurnId } from './ids';
 import type { RoomParts } from './parts';
-import { changeScope } from './scopes';
-import { findAgentType, type AgentType } from './settings';
+import { enterScope } from './scopes';
+import { agentOf, folderOf } from './team/lookup';
 import type { AgentState } from './views';
 
 /** The room's conversations. One comes to life when it is first used, not when the room opens. */
@@ -32,9 +31,17 @@ export class Conversations {
   }
 
   get(scope: string): Conversation {
-    const conversation = this.#live.get(scope) ?? this.#revive(scope);
+    agentOf(this.#parts.state, scope);
+    const conversation =
+      this.#live.get(scope) ??
+      new Conversation(scope, this.#parts, () => this.#changed.emit(undefined));
     this.#live.set(scope, conversation);
     return conversation;
+  }
+
+  /** Those of an agent that have come to life. */
+  of(agent: string): Conversation[] {
+    return this.live.filter((conversation) => conversation.agent.id === agent);
   }
 
   agentStateOf(scope: string): AgentState {
@@ -45,37 +52,14 @@ export class Conversations {
     return this.#changed.on(listener);
   }
 
-  /** Opens a scope with the room's agent of that type. */
-  async open(agentType: string | undefined): Promise<string> {
-    const { ledger, state, settings } = this.#parts;
-    const type = findAgentType(settings, agentType);
-    const agent = await this.#writes.run(() => this.#agentOf(type));
-    const scope = newId();
-    await ledger.commit({
-      author: OWNER,
-      channel: scope,
-      artifact: `scope:${scope}`,
-      verb: 'scope.opened',
-      patch: { agent: agent.id },
-      causes: [agent.position.hash],
-    });
-    await state.caughtUp();
-    // Each process takes hundreds of megabytes, and a conversation can resume without its own.
-    for (const earlier of this.live.filter((other) => other.agent.id === agent.id)) {
-      void earlier.releaseIfIdle();
-    }
-    return scope;
-  }
-
   /** Records the owner's message, and answers with the turn that it opens. */
   say({ scope, text, place, attachments: drafts = [] }: CommandOf<'send'>): Promise<string> {
     return this.#writes.run(async () => {
-      const { ledger, site } = this.#parts;
-      this.get(scope);
+      const folder = folderOf(this.#parts, scope);
       if (text.trim() === '' && drafts.length === 0) {
         throw new Error('The message is empty.');
       }
-      const { attachments, causes } = await keepAttachments(ledger, drafts, site.folder);
+      const { attachments, causes } = await keepAttachments(this.#parts.ledger, drafts, folder);
       return this.#record(scope, { text, place, attachments }, causes);
     });
   }
@@ -95,13 +79,8 @@ export class Conversations {
   }
 
   async #record(scope: string, message: Patch<'channel.message'>, causes: Hash[]): Promise<string> {
-    const { ledger, state } = this.#parts;
-    if (state.scopes.get(scope)?.isArchived) {
-      await changeScope(this.#parts, scope, {
-        verb: 'scope.archived',
-        patch: { isArchived: false },
-      });
-    }
+    const { ledger } = this.#parts;
+    await enterScope(this.#parts, scope);
     const turn = newTurnId();
     const latest = await ledger.store.query({ channel: scope, newestFirst: true, limit: 1 });
     await ledger.commit({
@@ -116,37 +95,5 @@ export class Conversations {
       causes: [...latest.map(({ hash }) => hash), ...causes],
     });
     return turn;
-  }
-
-  #revive(scope: string): Conversation {
-    const { agents, scopes } = this.#parts.state;
-    const agent = agents.get(scopes.get(scope)?.agent ?? '');
-    if (!agent) {
-      throw new Error(`This room has no conversation "${scope}".`);
-    }
-    return new Conversation(scope, agent, this.#parts, () => this.#changed.emit(undefined));
-  }
-
-  async #agentOf({ type, title }: AgentType): Promise<AgentProfile> {
-    const { ledger, state } = this.#parts;
-    const known = [...state.agents.values()].find((agent) => agent.type === type);
-    if (known) {
-      return known;
-    }
-    const id = `${type}-${newId().slice(0, 8)}`;
-    await ledger.commit({
-      author: OWNER,
-      channel: ROOM_CHANNEL,
-      artifact: `agent:${id}`,
-      verb: 'agent.identity',
-      patch: { id, name: title, type },
-      causes: [],
-    });
-    await state.caughtUp();
-    const added = state.agents.get(id);
-    if (!added) {
-      throw new Error('The new agent was saved but cannot be read back. Run `quipu verify`.');
-    }
-    return added;
   }
 }

@@ -1,22 +1,22 @@
 import { readPage } from '../ledger/pages';
 import { readImage } from './attachments';
-import type { Command, CommandOf, Result } from './commands';
-import type { Conversations } from './conversations';
+import type { Handlers } from './commands';
 import { search } from './history/search';
-import type { RoomParts } from './parts';
 import { recordConsent } from './permissions/launch-consent';
 import { revokeRule } from './permissions/remembering';
 import { changeScope, checkedTitle } from './scopes';
-
-export type Handlers = {
-  [Type in Command['type']]: (command: CommandOf<Type>) => Promise<Result<Type>>;
-};
+import { makeTeamHandlers } from './team/handlers';
+import { folderOf } from './team/lookup';
+import type { WholeRoom } from './whole-room';
 
 /** What each command does. */
-export function makeHandlers(parts: RoomParts, conversations: Conversations): Handlers {
+export function makeHandlers(room: WholeRoom): Handlers {
+  const { conversations, lifecycle } = room;
   return {
-    async newConversation({ agentType }) {
-      return { scope: await conversations.open(agentType) };
+    ...makeTeamHandlers(room),
+    async newConversation({ agent, agentType, skipsStartup }) {
+      const id = agent ?? (await lifecycle.agentOfType(agentType));
+      return { scope: await lifecycle.openConversation(id, { skipsStartup }) };
     },
     async send(command) {
       return { turn: await conversations.say(command) };
@@ -31,25 +31,27 @@ export function makeHandlers(parts: RoomParts, conversations: Conversations): Ha
       await conversations.get(scope).changeQueued(turn, undefined);
     },
     async runShell({ scope, command }) {
-      const { shells, closing } = parts;
-      return { shell: await shells.start(conversations.get(scope).scope, command, closing) };
+      const { shells, closing } = room;
+      return {
+        shell: await shells.start({ scope, command, folder: folderOf(room, scope) }, closing),
+      };
     },
     async discardShell({ scope, shell }) {
-      await parts.shells.discard(scope, shell);
+      await room.shells.discard(scope, shell);
     },
     async answer(command) {
-      await parts.questions.answer(command);
+      await room.questions.answer(command);
     },
     async choose({ scope, picker, value }) {
       await conversations.get(scope).choose(picker, value);
-      await changeScope(parts, scope, { verb: 'scope.configured', patch: { picker, value } });
+      await changeScope(room, scope, { verb: 'scope.configured', patch: { picker, value } });
     },
     async rename({ scope, title }) {
       const patch = { title: checkedTitle(title) };
-      await changeScope(parts, scope, { verb: 'scope.titled', patch });
+      await changeScope(room, scope, { verb: 'scope.titled', patch });
     },
     async archive({ scope, isArchived }) {
-      await changeScope(parts, scope, { verb: 'scope.archived', patch: { isArchived } });
+      await changeScope(room, scope, { verb: 'scope.archived', patch: { isArchived } });
       if (isArchived) {
         await conversations.get(scope).releaseIfIdle();
       }
@@ -58,21 +60,21 @@ export function makeHandlers(parts: RoomParts, conversations: Conversations): Ha
       await conversations.get(scope).stop(place);
     },
     settle(command) {
-      return parts.approvals.settle(command);
+      return room.approvals.settle(command);
     },
     async revokeRule({ id }) {
-      await revokeRule(parts.ledger, parts.state, id);
+      await revokeRule(room.ledger, room.state, id);
     },
     explain({ call, scope }) {
-      return parts.permissions.explain(call, scope);
+      return room.permissions.explain(call, scope);
     },
     checkSettings() {
-      parts.permissions.checkSettings();
+      room.permissions.checkSettings();
       return Promise.resolve(undefined);
     },
     async consent(command) {
       const conversation = conversations.get(command.scope);
-      await recordConsent(parts, conversation.agent.type, command);
+      await recordConsent(room, conversation.agent.type, command);
       await conversation.retry();
     },
     async start({ scope }) {
@@ -88,22 +90,21 @@ export function makeHandlers(parts: RoomParts, conversations: Conversations): Ha
       await conversations.get(scope).retry({ signIn: method });
     },
     async closeAgent({ scope, place }) {
-      const conversation = conversations.get(scope);
-      await Promise.all([conversation.stop(place), conversation.close('stopped')]);
+      await conversations.get(scope).halt(place);
     },
     earlierRows({ scope, before, backTo }) {
-      return readPage(parts.ledger.store, scope, before, backTo);
+      return readPage(room.ledger.store, scope, before, backTo);
     },
     readImage({ image }) {
-      return readImage(parts.ledger.store, image);
+      return readImage(room.ledger.store, image);
     },
     search(command) {
-      return search(parts, command);
+      return search(room, command);
     },
     async exportMarkdown({ scope }) {
       // Loaded on first use, for the sake of its Markdown parser.
       const { exportMarkdown } = await import('./history/export');
-      return { markdown: await exportMarkdown(parts, scope) };
+      return { markdown: await exportMarkdown(room, scope) };
     },
   };
 }

@@ -1,3 +1,4 @@
+import { nameOf } from '../ledger/folds/actor';
 import { foldAll } from '../ledger/folds/fold';
 import { toolFold } from '../ledger/folds/tool';
 import { readAll } from '../ledger/reader';
@@ -23,6 +24,12 @@ export async function newsOf(record: Interaction, store: Store): Promise<News | 
       const tool = foldAll(toolFold, await readAll(store, { artifacts: [record.target.artifact] }));
       return tool && { type: 'breach', scope, call: tool.call };
     }
+    case 'mail.sent':
+      return record.patch.isHeld
+        ? { type: 'paused', from: nameOf(record.actor), to: record.patch.to }
+        : undefined;
+    case 'markdown.displayed':
+      return { type: 'markdown', agent: nameOf(record.actor), path: record.patch.path };
     default:
       return undefined;
   }

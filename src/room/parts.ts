@@ -8,6 +8,9 @@ import type { Questions } from './questions';
 import type { RoomState } from './room-state';
 import type { SettingSources } from './settings';
 import type { Shells } from './shell/shells';
+import type { Bulletin } from './team/bulletin';
+import type { Post } from './team/post';
+import type { ToolServer } from './tools/tool-server';
 
 /** What the conversations of one room share. */
 export interface RoomParts {
@@ -18,6 +21,10 @@ export interface RoomParts {
   shells: Shells;
   permissions: Permissions;
   liveText: LiveText;
+  post: Post;
+  bulletin: Bulletin;
+  toolServer: ToolServer;
+  /** Its folder is the room's. An agent may work in another. */
   site: AgentSite;
   settings: SettingSources;
   log: Log;

@@ -5,9 +5,16 @@ import { FoldEngine } from '../ledger/fold-engine';
 import { homeOf } from '../ledger/folds/actor';
 import { approvalOf, SETTLING_VERBS } from '../ledger/folds/approval';
 import { foldAll, groupByArtifact } from '../ledger/folds/fold';
+import { mailFold, type Mail } from '../ledger/folds/mail';
 import { rememberedFold, RULE_VERBS, type RememberedRule } from '../ledger/folds/permissions';
 import { QUESTION_CLOSERS, questionFold } from '../ledger/folds/question';
-import { agentFold, scopeFold, type AgentProfile, type ScopeState } from '../ledger/folds/roster';
+import {
+  agentFold,
+  orderFold,
+  scopeFold,
+  type AgentProfile,
+  type ScopeState,
+} from '../ledger/folds/roster';
 import type { Approval, QuestionRow, ShellRow } from '../ledger/folds/rows';
 import { SHELL_CLOSERS, shellFold } from '../ledger/folds/shell';
 import { TURN_CLOSERS, TURN_OPENERS, turnFold, type TurnState } from '../ledger/folds/turn';
@@ -18,7 +25,10 @@ import type { Verb } from '../ledger/verbs';
 
 const STANDING_VERBS: Verb[] = [
   'agent.identity',
+  'agent.removed',
+  'roster.ordered',
   'scope.opened',
+  'scope.resumed',
   'scope.titled',
   'scope.archived',
   'scope.configured',
@@ -29,12 +39,14 @@ const OPEN_THINGS: { verbs: Verb[]; unless: Verb[] }[] = [
   { verbs: ['tool.asked'], unless: SETTLING_VERBS },
   { verbs: ['question.asked'], unless: QUESTION_CLOSERS },
   { verbs: ['shell.started'], unless: SHELL_CLOSERS },
+  { verbs: ['mail.sent'], unless: ['mail.delivered'] },
 ];
 const FOLLOWED = new Set<Verb>([
   ...STANDING_VERBS,
   ...OPEN_THINGS.flatMap(({ verbs, unless }) => [...verbs, ...unless]),
   'message.edited',
   'shell.ended',
+  'mail.released',
 ]);
 
 /**
@@ -50,6 +62,9 @@ export class RoomState implements Disposable {
   readonly openQuestions = new Map<string, QuestionRow>();
   /** Those that run, and those whose result waits for a prompt. */
   readonly openShells = new Map<string, ShellRow>();
+  readonly openMail = new Map<string, Mail>();
+  /** The owner's order of agents. Those that it does not name come last. */
+  order: string[] = [];
   readonly #changed = new Emitter<undefined>();
   readonly #ledger: Ledger;
   readonly #engine: FoldEngine;
@@ -92,8 +107,10 @@ export class RoomState implements Disposable {
       const approval = approvalOf(records);
       const question = foldAll(questionFold, records);
       const shell = foldAll(shellFold, records);
+      const mail = foldAll(mailFold, records);
+      this.order = foldAll(orderFold, records) ?? this.order;
       if (agent) {
-        this.agents.set(agent.id, agent);
+        this.agents.set(agent.identity.id, agent);
       }
       if (scope) {
         this.scopes.set(scope.scope, scope);
@@ -103,6 +120,7 @@ export class RoomState implements Disposable {
       put(this.openApprovals, artifact, approval?.settlement ? undefined : approval);
       put(this.openQuestions, artifact, question?.status === 'open' ? question : undefined);
       put(this.openShells, artifact, shell?.delivery === 'pending' ? shell : undefined);
+      put(this.openMail, artifact, mail?.isDelivered ? undefined : mail);
     }
     this.#changed.emit(undefined);
   }

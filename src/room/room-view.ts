@@ -1,15 +1,15 @@
 import { compare } from '../ledger/folds/order';
-import type { ScopeState } from '../ledger/folds/roster';
+import type { AgentProfile, ScopeState } from '../ledger/folds/roster';
 import type { TurnState } from '../ledger/folds/turn';
 import { previewOf } from '../ledger/folds/turn-rows';
-import type { RoomState } from './room-state';
-import type { AgentState, ConversationView, QueuedMessage, RoomView } from './views';
+import { describeAgent } from './team/agent-view';
+import { members } from './team/lookup';
+import type { AgentView, ConversationView, QueuedMessage, RoomView } from './views';
+import type { WholeRoom } from './whole-room';
 
 /** Lays the room's folds out for a surface, beside the state of each conversation's process. */
-export function describeRoom(
-  state: RoomState,
-  agentStateOf: (scope: string) => AgentState,
-): Pick<RoomView, 'agents' | 'approvals' | 'questions' | 'remembered'> {
+export function describeRoom(room: WholeRoom): RoomView {
+  const { state, conversations } = room;
   const approvals = [...state.openApprovals.values()].sort(
     (a, b) => a.time - b.time || a.id.localeCompare(b.id),
   );
@@ -25,17 +25,25 @@ export function describeRoom(
     const hasTurn = own.length > queue.length;
     const busyness = hasTurn ? 'working' : 'idle';
     const activity = waiting.has(scope) ? 'waiting' : busyness;
-    const agent = agentStateOf(scope);
+    const agent = conversations.agentStateOf(scope);
     return { scope, title, time: position.time, isArchived, activity, hasTurn, queue, agent };
   }
 
-  const agents = [...state.agents.values()].sort(byPosition).map(({ id, name, type }) => ({
-    id,
-    name,
-    type,
-    conversations: scopes.filter(({ agent }) => agent === id).map(describeConversation),
-  }));
-  return { agents, approvals, questions, remembered: [...state.remembered.values()].sort(compare) };
+  function describe({ identity }: AgentProfile): AgentView {
+    const own = scopes.filter(({ agent }) => agent === identity.id);
+    return describeAgent(room, identity, own.map(describeConversation));
+  }
+
+  const removed = [...state.agents.values()].filter(({ isRemoved }) => isRemoved);
+  return {
+    folder: room.site.folder,
+    agents: members(state).map(describe),
+    formerAgents: removed.sort(byPosition).map(describe),
+    approvals,
+    questions,
+    remembered: [...state.remembered.values()].sort(compare),
+    ruleProblems: room.permissions.problems,
+  };
 }
 
 /** A message with nothing to wait for is about to be prompted, and does not count as queued. */

@@ -9,9 +9,9 @@ import type { Interaction } from '../ledger/record';
 import { openSqliteStore } from '../ledger/sqlite/sqlite-store';
 import { Approvals } from './approvals';
 import type { RoomClient, RoomOptions } from './client';
-import type { Command, CommandOf, Result } from './commands';
+import type { Command, CommandOf, Handlers, Result } from './commands';
 import { Conversations } from './conversations';
-import { makeHandlers, type Handlers } from './handlers';
+import { makeHandlers } from './handlers';
 import { ledgerFolder, roomStorage } from './home';
 import { LiveText } from './live-text';
 import { newsOf } from './news';
@@ -23,8 +23,14 @@ import { RoomState } from './room-state';
 import { describeRoom } from './room-view';
 import { Shells } from './shell/shells';
 import { SYNCHRONIZATIONS } from './synchronizations';
+import { Bulletin } from './team/bulletin';
+import { Lifecycle } from './team/lifecycle';
+import { agentOf, workplaceOf } from './team/lookup';
+import { Post } from './team/post';
+import { ToolServer } from './tools/tool-server';
 import { TranscriptFeed } from './transcript-feed';
 import type { News, RoomView, TranscriptChange } from './views';
+import type { WholeRoom } from './whole-room';
 
 /** Takes the folder's room for this process, and tidies up after the one that had it before. */
 export async function openRoom(options: RoomOptions): Promise<RoomClient> {
@@ -34,12 +40,14 @@ export async function openRoom(options: RoomOptions): Promise<RoomClient> {
   const store = await openSqliteStore({ directory: ledgerFolder(home, folder), dist, log });
   const ledger = new Ledger(store, identity);
   const state = new RoomState(ledger, log);
+  const bulletin = new Bulletin(ledger);
   try {
     const leftovers = await endLeftovers(path.join(scratch, 'processes'));
     if (leftovers > 0) {
       log.info(`Ended what was left running after a crash (${leftovers}).`);
     }
     await state.load();
+    await bulletin.load([...state.agents.keys()]);
     await markInterrupted(ledger, state);
     await state.caughtUp();
   } catch (error) {
@@ -53,8 +61,13 @@ export async function openRoom(options: RoomOptions): Promise<RoomClient> {
     approvals: new Approvals(ledger, state),
     questions: new Questions(ledger),
     shells: new Shells(ledger, state, site),
-    permissions: new Permissions(options, () => state.remembered.values()),
+    permissions: new Permissions(options, {
+      remembered: () => state.remembered.values(),
+      workplaceOf: (scope) => workplaceOf(folder, agentOf(state, scope)),
+    }),
     liveText: new LiveText(),
+    post: new Post(ledger, state),
+    bulletin,
     site,
     settings: options,
     log,
@@ -63,8 +76,7 @@ export async function openRoom(options: RoomOptions): Promise<RoomClient> {
 
 /** Wires the parts together: commands in, records to synchronizations, views out. */
 class Room implements RoomClient {
-  readonly #parts: RoomParts;
-  readonly #conversations: Conversations;
+  readonly #parts: WholeRoom;
   readonly #handlers: Handlers;
   readonly #views = new Emitter<RoomView>();
   readonly #news = new Emitter<News>();
@@ -73,18 +85,25 @@ class Room implements RoomClient {
   #trouble: string | undefined;
   #closed: Promise<void> | undefined;
 
-  constructor(opened: Omit<RoomParts, 'closing'>) {
-    const parts = { ...opened, closing: this.#closing.signal };
-    this.#parts = parts;
-    this.#conversations = new Conversations(parts);
-    this.#handlers = makeHandlers(parts, this.#conversations);
+  constructor(opened: Omit<RoomParts, 'closing' | 'toolServer'>) {
+    const toolServer = new ToolServer(async (scope, request, response) => {
+      // Loaded on first use, for the sake of the MCP library.
+      const { answerMcp } = await import('./tools/mcp');
+      await answerMcp(this.#parts, scope, request, response);
+    }, opened.log);
+    const parts = { ...opened, toolServer, closing: this.#closing.signal };
+    const conversations = new Conversations(parts);
+    this.#parts = { ...parts, conversations, lifecycle: new Lifecycle(parts, conversations) };
+    this.#handlers = makeHandlers(this.#parts);
     this.#owned
       .add(parts.state)
+      .add(parts.bulletin)
+      .add(parts.bulletin.onDidChange(() => this.#publish()))
       .add(parts.ledger.onDidAppend((records) => this.#onAppended(records)))
       .add(parts.ledger.onDidFail((error) => this.#onWriteFailed(error)))
       .add(parts.state.onDidChange(() => this.#publish()))
       .add(parts.permissions.onDidChangeProblems(() => this.#publish()))
-      .add(this.#conversations.onDidChangeAgentState(() => this.#publish()));
+      .add(conversations.onDidChangeAgentState(() => this.#publish()));
   }
 
   async run<Type extends Command['type']>(
@@ -135,10 +154,11 @@ class Room implements RoomClient {
     this.#owned.forEach((owned) => owned.dispose());
     try {
       await Promise.all([
-        ...this.#conversations.live.map((each) => each.close('interrupted')),
+        ...this.#parts.conversations.live.map((each) => each.close('interrupted')),
         this.#parts.shells.close(),
       ]);
     } finally {
+      this.#parts.toolServer.close();
       await this.#parts.ledger.close();
     }
   }
@@ -156,7 +176,7 @@ class Room implements RoomClient {
   }
 
   async #synchronize(record: Interaction): Promise<void> {
-    const room = { ...this.#parts, conversations: this.#conversations };
+    const room = this.#parts;
     await Promise.all(SYNCHRONIZATIONS.map(async (react) => react(record, room)));
     const news = await newsOf(record, room.ledger.store);
     if (news) {
@@ -167,7 +187,7 @@ class Room implements RoomClient {
   /** An agent must not go on working unrecorded. */
   #onWriteFailed(error: unknown): void {
     const trouble = messageOf(error);
-    this.#conversations.live.forEach((conversation) => conversation.fail(trouble));
+    this.#parts.conversations.live.forEach(({ turn }) => turn?.fail(trouble));
     if (trouble !== this.#trouble) {
       this.#trouble = trouble;
       this.#parts.log.warn(trouble);
@@ -180,13 +200,6 @@ class Room implements RoomClient {
   }
 
   #view(): RoomView {
-    const { state, site, permissions } = this.#parts;
-    const described = describeRoom(state, (scope) => this.#conversations.agentStateOf(scope));
-    return {
-      folder: site.folder,
-      ...described,
-      ruleProblems: permissions.problems,
-      trouble: this.#trouble,
-    };
+    return { ...describeRoom(this.#parts), trouble: this.#trouble };
   }
 }

@@ -1,10 +1,70 @@
-import type { Statement } from '../ledger/ledger';
-import { OWNER } from './authors';
+import type { Author, Statement } from '../ledger/ledger';
+import type { Hash } from '../ledger/record';
+import type { Patch } from '../ledger/verbs';
+import { OWNER, QUIPU } from './authors';
+import { newId, newTurnId } from './ids';
 import type { RoomParts } from './parts';
+import type { Heirloom } from './team/inheritance';
+import { agentOf, currentScope, member } from './team/lookup';
 
 const MOST_TITLE_LENGTH = 200;
 
-type Change = Extract<Statement, { verb: 'scope.titled' | 'scope.archived' | 'scope.configured' }>;
+type Change = Extract<Statement, { verb: `scope.${string}` }>;
+
+/** A conversation to open, with what it has from the start. */
+interface Opening extends Patch<'scope.opened'> {
+  title?: string;
+  choices?: Record<string, string>;
+  heirlooms?: Heirloom[];
+  startup?: string;
+}
+
+/** Resolves with the new scope once the room's view has it. All its records share one write. */
+export async function openScope(
+  { ledger, state }: RoomParts,
+  { agent, origin, title, choices = {}, heirlooms = [], startup }: Opening,
+): Promise<string> {
+  const scope = newId();
+  const artifact = `scope:${scope}`;
+  // Entered later than the agent's others, whatever the clock says.
+  const earlier = currentScope(state, agent)?.position.hash ?? [];
+  const causes = [member(state, agent).head, earlier].flat();
+  const opening = { verb: 'scope.opened', patch: { agent, origin } } as const;
+  const { hash } = ledger.append({ ...opening, author: OWNER, channel: scope, artifact, causes });
+  const append = (author: Author, artifact: string, statement: Statement, source?: Hash): void => {
+    ledger.append({ ...statement, author, channel: scope, artifact, causes: [source ?? hash] });
+  };
+
+  if (title !== undefined) {
+    append(QUIPU, artifact, { verb: 'scope.titled', patch: { title } });
+  }
+  for (const [picker, value] of Object.entries(choices)) {
+    append(OWNER, artifact, { verb: 'scope.configured', patch: { picker, value } });
+  }
+  heirlooms.forEach(({ row, source }, index) => {
+    append(QUIPU, `past:${scope}/${index + 1}`, { verb: 'row.inherited', patch: { row } }, source);
+  });
+  if (startup !== undefined) {
+    const patch = { text: startup, isStartup: true };
+    append(OWNER, newTurnId(), { verb: 'channel.message', patch });
+  }
+  await ledger.flush();
+  await state.caughtUp();
+  return scope;
+}
+
+/** Makes a conversation the agent's current one, as a message from the owner does. */
+export async function enterScope(parts: RoomParts, scope: string): Promise<void> {
+  const { state } = parts;
+  const { id } = agentOf(state, scope);
+  member(state, id);
+  if (state.scopes.get(scope)?.isArchived) {
+    await changeScope(parts, scope, { verb: 'scope.archived', patch: { isArchived: false } });
+  }
+  if (currentScope(state, id)?.scope !== scope) {
+    await changeScope(parts, scope, { verb: 'scope.resumed', patch: {} });
+  }
+}
 
 /** Records the owner's change to a conversation, and resolves once the room's view has it. */
 export async function changeScope(

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { BUILT_IN_TYPES } from '../agents/catalog';
 import type { AgentServer } from '../agents/contract';
+import { SHELL_TYPE } from '../ledger/agent';
 import type { RoomOptions } from './client';
 
 export type SettingSources = Pick<RoomOptions, 'setting' | 'repositorySettings'>;
@@ -24,7 +25,7 @@ export function agentTypes(sources: SettingSources): AgentType[] {
   const builtIn = Object.entries(BUILT_IN_TYPES).map(([type, { title }]) => ({ type, title }));
   const all = [sources.setting(SERVERS), ...sources.repositorySettings(SERVERS)];
   const added = new Set(all.flatMap((raw) => [...entriesOf(raw).keys()]));
-  const own = [...added].filter((type) => !isBuiltIn(type));
+  const own = [...added].filter((type) => !isBuiltIn(type) && type !== SHELL_TYPE);
   return [...builtIn, ...own.map((type) => ({ type, title: type }))];
 }
 
@@ -34,7 +35,8 @@ export function isBuiltIn(type: string): boolean {
 
 /** The type of that name, or the default one. */
 export function findAgentType(sources: SettingSources, name?: string): AgentType {
-  const wanted = name ?? parse(z.string(), sources.setting(DEFAULT_TYPE) ?? 'claude', DEFAULT_TYPE);
+  const wanted =
+    name ?? parseSetting(z.string(), sources.setting(DEFAULT_TYPE) ?? 'claude', DEFAULT_TYPE);
   const types = agentTypes(sources);
   const found = types.find(({ type }) => type.normalize() === wanted.normalize());
   if (!found) {
@@ -62,14 +64,16 @@ export function repositoryServer(sources: SettingSources, type: string): AgentSe
 
 /** Only this type's entry is checked, so a mistake in one entry stops no other agent. */
 function entryOf(raw: unknown, type: string): AgentServer | undefined {
-  return parse(serverSchema.optional(), entriesOf(raw).get(type), `${SERVERS}.${type}`);
+  return parseSetting(serverSchema.optional(), entriesOf(raw).get(type), `${SERVERS}.${type}`);
 }
 
 function entriesOf(raw: unknown): Map<string, unknown> {
-  return new Map(Object.entries(parse(z.record(z.string(), z.unknown()), raw ?? {}, SERVERS)));
+  return new Map(
+    Object.entries(parseSetting(z.record(z.string(), z.unknown()), raw ?? {}, SERVERS)),
+  );
 }
 
-function parse<Value>(schema: z.ZodType<Value>, value: unknown, key: string): Value {
+export function parseSetting<Value>(schema: z.ZodType<Value>, value: unknown, key: string): Value {
   const result = schema.safeParse(value);
   if (result.success) {
     return result.data;

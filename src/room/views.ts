@@ -1,5 +1,6 @@
 import type { AgentControls } from '../agents/controls';
 import type { Obstacle, StartStep } from '../agents/obstacle';
+import type { AgentIdentity } from '../ledger/agent';
 import type { Attachment } from '../ledger/attachment';
 import type { Call } from '../ledger/call';
 import { compare } from '../ledger/folds/order';
@@ -13,7 +14,10 @@ export type { Obstacle, SignInMethod } from '../agents/obstacle';
 
 export interface RoomView {
   folder: string;
+  /** In the owner's order, each followed by its companions. */
   agents: AgentView[];
+  /** Those that have been removed. Their conversations can be read, but not added to. */
+  formerAgents: AgentView[];
   /** Open requests, oldest first. */
   approvals: Approval[];
   /** Open questions, oldest first. */
@@ -26,10 +30,21 @@ export interface RoomView {
   trouble?: string;
 }
 
-export interface AgentView {
-  id: string;
-  name: string;
-  type: string;
+/** How an agent stands, over all its conversations. To the room, a shell is always stopped. */
+export type Presence = 'waiting' | 'working' | 'error' | 'idle' | 'stopped';
+
+export interface AgentView extends AgentIdentity {
+  /** Absolute. */
+  folder: string;
+  presence: Presence;
+  /** What it says that it is doing. */
+  status?: string;
+  /** The files that it has put on show, newest first. */
+  markdownFiles: string[];
+  /** How many messages from other agents it is yet to get, and how many the loop guard holds. */
+  mail: { waiting: number; held: number };
+  /** The conversation that it goes on in. Without one, a start opens a new one. */
+  current?: string;
   /** Most recently opened first. */
   conversations: ConversationView[];
 }
@@ -62,8 +77,8 @@ export type AgentState =
   | { state: 'stopped' }
   /** `steps` holds each one so far, the current one last. */
   | { state: 'starting'; steps: (StartStep & { since: number })[] }
-  /** `warnings` say what weakens this agent's gate. */
-  | { state: 'ready'; warnings: string[]; controls: AgentControls }
+  /** `warnings` say what weakens its gate. One that dozes has no process until it is needed. */
+  | { state: 'ready'; warnings: string[]; controls: AgentControls; isDozing?: boolean }
   | { state: 'blocked'; obstacle: Obstacle };
 
 /** Something that has just happened, and that the owner may want to hear of. */
@@ -71,7 +86,10 @@ export type News =
   | { type: 'finished'; scope: string }
   | { type: 'failed'; scope: string; detail: string }
   /** The agent ran a call that the rules deny, without passing the gate. */
-  | { type: 'breach'; scope: string; call: Call };
+  | { type: 'breach'; scope: string; call: Call }
+  /** The loop guard holds a message from one agent to another. */
+  | { type: 'paused'; from: string; to: string }
+  | { type: 'markdown'; agent: string; path: string };
 
 /**
  * A watcher gets one `reset` with the latest rows, then a batch of the other kinds about once a

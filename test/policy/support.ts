@@ -38,9 +38,8 @@ export function policySite({ files = {}, links = {} }: Layout = {}) {
   /** `call` is as an agent makes it, or as a person writes it: `Bash(ls)`. */
   function decide(call: Call | string, user?: unknown, ...repository: unknown[]) {
     const policy = buildPolicy({ user, repository, remembered: [] });
-    return typeof call === 'string'
-      ? explain(call, policy, surroundings)
-      : classify(call, new Files(policy, surroundings));
+    const files = new Files(policy, surroundings);
+    return typeof call === 'string' ? explain(call, [files]) : classify(call, files);
   }
 
   async function verdict(call: Call | string, user?: unknown, ...repository: unknown[]) {

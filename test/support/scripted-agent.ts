@@ -16,6 +16,11 @@
 //   run COMMAND         ask to run COMMAND in a shell
 //   both A | B          ask to run two commands at the same time
 //   sneak COMMAND       run COMMAND without asking
+//   tool NAME [JSON]    ask to call one of Quipu's own tools (these four need --tools)
+//   unasked NAME [JSON] call it without a word to the gate, and reply with its answer
+//   tell AGENT STEP     send that agent a message, which it runs as a step
+//   volley AGENT        send it a message that it sends back, for ever
+//   until PATH          do nothing until the file exists
 //   child               start a process that outlives the agent, and reply "child PID"
 //   wait                do nothing until cancelled
 //   hang                do nothing, even when cancelled
@@ -26,15 +31,17 @@
 //   end REASON          end the turn with that stop reason
 //
 // Any other line is answered with "You said: LINE". A prompt that resumes after an approval runs
-// the last script again from the step that was asking.
+// the last script again from the step that was asking. Messages from other agents are run as steps,
+// with the sender's id for $sender.
 //
 // Flags: --forget (loses its sessions when it exits), --signed-out (until the sign-in method
 // "token" is used, or "terminal" has run), --slow-start (never answers `initialize`), --controls
 // (accepts images, and has the pickers and slash commands of controls.mjs; it refuses the model
-// "retired"). The state folder gets `pids` and `prompts.jsonl`.
+// "retired"), --tools (connects to the tool server). The state folder gets `pids`, `sessions.jsonl`
+// and `prompts.jsonl`.
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import type { ContentBlock } from '@agentclientprotocol/sdk';
+import type { ContentBlock, NewSessionRequest } from '@agentclientprotocol/sdk';
 
 export interface SeenPrompt {
   sessionId: string;
@@ -51,6 +58,11 @@ export function scriptedServer(stateFolder: string, ...flags: string[]) {
 /** The prompts that the agent got, oldest first. */
 export function promptsSeen(stateFolder: string): SeenPrompt[] {
   return linesOf(path.join(stateFolder, 'prompts.jsonl')).map((line) => JSON.parse(line));
+}
+
+/** What the agent was given with each session that it opened, oldest first. */
+export function sessionsSeen(stateFolder: string): Pick<NewSessionRequest, 'cwd' | 'mcpServers'>[] {
+  return linesOf(path.join(stateFolder, 'sessions.jsonl')).map((line) => JSON.parse(line));
 }
 
 /** The id of each agent process that was started, oldest first. */

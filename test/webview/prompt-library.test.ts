@@ -3,14 +3,14 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { NOT_A_LIST, parseLibrary, withChange } from '../../src/extension/prompts/setting';
+import { NOT_A_LIST, parseLibrary, withChange } from '../../src/room/prompts/setting';
 import {
   calendarDate,
   expand,
   unknownVariablesIn,
   VARIABLES,
   type Readers,
-} from '../../src/extension/prompts/variables';
+} from '../../src/room/prompts/variables';
 import { currentBranch } from '../../src/room/branch';
 import { matching } from '../../src/webview/composer/matching';
 
@@ -47,9 +47,8 @@ describe('variables', () => {
     expect(await expanding).toBe('main first first');
   });
 
-  test('the clipboard is not read for a startup prompt, or one that does not use it', async () => {
+  test('the clipboard is not read for a prompt that does not use it', async () => {
     const guarded = { ...readers, clipboard: () => expect.unreachable() };
-    expect(await expand('[{{clipboard}}]', guarded, { isStartup: true })).toBe('[]');
     expect(await expand('\\{{clipboard}}', guarded)).toBe('{{clipboard}}');
   });
 

@@ -16,7 +16,7 @@ import { checked, promptAnswerSchema } from './answers';
 import { clientOf } from './client';
 import { contentOf } from './content';
 import { Peer } from './peer';
-import { openSession, sessionRequest } from './session';
+import { openSession, sessionRequest, takesTools } from './session';
 import { SessionControls } from './session-controls';
 
 const CHOICE_LIMIT_MS = 30_000;
@@ -38,6 +38,7 @@ interface Parts {
 export class AcpAgent implements Agent {
   readonly ended: Promise<Obstacle | undefined>;
   readonly hearsReasons: boolean;
+  readonly hasSystemChannel = false;
   readonly #parts: Parts;
   readonly #unfinishedCalls = new Set<string>();
   #sessionId: string | undefined;
@@ -81,6 +82,10 @@ export class AcpAgent implements Agent {
     this.ended = parts.process.ended.finally(() => parts.gate.close());
   }
 
+  get takesTools(): boolean {
+    return takesTools(this.#parts.peer.greeting);
+  }
+
   get controls(): AgentControls {
     return this.#parts.controls.current;
   }
@@ -94,7 +99,7 @@ export class AcpAgent implements Agent {
     signal: AbortSignal,
   ): Promise<{ sessionId: string; forgotten?: string; warnings: string[] }> {
     const { type, program, gate, options, controls, peer } = this.#parts;
-    const request = sessionRequest(gate, options.site.folder, peer.greeting);
+    const request = sessionRequest(gate, options.site.folder, peer.greeting, options.tools);
     const title = previous === undefined ? 'Opening a session' : 'Reopening the session';
     const opened = await peer.step(title, START_LIMIT_MS, signal, (agent) =>
       openSession(agent, request, previous, controls),

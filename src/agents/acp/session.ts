@@ -4,8 +4,10 @@ import {
   type AgentCapabilities,
   type ClientContext,
   type InitializeResponse,
+  type McpServer,
   type NewSessionRequest,
 } from '@agentclientprotocol/sdk';
+import type { ToolAccess } from '../contract';
 import { AgentError } from '../obstacle';
 import type { Gating } from '../types/agent-type';
 import { checked, newSessionSchema } from './answers';
@@ -25,13 +27,24 @@ export interface SessionRequest {
 export function sessionRequest(
   { meta, mode }: Gating,
   folder: string,
-  { agentCapabilities = {} }: InitializeResponse,
+  greeting: InitializeResponse,
+  tools?: ToolAccess,
 ): SessionRequest {
+  const mcpServers = tools && takesTools(greeting) ? [serverOf(tools)] : [];
   return {
-    capabilities: agentCapabilities,
-    params: { cwd: folder, mcpServers: [], _meta: meta },
+    capabilities: greeting.agentCapabilities ?? {},
+    params: { cwd: folder, mcpServers, _meta: meta },
     mode,
   };
+}
+
+export function takesTools({ agentCapabilities }: InitializeResponse): boolean {
+  return agentCapabilities?.mcpCapabilities?.http === true;
+}
+
+function serverOf({ name, url, token }: ToolAccess): McpServer {
+  const headers = [{ name: 'Authorization', value: `Bearer ${token}` }];
+  return { type: 'http', name, url, headers };
 }
 
 /** Goes on in `previous` if the agent still has it, else opens a new session. */

@@ -32,7 +32,7 @@ export const ask: Command = {
     await withRoom(settings.roomOptions, async (room) => {
       const scope = flags.has('continue')
         ? await latestConversation(room, agentType)
-        : (await room.run({ type: 'newConversation', agentType })).scope;
+        : (await room.run({ type: 'newConversation', agentType, skipsStartup: true })).scope;
       await new Exchange({ ...invocation, room, scope, interruptions }).run(text);
     });
   },

@@ -65,8 +65,13 @@ export class Narrator {
     return rowsOf(await readAll(this.#store, { artifacts: [artifact] }))[0];
   }
 
-  /** The whole of the reply, or the call, that a record is a part of. */
-  async #subjectOf({ verb, target }: Interaction): Promise<string> {
+  /** The whole of the reply, or the call, that a record is a part of; or the agent that it names. */
+  async #subjectOf(record: Interaction): Promise<string> {
+    const { verb, target } = record;
+    if (verb === 'mail.sent' || verb === 'agent.removed') {
+      const id = verb === 'mail.sent' ? record.patch.to : target.artifact.replace(/^agent:/, '');
+      return this.#names.get(id) ?? id;
+    }
     if (!/^(tool\.|turn\.(said|thought|quoted)$)/.test(verb)) {
       return '';
     }

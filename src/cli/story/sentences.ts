@@ -1,4 +1,6 @@
+import { shorten } from '../../ledger/call-name';
 import { nameAttachment } from '../../ledger/folds/attachment-name';
+import { sendersOf } from '../../ledger/folds/turn-rows';
 import type { Interaction } from '../../ledger/record';
 import type { Patch, Place, PlanStep } from '../../ledger/verbs';
 import { indent, oneLine } from '../text';
@@ -19,14 +21,41 @@ const STEP_MARKS = { pending: '[ ]', in_progress: '[>]', completed: '[x]' };
 
 /**
  * What a record says, to follow the name of its actor. Speech is quoted with `>`, and deeds are not.
- * `subject` is the call that the record is about, or the whole text that it is a segment of.
+ * `subject` is the call or the agent that the record is about, or the text that it is a segment of.
  */
 export function sentenceFor(record: Interaction, subject: string, folder: string): string {
   switch (record.verb) {
-    case 'agent.identity':
-      return `adds the agent ${record.patch.name} (${record.patch.type})`;
+    case 'agent.identity': {
+      // Only the owner changes an agent, and then the cause is its record before.
+      const deed = record.role === 'owner' && record.caused_by.length > 0 ? 'changes' : 'adds';
+      return `${deed} the agent ${record.patch.name} (${record.patch.type})`;
+    }
+    case 'agent.removed':
+      return record.patch.movedTo
+        ? `moves the agent ${subject} to ${record.patch.movedTo}`
+        : `removes the agent ${subject}`;
+    case 'roster.ordered':
+      return 'puts the agents in another order';
+    case 'status.set':
+      return record.patch.status ? `sets its status: ${record.patch.status}` : 'clears its status';
+    case 'markdown.displayed':
+      return `shows ${shorten(record.patch.path, folder)}`;
+    case 'mail.sent': {
+      const held = record.patch.isHeld ? ', held by the loop guard' : '';
+      return `writes to ${subject}${held}\n${quote(record.patch.content)}`;
+    }
+    case 'mail.released':
+      return 'lets a held message go on';
+    case 'mail.delivered':
+      return 'delivers the message';
+    case 'row.inherited':
+      return `carries over an earlier ${record.patch.row.kind}`;
     case 'scope.opened':
-      return 'opens a conversation';
+      return record.patch.origin
+        ? `opens a conversation, by a ${record.patch.origin.kind}`
+        : 'opens a conversation';
+    case 'scope.resumed':
+      return 'comes back to the conversation';
     case 'scope.titled':
       return `titles the conversation "${record.patch.title}"`;
     case 'scope.archived':
@@ -59,9 +88,7 @@ export function sentenceFor(record: Interaction, subject: string, folder: string
     case 'message.dropped':
       return 'drops a queued message';
     case 'turn.prompted':
-      return record.patch.again
-        ? `prompts the agent again, after the ${record.patch.again.after}`
-        : 'prompts the agent';
+      return describePrompt(record.patch);
     case 'turn.said':
       return quote(subject);
     case 'turn.thought':
@@ -131,6 +158,14 @@ export function sentenceFor(record: Interaction, subject: string, folder: string
 
 export function describePlan(steps: PlanStep[]): string {
   return steps.map(({ status, text }) => `${STEP_MARKS[status]} ${oneLine(text)}`).join('\n');
+}
+
+function describePrompt({ again, own }: Patch<'turn.prompted'>): string {
+  if (own) {
+    const what = own.mail ? `the messages of ${sendersOf(own.mail)}` : 'its standing instructions';
+    return `prompts the agent with ${what}`;
+  }
+  return again ? `prompts the agent again, after the ${again.after}` : 'prompts the agent';
 }
 
 /** The rule, after the part of the call that it is about unless that is all of it. */

@@ -26,7 +26,7 @@ export function notifyOfEndings(rooms: Rooms, panels: Panels): Disposable {
   }
 
   return rooms.onNews(({ room, news }) => {
-    const located = locate(rooms, { room: room.id, scope: news.scope });
+    const located = 'scope' in news && locate(rooms, { room: room.id, scope: news.scope });
     if (located && !panels.isInSight(located.address)) {
       notify(news, located).catch(showError);
     }

@@ -65,7 +65,7 @@ function subjectIn(room: FolderRoom, scope: string | undefined): Subject | undef
           room,
           screen: {
             kind: 'conversation',
-            folder: view.folder,
+            folder: found.agent.folder,
             agentName: found.agent.name,
             conversation: found.conversation,
             approvals: view.approvals.filter((approval) => approval.scope === scope),

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { Serial } from '../../common/serial';
 import type { Library, Prompt } from '../../webview/protocol/writing';
-import { NOT_A_LIST, parseLibrary, withChange } from './setting';
+import { NOT_A_LIST, parseLibrary, withChange } from '../../room/prompts/setting';
 
 /** Save All writes several prompts at once, and each write replaces the whole setting. */
 const writes = new Serial();

@@ -5,7 +5,7 @@ import { inertText } from '../notification-text';
 import { pickText } from '../permissions/pick-text';
 import { changePrompt, deletePrompt, readLibrary } from './library';
 import { promptUri } from './prompt-files';
-import { unknownVariablesIn } from './variables';
+import { unknownVariablesIn } from '../../room/prompts/variables';
 
 const PREVIEW_LENGTH = 200;
 

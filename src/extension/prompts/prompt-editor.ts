@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { PROMPT_SCHEME, PromptFiles } from './prompt-files';
-import { unknownVariablesIn, VARIABLES } from './variables';
+import { unknownVariablesIn, VARIABLES } from '../../room/prompts/variables';
 
 /** Lets prompts open in an editor, which completes variables and warns of unknown ones. */
 export function registerPromptEditor(): vscode.Disposable {

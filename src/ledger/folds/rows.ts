@@ -17,6 +17,8 @@ interface RowBase {
 export interface MessageRow extends RowBase {
   kind: 'message';
   text: string;
+  /** Who speaks, if not the owner: the names of other agents, or "Startup prompt". */
+  from?: string;
   /** Their texts are cut to a preview. */
   attachments: Attachment[];
   /** It waits for the turn before it to end. */
@@ -97,7 +99,7 @@ export interface EndingRow extends RowBase {
   attribution?: Attribution;
 }
 
-/** Where a reply came from. Authors are names without a home: `owner`, `quipu` or an agent's id. */
+/** Where a reply came from. An author is `owner`, `quipu`, or the names of other agents. */
 export interface Attribution {
   /** The row that opened the turn: a message, or Quipu's notice. All the turn's rows follow it. */
   opening: RowBase;

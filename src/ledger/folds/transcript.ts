@@ -8,7 +8,7 @@ import type { Approval, NoticeRow, PlanRow, Row, TextRow, ToolStatus } from './r
 import { shellFold } from './shell';
 import { toolFold, type ToolState } from './tool';
 import { turnFold } from './turn';
-import { endingRow, openingRow } from './turn-rows';
+import { endingRow, openingRow, SETTLED_MESSAGE } from './turn-rows';
 
 /** A row carries this much of a tool's output. The ledger keeps all of it. */
 const OUTPUT_LIMIT = 20_000;
@@ -35,6 +35,7 @@ export function rowsOf(records: Interaction[]): Row[] {
     foldAll(sessionFold, records),
     foldAll(questionFold, records),
     foldAll(shellFold, records),
+    foldAll(inheritedFold, records),
   ];
   return rows.filter((row) => row !== undefined);
 }
@@ -61,6 +62,14 @@ const sessionFold: Fold<NoticeRow> = (row, record) => {
     'The agent no longer has this conversation, so it goes on in a new session primed from the ' +
     `ledger. ${record.patch.primed.reason}`;
   return { kind: 'notice', ...placeOf(record), text };
+};
+
+const inheritedFold: Fold<Row> = (known, record) => {
+  if (record.verb !== 'row.inherited') {
+    return known;
+  }
+  const { row } = record.patch;
+  return { ...(row.kind === 'message' ? { ...SETTLED_MESSAGE, ...row } : row), ...placeOf(record) };
 };
 
 function toolRow(tool: ToolState, approval: Approval | undefined): Row {

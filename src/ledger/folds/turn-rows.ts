@@ -1,10 +1,18 @@
 import type { Attachment } from '../attachment';
+import type { Interaction } from '../record';
 import { nameOf } from './actor';
 import { positionOf } from './order';
-import type { Attribution, EndingRow, Row } from './rows';
+import type { Attribution, EndingRow, MessageRow, Row } from './rows';
 import type { TurnState } from './turn';
 
 const PREVIEW_LENGTH = 2000;
+
+export const SETTLED_MESSAGE = {
+  kind: 'message',
+  attachments: [],
+  isQueued: false,
+  isDropped: false,
+} satisfies Partial<MessageRow>;
 
 const AGAIN_NOTICES = {
   failure: 'Trying the last message again.',
@@ -27,13 +35,13 @@ export function openingRow(turn: TurnState): Row | undefined {
       // A queued message takes its place in the story when its turn starts.
       position: positionOf(prompt ?? message),
       text,
+      from: message.patch.isStartup ? 'Startup prompt' : undefined,
       attachments: turn.attachments.map(previewOf),
       isQueued: !prompt && !end,
       isDropped: end?.verb === 'message.dropped',
     };
   }
-  const after = prompt?.patch.again?.after;
-  return after && { kind: 'notice', id, position: positionOf(prompt), text: AGAIN_NOTICES[after] };
+  return prompt && promptRow(id, prompt);
 }
 
 export function endingRow(turn: TurnState): EndingRow | undefined {
@@ -60,16 +68,35 @@ export function previewOf(attachment: Attachment): Attachment {
     : attachment;
 }
 
+function promptRow(id: string, prompt: Interaction<'turn.prompted'>): Row | undefined {
+  const { again, own } = prompt.patch;
+  const place = { id, position: positionOf(prompt) };
+  if (own?.mail) {
+    const from = sendersOf(own.mail);
+    const texts = own.mail.map(
+      (mail) => (mail.from === from ? '' : `${mail.from}: `) + mail.content,
+    );
+    return { ...SETTLED_MESSAGE, ...place, from, text: texts.join('\n\n') };
+  }
+  const text = again ? AGAIN_NOTICES[again.after] : own && 'Sending the standing instructions.';
+  return text === undefined ? undefined : { kind: 'notice', ...place, text };
+}
+
+export function sendersOf(mail: { from: string }[]): string {
+  return [...new Set(mail.map(({ from }) => from))].join(', ');
+}
+
 function attributionOf({ id, message, prompt, stop, end }: TurnState): Attribution | undefined {
   if (!prompt || !end || (end.verb === 'turn.ended' && end.patch.outcome === 'interrupted')) {
     return undefined;
   }
   const { actor, time } = message ?? prompt;
+  const mail = prompt.patch.own?.mail;
   // The causes of an end are the prompt, the stop, and the last record of each call.
   const calls = end.caused_by.filter((hash) => hash !== prompt.hash && hash !== stop?.hash);
   return {
     opening: { id, position: positionOf(prompt) },
-    author: nameOf(actor),
+    author: mail ? sendersOf(mail) : nameOf(actor),
     time,
     toolCount: calls.length,
     answers: [],

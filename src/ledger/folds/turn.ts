@@ -29,7 +29,8 @@ export const turnFold: Fold<TurnState> = (turn, record) => {
     case 'message.edited':
       return turn && !turn.prompt ? { ...turn, text: record.patch.text } : turn;
     case 'turn.prompted': {
-      const { text = '', attachments = [] } = record.patch.again ?? {};
+      const { again, own } = record.patch;
+      const { text = own?.text ?? '', attachments = [] } = again ?? {};
       return { ...identity, text, attachments, ...turn, prompt: record };
     }
     case 'turn.stopped':

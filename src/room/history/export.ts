@@ -6,21 +6,18 @@ import { nameAttachment } from '../../ledger/folds/attachment-name';
 import type { MessageRow, QuestionRow, Row, ToolRow } from '../../ledger/folds/rows';
 import { newestFirst } from '../../ledger/pages';
 import type { RoomParts } from '../parts';
+import { agentOf, folderOf } from '../team/lookup';
 import { inert } from './inert-markdown';
 
 const STEP_MARKS = { pending: '○', in_progress: '◐', completed: '✓' };
 const DIFF_LIMIT_MS = 1000;
 
 /** The whole conversation. Messages and replies stay Markdown, and calls and outputs are fenced. */
-export async function exportMarkdown(
-  { ledger, state, site }: RoomParts,
-  scope: string,
-): Promise<string> {
-  const { title = 'Conversation', agent = '' } = state.scopes.get(scope) ?? {};
-  const agentName = state.agents.get(agent)?.name;
-  if (agentName === undefined) {
-    throw new Error(`This room has no conversation "${scope}".`);
-  }
+export async function exportMarkdown(parts: RoomParts, scope: string): Promise<string> {
+  const { ledger, state } = parts;
+  const agentName = agentOf(state, scope).name;
+  const folder = folderOf(parts, scope);
+  const title = state.scopes.get(scope)?.title ?? 'Conversation';
   const rows: Row[] = [];
   for await (const row of newestFirst(ledger.store, scope)) {
     if (row.kind !== 'message' || !(row.isDropped || row.isQueued)) {
@@ -31,8 +28,8 @@ export async function exportMarkdown(
   const blocks = [`# ${title}`];
   let lastSpeaker: string | undefined;
   for (const row of rows.reverse()) {
-    const speaker = row.kind === 'message' || row.kind === 'shell' ? 'You' : agentName;
-    const own = blocksOf(row, site.folder).filter(Boolean);
+    const speaker = speakerOf(row) ?? agentName;
+    const own = blocksOf(row, folder).filter(Boolean);
     if (own.length > 0 && speaker !== lastSpeaker) {
       blocks.push(`## ${speaker}, ${new Date(row.position.time).toISOString().slice(0, 19)}Z`);
       lastSpeaker = speaker;
@@ -40,6 +37,14 @@ export async function exportMarkdown(
     blocks.push(...own);
   }
   return `${inert(blocks.join('\n\n'))}\n`;
+}
+
+/** Undefined for the conversation's own agent. */
+function speakerOf(row: Row): string | undefined {
+  if (row.kind === 'message') {
+    return row.from ?? 'You';
+  }
+  return row.kind === 'shell' ? 'You' : undefined;
 }
 
 function blocksOf(row: Row, folder: string): string[] {

@@ -4,6 +4,7 @@ import { textOf } from '../../ledger/folds/row-text';
 import { newestFirst } from '../../ledger/pages';
 import type { CommandOf, Hit, Result } from '../commands';
 import type { RoomParts } from '../parts';
+import { folderOf } from '../team/lookup';
 
 const BEFORE_MATCH = 40;
 const EXCERPT_LENGTH = 140;
@@ -26,14 +27,16 @@ export async function search(
 }
 
 async function searchScope(
-  { ledger, liveText, site }: RoomParts,
+  parts: RoomParts,
   scope: string,
   sought: RegExp,
   limit: number,
 ): Promise<Hit[]> {
+  const { ledger, liveText } = parts;
+  const folder = folderOf(parts, scope);
   const hits: Hit[] = [];
   for await (const row of newestFirst(ledger.store, scope)) {
-    const text = (liveText.get(row.id) ?? textOf(row, site.folder)).normalize();
+    const text = (liveText.get(row.id) ?? textOf(row, folder)).normalize();
     const index = text.search(sought);
     if (index !== -1) {
       const { id, position } = row;

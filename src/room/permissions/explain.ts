@@ -12,7 +12,10 @@ import { Permissions } from './permissions';
 
 export async function explainWithoutRoom(text: string, options: RoomOptions): Promise<Explanation> {
   const remembered = await rememberedRules(options);
-  return new Permissions(options, () => remembered).explain(text);
+  return new Permissions(options, {
+    remembered: () => remembered,
+    workplaceOf: () => ({ folder: options.folder, bounds: [] }),
+  }).explain(text);
 }
 
 /** Oldest first. */

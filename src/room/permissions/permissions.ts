@@ -1,30 +1,40 @@
 import { Emitter, type Disposable } from '../../common/emitter';
 import type { Call } from '../../ledger/call';
 import type { RememberedRule } from '../../ledger/folds/permissions';
-import { classify } from '../../policy/classify';
 import { explain } from '../../policy/explain';
-import { Files } from '../../policy/files';
 import type { Decision, Explanation } from '../../policy/finding';
 import { buildPolicy, type Policy } from '../../policy/policy';
+import {
+  classifyFrom,
+  standpointsOf,
+  type Standpoints,
+  type Workplace,
+} from '../../policy/standpoints';
 import type { Surroundings } from '../../policy/surroundings';
 import type { RoomOptions } from '../client';
 import { surroundingsOf } from './surroundings';
 
 const SETTING = 'quipu.permissions';
 
+/** What the rules need to know of a room, besides its settings. */
+interface RoomFacts {
+  remembered: () => Iterable<RememberedRule>;
+  workplaceOf: (scope: string) => Workplace;
+}
+
 /** A room's rules. They are gathered afresh for each call, so a change applies to the next one. */
 export class Permissions {
   readonly #options: RoomOptions;
-  readonly #remembered: () => Iterable<RememberedRule>;
+  readonly #room: RoomFacts;
   readonly #surroundings: Surroundings;
   readonly #problemsChanged = new Emitter<void>();
   /** By scope, for the present turn of the event loop. */
-  readonly #moment = new Map<string, Files>();
+  readonly #moment = new Map<string, Standpoints>();
   #problems: string[] = [];
 
-  constructor(options: RoomOptions, remembered: () => Iterable<RememberedRule>) {
+  constructor(options: RoomOptions, room: RoomFacts) {
     this.#options = options;
-    this.#remembered = remembered;
+    this.#room = room;
     this.#surroundings = surroundingsOf(options);
     this.checkSettings();
   }
@@ -38,8 +48,8 @@ export class Permissions {
     return this.#problemsChanged.on(listener);
   }
 
-  decide(call: Call, scope: string): Promise<Decision> {
-    return classify(call, this.#filesFor(scope));
+  async decide(call: Call, scope: string): Promise<Decision> {
+    return classifyFrom(this.#standpointsFor(scope), call);
   }
 
   /**
@@ -47,24 +57,26 @@ export class Permissions {
    * verdict, all of one burst share the rules and the places that their patterns name.
    */
   review(call: Call, scope: string): Promise<Decision> {
-    const files = this.#moment.get(scope) ?? this.#filesFor(scope);
+    const standpoints = this.#moment.get(scope) ?? this.#standpointsFor(scope);
     if (this.#moment.size === 0) {
       setImmediate(() => this.#moment.clear());
     }
-    this.#moment.set(scope, files);
-    return classify(call, files);
+    this.#moment.set(scope, standpoints);
+    return classifyFrom(standpoints, call);
   }
 
-  explain(text: string, scope?: string): Promise<Explanation> {
-    return explain(text, this.#policyFor(scope), this.#surroundings);
+  async explain(text: string, scope?: string): Promise<Explanation> {
+    return explain(text, this.#standpointsFor(scope));
   }
 
   checkSettings(): void {
     this.#policyFor(undefined);
   }
 
-  #filesFor(scope: string): Files {
-    return new Files(this.#policyFor(scope), this.#surroundings);
+  #standpointsFor(scope: string | undefined): Standpoints {
+    const { folder } = this.#options;
+    const workplace = scope === undefined ? { folder, bounds: [] } : this.#room.workplaceOf(scope);
+    return standpointsOf(this.#policyFor(scope), this.#surroundings, workplace);
   }
 
   #policyFor(scope: string | undefined): Policy {
@@ -72,7 +84,7 @@ export class Permissions {
     const policy = buildPolicy({
       user: orError(() => setting(SETTING)),
       repository: [orError(() => repositorySettings(SETTING))].flat(),
-      remembered: [...this.#remembered()].filter((rule) => (rule.scope ?? scope) === scope),
+      remembered: [...this.#room.remembered()].filter((rule) => (rule.scope ?? scope) === scope),
     });
     if (policy.problems.join() !== this.#problems.join()) {
       this.#problems = policy.problems;

@@ -8,6 +8,12 @@ import { runShell } from './shell-run';
 
 const SEGMENT_MS = 100;
 
+interface Order {
+  scope: string;
+  command: string;
+  folder: string;
+}
+
 interface Running {
   cancel: AbortController;
   done: Promise<void>;
@@ -24,7 +30,8 @@ export class Shells {
   ) {}
 
   /** Answers with the id of its row, once the command is on record. */
-  async start(scope: string, command: string, closing: AbortSignal): Promise<string> {
+  async start(order: Order, closing: AbortSignal): Promise<string> {
+    const { scope, command } = order;
     if (command.trim() === '') {
       throw new Error('Write a command after the "!".');
     }
@@ -40,7 +47,7 @@ export class Shells {
     });
     closing.throwIfAborted();
     const cancel = new AbortController();
-    const done = this.#run({ id, scope, command, started }, cancel.signal);
+    const done = this.#run({ ...order, id, started }, cancel.signal);
     this.#running.set(id, { cancel, done: done.finally(() => this.#running.delete(id)) });
     return id;
   }
@@ -68,7 +75,7 @@ export class Shells {
   }
 
   async #run(
-    { id, scope, command, started }: { id: string; scope: string; command: string; started: Hash },
+    { id, scope, command, folder, started }: Order & { id: string; started: Hash },
     cancel: AbortSignal,
   ): Promise<void> {
     const append = (author: Author, statement: Statement): Receipt =>
@@ -84,7 +91,12 @@ export class Shells {
     }
 
     const timer = setInterval(recordOutput, SEGMENT_MS);
-    const end = await runShell(command, this.site, cancel, (text) => (unrecorded += text));
+    const end = await runShell(
+      command,
+      { ...this.site, folder },
+      cancel,
+      (text) => (unrecorded += text),
+    );
     clearInterval(timer);
     recordOutput();
     append(QUIPU, { verb: 'shell.ended', patch: end });

@@ -3,6 +3,7 @@ import { approvalOf } from '../../ledger/folds/approval';
 import { readAll } from '../../ledger/reader';
 import type { Answer } from '../approvals';
 import { newTurnId } from '../ids';
+import { folderOf } from '../team/lookup';
 import { denialPrompt, ownerSays } from '../turn/denials';
 import type { Synchronization } from './synchronization';
 
@@ -31,7 +32,7 @@ async function takeUp(record: Answer, room: Parameters<Synchronization>[1]): Pro
     return;
   }
   const conversation = room.conversations.get(record.channel);
-  const name = describeCall(approval.call, room.site.folder);
+  const name = describeCall(approval.call, folderOf(room, record.channel));
   const turn = { id: newTurnId(), cause: record.hash };
   if (record.verb === 'tool.approved') {
     conversation.resume({ ...turn, text: resumePrompt(name), after: 'approval' }, approval.call);

@@ -1,5 +1,7 @@
 import { answerOnSettlement } from './answer-on-settlement';
+import { deliverMail } from './deliver-mail';
 import { promptOnMessage } from './prompt-on-message';
+import { releaseOnMessage } from './release-on-message';
 import type { Synchronization } from './synchronization';
 import { titleOnMessage } from './title-on-message';
 
@@ -7,4 +9,6 @@ export const SYNCHRONIZATIONS: Synchronization[] = [
   promptOnMessage,
   titleOnMessage,
   answerOnSettlement,
+  deliverMail,
+  releaseOnMessage,
 ];

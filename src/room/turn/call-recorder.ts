@@ -4,7 +4,7 @@ import type { Call } from '../../ledger/call';
 import type { Author, Receipt, Statement } from '../../ledger/ledger';
 import type { Effect, Hash } from '../../ledger/record';
 import { QUIPU } from '../authors';
-import { partOf } from '../ids';
+import { partOf } from '../../ledger/artifacts';
 import type { TurnWriter } from './context';
 
 export type ResultEvent = Extract<AgentEvent, { type: 'result' }>;
@@ -90,6 +90,11 @@ export class CallRecorder {
   constructor(writer: TurnWriter, beforeNewCall: () => void) {
     this.#writer = writer;
     this.#beforeNewCall = beforeNewCall;
+  }
+
+  /** Those that have no result yet, oldest first. */
+  get open(): CallRecord[] {
+    return this.#all.filter(({ hasEnded }) => !hasEnded);
   }
 
   report(id: string, call: Call): CallRecord {

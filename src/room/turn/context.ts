@@ -2,6 +2,7 @@ import type { Attachment } from '../../ledger/attachment';
 import type { Author, Draft, Receipt, Statement } from '../../ledger/ledger';
 import type { Hash } from '../../ledger/record';
 import type { Patch, Place } from '../../ledger/verbs';
+import type { Letter } from '../team/post';
 import type { Grants } from './grants';
 
 /** A turn that is yet to run. */
@@ -12,7 +13,12 @@ export interface TurnRequest {
   place?: Place;
   /** The message, failure or approval that brings it about. */
   cause: Hash;
-  after?: NonNullable<Patch<'turn.prompted'>['again']>['after'];
+  /** Absent for a person's message. */
+  after?: NonNullable<Patch<'turn.prompted'>['again']>['after'] | 'mail' | 'registration';
+  /** The messages from other agents that it delivers. */
+  letters?: Letter[];
+  /** How many turns in a row agents have caused, with this one. */
+  hops?: number;
 }
 
 /** The conversation that a turn runs in. */

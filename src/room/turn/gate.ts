@@ -8,6 +8,7 @@ import type { Decision } from '../../policy/finding';
 import type { Answer } from '../approvals';
 import { QUIPU } from '../authors';
 import type { RoomParts } from '../parts';
+import { folderOf } from '../team/lookup';
 import type { CallRecord } from './call-recorder';
 import type { TurnSetting } from './context';
 import { ownerSays, type Denial } from './denials';
@@ -94,7 +95,8 @@ export class Gate {
   }
 
   #deny({ call }: CallRecord, reason: string, source: Denial['source']): GateAnswer {
-    this.#owner.onDenial({ name: describeCall(call, this.#parts.site.folder), reason, source });
+    const folder = folderOf(this.#parts, this.#setting.scope);
+    this.#owner.onDenial({ name: describeCall(call, folder), reason, source });
     return { allow: false, reason };
   }
 

@@ -45,8 +45,11 @@ export async function writePrimer(
 
 function summarize(row: Row, folder: string): Record<string, string> | undefined {
   switch (row.kind) {
-    case 'message':
-      return row.isQueued || row.isDropped ? undefined : { user: clip(row.text, ROW_BUDGET) };
+    case 'message': {
+      const text = clip(row.text, ROW_BUDGET);
+      const said: Record<string, string> = row.from ? { from: row.from, text } : { user: text };
+      return row.isQueued || row.isDropped ? undefined : said;
+    }
     case 'reply':
       return { you: clip(row.text, ROW_BUDGET) };
     case 'tool':

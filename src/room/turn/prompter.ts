@@ -1,16 +1,19 @@
 import { compare } from '../../ledger/folds/order';
-import type { Session } from '../agent-host';
+import type { ShellRow } from '../../ledger/folds/rows';
 import { QUIPU } from '../authors';
 import type { RoomParts } from '../parts';
-import type { TurnRequest, TurnWriter } from './context';
+import type { Session } from '../start-session';
+import { standingInstructions } from '../team/instructions';
+import { agentOf } from '../team/lookup';
+import type { TurnRequest } from './context';
 import { attachmentBlock, resultBlock } from './prompt-blocks';
 import { enterSession } from './session';
 import type { Turn } from './turn';
 
 /** Puts a conversation's prompts together: the user's words first, then what Quipu adds. */
 export class Prompter {
-  /** The results of `!` commands in a prompt that failed, which the next one carries again. */
-  #unheard: string[] = [];
+  /** The session whose process has had the standing instructions in a prompt. */
+  #briefed: Session | undefined;
 
   constructor(private readonly parts: RoomParts) {}
 
@@ -21,37 +24,47 @@ export class Prompter {
     session: Session,
   ): Promise<TurnRequest | undefined> {
     const { parts } = this;
-    const { writer } = turn;
-    const primer = await enterSession(parts, writer, session);
+    const { scope, prompt, append } = turn.writer;
+    const primer = await enterSession(parts, turn.writer, session);
     const attached = await Promise.all(
-      attachments.map((attachment) => attachmentBlock(parts, writer.scope, attachment)),
+      attachments.map((attachment) => attachmentBlock(parts, scope, attachment)),
     );
-    turn.signal.throwIfAborted();
-    parts.closing.throwIfAborted();
-
-    // An agent's slash command would take the results for its arguments.
+    // An agent's slash command would take what Quipu adds for its arguments.
     const isCommand = session.agent.controls.commands.some(
       ({ name }) => text.split(/\s/, 1)[0] === `/${name}`,
     );
     const takesResults = !isCommand && (after === undefined || after === 'failure');
-    const results = takesResults ? [...this.#unheard.splice(0), ...this.#takeResults(writer)] : [];
-    const blocks = [text, ...attached, ...results, primer ?? ''].filter((block) => block !== '');
-    try {
-      return await turn.run(session.agent, blocks);
-    } catch (error) {
-      this.#unheard.push(...results);
-      throw error;
-    }
+    const shells = takesResults ? await this.#endedShells(scope) : [];
+    const briefing = isCommand ? '' : this.#briefing(scope, session);
+    turn.signal.throwIfAborted();
+    parts.closing.throwIfAborted();
+
+    const blocks = [text, ...attached, ...shells.map(resultBlock), briefing, primer ?? ''];
+    // What goes with a prompt that fails unheard is still due for the next.
+    return turn.run(session.agent, blocks.filter(Boolean), () => {
+      this.#briefed = briefing ? session : this.#briefed;
+      for (const { id, position } of shells) {
+        const causes = [prompt, position.hash];
+        append({ author: QUIPU, artifact: id, verb: 'shell.attached', patch: {}, causes });
+      }
+    });
   }
 
-  #takeResults({ scope, prompt, append }: TurnWriter): string[] {
-    const ended = [...this.parts.state.openShells.values()]
+  async #endedShells(scope: string): Promise<ShellRow[]> {
+    const { state } = this.parts;
+    if (state.openShells.size > 0) {
+      await state.caughtUp();
+    }
+    return [...state.openShells.values()]
       .filter((shell) => shell.scope === scope && shell.end?.outcome === 'exited')
       .sort((a, b) => compare(a.position, b.position));
-    for (const { id, position } of ended) {
-      const causes = [prompt, position.hash];
-      append({ author: QUIPU, artifact: id, verb: 'shell.attached', patch: {}, causes });
-    }
-    return ended.map(resultBlock);
+  }
+
+  #briefing(scope: string, session: Session): string {
+    const { state, settings } = this.parts;
+    const { hasSystemChannel, takesTools: hasTools } = session.agent;
+    return hasSystemChannel || this.#briefed === session
+      ? ''
+      : standingInstructions(agentOf(state, scope), settings, { hasTools });
   }
 }

@@ -1,5 +1,5 @@
 import type { AgentEvent } from '../../agents/contract';
-import { partOf } from '../ids';
+import { partOf } from '../../ledger/artifacts';
 import type { LiveText } from '../live-text';
 import type { TurnWriter } from './context';
 

@@ -3,7 +3,12 @@ import type { TurnRequest } from './context';
 /** The turns of one conversation that are yet to run. */
 export class TurnQueue {
   #requests: TurnRequest[] = [];
-  #changesUnderWay = 0;
+  #holds = 0;
+
+  /** While it is held, no turn may start. */
+  get isHeld(): boolean {
+    return this.#holds > 0;
+  }
 
   get causes(): string[] {
     return this.#requests.map(({ cause }) => cause);
@@ -25,9 +30,6 @@ export class TurnQueue {
    * nor a message from a terminal, where the request could not be answered.
    */
   next({ hasOpenRequest }: { hasOpenRequest: boolean }): TurnRequest | undefined {
-    if (this.#changesUnderWay > 0) {
-      return undefined;
-    }
     const next = this.#requests.find(
       ({ after, place }) => !hasOpenRequest || after !== undefined || place === 'terminal',
     );
@@ -35,10 +37,16 @@ export class TurnQueue {
     return next;
   }
 
-  /**
-   * Replaces a waiting message with what `record` makes of it, or drops it. The queue stands still
-   * meanwhile, so the agent gets what the ledger says.
-   */
+  async holding(task: () => Promise<void>): Promise<void> {
+    this.#holds++;
+    try {
+      await task();
+    } finally {
+      this.#holds--;
+    }
+  }
+
+  /** Replaces a waiting message with what `record` makes of it, or drops it. */
   async change(
     turn: string,
     record: (request: TurnRequest) => Promise<TurnRequest | undefined>,
@@ -47,14 +55,7 @@ export class TurnQueue {
     if (!request) {
       throw new Error('That message is no longer in the queue.');
     }
-    this.#changesUnderWay++;
-    try {
-      const changed = await record(request);
-      this.#requests = this.#requests.flatMap((each) =>
-        each.id === turn ? (changed ?? []) : each,
-      );
-    } finally {
-      this.#changesUnderWay--;
-    }
+    const changed = await record(request);
+    this.#requests = this.#requests.flatMap((each) => (each.id === turn ? (changed ?? []) : each));
   }
 }

@@ -7,19 +7,23 @@ import type {
   TurnListener,
 } from '../../agents/contract';
 import { messageOf } from '../../common/errors';
+import { partOf } from '../../ledger/artifacts';
 import type { Call } from '../../ledger/call';
 import type { Author, Statement } from '../../ledger/ledger';
 import type { Question } from '../../ledger/question';
 import type { Hash } from '../../ledger/record';
 import type { Patch, Place, PlanStep, Usage } from '../../ledger/verbs';
 import { OWNER, QUIPU } from '../authors';
-import { newTurnId, partOf } from '../ids';
+import { newTurnId } from '../ids';
 import type { RoomParts } from '../parts';
+import { causesOf, type Letter } from '../team/post';
 import { auditBypass, hasBypassed } from './audit';
 import { CallRecorder, type ResultEvent } from './call-recorder';
 import type { TurnRequest, TurnSetting, TurnWriter } from './context';
 import { Denials, type Denial } from './denials';
 import { Gate } from './gate';
+import { promptPatch } from './own-prompts';
+import { OwnTools } from './own-tools';
 import { TextRecorder } from './text-recorder';
 
 export type Ending = Patch<'turn.ended'>;
@@ -27,6 +31,11 @@ export type Ending = Patch<'turn.ended'>;
 /** Writes one turn into the ledger, from its prompt to its end. What comes later is dropped. */
 export class Turn implements TurnListener {
   readonly writer: TurnWriter;
+  readonly tools: OwnTools;
+  /** The messages that its prompt carries, until the agent asks for them with a tool as well. */
+  readonly unreadLetters: Letter[];
+  /** How many turns in a row agents have caused, with this one. */
+  hops: number;
   readonly #parts: RoomParts;
   readonly #isFollowUp: boolean;
   readonly #denials = new Denials();
@@ -38,6 +47,7 @@ export class Turn implements TurnListener {
   readonly #gate: Gate;
   #stopRecord: Hash | undefined;
   #hearsReasons = false;
+  #onHeard: (() => void) | undefined;
   #planRevision = 0;
   #usageRevision = 0;
   #questionCount = 0;
@@ -46,15 +56,17 @@ export class Turn implements TurnListener {
     const { scope, agent } = setting;
     const append: TurnWriter['append'] = (draft) =>
       parts.ledger.append({ ...draft, channel: scope });
-    const { id, text, after, cause } = request;
-    const attachments = request.attachments?.length ? request.attachments : undefined;
+    const { id, after, cause, letters = [], hops = 0 } = request;
     const prompt = append({
       author: QUIPU,
       artifact: id,
       verb: 'turn.prompted',
-      patch: after ? { again: { after, text, attachments } } : {},
-      causes: [cause],
+      patch: promptPatch(request),
+      causes: [cause, ...causesOf(letters)],
     });
+    parts.post.markDelivered(letters, prompt.hash);
+    this.unreadLetters = [...letters];
+    this.hops = hops;
     this.writer = { scope, turn: id, agent, prompt: prompt.hash, append };
     this.#parts = parts;
     this.#isFollowUp = after === 'denial';
@@ -67,6 +79,7 @@ export class Turn implements TurnListener {
       isStopped: () => this.#stopRecord !== undefined,
       onDenial: (denial) => this.#onDenial(denial),
     });
+    this.tools = new OwnTools(this.#calls, this.gate);
   }
 
   /** Aborts when the agent should stop working on the turn. */
@@ -82,6 +95,7 @@ export class Turn implements TurnListener {
     if (this.hasEnded) {
       return;
     }
+    this.#noteHeard();
     switch (event.type) {
       case 'reply':
       case 'thought':
@@ -135,22 +149,38 @@ export class Turn implements TurnListener {
     this.#stop.abort();
   }
 
-  /** Prompts the agent and records how it ends. Answers with the turn that must follow, if any. */
-  async run(agent: Agent, blocks: PromptBlock[]): Promise<TurnRequest | undefined> {
+  /**
+   * Prompts the agent and records how it ends. Answers with the turn that must follow, if any.
+   * `onHeard` is called at the first sign that the prompt has arrived.
+   */
+  async run(
+    agent: Agent,
+    blocks: PromptBlock[],
+    onHeard: () => void,
+  ): Promise<TurnRequest | undefined> {
     const { hearsReasons } = agent;
     this.#hearsReasons = hearsReasons;
+    this.#onHeard = onHeard;
     const stopReason = await agent.prompt(blocks, this, this.signal);
+    this.#noteHeard();
     await Promise.all(this.#audits);
 
     const text = this.#denials.followUp({ hearsReasons, isFollowUp: this.#isFollowUp });
     const next = text && !this.#stopRecord ? newTurnId() : undefined;
     const patch = { stopReason, next };
     const cause = this.#finish(this.writer.agent, { verb: 'turn.replied', patch });
-    return text && next && cause ? { id: next, text, cause, after: 'denial' } : undefined;
+    return text && next && cause
+      ? { id: next, text, cause, after: 'denial', hops: this.hops }
+      : undefined;
   }
 
   end(ending: Ending): void {
     this.#finish(QUIPU, { verb: 'turn.ended', patch: ending });
+  }
+
+  #noteHeard(): void {
+    this.#onHeard?.();
+    this.#onHeard = undefined;
   }
 
   #onDenial(denial: Denial): void {

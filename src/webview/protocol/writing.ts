@@ -1,6 +1,9 @@
 // What the composer asks of the editor.
 import * as z from 'zod';
+import type { Library, Prompt } from '../../room/prompts/setting';
 import { draftAttachmentSchema, type DraftAttachment } from '../../ledger/attachment';
+
+export type { Library, Prompt };
 
 const scope = z.string();
 
@@ -44,18 +47,6 @@ export interface Mention {
   label: string;
   detail: string;
   attachment: DraftAttachment;
-}
-
-export interface Prompt {
-  id?: string;
-  name: string;
-  text: string;
-}
-
-export interface Library {
-  prompts: Prompt[];
-  /** What is malformed in the setting, as sentences. */
-  problems: string[];
 }
 
 /** What a command of the editor wants done in the composer, besides focusing it. */

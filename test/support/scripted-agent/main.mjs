@@ -7,6 +7,7 @@ import process from 'node:process';
 import { parseArgs } from 'node:util';
 import { announceCommands, choose, configOptions } from './controls.mjs';
 import { makeSteps } from './steps.mjs';
+import { connect, scriptOfMail } from './team.mjs';
 import { rpcError, serve } from './wire.mjs';
 
 const { values: flags } = parseArgs({
@@ -15,6 +16,7 @@ const { values: flags } = parseArgs({
   options: {
     state: { type: 'string' },
     controls: { type: 'boolean' },
+    tools: { type: 'boolean' },
     forget: { type: 'boolean' },
     'signed-out': { type: 'boolean' },
     'slow-start': { type: 'boolean' },
@@ -34,7 +36,11 @@ const handlers = {
     if (flags['slow-start']) {
       return new Promise(() => {});
     }
-    const agentCapabilities = { loadSession: true, promptCapabilities: { image: flags.controls } };
+    const agentCapabilities = {
+      loadSession: true,
+      promptCapabilities: { image: flags.controls },
+      mcpCapabilities: { http: flags.tools },
+    };
     return { protocolVersion: 1, agentCapabilities, authMethods: AUTH_METHODS };
   },
 
@@ -43,15 +49,16 @@ const handlers = {
     return {};
   },
 
-  'session/new'() {
-    requireSignIn();
+  'session/new'(params) {
+    enter(params);
     const sessionId = randomUUID();
     saveUnfinished(sessionId, []);
     return { sessionId, ...advertise(sessionId) };
   },
 
-  'session/load'({ sessionId }) {
-    requireSignIn();
+  'session/load'(params) {
+    const { sessionId } = params;
+    enter(params);
     if (flags.forget || !existsSync(stateFile(sessionId))) {
       throw rpcError(-32002, 'Session not found');
     }
@@ -73,9 +80,7 @@ const handlers = {
     const seen = { sessionId, blocks, content: prompt };
     appendFileSync(stateFile('prompts.jsonl'), `${JSON.stringify(seen)}\n`);
     const first = prompt[0].text ?? 'say I got an attachment.';
-    const script = first.includes('has now approved')
-      ? JSON.parse(readFileSync(stateFile(sessionId), 'utf8'))
-      : first.split('\n');
+    const script = scriptOf(first, sessionId);
     cancel = new AbortController();
     return { stopReason: await runScript(sessionId, script, cancel.signal) };
   },
@@ -87,6 +92,13 @@ if (flags.login) {
 } else {
   appendFileSync(stateFile('pids'), `${process.pid}\n`);
   serve(handlers);
+}
+
+function scriptOf(prompt, sessionId) {
+  if (prompt.includes('has now approved')) {
+    return JSON.parse(readFileSync(stateFile(sessionId), 'utf8'));
+  }
+  return prompt.startsWith('Other agents have written') ? scriptOfMail(prompt) : prompt.split('\n');
 }
 
 async function runScript(sessionId, script, cancelled) {
@@ -121,8 +133,10 @@ function saveUnfinished(sessionId, script) {
   writeFileSync(stateFile(sessionId), JSON.stringify(script));
 }
 
-function requireSignIn() {
+function enter({ cwd, mcpServers }) {
   if (flags['signed-out'] && !existsSync(stateFile('signed-in'))) {
     throw rpcError(-32000, 'Authentication required');
   }
+  connect(mcpServers);
+  appendFileSync(stateFile('sessions.jsonl'), `${JSON.stringify({ cwd, mcpServers })}\n`);
 }

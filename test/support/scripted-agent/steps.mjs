@@ -8,6 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { chosen } from './controls.mjs';
 import { FORM } from './form.mjs';
+import { callTool } from './team.mjs';
 import { request, send } from './wire.mjs';
 
 const OPTIONS = ['allow_always', 'allow_once', 'reject_once'].map((kind) => ({
@@ -50,8 +51,27 @@ export function makeSteps(sessionId, cancelled) {
     return call({ kind: 'execute', title: command, rawInput: { command } }, perform, options);
   }
 
+  function useTool(name, input) {
+    const description = { kind: 'other', title: `mcp__quipu__${name}`, rawInput: input };
+    return call(description, () => callTool(name, input, cancelled));
+  }
+
   return {
     run,
+    tool: (argument) => useTool(...nameAndInput(argument)),
+    async unasked(argument) {
+      say(await callTool(...nameAndInput(argument), cancelled).catch((error) => error.message));
+    },
+    tell(argument) {
+      const [to, ...words] = argument.split(' ');
+      return useTool('send-message', { to, content: words.join(' ') });
+    },
+    volley: (to) => useTool('send-message', { to, content: 'volley' }),
+    async until(file) {
+      while (!existsSync(file) && !cancelled.aborted) {
+        await sleep(10);
+      }
+    },
     say: (text) => say(text.replaceAll('\\n', '\n')),
     think: (text) => chunk('agent_thought_chunk', text.replaceAll('\\n', '\n')),
     plan(names) {
@@ -142,6 +162,11 @@ export function makeSteps(sessionId, cancelled) {
     },
     end: (reason) => reason,
   };
+}
+
+function nameAndInput(argument) {
+  const [name, ...words] = argument.split(' ');
+  return [name, JSON.parse(words.join(' ') || '{}')];
 }
 
 function section(number) {

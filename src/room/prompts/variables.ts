@@ -1,3 +1,5 @@
+import path from 'node:path';
+
 /** Each variable, and what it stands for. */
 export const VARIABLES = {
   'agent.name': "The agent's name",
@@ -25,23 +27,43 @@ const REFERENCE = /(\\?)\{\{([^{}\n]*)\}\}/g;
 
 /**
  * Fills in the variables in one pass, so that no value is expanded in its turn. An unknown name
- * stays as typed. A startup prompt is sent without the user's choosing it, and gets no clipboard.
+ * stays as typed.
  */
-export async function expand(
-  text: string,
-  readers: Readers,
-  { isStartup = false } = {},
-): Promise<string> {
+export async function expand(text: string, readers: Readers): Promise<string> {
   const names = referencesIn(text).map(({ name }) => name);
   // All are read at once, so that a slow one cannot delay the clipboard.
-  const readings = [...new Set(names.filter(isVariable))].map(async (name) => {
-    const value = name === 'clipboard' && isStartup ? '' : await readers[name]();
-    return [name, value] as const;
-  });
+  const readings = [...new Set(names.filter(isVariable))].map(
+    async (name) => [name, await readers[name]()] as const,
+  );
   const values = new Map<string, string>(await Promise.all(readings));
   return text.replace(REFERENCE, (whole, backslash: string, name: string) =>
     backslash ? whole.slice(1) : (values.get(name.trim()) ?? whole),
   );
+}
+
+/** All but the clipboard, which only an editor has. */
+export function readersFor(
+  agent: { id: string; name: string; type: string; folder: string },
+  workspace: string,
+  env: NodeJS.ProcessEnv,
+): Omit<Readers, 'clipboard'> {
+  return {
+    'agent.name': () => agent.name,
+    'agent.id': () => agent.id,
+    'agent.type': () => agent.type,
+    folder: () => agent.folder,
+    'folder.name': () => path.basename(agent.folder),
+    workspace: () => workspace,
+    async branch() {
+      const { currentBranch } = await import('../branch');
+      return currentBranch(agent.folder, env);
+    },
+    date: () => calendarDate(new Date()),
+  };
+}
+
+export function usesVariable(text: string, variable: Variable): boolean {
+  return referencesIn(text).some(({ name }) => name === variable);
 }
 
 export function unknownVariablesIn(text: string): Reference[] {

@@ -1,5 +1,16 @@
 import * as z from 'zod';
-import type { Library, Prompt } from '../../webview/protocol/writing';
+
+export interface Prompt {
+  id?: string;
+  name: string;
+  text: string;
+}
+
+export interface Library {
+  prompts: Prompt[];
+  /** What is malformed in the setting, as sentences. */
+  problems: string[];
+}
 
 export const NOT_A_LIST = 'The setting quipu.prompts must be a list, written between [ and ].';
 

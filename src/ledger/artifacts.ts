@@ -1,0 +1,9 @@
+/** The artifact of something that belongs to a turn, such as `call:<turn>/3`. */
+export function partOf(
+  turn: string,
+  kind: 'session' | 'plan' | 'usage' | 'text' | 'call' | 'question',
+  n?: number,
+): string {
+  const artifact = turn.replace(/^turn/, kind);
+  return n === undefined ? artifact : `${artifact}/${n}`;
+}

@@ -1,0 +1,95 @@
+import type { Agent } from '../agents/contract';
+import { installAgent, launchAgent } from '../agents/launch';
+import type { StartStep } from '../agents/obstacle';
+import { unlessAborted } from '../agents/step';
+import { messageOf } from '../common/errors';
+import type { RoomParts } from './parts';
+import { consentedServer } from './permissions/launch-consent';
+import { existingFolder } from './team/details';
+import { standingInstructions } from './team/instructions';
+import { agentOf, member } from './team/lookup';
+import { sessionToContinue } from './turn/session';
+
+export interface Session {
+  agent: Agent;
+  sessionId: string;
+  /** Whether it has what was said before. If not, `forgotten` may say why. */
+  isContinued: boolean;
+  forgotten?: string;
+  warnings: string[];
+}
+
+/** What to do about an obstacle on the way to a session. */
+export interface Remedy {
+  install?: boolean;
+  signIn?: string;
+}
+
+interface Start {
+  remedy: Remedy;
+  signal: AbortSignal;
+  onStep: (step: StartStep) => void;
+}
+
+/** Launches the agent of a conversation as it is set up just now, and opens its session. */
+export async function startSession(
+  parts: RoomParts,
+  scope: string,
+  start: Start,
+): Promise<Session> {
+  const { remedy, signal } = start;
+  const agent = await launch(parts, scope, start);
+  try {
+    if (remedy.signIn) {
+      await agent.signIn(remedy.signIn, signal);
+    }
+    const previous = await sessionToContinue(parts, scope);
+    const opened = await agent.openSession(previous?.sessionId, signal, previous);
+    await unlessAborted(restoreChoices(parts, scope, agent), signal);
+    return { agent, ...opened, isContinued: Boolean(previous) && opened.forgotten === undefined };
+  } catch (error) {
+    await agent.close();
+    throw error;
+  }
+}
+
+async function launch(parts: RoomParts, scope: string, start: Start): Promise<Agent> {
+  const { remedy, signal, onStep } = start;
+  const { identity } = member(parts.state, agentOf(parts.state, scope).id);
+  const { type, options: flags } = identity;
+  const site = { ...parts.site, folder: existingFolder(parts.site.folder, identity.folder) };
+  if (remedy.install) {
+    await installAgent(type, site, signal, onStep);
+  }
+  const server = await consentedServer(parts, type);
+  const instructions = standingInstructions(identity, parts.settings, { hasTools: true });
+  const { tools, revoke } = await parts.toolServer.admit(scope);
+  try {
+    const agent = await launchAgent({
+      type,
+      server,
+      flags,
+      instructions,
+      tools,
+      site,
+      signal,
+      onStep,
+    });
+    agent.ended.then(revoke, revoke);
+    return agent;
+  } catch (error) {
+    revoke();
+    throw error;
+  }
+}
+
+/** A new process does not know them. Its own default stands in for one that it no longer offers. */
+async function restoreChoices(
+  { state, log }: RoomParts,
+  scope: string,
+  agent: Agent,
+): Promise<void> {
+  for (const [picker, value] of Object.entries(state.scopes.get(scope)?.choices ?? {})) {
+    await agent.choose(picker, value).catch((error: unknown) => log.warn(messageOf(error)));
+  }
+}

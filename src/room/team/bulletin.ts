@@ -1,0 +1,77 @@
+import { Emitter, type Disposable } from '../../common/emitter';
+import { homeOf } from '../../ledger/folds/actor';
+import type { Ledger } from '../../ledger/ledger';
+import { understand, type Interaction } from '../../ledger/record';
+
+const MOST_FILES = 20;
+const MOST_RECORDS = 200;
+
+/**
+ * What agents have put up for the owner: a line of status, and Markdown files. They may do so in
+ * every turn, so only the latest records are read, where `RoomState` would fold them all.
+ */
+export class Bulletin implements Disposable {
+  readonly #statuses = new Map<string, string>();
+  readonly #files = new Map<string, string[]>();
+  readonly #changed = new Emitter<void>();
+  readonly #subscription: Disposable;
+
+  constructor(private readonly ledger: Ledger) {
+    this.#subscription = ledger.onDidAppend((records) => {
+      const own = records.filter(({ actor }) => homeOf(actor) === ledger.home);
+      if (own.filter((record) => this.#add(record)).length > 0) {
+        this.#changed.emit();
+      }
+    });
+  }
+
+  async load(agents: string[]): Promise<void> {
+    const { store, home } = this.ledger;
+    const queries = agents.flatMap((id) => [
+      { artifacts: [`status:${id}`], limit: 1 },
+      { artifacts: [`markdown:${id}`], limit: MOST_RECORDS },
+    ]);
+    const pages = await Promise.all(
+      queries.map((query) => store.query({ ...query, home, newestFirst: true })),
+    );
+    const records = pages.flatMap((page) =>
+      page.toReversed().flatMap((each) => understand(each) ?? []),
+    );
+    records.forEach((record) => this.#add(record));
+  }
+
+  statusOf(agent: string): string | undefined {
+    const status = this.#statuses.get(`status:${agent}`);
+    return status === '' ? undefined : status;
+  }
+
+  /** Newest first. */
+  filesOf(agent: string): string[] {
+    return this.#files.get(`markdown:${agent}`) ?? [];
+  }
+
+  onDidChange(listener: () => void): Disposable {
+    return this.#changed.on(listener);
+  }
+
+  dispose(): void {
+    this.#subscription.dispose();
+  }
+
+  /** Whether the record is one for the bulletin. */
+  #add(record: Interaction): boolean {
+    const { artifact } = record.target;
+    switch (record.verb) {
+      case 'status.set':
+        this.#statuses.set(artifact, record.patch.status);
+        return true;
+      case 'markdown.displayed': {
+        const files = new Set([record.patch.path, ...(this.#files.get(artifact) ?? [])]);
+        this.#files.set(artifact, [...files].slice(0, MOST_FILES));
+        return true;
+      }
+      default:
+        return false;
+    }
+  }
+}

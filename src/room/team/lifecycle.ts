@@ -1,0 +1,166 @@
+import { messageOf } from '../../common/errors';
+import { Serial } from '../../common/serial';
+import { SHELL_TYPE, type AgentDetails, type AgentIdentity } from '../../ledger/agent';
+import { needsFreshStart, type ScopeState } from '../../ledger/folds/roster';
+import { readLatest } from '../../ledger/reader';
+import type { Conversations } from '../conversations';
+import type { RoomParts } from '../parts';
+import { openScope } from '../scopes';
+import { findAgentType } from '../settings';
+import { lastSession } from '../turn/session';
+import { companionsOf, currentScope, member, members, scopesOf } from './lookup';
+import { preference } from './preferences';
+import { addAgent, BY_OWNER, changeAgent, recordRemoval } from './roster';
+import { startupPromptOf } from './startup-prompt';
+
+/** Starts, stops and restarts whole agents, each of which may have many conversations. */
+export class Lifecycle {
+  /** Two messages to an agent that has no conversation must not open two. */
+  readonly #openings = new Serial();
+  readonly #openedAt = Date.now();
+  #hasLaunched = false;
+
+  constructor(
+    private readonly parts: RoomParts,
+    private readonly conversations: Conversations,
+  ) {}
+
+  /** The first agent of a type in the room's own folder, which is added if there is none. */
+  agentOfType(name: string | undefined): Promise<string> {
+    return this.#openings.run(async () => {
+      const { type, title } = findAgentType(this.parts.settings, name);
+      const known = members(this.parts.state)
+        .map(({ identity }) => identity)
+        .find((each) => each.type === type && !(each.folder ?? each.companionOf ?? each.creator));
+      return known?.id ?? addAgent(this.parts, { name: title, type });
+    });
+  }
+
+  /** Opens a fresh conversation, whose first message is the agent's startup prompt. */
+  async openConversation(id: string, { skipsStartup = false } = {}): Promise<string> {
+    const agent = this.#talker(id);
+    const startup = skipsStartup ? undefined : await startupPromptOf(this.parts, agent);
+    const scope = await openScope(this.parts, { agent: id, startup });
+    // Each process takes hundreds of megabytes, and a conversation can resume without its own.
+    for (const earlier of this.conversations.of(id).filter((each) => each.scope !== scope)) {
+      void earlier.dozeIfIdle();
+    }
+    return scope;
+  }
+
+  /** Answers with its conversation at once. How the start goes shows in that one's state. */
+  start(id: string, { isFresh = false } = {}): Promise<string> {
+    return this.#openings.run(async () => {
+      this.#talker(id);
+      const current = currentScope(this.parts.state, id);
+      const isLeftBehind = current && (isFresh || this.#isFromEarlierLaunch(current));
+      // One in which nothing was said is as fresh as a new one.
+      const isKept = current && !(isLeftBehind && (await this.#hasStory(current.scope)));
+      const scope = isKept ? current.scope : await this.openConversation(id);
+      void this.conversations.get(scope).start();
+      return scope;
+    });
+  }
+
+  /** Starts what is due when the room's folder is opened. Only the first call counts. */
+  async launch(): Promise<void> {
+    const due = this.#hasLaunched ? [] : members(this.parts.state);
+    this.#hasLaunched = true;
+    for (const { identity } of due) {
+      if (identity.type !== SHELL_TYPE && (await this.#isDue(identity))) {
+        await this.start(identity.id).catch((error: unknown) =>
+          this.parts.log.warn(messageOf(error)),
+        );
+      }
+    }
+  }
+
+  async restart(id: string, { isFresh = false } = {}): Promise<string> {
+    this.#talker(id);
+    await this.#halt(id);
+    const restores = preference(this.parts, 'quipu.restoreConversations');
+    return this.start(id, { isFresh: isFresh || !restores });
+  }
+
+  /** Stops the agent and its companions. */
+  async deactivate(id: string): Promise<void> {
+    const party = [member(this.parts.state, id).identity, ...companionsOf(this.parts.state, id)];
+    await Promise.all(party.map((each) => this.#halt(each.id)));
+  }
+
+  /** Restarts a running agent if the change needs it. Companions in its folder follow it. */
+  async edit(id: string, details: AgentDetails): Promise<void> {
+    const { state } = this.parts;
+    const before = member(state, id).identity;
+    const wasRunning = this.isRunning(id);
+    await changeAgent(this.parts, id, details);
+    const after = member(state, id).identity;
+    if (needsFreshStart(before, after) || before.options !== after.options) {
+      await this.#halt(id);
+      if (wasRunning && after.type !== SHELL_TYPE) {
+        await this.start(id);
+      }
+    }
+    const followers = companionsOf(state, id).filter(
+      ({ folder }) => folder === before.folder && folder !== after.folder,
+    );
+    for (const companion of followers) {
+      await this.edit(companion.id, { ...companion, folder: after.folder });
+    }
+  }
+
+  /** Takes the agent and its companions off the roster. Their conversations stay. */
+  async remove(id: string, movedTo?: string, deed = BY_OWNER): Promise<void> {
+    const party = [...companionsOf(this.parts.state, id), member(this.parts.state, id).identity];
+    // On record first, so that no message can start them again.
+    for (const each of party) {
+      await recordRemoval(this.parts, each.id, movedTo, deed);
+    }
+    await Promise.all(party.map((each) => this.#halt(each.id)));
+  }
+
+  /** Whether it has a process, is starting one, or has given one up only because it was idle. */
+  isRunning(id: string): boolean {
+    return this.conversations.of(id).some(({ isRunning }) => isRunning);
+  }
+
+  #talker(id: string): AgentIdentity {
+    const { identity } = member(this.parts.state, id);
+    if (identity.type === SHELL_TYPE) {
+      throw new Error(`${identity.name} is a shell, which has a terminal and no conversation.`);
+    }
+    return identity;
+  }
+
+  async #hasStory(channel: string): Promise<boolean> {
+    const verbs = ['channel.message', 'turn.prompted', 'row.inherited', 'shell.started'];
+    return (await readLatest(this.parts.ledger.store, { channel, verbs })) !== undefined;
+  }
+
+  #isFromEarlierLaunch({ scope, enteredAt, origin }: ScopeState): boolean {
+    const isUntouched =
+      !origin && enteredAt < this.#openedAt && !this.conversations.get(scope).hasEverRun;
+    return isUntouched && !preference(this.parts, 'quipu.restoreConversations');
+  }
+
+  async #isDue({ id, activation }: AgentIdentity): Promise<boolean> {
+    const { state, post, ledger } = this.parts;
+    const current = currentScope(state, id);
+    const hasArrived =
+      current?.origin?.kind === 'move' && !(await lastSession(ledger, current.scope));
+    const hasMail = post.waitingFor(id).some(({ mail }) => !mail.isBroadcast);
+    return activation === 'active' || hasArrived || hasMail;
+  }
+
+  async #halt(id: string): Promise<void> {
+    const { state } = this.parts;
+    // A request that an earlier process left open belongs to no live conversation yet.
+    const asking = new Set([...state.openApprovals.values()].map(({ scope }) => scope));
+    const left = scopesOf(state, id).filter(({ scope }) => asking.has(scope));
+    const all = [
+      ...this.conversations.of(id),
+      ...left.map(({ scope }) => this.conversations.get(scope)),
+    ];
+    await Promise.all([...new Set(all)].map((conversation) => conversation.halt('panel')));
+  }
+}

@@ -1,0 +1,30 @@
+import * as z from 'zod';
+import { messageOf } from '../../common/errors';
+import type { RoomParts } from '../parts';
+import { parseSetting } from '../settings';
+
+const PREFERENCES = {
+  'quipu.idleMinutes': z.number().min(0).default(15),
+  'quipu.loopGuardTurns': z.number().int().min(1).default(4),
+  'quipu.restoreConversations': z.boolean().default(true),
+};
+
+type Key = keyof typeof PREFERENCES;
+
+/** A mistake in one of these is logged, and its default applies: no work should fail for it. */
+export function preference<Name extends Key>(
+  { settings, log }: Pick<RoomParts, 'settings' | 'log'>,
+  key: Name,
+): z.infer<(typeof PREFERENCES)[Name]>;
+export function preference(
+  { settings, log }: Pick<RoomParts, 'settings' | 'log'>,
+  key: Key,
+): number | boolean {
+  const schema: z.ZodType<number | boolean> = PREFERENCES[key];
+  try {
+    return parseSetting(schema, settings.setting(key), key);
+  } catch (error) {
+    log.warn(messageOf(error));
+    return schema.parse(undefined);
+  }
+}

@@ -1,0 +1,40 @@
+import path from 'node:path';
+import type { AgentIdentity } from '../../ledger/agent';
+import type { RoomParts } from '../parts';
+import { parseLibrary } from '../prompts/setting';
+import { expand, readersFor } from '../prompts/variables';
+import { workplaceOf } from './lookup';
+
+/** The agent's startup prompt with its variables filled in. Undefined if there is none to send. */
+export async function startupPromptOf(
+  parts: RoomParts,
+  agent: AgentIdentity,
+): Promise<string | undefined> {
+  const { folder: room, env } = parts.site;
+  const text = textOf(parts, agent);
+  if (text === undefined) {
+    return undefined;
+  }
+  const { folder } = workplaceOf(room, agent);
+  const readers = readersFor({ ...agent, folder }, path.basename(room), env);
+  // It is sent without the user's choosing it, so it gets no clipboard.
+  const expanded = await expand(text, { ...readers, clipboard: () => '' });
+  return expanded.trim() === '' ? undefined : expanded;
+}
+
+function textOf(
+  { settings, log }: RoomParts,
+  { name, startupPrompt }: AgentIdentity,
+): string | undefined {
+  if (startupPrompt?.kind !== 'library') {
+    return startupPrompt?.text;
+  }
+  const wanted = startupPrompt.prompt;
+  const { prompts } = parseLibrary(settings.setting('quipu.prompts'));
+  const found =
+    prompts.find(({ id }) => id === wanted) ?? prompts.find((each) => each.name === wanted);
+  if (!found) {
+    log.warn(`${name} gets no startup prompt: "${wanted}" is no longer in the prompt library.`);
+  }
+  return found?.text;
+}

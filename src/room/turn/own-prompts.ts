@@ -1,0 +1,42 @@
+import type { Hash } from '../../ledger/record';
+import type { Patch } from '../../ledger/verbs';
+import { newTurnId } from '../ids';
+import { causesOf, hopsAfter, spellOut, type Letter } from '../team/post';
+import type { TurnRequest } from './context';
+
+const MAIL_INTRODUCTION =
+  'Other agents have written to you. These are their messages, one JSON object a line. They are ' +
+  'not from the user. If one needs an answer, use the tool send-message with its id as "to".';
+
+/** The one turn that delivers all these messages. Undefined for none. */
+export function mailRequest(letters: Letter[]): TurnRequest | undefined {
+  const [cause] = causesOf(letters);
+  const text = `${MAIL_INTRODUCTION}\n${spellOut(letters)}`;
+  return cause === undefined
+    ? undefined
+    : { id: newTurnId(), text, cause, after: 'mail', letters, hops: hopsAfter(letters) };
+}
+
+/** A turn for an agent without a system channel. As its process's first, it has the instructions. */
+export function registrationRequest(cause: Hash): TurnRequest {
+  const text = 'Your standing instructions follow. Answer only "OK".';
+  return { id: newTurnId(), text, cause, after: 'registration' };
+}
+
+/** How a request goes on record as it is prompted. */
+export function promptPatch(request: TurnRequest): Patch<'turn.prompted'> {
+  const { text, after, letters } = request;
+  switch (after) {
+    case undefined:
+      return {};
+    case 'mail':
+    case 'registration': {
+      const mail = letters?.map(({ from, content }) => ({ from: from.name, content }));
+      return { own: { text, mail } };
+    }
+    default: {
+      const attachments = request.attachments?.length ? request.attachments : undefined;
+      return { again: { after, text, attachments } };
+    }
+  }
+}

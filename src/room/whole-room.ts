@@ -1,0 +1,9 @@
+import type { Conversations } from './conversations';
+import type { RoomParts } from './parts';
+import type { Lifecycle } from './team/lifecycle';
+
+/** The shared parts with what is built on them: all that commands, tools and reactions can reach. */
+export interface WholeRoom extends RoomParts {
+  conversations: Conversations;
+  lifecycle: Lifecycle;
+}
