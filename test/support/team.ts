@@ -1,4 +1,5 @@
 import type { AgentDetails } from '../../src/ledger/agent';
+import { partOf } from '../../src/ledger/artifacts';
 import type { RoomClient } from '../../src/room/client';
 import { Chat, until, viewOf, type Site } from './room';
 
@@ -58,6 +59,6 @@ export async function teamOf(site: Site, ...names: string[]): Promise<Member[]> 
 
 /** Has the agent call one of Quipu's tools, and answers with the call's row. */
 export async function useTool(chat: Chat, name: string, input = {}) {
-  await chat.ask(`tool ${name} ${JSON.stringify(input)}`);
-  return chat.tools.at(-1);
+  const { turn } = await chat.ask(`tool ${name} ${JSON.stringify(input)}`);
+  return chat.tools.find(({ id }) => id.startsWith(partOf(turn, 'call')));
 }
