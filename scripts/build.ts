@@ -23,6 +23,7 @@ const BROWSER: BuildOptions = {
   loader: { '.ttf': 'file' },
 };
 
+// A bundle whose name ends in `-page` is packaged with its style sheet, for `loadPage`.
 const BUNDLES: Record<string, BuildOptions> = {
   extension: { ...NODE, entryPoints: ['src/extension/main.ts'] },
   webview: { ...BROWSER, entryPoints: ['src/webview/main.tsx'] },

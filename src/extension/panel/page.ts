@@ -2,18 +2,25 @@ import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import * as vscode from 'vscode';
 
+export interface Page {
+  /** Its name in scripts/build.ts. */
+  readonly bundle: string;
+  /** What a screen reader calls the document. Quipu's own words: it is not escaped. */
+  readonly title: string;
+}
+
 /**
- * Loads the panel's page, which may use Quipu's own bundle and nothing else. Its script and style
+ * Loads a page, which may use Quipu's own bundle and nothing else. Its script and style
  * are inline: a file would come through the workbench, which is at its busiest when a window opens.
  */
-export function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri): void {
+export function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri, page: Page): void {
   const dist = vscode.Uri.joinPath(extensionUri, 'dist');
   const read = (file: string): string =>
     readFileSync(vscode.Uri.joinPath(dist, file).fsPath, 'utf8');
   const address = webview.asWebviewUri(dist).toString();
-  const style = read('webview.css').replaceAll('url("./', () => `url("${address}/`);
+  const style = read(`${page.bundle}.css`).replaceAll('url("./', () => `url("${address}/`);
   // esbuild has escaped `</script`. After `<!--`, HTML could miss the true end of the script.
-  const script = read('webview.js').replaceAll('<!--', String.raw`\x3C!--`);
+  const script = read(`${page.bundle}.js`).replaceAll('<!--', String.raw`\x3C!--`);
   const nonce = randomUUID();
   const policy = [
     "default-src 'none'",
@@ -35,7 +42,7 @@ export function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri): voi
     <meta charset="utf-8">
     <meta http-equiv="Content-Security-Policy" content="${policy}">
     <meta name="viewport" content="width=device-width, initial-scale=1">
-    <title>Quipu</title>
+    <title>${page.title}</title>
     <style nonce="${nonce}">${style}</style>
   </head>
   <body>

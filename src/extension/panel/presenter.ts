@@ -55,7 +55,7 @@ export class Presenter implements vscode.Disposable {
         this.#outbox.post({ type: 'draft', scope, draft: parts });
       }
     });
-    loadPage(webview, services.extension.extensionUri);
+    loadPage(webview, services.extension.extensionUri, { bundle: 'webview', title: 'Quipu' });
   }
 
   /** Fires when the page gets the keyboard focus. */
