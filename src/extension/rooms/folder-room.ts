@@ -51,7 +51,7 @@ export class FolderRoom {
   }
 
   get settings(): FolderSettings {
-    return folderSettings(this.folder);
+    return folderSettings(this.folder.uri);
   }
 
   /** Opens the room unless it is open. After a failure, each call tries again. */

@@ -5,7 +5,7 @@ import type { RoomOptions } from '../../room/client';
 export type FolderSettings = Pick<RoomOptions, 'setting' | 'repositorySettings'>;
 
 /** A folder's settings, with the user's kept apart from the repository's, which `get` would merge. */
-export function folderSettings(folder: vscode.WorkspaceFolder): FolderSettings {
+export function folderSettings(folder: vscode.Uri): FolderSettings {
   const configuration = (): vscode.WorkspaceConfiguration =>
     vscode.workspace.getConfiguration(undefined, folder);
   return {

@@ -1,13 +1,18 @@
 import * as vscode from 'vscode';
 import { Emitter, type Disposable } from '../../common/emitter';
 import { messageOf } from '../../common/errors';
+import type { RoomClient } from '../../room/client';
 import type { News } from '../../room/views';
 import { FolderRoom, type RoomSite } from './folder-room';
+import { folderSettings } from './folder-settings';
 
 export interface RoomNews {
   room: FolderRoom;
   news: News;
 }
+
+/** `isHeld` says that a window or `quipu serve` has the room open, so that its agents can run. */
+export type Visit<Value> = (client: RoomClient, room: { isHeld: boolean }) => Promise<Value>;
 
 /** One room for each folder of the workspace, as folders come and go. */
 export class Rooms {
@@ -45,6 +50,22 @@ export class Rooms {
   async opened(): Promise<void> {
     const opening = this.#rooms.filter((room) => room.status.state === 'opening');
     await Promise.all(opening.map((room) => room.tryOpen()));
+  }
+
+  /** Lends the room of any folder, in this workspace or not, for the length of one task. */
+  async visit<Value>(folder: string, task: Visit<Value>): Promise<Value> {
+    const uri = vscode.Uri.file(folder);
+    const own = this.get(uri.toString());
+    if (own) {
+      return task(await own.open(), { isHeld: true });
+    }
+    const { openRoom } = await import('../../room/room');
+    const client = await openRoom({ ...this.site, ...folderSettings(uri), folder });
+    try {
+      return await task(client, { isHeld: false });
+    } finally {
+      await client.close();
+    }
   }
 
   async close(): Promise<void> {
