@@ -2,7 +2,7 @@ import type { Picker } from '../controls';
 import type { Gating } from '../types/agent-type';
 
 /** What agents call the modes and options that are there to stop them from asking. */
-const STOPS_ASKING =
+export const STOPS_ASKING =
   /yolo|bypass|autopilot|full.?access|allow.?all|accept.?edits|auto.?(edit|approve|accept)|skip.?permission/i;
 
 /**

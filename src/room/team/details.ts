@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
+import { checkLaunchOptions } from '../../agents/launch-options';
 import { SHELL_TYPE, type AgentDetails } from '../../ledger/agent';
 import { pathBelow } from '../../policy/path-pattern';
 import type { RoomParts } from '../parts';
@@ -32,9 +33,11 @@ export function checkedDetails(
   }
   const { persona, startupPrompt } = given;
   const isBlank = startupPrompt?.kind === 'custom' && !filled(startupPrompt.text);
+  const { type } = findAgentType(settings, given.type);
+  checkLaunchOptions(type, given.options ?? '');
   return {
     ...common,
-    type: findAgentType(settings, given.type).type,
+    type,
     persona: persona ? findPersona(settings, persona).name : undefined,
     startupPrompt: isBlank ? undefined : startupPrompt,
     options: filled(given.options),
