@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import type { AgentDetails } from '../../src/ledger/agent';
 import { partOf } from '../../src/ledger/artifacts';
 import type { RoomClient } from '../../src/room/client';
@@ -61,4 +62,12 @@ export async function teamOf(site: Site, ...names: string[]): Promise<Member[]> 
 export async function useTool(chat: Chat, name: string, input = {}) {
   const { turn } = await chat.ask(`tool ${name} ${JSON.stringify(input)}`);
   return chat.tools.find(({ id }) => id.startsWith(partOf(turn, 'call')));
+}
+
+/** Makes the site's folder a git repository with one commit. */
+export function makeRepository({ folder, env }: Site) {
+  const git = (...args: string[]) => execFileSync('git', args, { cwd: folder, env });
+  git('init', '--quiet');
+  const author = ['-c', 'user.name=Test', '-c', 'user.email=test@example.test'];
+  git(...author, 'commit', '--quiet', '--allow-empty', '--message', 'Begin');
 }
