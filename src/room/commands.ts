@@ -89,6 +89,7 @@ export const commandSchema = z.discriminatedUnion('type', [
     backTo: position.optional(),
   }),
   z.object({ type: z.literal('readImage'), image: z.string() }),
+  z.object({ type: z.literal('readOutput'), scope, call: z.string() }),
   /** Finds text in one conversation or in all, whatever its case, newest first. */
   z.object({
     type: z.literal('search'),
@@ -115,6 +116,7 @@ interface Results extends TeamResults {
   runShell: { shell: string };
   earlierRows: { rows: Row[]; hasEarlier: boolean };
   readImage: Image;
+  readOutput: { output: string };
   search: { hits: Hit[]; hasMore: boolean };
   exportMarkdown: { markdown: string };
 }

@@ -1,6 +1,7 @@
 import { readPage } from '../ledger/pages';
 import { readImage } from './attachments';
 import type { Handlers } from './commands';
+import { readOutput } from './history/output';
 import { search } from './history/search';
 import { recordConsent } from './permissions/launch-consent';
 import { revokeRule } from './permissions/remembering';
@@ -97,6 +98,9 @@ export function makeHandlers(room: WholeRoom): Handlers {
     },
     readImage({ image }) {
       return readImage(room.ledger.store, image);
+    },
+    async readOutput({ scope, call }) {
+      return { output: await readOutput(room.ledger, scope, call) };
     },
     search(command) {
       return search(room, command);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { clip, plainOutput } from '../../src/webview/rows/terminal-text';
+import { clip, plainOutput } from '../../src/webview/shared/terminal-text';
 
 test.each([
   ['colours', '\u001b[1;31mred\u001b[0m', 'red'],

@@ -61,9 +61,10 @@ export class ApprovalNotifier implements vscode.Disposable {
   }
 
   async #notify(room: FolderRoom, view: RoomView, approval: Approval): Promise<void> {
-    const name = findConversation(view, approval.scope)?.agent.name ?? 'An agent';
+    const { name = 'An agent', folder = view.folder } =
+      findConversation(view, approval.scope)?.agent ?? {};
     const asker = this.rooms.all.length > 1 ? `${name} in ${room.folder.name}` : name;
-    const text = requestText(asker, approval, view.folder);
+    const text = requestText(asker, approval, folder);
     const choice = await vscode.window.showWarningMessage(text, 'Allow', 'Deny', 'Show');
     if (choice === 'Show') {
       const address = { room: room.id, scope: approval.scope };

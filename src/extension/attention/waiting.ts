@@ -1,6 +1,7 @@
 import { describeCall } from '../../ledger/call-name';
 import type { RoomView } from '../../room/views';
 import type { Panels } from '../panel/panels';
+import { findConversation } from '../rooms/address';
 import { locate, type Located } from '../rooms/conversations';
 import type { Rooms } from '../rooms/rooms';
 
@@ -33,7 +34,8 @@ export function showWaiting(panels: Panels, { located, id }: Waiting): Promise<v
 function requestsOf(view: RoomView): (Omit<Waiting, 'located'> & { scope: string })[] {
   return [
     ...view.approvals.map(({ id, scope, time, call }) => {
-      return { kind: 'approval' as const, id, scope, time, text: describeCall(call, view.folder) };
+      const { folder } = findConversation(view, scope)?.agent ?? view;
+      return { kind: 'approval' as const, id, scope, time, text: describeCall(call, folder) };
     }),
     ...view.questions.map(({ id, scope, position, message }) => {
       return { kind: 'question' as const, id, scope, time: position.time, text: message };

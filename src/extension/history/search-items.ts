@@ -20,7 +20,7 @@ const MOST_HITS = 100;
 
 export function titleItems(rooms: Rooms, sought: string): SearchItem[] {
   const folded = (text: string): string => text.normalize().toLowerCase();
-  return conversationsIn(rooms.all)
+  return conversationsIn(rooms.all, { withFormer: true })
     .filter(({ conversation }) => folded(titleOf(conversation)).includes(folded(sought)))
     .map((located) => ({ ...conversationItem(rooms, located), alwaysShow: true }));
 }

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { Emitter, type Disposable } from '../../common/emitter';
 import type { FocusTarget } from '../../webview/protocol';
 import { addressSchema, isSameAddress, type Address } from '../rooms/address';
-import { latestConversation, openConversation } from '../rooms/conversations';
+import { conversationsIn, latestConversation, openConversation } from '../rooms/conversations';
 import type { FolderRoom } from '../rooms/folder-room';
 import type { Rooms } from '../rooms/rooms';
 import { InheritedTabs } from './inherited-tabs';
@@ -111,7 +111,10 @@ export class Panels implements vscode.Disposable {
   /** The conversation in use in that room, else its latest, else a new one. Shows nothing. */
   async conversationIn(room: FolderRoom): Promise<Address> {
     await room.open();
-    const inUse = this.#places.find(({ shown }) => shown?.room === room.id)?.shown;
+    const open = conversationsIn([room]);
+    const inUse = this.#places.find(({ shown }) =>
+      open.some(({ address }) => isSameAddress(shown, address)),
+    )?.shown;
     return inUse ?? latestConversation(room) ?? openConversation(room);
   }
 

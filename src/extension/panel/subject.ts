@@ -66,7 +66,10 @@ function subjectIn(room: FolderRoom, scope: string | undefined): Subject | undef
           screen: {
             kind: 'conversation',
             folder: found.agent.folder,
+            agentId: found.agent.id,
             agentName: found.agent.name,
+            isRemoved: view.formerAgents.includes(found.agent),
+            heldMessages: found.agent.mail.held,
             conversation: found.conversation,
             approvals: view.approvals.filter((approval) => approval.scope === scope),
             questions: view.questions.filter((question) => question.scope === scope),

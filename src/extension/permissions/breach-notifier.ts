@@ -6,6 +6,7 @@ import { clipped } from '../attention/news-text';
 import { inertText } from '../notification-text';
 import type { Panels } from '../panel/panels';
 import { findConversation } from '../rooms/address';
+import { agentFolder } from '../rooms/agent-folder';
 import type { FolderRoom } from '../rooms/folder-room';
 import type { Rooms } from '../rooms/rooms';
 import { showError } from '../show-error';
@@ -14,7 +15,7 @@ import { showError } from '../show-error';
 export function notifyOfBreaches(rooms: Rooms, panels: Panels): Disposable {
   async function notify(room: FolderRoom, scope: string, call: Call): Promise<void> {
     const name = findConversation(room.view, scope)?.agent.name ?? 'An agent';
-    const shown = clipped(describeCall(call, room.folder.uri.fsPath));
+    const shown = clipped(describeCall(call, agentFolder(room, scope).uri.fsPath));
     const text = `${name} got past the gate with a call that the rules forbid: ${shown}`;
     if (await vscode.window.showErrorMessage(inertText(text), 'Show')) {
       await panels.show({ room: room.id, scope });

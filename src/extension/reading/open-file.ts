@@ -4,6 +4,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import type { FilePlace } from '../../webview/shared/file-place';
 import { visibleText } from '../../webview/shared/visible-text';
+import { pathIn, type Folder } from '../rooms/agent-folder';
 import { columnForReading } from './column';
 
 const MOST_CANDIDATES = 50;
@@ -11,7 +12,7 @@ const MOST_CANDIDATES = 50;
 const END_OF_LINE = 2 ** 30;
 
 /** Opens a file at a place, or reveals a folder in the Explorer. */
-export async function openFile(place: FilePlace, folder: vscode.WorkspaceFolder): Promise<void> {
+export async function openFile(place: FilePlace, folder: Folder): Promise<void> {
   const file = path.resolve(folder.uri.fsPath, place.path.replace(/^~(?=[\\/])/, os.homedir()));
   const found = await stat(file).catch(() => undefined);
   if (found?.isDirectory()) {
@@ -26,16 +27,13 @@ export async function openFile(place: FilePlace, folder: vscode.WorkspaceFolder)
 }
 
 /** Agents often name a file without its folders. Answers with nothing if the user chose none. */
-async function findByEnding(
-  name: string,
-  folder: vscode.WorkspaceFolder,
-): Promise<vscode.Uri | undefined> {
+async function findByEnding(name: string, folder: Folder): Promise<vscode.Uri | undefined> {
   const missing = `Cannot open ${visibleText(name)}: there is no such file`;
   if (path.isAbsolute(name) || /^(~|\.\.?)[\\/]/.test(name)) {
     throw new Error(`${missing}.`);
   }
   const literal = name.replaceAll('\\', '/').replace(/[[\]{}*?]/g, '[$&]');
-  const pattern = new vscode.RelativePattern(folder, `**/${literal}`);
+  const pattern = new vscode.RelativePattern(folder.uri, `**/${literal}`);
   const uris = await vscode.workspace.findFiles(pattern, '**/node_modules/**', MOST_CANDIDATES);
   if (uris.length === 0) {
     throw new Error(`${missing} in ${folder.name}.`);
@@ -44,7 +42,7 @@ async function findByEnding(
     return uris[0];
   }
   const items = uris
-    .map((uri) => ({ uri, label: vscode.workspace.asRelativePath(uri, false) }))
+    .map((uri) => ({ uri, label: pathIn(folder, uri) ?? uri.fsPath }))
     .sort((a, b) => a.label.localeCompare(b.label));
   const placeHolder = `Several files are named ${visibleText(name)}`;
   return (await vscode.window.showQuickPick(items, { placeHolder }))?.uri;

@@ -18,10 +18,15 @@ export function locate(rooms: Rooms, address: Address | undefined): Located | un
   return found && { address, room, ...found };
 }
 
-/** Newest first. */
-export function conversationsIn(rooms: readonly FolderRoom[]): Located[] {
+/** Newest first. Those of removed agents come only if asked for. */
+export function conversationsIn(
+  rooms: readonly FolderRoom[],
+  { withFormer = false } = {},
+): Located[] {
+  const agentsOf = ({ view }: FolderRoom): AgentView[] =>
+    view ? [...view.agents, ...(withFormer ? view.formerAgents : [])] : [];
   return rooms
-    .flatMap((room) => (room.view?.agents ?? []).map((agent) => ({ room, agent })))
+    .flatMap((room) => agentsOf(room).map((agent) => ({ room, agent })))
     .flatMap(({ room, agent }) =>
       agent.conversations.map((conversation) => {
         const address = { room: room.id, scope: conversation.scope };

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import type { Mention } from '../../webview/protocol/writing';
+import { pathIn, type Folder } from '../rooms/agent-folder';
 import { bestMatches, FileIndex } from './file-index';
 import { listFiles, type Exclusions } from './list-files';
 import { problemsAttachment, problemsIn, type Problem } from './problems';
@@ -10,13 +11,10 @@ const MOST_FILES_WITH_PROBLEMS = 8;
 /** From this much of the word "problems" on, the user means it rather than a file. */
 const TELLING_LENGTH = 4;
 
-const indexes = new WeakMap<vscode.WorkspaceFolder, FileIndex>();
+const indexes = new Map<string, FileIndex>();
 
 /** What `@query` may stand for: open files, then problems, then the rest of the folder. */
-export async function findMentions(
-  folder: vscode.WorkspaceFolder,
-  typed: string,
-): Promise<Mention[]> {
+export async function findMentions(folder: Folder, typed: string): Promise<Mention[]> {
   const query = typed.replaceAll('\\', '/').replace(/^\.\//, '');
   const open = openFilesIn(folder);
   const first = query === '' ? open : bestMatches(query, open, MOST_PATHS);
@@ -30,15 +28,15 @@ export async function findMentions(
   ];
 }
 
-function indexOf(folder: vscode.WorkspaceFolder): FileIndex {
-  const index =
-    indexes.get(folder) ?? new FileIndex(() => listFiles(folder.uri.fsPath, exclusionsOf(folder)));
-  indexes.set(folder, index);
+function indexOf(folder: Folder): FileIndex {
+  const root = folder.uri.fsPath;
+  const index = indexes.get(root) ?? new FileIndex(() => listFiles(root, exclusionsOf(folder)));
+  indexes.set(root, index);
   return index;
 }
 
-function exclusionsOf(folder: vscode.WorkspaceFolder): Exclusions {
-  const settings = vscode.workspace.getConfiguration(undefined, folder);
+function exclusionsOf(folder: Folder): Exclusions {
+  const settings = vscode.workspace.getConfiguration(undefined, folder.uri);
   const patterns = {
     ...settings.get<Record<string, unknown>>('files.exclude'),
     ...settings.get<Record<string, unknown>>('search.exclude'),
@@ -50,17 +48,16 @@ function exclusionsOf(folder: vscode.WorkspaceFolder): Exclusions {
 }
 
 /** The ones in sight come first. */
-function openFilesIn(folder: vscode.WorkspaceFolder): string[] {
+function openFilesIn(folder: Folder): string[] {
   const paths = vscode.window.tabGroups.all
     .flatMap((group) => group.tabs)
     .sort((a, b) => Number(b.isActive) - Number(a.isActive))
     .flatMap(({ input }) => (input instanceof vscode.TabInputText ? [input.uri] : []))
-    .filter((uri) => vscode.workspace.getWorkspaceFolder(uri)?.index === folder.index)
-    .map((uri) => vscode.workspace.asRelativePath(uri, false));
+    .flatMap((uri) => pathIn(folder, uri) ?? []);
   return [...new Set(paths)];
 }
 
-function pathMention(folder: vscode.WorkspaceFolder, listed: string): Mention {
+function pathMention(folder: Folder, listed: string): Mention {
   const { dir, base } = path.posix.parse(listed);
   const kind = listed.endsWith('/') ? 'folder' : 'file';
   return {
@@ -70,7 +67,7 @@ function pathMention(folder: vscode.WorkspaceFolder, listed: string): Mention {
   };
 }
 
-function problemMentions(folder: vscode.WorkspaceFolder, query: string): Mention[] {
+function problemMentions(folder: Folder, query: string): Mention[] {
   const problems = 'problems'.startsWith(query.toLowerCase()) ? problemsIn(folder) : [];
   if (problems.length === 0) {
     return [];
@@ -78,7 +75,7 @@ function problemMentions(folder: vscode.WorkspaceFolder, query: string): Mention
   const mention = (some: Problem[], place: string): Mention => ({
     label: 'Problems',
     detail: `${some.length} in ${place}`,
-    attachment: problemsAttachment(some),
+    attachment: problemsAttachment(some, folder),
   });
   const files = [...new Set(problems.map(({ uri }) => uri.fsPath))];
   const offered = query.length >= TELLING_LENGTH && files.length > 1 ? files : [];
@@ -87,7 +84,7 @@ function problemMentions(folder: vscode.WorkspaceFolder, query: string): Mention
     ...offered.slice(0, MOST_FILES_WITH_PROBLEMS).map((file) =>
       mention(
         problems.filter(({ uri }) => uri.fsPath === file),
-        vscode.workspace.asRelativePath(file, false),
+        pathIn(folder, vscode.Uri.file(file)) ?? file,
       ),
     ),
   ];

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import type { DraftAttachment } from '../../ledger/attachment';
+import { pathIn, type Folder } from '../rooms/agent-folder';
 
 /** More than this would bury the message. Errors come first, so they are the ones that stay. */
 const MOST_PROBLEMS = 100;
@@ -13,10 +14,10 @@ export interface Problem {
 }
 
 /** What the Problems view lists for a folder, the most severe first. */
-export function problemsIn(folder: vscode.WorkspaceFolder): Problem[] {
+export function problemsIn(folder: Folder): Problem[] {
   return vscode.languages
     .getDiagnostics()
-    .filter(([uri]) => vscode.workspace.getWorkspaceFolder(uri)?.index === folder.index)
+    .filter(([uri]) => pathIn(folder, uri) !== undefined)
     .flatMap(([uri, diagnostics]) =>
       diagnostics.filter(isProblem).map((diagnostic) => ({ uri, diagnostic })),
     )
@@ -27,8 +28,8 @@ export function isProblem({ severity }: vscode.Diagnostic): boolean {
   return severity !== vscode.DiagnosticSeverity.Hint;
 }
 
-export function problemsAttachment(problems: Problem[]): DraftAttachment {
-  const lines = problems.slice(0, MOST_PROBLEMS).map(describe);
+export function problemsAttachment(problems: Problem[], folder: Folder): DraftAttachment {
+  const lines = problems.slice(0, MOST_PROBLEMS).map((each) => describe(each, folder));
   if (problems.length > MOST_PROBLEMS) {
     lines.push(`… and ${problems.length - MOST_PROBLEMS} more`);
   }
@@ -44,9 +45,9 @@ export function problemsAttachment(problems: Problem[]): DraftAttachment {
 }
 
 /** As a compiler would put it: `src/app.ts:3:7: error: Cannot find name 'x'. (ts 2304)`. */
-function describe({ uri, diagnostic }: Problem): string {
+function describe({ uri, diagnostic }: Problem, folder: Folder): string {
   const { range, severity, message, source, code } = diagnostic;
-  const file = vscode.workspace.asRelativePath(uri, false);
+  const file = pathIn(folder, uri) ?? uri.fsPath;
   const place = `${file}:${range.start.line + 1}:${range.start.character + 1}`;
   const text = message.slice(0, MOST_MESSAGE_LENGTH).replace(/\s+/g, ' ');
   // Some extensions give `null` for no code.

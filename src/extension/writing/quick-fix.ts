@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { DraftAttachment } from '../../ledger/attachment';
+import { pathIn, type Folder } from '../rooms/agent-folder';
 import { isProblem, problemsAttachment } from './problems';
 
 const LINES_AROUND = 3;
@@ -26,6 +27,7 @@ export const quickFixProvider: vscode.CodeActionProvider = {
 export function fixRequest(
   document: vscode.TextDocument,
   diagnostic: vscode.Diagnostic,
+  folder: Folder,
 ): { text: string; attachments: DraftAttachment[] } {
   const { uri } = document;
   const { start, end } = diagnostic.range;
@@ -41,9 +43,9 @@ export function fixRequest(
   const startLine = around.start.line + 1;
   const endLine = around.start.line + code.split('\n').length;
   return {
-    text: `Fix the problem at ${vscode.workspace.asRelativePath(uri, false)}:${start.line + 1}.`,
+    text: `Fix the problem at ${pathIn(folder, uri) ?? uri.fsPath}:${start.line + 1}.`,
     attachments: [
-      problemsAttachment([{ uri, diagnostic }]),
+      problemsAttachment([{ uri, diagnostic }], folder),
       { kind: 'selection', path: uri.fsPath, startLine, endLine, text: code },
     ],
   };

@@ -6,6 +6,7 @@ import type { PanelServices } from '../panel/services';
 import { managePrompts } from '../prompts/manage';
 import { registerPromptEditor } from '../prompts/prompt-editor';
 import { register } from '../register-command';
+import { agentFolder } from '../rooms/agent-folder';
 import type { FolderRoom } from '../rooms/folder-room';
 import type { Rooms } from '../rooms/rooms';
 import { attachmentFor, selectionAttachment } from './attachments';
@@ -67,10 +68,11 @@ export function registerWriting(
     if (!uri || !diagnostic) {
       throw new Error('Put the caret on a problem, and choose “Fix with Quipu” under Quick Fix.');
     }
-    const message = fixRequest(await vscode.workspace.openTextDocument(uri), diagnostic);
+    const document = await vscode.workspace.openTextDocument(uri);
     const room = await roomFor(uri);
     if (room) {
       const address = await panels.conversationIn(room);
+      const message = fixRequest(document, diagnostic, agentFolder(room, address.scope));
       const client = await room.open();
       await client.run({ type: 'send', scope: address.scope, place: 'panel', ...message });
       await panels.show(address, { kind: 'composer', hasSent: true });

@@ -55,6 +55,7 @@ export interface ToolRow extends RowBase {
   approval?: Approval;
   /** Both ends of a long output. The ledger has all of it. */
   output: string;
+  isAbridged?: boolean;
   /** What the agent says it changed; before that, what it proposed. */
   diffs: Diff[];
 }

@@ -87,6 +87,7 @@ function toolRow(tool: ToolState, approval: Approval | undefined): Row {
     bypassed: tool.bypass?.verdict,
     approval,
     output: abridged(output, OUTPUT_LIMIT),
+    isAbridged: output.length > OUTPUT_LIMIT || undefined,
     diffs: result?.diffs.length ? result.diffs : proposed,
   };
 }

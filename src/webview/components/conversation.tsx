@@ -10,6 +10,7 @@ import { Cautions } from './cautions';
 import { Composer } from './composer';
 import { Icon, IconButton } from './controls';
 import { RowList } from './row-list';
+import { HeldMessages, RemovedAgent } from './team-notes';
 
 export function Conversation({ screen }: { screen: ConversationScreen }): ReactNode {
   const [reader] = useState(() => new Reader(screen.conversation.scope));
@@ -21,7 +22,12 @@ export function Conversation({ screen }: { screen: ConversationScreen }): ReactN
       <Announcer screen={screen} />
       <Cautions screen={screen} />
       <Problems trouble={screen.trouble} />
-      <Composer screen={screen} onSend={reader.viewport.follow} />
+      <HeldMessages screen={screen} />
+      {screen.isRemoved ? (
+        <RemovedAgent screen={screen} />
+      ) : (
+        <Composer screen={screen} onSend={reader.viewport.follow} />
+      )}
     </main>
   );
 }

@@ -1,4 +1,6 @@
 import { memo, useLayoutEffect, type ReactNode } from 'react';
+import type { Row } from '../../ledger/folds/rows';
+import type { AgentState } from '../../room/views';
 import { AgentStatus } from '../components/agent-status';
 import type { ConversationScreen } from '../protocol';
 import { RowView } from '../rows/row-view';
@@ -47,13 +49,21 @@ function contentOf({ row, reply, isLatest = false }: Item, screen: ConversationS
   const mayRetry = isLatest && !hasTurn && agent.state !== 'blocked' && agent.state !== 'starting';
   return (
     <RowView
-      row={row}
+      row={withoutEcho(row, isLatest ? agent : undefined)}
       scope={scope}
       folder={screen.folder}
       isStreaming={isStreaming}
       mayRetry={mayRetry}
     />
   );
+}
+
+/** The card that asks the user to sign in gives the cause, right below the turn that it failed. */
+function withoutEcho(row: Row, agent: AgentState | undefined): Row {
+  const obstacle = agent?.state === 'blocked' ? agent.obstacle : undefined;
+  return row.kind === 'ending' && obstacle?.kind === 'signedOut' && obstacle.message === row.detail
+    ? { ...row, detail: undefined }
+    : row;
 }
 
 function byRow(items: Item[]): Map<string, [Item, ...Item[]]> {

@@ -79,8 +79,13 @@ export type Screen =
 
 export interface ConversationScreen {
   kind: 'conversation';
+  /** The one that the agent works in. */
   folder: string;
+  agentId: string;
   agentName: string;
+  isRemoved: boolean;
+  /** How many messages for the agent the loop guard holds. */
+  heldMessages: number;
   conversation: ConversationView;
   /** This conversation's open requests, oldest first. */
   approvals: Approval[];

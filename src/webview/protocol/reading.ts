@@ -5,7 +5,7 @@ const scope = z.string();
 const ordinal = z.number().int().positive().optional();
 
 export const readingRequestSchema = z.discriminatedUnion('type', [
-  /** `path` is absolute or relative to the room's folder. Lines and columns count from 1. */
+  /** `path` is absolute or relative to the agent's folder. Lines and columns count from 1. */
   z.object({
     type: z.literal('openFile'),
     scope,
@@ -21,6 +21,7 @@ export const readingRequestSchema = z.discriminatedUnion('type', [
     oldText: z.string().nullable(),
     newText: z.string(),
   }),
+  z.object({ type: z.literal('openOutput'), scope, call: z.string() }),
   z.object({ type: z.literal('copy'), scope, text: z.string() }),
   z.object({ type: z.literal('readTheme'), scope, name: z.string() }),
 ]);
@@ -30,6 +31,7 @@ export type ReadingRequest = z.infer<typeof readingRequestSchema>;
 export interface ReadingAnswers {
   openFile: undefined;
   openDiff: undefined;
+  openOutput: undefined;
   copy: undefined;
   /** `rules` is absent if the theme's file is out of the host's reach. */
   readTheme: { rules?: TokenRule[] };

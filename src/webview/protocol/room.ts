@@ -20,6 +20,8 @@ export const roomRequestSchema = z.looseObject({
     'install',
     'signIn',
     'archive',
+    'continueDelivery',
+    'restoreAgent',
     'earlierRows',
     'readImage',
     'search',

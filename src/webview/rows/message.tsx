@@ -6,12 +6,22 @@ import { Attachments } from './attachments';
 const RELAYED = 'Relayed by the agent';
 
 export function Message({ row, folder }: { row: MessageRow; folder: string }): ReactNode {
-  const { id, text, attachments, isQueued, isDropped } = row;
+  const { id, text, from, attachments, isQueued, isDropped } = row;
   if (isDropped) {
     return null;
   }
+  const classes = ['message', isQueued && 'queued', from && 'from-another'];
   return (
-    <article className={isQueued ? 'message queued' : 'message'} aria-label="You">
+    <article
+      className={classes.filter(Boolean).join(' ')}
+      aria-label={from ? `From ${from}` : 'You'}
+    >
+      {from && (
+        <div className="line muted small">
+          <Icon name="mail" />
+          {from}
+        </div>
+      )}
       {text}
       {attachments.length > 0 && <Attachments id={id} attachments={attachments} folder={folder} />}
       {isQueued && (

@@ -1,7 +1,9 @@
 import { useMemo, type ReactNode } from 'react';
 import { LinkButton } from '../components/controls';
+import { clip, plainOutput } from '../shared/terminal-text';
 import { chooseForRow, useRowChoice } from '../state/disclosure';
-import { clip, plainOutput } from './terminal-text';
+import { request } from '../state/panel';
+import { currentScope } from './current-scope';
 
 interface Props {
   /** The id of its row. */
@@ -35,5 +37,15 @@ export function Output({ id, output, keep }: Props): ReactNode {
       <pre>{isUnclipped ? text : clipped}</pre>
       {keep === 'start' && toggle}
     </div>
+  );
+}
+
+/** For an output of which the row has only both ends. */
+export function WholeOutputLink({ call }: { call: string }): ReactNode {
+  const open = (): void => request({ type: 'openOutput', scope: currentScope(), call });
+  return (
+    <p className="small">
+      <LinkButton onClick={open}>Open the whole output</LinkButton>
+    </p>
   );
 }

@@ -8,7 +8,7 @@ import { useDisclosure } from '../state/disclosure';
 import { CallDetails } from './call-details';
 import { DiffCounts } from './diff-view';
 import { FileLink } from './file-link';
-import { Output } from './output';
+import { Output, WholeOutputLink } from './output';
 import { Verdict } from './verdict';
 
 const SUMMARY_LIMIT = 200;
@@ -74,6 +74,7 @@ export function ToolCard({ row, folder }: { row: ToolRow; folder: string }): Rea
           {!isToldByDiffs && (
             <Output id={id} output={output} keep={status === 'failed' ? 'end' : 'start'} />
           )}
+          {row.isAbridged && <WholeOutputLink call={id} />}
         </div>
       )}
       <Verdict row={row} folder={folder} isOpen={isOpen} />

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { SignInMethod } from '../../../room/views';
 import { findConversation } from '../../rooms/address';
+import { agentFolder } from '../../rooms/agent-folder';
 import type { FolderRoom } from '../../rooms/folder-room';
 
 /** Signs in by one of the methods that the agent offers. What runs comes from the room alone. */
@@ -20,7 +21,7 @@ export async function signIn(room: FolderRoom, scope: string, methodId: string):
     shellPath: method.terminal.command,
     shellArgs: method.terminal.args,
     env: method.terminal.env,
-    cwd: room.folder.uri,
+    cwd: agentFolder(room, scope).uri,
     isTransient: true,
   });
   terminal.show();

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { WritingRequest } from '../../../webview/protocol/writing';
 import { expandFor } from '../../prompts/agent-variables';
 import { readLibrary } from '../../prompts/library';
+import { agentFolder } from '../../rooms/agent-folder';
 import { attachmentFor, fileOfDrop } from '../../writing/attachments';
 import { setComposerFocus } from '../../writing/composer-focus';
 import type { Handlers } from './handler';
@@ -11,9 +12,9 @@ export const writingHandlers: Handlers<WritingRequest> = {
     drafts.save(scope, { text, attachments }, source);
     return Promise.resolve(undefined);
   },
-  async findMentions({ query }, { room }) {
+  async findMentions({ scope, query }, { room }) {
     const { findMentions } = await import('../../writing/mentions');
-    return findMentions(room.folder, query);
+    return findMentions(agentFolder(room, scope), query);
   },
   resolveDrop: ({ uri, acceptsImages }) => attachmentFor(fileOfDrop(uri), { acceptsImages }),
   listPrompts: () => Promise.resolve(readLibrary()),

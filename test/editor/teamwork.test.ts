@@ -1,0 +1,96 @@
+import { beforeAll, expect, test } from 'vitest';
+import { openRoom } from '../../src/room/room';
+import { useEditor } from '../support/editor/editor';
+import type { Panel } from '../support/editor/panel';
+import type { Workbench } from '../support/editor/workbench';
+import { DIST } from '../support/sandbox';
+import { scriptedServer } from '../support/scripted-agent';
+import { Member } from '../support/team';
+
+const editor = useEditor(() => ({ settings }));
+const settings = {
+  'quipu.defaultAgentType': 'scripted',
+  'quipu.agentServers': { scripted: scriptedServer(editor.folder('agent'), '--tools') },
+  'quipu.permissions': { allow: ['Bash(seq *)'] },
+  'quipu.loopGuardTurns': 3,
+};
+const folder = editor.folder('project', {
+  'notes.txt': 'of the project\n',
+  'api/notes.txt': 'of the api\n',
+});
+let window: Workbench;
+let panel: Panel;
+
+/** Ada works in a subfolder, and Old has been removed. */
+async function prepareTeam() {
+  const room = await openRoom({
+    folder,
+    home: editor.quipuHome,
+    dist: DIST,
+    env: editor.env,
+    setting: (key) => settings[key],
+    repositorySettings: () => [],
+    log: { info() {}, trace() {}, warn() {} },
+  });
+  const old = await Member.add(room, 'Old');
+  await (await old.start()).ask('say Farewell.');
+  await old.run('removeAgent');
+  await Member.add(room, 'Bob');
+  const ada = await Member.add(room, 'Ada', { folder: 'api' });
+  await room.run({ type: 'newConversation', agent: ada.id });
+  await room.close();
+}
+
+beforeAll(async () => {
+  await prepareTeam();
+  window = await editor.open(folder);
+  panel = window.panel;
+  await window.command('Quipu: Show Conversation');
+});
+
+test('links and mentions start from the agent’s own folder', async () => {
+  await panel.send('say See `notes.txt:1`.');
+  await panel.replies.getByText('notes.txt:1').click();
+  await window.page.locator('.view-line', { hasText: 'of the api' }).waitFor();
+
+  await panel.composer.pressSequentially('@notes');
+  await expect.poll(() => panel.frame.getByRole('option').allInnerTexts()).toEqual(['notes.txt']);
+  await panel.composer.fill('');
+});
+
+test('an output too long for its card opens whole in an editor', async () => {
+  await panel.send('run seq 100001 105000');
+  await panel.frame.getByRole('button', { name: /seq 100001 105000: Completed/ }).click();
+  await panel.button('Open the whole output').click();
+  await window.tabs('Output.log').waitFor();
+  await window.page.keyboard.press('Control+G');
+  await window.page.keyboard.type('2500\n');
+  await window.page.locator('.view-line', { hasText: '102500' }).waitFor();
+});
+
+test('another agent’s messages are named, and the loop guard’s pause can be lifted', async () => {
+  const fromBob = panel.frame.getByRole('article', { name: 'From Bob' });
+  const pause = panel.card('Delivery is paused');
+  await panel.send('volley Bob');
+  await pause.waitFor();
+  await expect.poll(() => fromBob.count()).toBe(1);
+  await window.clearNotifications();
+  expect(await window.reviewLooks('paused delivery')).toEqual([]);
+
+  await pause.getByRole('button', { name: 'Continue' }).click();
+  await expect.poll(() => fromBob.count()).toBe(3);
+});
+
+test('a removed agent’s conversation can be found and read, and goes on once restored', async () => {
+  await window.command('Quipu: Search Conversations...');
+  await window.page.keyboard.type('Farewell');
+  await window.pickRows('Farewell').first().click();
+  await panel.card('Removed agent').waitFor();
+  await panel.reply('Farewell.');
+  expect(await panel.composer.count()).toBe(0);
+  expect(await window.reviewLooks('removed agent')).toEqual([]);
+
+  await panel.button('Restore Agent').click();
+  await panel.send('say Back again.');
+  await panel.reply('Back again.');
+});
