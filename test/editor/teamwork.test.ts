@@ -1,8 +1,9 @@
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, test, vi } from 'vitest';
 import { openRoom } from '../../src/room/room';
 import { useEditor } from '../support/editor/editor';
 import type { Panel } from '../support/editor/panel';
-import type { Workbench } from '../support/editor/workbench';
+import { PATIENCE, type Workbench } from '../support/editor/workbench';
+import { Chat } from '../support/room';
 import { DIST } from '../support/sandbox';
 import { scriptedServer } from '../support/scripted-agent';
 import { Member } from '../support/team';
@@ -33,7 +34,10 @@ async function prepareTeam() {
     log: { info() {}, trace() {}, warn() {} },
   });
   const old = await Member.add(room, 'Old');
-  await (await old.start()).ask('say Farewell.');
+  const { scope } = await room.run({ type: 'newConversation', agent: old.id });
+  const chat = await Chat.watch(room, scope);
+  await chat.send('say Farewell.');
+  await vi.waitUntil(() => chat.endings.length > 0, PATIENCE);
   await old.run('removeAgent');
   await Member.add(room, 'Bob');
   const ada = await Member.add(room, 'Ada', { folder: 'api' });
@@ -65,7 +69,7 @@ test('an output too long for its card opens whole in an editor', async () => {
   await window.tabs('Output.log').waitFor();
   await window.page.keyboard.press('Control+G');
   await window.page.keyboard.type('2500\n');
-  await window.page.locator('.view-line', { hasText: '102500' }).waitFor();
+  await expect.poll(() => window.page.locator('.view-line').allInnerTexts()).toContain('102500');
 });
 
 test('another agent’s messages are named, and the loop guard’s pause can be lifted', async () => {
