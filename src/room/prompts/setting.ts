@@ -41,6 +41,13 @@ export function parseLibrary(setting: unknown): Library {
   return library;
 }
 
+/** What a startup prompt refers to. One that had no id when it was chosen is known by its name. */
+export function findPrompt(prompts: Prompt[], reference: string): Prompt | undefined {
+  return (
+    prompts.find(({ id }) => id === reference) ?? prompts.find(({ name }) => name === reference)
+  );
+}
+
 /**
  * The entries with one prompt changed, or removed if there is no change. All else stays as the
  * user wrote it, malformed entries and unknown fields included.

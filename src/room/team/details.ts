@@ -62,7 +62,7 @@ function storedFolder(room: string, folder: string): string | undefined {
   return inside === '' ? undefined : (inside ?? folder);
 }
 
-function avatarOf(text: string | undefined): string | undefined {
+export function avatarOf(text: string | undefined): string | undefined {
   const avatar = filled(text);
   if (avatar && [...new Intl.Segmenter().segment(avatar)].length > 2) {
     throw new Error('An avatar is one emoji, or up to two letters.');
@@ -70,11 +70,11 @@ function avatarOf(text: string | undefined): string | undefined {
   return avatar;
 }
 
-function tagsOf(tags: string[]): string[] {
+export function tagsOf(tags: string[]): string[] {
   return [...new Set(tags.flatMap((tag) => line('capability', tag)?.toLowerCase() ?? []))];
 }
 
-function line(field: keyof typeof LIMITS, text: string | undefined): string | undefined {
+export function line(field: keyof typeof LIMITS, text: string | undefined): string | undefined {
   const tidy = filled(text?.normalize().replace(/[\s\p{Cc}]+/gu, ' '));
   if (tidy && tidy.length > LIMITS[field]) {
     throw new Error(`An agent’s ${field} can have at most ${LIMITS[field]} characters.`);

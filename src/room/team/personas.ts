@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { parseSetting, type SettingSources } from '../settings';
+import type { SettingSources } from '../settings';
 
 export const PERSONAS_SETTING = 'quipu.personas';
 
@@ -31,25 +31,43 @@ const BUILT_IN = new Map(
   }),
 );
 
-const settingSchema = z.record(z.string(), z.string().regex(/\S/, 'expected some instructions'));
+export const NOT_AN_OBJECT = `The setting ${PERSONAS_SETTING} must be an object, written between { and }.`;
 
-/** Quipu's, then the user's. A repository has no say in them. */
-export function personas({ setting }: Pick<SettingSources, 'setting'>): Persona[] {
-  const own = parseSetting(settingSchema, setting(PERSONAS_SETTING) ?? {}, PERSONAS_SETTING);
-  return [...new Map([...BUILT_IN, ...Object.entries(own)])].map(([name, instructions]) => {
+export const personaEntriesSchema = z.record(z.string(), z.unknown());
+
+/** Quipu's, then the user's. Read entry by entry, so that one mistake stops no other agent. */
+export function parsePersonas(setting: unknown): { personas: Persona[]; problems: string[] } {
+  const entries = personaEntriesSchema.safeParse(setting ?? {}).data;
+  const problems = entries ? [] : [NOT_AN_OBJECT];
+  const all = new Map(BUILT_IN);
+  for (const [name, instructions] of Object.entries(entries ?? {})) {
+    if (name.trim() === '') {
+      problems.push(`A persona in ${PERSONAS_SETTING} has a blank name.`);
+    } else if (typeof instructions === 'string' && instructions.trim() !== '') {
+      all.set(name, instructions);
+    } else {
+      problems.push(`The persona "${name}" in ${PERSONAS_SETTING} needs some text as its value.`);
+    }
+  }
+  const personas = [...all].map(([name, instructions]): Persona => {
     const builtIn = instructions === BUILT_IN.get(name) ? 'quipu' : 'changed';
     return { name, instructions, source: BUILT_IN.has(name) ? builtIn : 'user' };
   });
+  return { personas, problems };
 }
 
-export function findPersona(sources: Pick<SettingSources, 'setting'>, name: string): Persona {
-  const all = personas(sources);
-  const found = all.find((persona) => persona.name.normalize() === name.normalize());
+export function isNamed(persona: Persona, name: string | undefined): boolean {
+  return persona.name.normalize() === name?.normalize();
+}
+
+/** A repository has no say in personas. */
+export function findPersona({ setting }: Pick<SettingSources, 'setting'>, name: string): Persona {
+  const { personas, problems } = parsePersonas(setting(PERSONAS_SETTING));
+  const found = personas.find((persona) => isNamed(persona, name));
   if (!found) {
-    const choices = all.map((persona) => persona.name).join(', ');
-    throw new Error(
-      `Unknown persona "${name}". Choose from ${choices}, or add it to ${PERSONAS_SETTING}.`,
-    );
+    const choices = personas.map((persona) => persona.name).join(', ');
+    const advice = `Choose from ${choices}, or add it to ${PERSONAS_SETTING}.`;
+    throw new Error([`Unknown persona "${name}".`, advice, ...problems].join(' '));
   }
   return found;
 }

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { AgentIdentity } from '../../ledger/agent';
 import type { RoomParts } from '../parts';
-import { parseLibrary } from '../prompts/setting';
+import { findPrompt, parseLibrary } from '../prompts/setting';
 import { expand, readersFor } from '../prompts/variables';
 import { workplaceOf } from './lookup';
 
@@ -31,8 +31,7 @@ function textOf(
   }
   const wanted = startupPrompt.prompt;
   const { prompts } = parseLibrary(settings.setting('quipu.prompts'));
-  const found =
-    prompts.find(({ id }) => id === wanted) ?? prompts.find((each) => each.name === wanted);
+  const found = findPrompt(prompts, wanted);
   if (!found) {
     log.warn(`${name} gets no startup prompt: "${wanted}" is no longer in the prompt library.`);
   }
