@@ -1,40 +1,39 @@
-import * as vscode from 'vscode';
-import { Serial } from '../../common/serial';
+import { parseLibrary, withChange } from '../../room/prompts/setting';
 import type { Library, Prompt } from '../../webview/protocol/writing';
-import { NOT_A_LIST, parseLibrary, withChange } from '../../room/prompts/setting';
+import type { EntryName, SettingTexts } from '../libraries/setting-files';
+import { readUserSetting, rewriteUserList } from '../libraries/user-setting';
 
-/** Save All writes several prompts at once, and each write replaces the whole setting. */
-const writes = new Serial();
+const SETTING = 'quipu.prompts';
+
+export const PROMPT_TEXTS: SettingTexts = {
+  scheme: 'quipu-prompt',
+  setting: SETTING,
+  noun: 'prompt',
+  manager: 'Manage Prompts',
+  read: (entry) => savedPrompt(entry)?.text,
+  write(entry, text) {
+    const saved = savedPrompt(entry);
+    return saved ? changePrompt(saved, { text }) : addPrompt({ ...entry, text });
+  },
+};
 
 export function readLibrary(): Library {
-  return parseLibrary(readSetting());
-}
-
-export function addPrompt(prompt: Prompt): Promise<void> {
-  return rewrite((entries) => [...entries, prompt]);
+  return parseLibrary(readUserSetting(SETTING));
 }
 
 export function changePrompt(prompt: Prompt, change: Partial<Prompt>): Promise<void> {
-  return rewrite((entries) => withChange(entries, prompt, change));
+  return rewriteUserList(SETTING, (entries) => withChange(entries, prompt, change));
 }
 
 export function deletePrompt(prompt: Prompt): Promise<void> {
-  return rewrite((entries) => withChange(entries, prompt, undefined));
+  return rewriteUserList(SETTING, (entries) => withChange(entries, prompt, undefined));
 }
 
-/** The user's own value: a repository must not put words, or the clipboard, in their prompts. */
-function readSetting(): unknown {
-  return vscode.workspace.getConfiguration('quipu').inspect('prompts')?.globalValue;
+function addPrompt(prompt: Prompt): Promise<void> {
+  return rewriteUserList(SETTING, (entries) => [...entries, prompt]);
 }
 
-function rewrite(change: (entries: unknown[]) => unknown[]): Promise<void> {
-  return writes.run(async () => {
-    const entries = readSetting() ?? [];
-    if (!Array.isArray(entries)) {
-      throw new Error(NOT_A_LIST);
-    }
-    await vscode.workspace
-      .getConfiguration('quipu')
-      .update('prompts', change(entries), vscode.ConfigurationTarget.Global);
-  });
+/** A prompt is given an id before it is opened. */
+function savedPrompt({ id }: EntryName): Prompt | undefined {
+  return readLibrary().prompts.find((prompt) => id !== undefined && prompt.id === id);
 }

@@ -1,28 +1,18 @@
 import { randomUUID } from 'node:crypto';
-import * as vscode from 'vscode';
-import type { Prompt } from '../../webview/protocol/writing';
-import { inertText } from '../notification-text';
-import { pickText } from '../permissions/pick-text';
-import { changePrompt, deletePrompt, readLibrary } from './library';
-import { promptUri } from './prompt-files';
+import type * as vscode from 'vscode';
 import { unknownVariablesIn } from '../../room/prompts/variables';
-
-const PREVIEW_LENGTH = 200;
-
-interface Action extends vscode.QuickPickItem {
-  run: () => Thenable<unknown>;
-}
+import type { Prompt } from '../../webview/protocol/writing';
+import { askForName, confirm, offer, previewOf, problemActions } from '../libraries/menus';
+import { editText } from '../libraries/setting-files';
+import { pickText } from '../permissions/pick-text';
+import { changePrompt, deletePrompt, PROMPT_TEXTS, readLibrary } from './library';
 
 export async function managePrompts(): Promise<void> {
   const { prompts, problems } = readLibrary();
   await offer('Prompts', 'Choose a prompt to edit, rename or delete', [
     { label: '$(add) New Prompt…', alwaysShow: true, run: add },
     ...prompts.map((prompt) => ({ ...describe(prompt), run: () => manage(prompt) })),
-    ...problems.map((problem) => ({
-      label: `$(warning) ${problem}`,
-      description: 'Open the settings file',
-      run: () => vscode.commands.executeCommand('workbench.action.openSettingsJson'),
-    })),
+    ...problemActions(problems),
   ]);
 }
 
@@ -31,7 +21,7 @@ function describe({ name, text }: Prompt): vscode.QuickPickItem {
   return {
     label: pickText(name),
     description: unknown && `$(warning) Not a variable: ${pickText(unknown)}`,
-    detail: pickText(text.slice(0, PREVIEW_LENGTH).replace(/\s+/g, ' ')),
+    detail: previewOf(text),
   };
 }
 
@@ -45,9 +35,9 @@ function manage(prompt: Prompt): Promise<void> {
 
 /** The prompt joins the library when its text is first saved. */
 async function add(): Promise<void> {
-  const name = await askForName('New Prompt', '');
+  const name = await askForName('prompt', { title: 'New Prompt', value: '' });
   if (name) {
-    await open(randomUUID(), name);
+    await editText(PROMPT_TEXTS, { id: randomUUID(), name });
   }
 }
 
@@ -56,39 +46,18 @@ async function edit(prompt: Prompt): Promise<void> {
   if (id !== prompt.id) {
     await changePrompt(prompt, { id });
   }
-  await open(id, prompt.name);
+  await editText(PROMPT_TEXTS, { id, name: prompt.name });
 }
 
 async function rename(prompt: Prompt): Promise<void> {
-  const name = await askForName('Rename Prompt', prompt.name);
+  const name = await askForName('prompt', { title: 'Rename Prompt', value: prompt.name });
   if (name) {
     await changePrompt(prompt, { name });
   }
 }
 
 async function remove(prompt: Prompt): Promise<void> {
-  const question = inertText(`Delete the prompt “${prompt.name}”?`);
-  if (await vscode.window.showWarningMessage(question, { modal: true }, 'Delete')) {
+  if (await confirm(`Delete the prompt “${prompt.name}”?`, 'Delete')) {
     await deletePrompt(prompt);
   }
-}
-
-async function open(id: string, name: string): Promise<void> {
-  await vscode.window.showTextDocument(promptUri(id, name), { preview: false });
-}
-
-async function askForName(title: string, value: string): Promise<string | undefined> {
-  const name = await vscode.window.showInputBox({
-    title,
-    value,
-    prompt: 'The name that the prompt is listed by',
-    validateInput: (typed) => (typed.trim() === '' ? 'A prompt needs a name.' : undefined),
-  });
-  return name?.trim();
-}
-
-async function offer(title: string, placeHolder: string, actions: Action[]): Promise<void> {
-  const options = { title, placeHolder, matchOnDetail: true };
-  const action = await vscode.window.showQuickPick(actions, options);
-  await action?.run();
 }

@@ -1,35 +1,35 @@
 import * as vscode from 'vscode';
-import { PROMPT_SCHEME, PromptFiles } from './prompt-files';
 import { unknownVariablesIn, VARIABLES } from '../../room/prompts/variables';
+import { registerSettingFiles } from '../libraries/setting-files';
+import { PROMPT_TEXTS } from './library';
 
 /** Lets prompts open in an editor, which completes variables and warns of unknown ones. */
 export function registerPromptEditor(): vscode.Disposable {
-  const files = new PromptFiles();
+  const { scheme } = PROMPT_TEXTS;
   const warnings = vscode.languages.createDiagnosticCollection('quipu-prompts');
 
   function check(document: vscode.TextDocument): void {
-    if (document.uri.scheme === PROMPT_SCHEME) {
+    if (document.uri.scheme === scheme) {
       warnings.set(document.uri, warningsFor(document));
     }
   }
 
   vscode.workspace.textDocuments.forEach(check);
   return vscode.Disposable.from(
-    vscode.workspace.registerFileSystemProvider(PROMPT_SCHEME, files, { isCaseSensitive: true }),
+    registerSettingFiles(PROMPT_TEXTS),
     vscode.workspace.onDidOpenTextDocument(check),
     vscode.workspace.onDidChangeTextDocument(({ document }) => check(document)),
     vscode.workspace.onDidCloseTextDocument(({ uri }) => {
-      if (uri.scheme === PROMPT_SCHEME) {
+      if (uri.scheme === scheme) {
         warnings.delete(uri);
       }
     }),
     vscode.languages.registerCompletionItemProvider(
-      { scheme: PROMPT_SCHEME },
+      { scheme },
       { provideCompletionItems: completionsAt },
       '{',
     ),
     warnings,
-    files,
   );
 }
 

@@ -12,8 +12,6 @@ export interface Library {
   problems: string[];
 }
 
-export const NOT_A_LIST = 'The setting quipu.prompts must be a list, written between [ and ].';
-
 const filled = (field: string): z.ZodString =>
   z.string(`needs a "${field}" that is a string`).regex(/\S/, `has a blank "${field}"`);
 
@@ -25,7 +23,7 @@ const promptSchema = z.object(
 /** Reads the setting entry by entry, so that one mistake does not hide the other prompts. */
 export function parseLibrary(setting: unknown): Library {
   if (!Array.isArray(setting)) {
-    return { prompts: [], problems: setting === undefined ? [] : [NOT_A_LIST] };
+    return { prompts: [], problems: setting === undefined ? [] : [notAList('quipu.prompts')] };
   }
   const library: Library = { prompts: [], problems: [] };
   setting.forEach((entry: unknown, index) => {
@@ -39,6 +37,10 @@ export function parseLibrary(setting: unknown): Library {
     }
   });
   return library;
+}
+
+export function notAList(key: string): string {
+  return `The setting ${key} must be a list, written between [ and ].`;
 }
 
 /** What a startup prompt refers to. One that had no id when it was chosen is known by its name. */

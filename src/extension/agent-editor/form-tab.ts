@@ -1,0 +1,153 @@
+import * as vscode from 'vscode';
+import { messageOf } from '../../common/errors';
+import {
+  formMessageSchema,
+  type FormMessage,
+  type FormNews,
+  type FormState,
+  type Progress,
+  type Review,
+} from '../../webview/protocol/agent-editor';
+import { saveEntry } from '../bench/library';
+import { loadPage } from '../panel/page';
+import type { FolderRoom } from '../rooms/folder-room';
+import { showError } from '../show-error';
+import { browseFolder } from './folders';
+import { benchEntryOf, reviewOf, tidyDetails } from './review';
+import type { FormServices } from './services';
+
+const MANAGERS = { personas: 'quipu.managePersonas', prompts: 'quipu.managePrompts' };
+
+/** One form in an editor tab. The page owns what is typed, and this judges and saves it. */
+export class FormTab implements vscode.Disposable {
+  readonly #listeners: vscode.Disposable;
+  #progress: Progress = { state: 'editing' };
+  /** The review that the page has, as JSON. */
+  #posted: string | undefined;
+  #isDisposed = false;
+
+  constructor(
+    private readonly panel: vscode.WebviewPanel,
+    public state: FormState,
+    private readonly services: FormServices,
+  ) {
+    const { rooms, terminals, extensionUri } = services;
+    this.#listeners = vscode.Disposable.from(
+      panel.webview.onDidReceiveMessage((raw: unknown) => void this.#take(raw).catch(showError)),
+      rooms.onDidChange(() => this.#refresh()),
+      terminals.onDidChange(() => this.#refresh()),
+      vscode.workspace.onDidChangeConfiguration(() => this.#refresh()),
+    );
+    panel.iconPath = vscode.Uri.joinPath(extensionUri, 'media', 'icon.png');
+    panel.title = this.#review().title;
+    loadPage(panel.webview, extensionUri, { bundle: 'agent-editor-page', title: 'Agent editor' });
+  }
+
+  reveal(): void {
+    this.panel.reveal();
+  }
+
+  /** Leaves the tab itself open, for the editor to restore. */
+  dispose(): void {
+    this.#isDisposed = true;
+    this.#listeners.dispose();
+  }
+
+  get #room(): FolderRoom | undefined {
+    return this.services.rooms.get(this.state.room);
+  }
+
+  async #take(raw: unknown): Promise<void> {
+    const message: FormMessage = formMessageSchema.parse(raw);
+    switch (message.type) {
+      case 'ready':
+        this.#posted = undefined;
+        this.#post({ type: 'state', state: this.state });
+        return this.#refresh();
+      case 'change':
+        this.state = { ...this.state, draft: message.draft };
+        return this.#refresh(this.#progress.state === 'saving' ? undefined : { state: 'editing' });
+      case 'focused':
+        return this.#refresh();
+      case 'submit':
+        return this.#submit();
+      case 'cancel':
+        return void this.panel.dispose();
+      case 'browse':
+        return this.#browse();
+      case 'manage':
+        return vscode.commands.executeCommand(MANAGERS[message.library]);
+    }
+  }
+
+  async #browse(): Promise<void> {
+    const folder = this.#room && (await browseFolder(this.#room, this.state.draft.folder));
+    if (folder !== undefined) {
+      this.#post({ type: 'browsed', folder });
+    }
+  }
+
+  async #submit(): Promise<void> {
+    const room = this.#room;
+    if (!room || this.#progress.state === 'saving' || this.#review().obstacle !== undefined) {
+      return this.#refresh();
+    }
+    this.#refresh({ state: 'saving' });
+    let added: string | undefined;
+    try {
+      added = await save(room, this.state);
+    } catch (error) {
+      if (this.#isDisposed) {
+        throw error;
+      }
+      return this.#refresh({ state: 'failed', cause: messageOf(error) });
+    }
+    this.panel.dispose();
+    if (added !== undefined) {
+      await vscode.commands.executeCommand('quipu.revealAgent', { room: room.id, agent: added });
+    }
+  }
+
+  #review(): Review {
+    return reviewOf(this.#room, this.state, this.services.terminals);
+  }
+
+  #refresh(progress = this.#progress): void {
+    this.#progress = progress;
+    const news: FormNews = { type: 'review', review: this.#review(), progress };
+    const json = JSON.stringify(news);
+    if (json !== this.#posted) {
+      this.#posted = json;
+      this.panel.title = news.review.title;
+      this.#post(news);
+    }
+  }
+
+  #post(news: FormNews): void {
+    if (!this.#isDisposed) {
+      void this.panel.webview.postMessage(news);
+    }
+  }
+}
+
+/** Answers with the id of the agent, if one was added. */
+async function save(room: FolderRoom, { purpose, draft }: FormState): Promise<string | undefined> {
+  if (purpose.kind === 'bench') {
+    await saveEntry(benchEntryOf(room, draft, purpose.entry), purpose.entry);
+    return undefined;
+  }
+  const details = tidyDetails(room, draft);
+  const client = await room.open();
+  if (purpose.kind === 'edit') {
+    await client.run({ type: 'editAgent', agent: purpose.agent, details });
+    return undefined;
+  }
+  const { agent } = await client.run({
+    type: 'addAgent',
+    details,
+    forkOf: purpose.kind === 'fork' ? purpose.agent : undefined,
+    companionOf: purpose.kind === 'companion' ? purpose.agent : undefined,
+    branch: draft.hasWorktree ? draft.branch.trim() : undefined,
+  });
+  return agent;
+}

@@ -1,0 +1,55 @@
+import * as vscode from 'vscode';
+import { SHELL_TYPE } from '../../ledger/agent';
+import { register } from '../register-command';
+import { chooseAgent, type AgentOrigin, type LocatedAgent } from '../rooms/agents';
+import type { Rooms } from '../rooms/rooms';
+import type { AgentForms } from './forms';
+import { isIndependent, roomAt, type RoomOrigin } from './origins';
+
+export function registerAgentEditor(rooms: Rooms, forms: AgentForms): vscode.Disposable {
+  async function add(origin: RoomOrigin): Promise<void> {
+    const room = await roomAt(rooms, origin);
+    if (room) {
+      const wanted = room.settings.setting('quipu.defaultAgentType');
+      const type = typeof wanted === 'string' ? wanted : 'claude';
+      await forms.open(room, { kind: 'new' }, { name: '', type });
+    }
+  }
+
+  async function edit(origin: AgentOrigin): Promise<void> {
+    const located = await chooseAgent(rooms, origin);
+    if (located) {
+      const { room, agent } = located;
+      await forms.open(room, { kind: 'edit', agent: agent.id }, agent);
+    }
+  }
+
+  async function fork(origin: AgentOrigin): Promise<void> {
+    const located = await chooseAgent(rooms, origin, canFork);
+    if (located) {
+      const { room, agent } = located;
+      const details = { ...agent, name: `${agent.name} fork` };
+      await forms.open(room, { kind: 'fork', agent: agent.id }, details);
+    }
+  }
+
+  async function addCompanion(origin: AgentOrigin): Promise<void> {
+    const located = await chooseAgent(rooms, origin, isIndependent);
+    if (located) {
+      const { room, agent } = located;
+      const details = { name: `${agent.name} companion`, type: SHELL_TYPE, folder: agent.folder };
+      await forms.open(room, { kind: 'companion', agent: agent.id }, details);
+    }
+  }
+
+  return vscode.Disposable.from(
+    register('quipu.newAgent', add),
+    register('quipu.editAgent', edit),
+    register('quipu.forkAgent', fork),
+    register('quipu.newCompanion', addCompanion),
+  );
+}
+
+function canFork(located: LocatedAgent): boolean {
+  return isIndependent(located) && located.agent.type !== SHELL_TYPE;
+}

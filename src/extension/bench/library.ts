@@ -1,0 +1,18 @@
+import type { AgentDetails } from '../../ledger/agent';
+import { readUserSetting, rewriteUserList } from '../libraries/user-setting';
+import { BENCH_SETTING, parseBench, withReplacement, type Bench } from './entries';
+
+export function readBench(): Bench {
+  return parseBench(readUserSetting(BENCH_SETTING));
+}
+
+/** Takes the place of `replaced`, or else goes last. */
+export function saveEntry(entry: AgentDetails, replaced: AgentDetails | undefined): Promise<void> {
+  return rewriteUserList(BENCH_SETTING, (setting) =>
+    replaced ? withReplacement(setting, replaced, entry) : [...setting, entry],
+  );
+}
+
+export function deleteEntry(entry: AgentDetails): Promise<void> {
+  return rewriteUserList(BENCH_SETTING, (setting) => withReplacement(setting, entry, undefined));
+}

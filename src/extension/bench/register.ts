@@ -1,0 +1,44 @@
+import * as vscode from 'vscode';
+import type { AgentForms } from '../agent-editor/forms';
+import { isIndependent, roomAt, type RoomOrigin } from '../agent-editor/origins';
+import { onDidChangeSetting } from '../libraries/user-setting';
+import { register } from '../register-command';
+import { chooseAgent, type AgentOrigin, type LocatedAgent } from '../rooms/agents';
+import type { Rooms } from '../rooms/rooms';
+import { newFromBench } from './deploy';
+import { BENCH_SETTING } from './entries';
+import { readBench } from './library';
+import { benchAgent, saveToBench } from './save';
+
+export function registerBench(rooms: Rooms, forms: AgentForms): vscode.Disposable {
+  function forAgent(act: (located: LocatedAgent) => Promise<void>) {
+    return async (origin: AgentOrigin): Promise<void> => {
+      const located = await chooseAgent(rooms, origin, isIndependent);
+      if (located) {
+        await act(located);
+      }
+    };
+  }
+
+  async function deploy(origin: RoomOrigin): Promise<void> {
+    const room = await roomAt(rooms, origin);
+    if (room) {
+      await newFromBench(room, forms);
+    }
+  }
+
+  tellMenus();
+  return vscode.Disposable.from(
+    register('quipu.saveToBench', forAgent(saveToBench)),
+    register('quipu.benchAgent', forAgent(benchAgent)),
+    register('quipu.newFromBench', deploy),
+    onDidChangeSetting(BENCH_SETTING, tellMenus),
+  );
+}
+
+/** A malformed entry counts, since the list is where the user hears of it. */
+function tellMenus(): void {
+  const { entries, problems } = readBench();
+  const hasBench = entries.length + problems.length > 0;
+  void vscode.commands.executeCommand('setContext', 'quipu.hasBench', hasBench);
+}

@@ -1,0 +1,52 @@
+import type {
+  Draft,
+  FormMessage,
+  FormNews,
+  FormState,
+  Progress,
+  Review,
+} from '../protocol/agent-editor';
+import { withFolder } from '../shared/agent-draft';
+import { Store } from '../state/store';
+
+const host = acquireVsCodeApi();
+
+export const formState = new Store<FormState | undefined>(undefined);
+export const judgement = new Store<{ review: Review; progress: Progress } | undefined>(undefined);
+
+export function connect(): void {
+  window.addEventListener('message', ({ data: news }: MessageEvent<FormNews>) => {
+    switch (news.type) {
+      case 'state':
+        return keep(news.state);
+      case 'review':
+        return judgement.set(news);
+      case 'browsed':
+        return change((draft) => withFolder(draft, news.folder));
+    }
+  });
+  window.addEventListener('focus', () => post({ type: 'focused' }));
+  post({ type: 'ready' });
+}
+
+export function post(message: FormMessage): void {
+  host.postMessage(message);
+}
+
+export function change(next: (draft: Draft) => Draft): void {
+  const state = formState.get();
+  if (state) {
+    const draft = next(state.draft);
+    keep({ ...state, draft });
+    post({ type: 'change', draft });
+  }
+}
+
+export function set(fields: Partial<Draft>): void {
+  change((draft) => ({ ...draft, ...fields }));
+}
+
+function keep(state: FormState): void {
+  formState.set(state);
+  host.setState(state);
+}
