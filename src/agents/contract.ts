@@ -5,6 +5,7 @@ import type { Call, Diff } from '../ledger/call';
 import type { Question, Values } from '../ledger/question';
 import type { PlanStep, Usage } from '../ledger/verbs';
 import type { AgentControls } from './controls';
+import type { Insight } from './inspect/insight';
 import type { Obstacle, StartStep } from './obstacle';
 
 /** An entry of `quipu.agentServers`. */
@@ -118,6 +119,7 @@ export interface Agent {
    * aborts it answers `cancelled` within seconds, ending the process if the agent does not obey.
    */
   prompt(blocks: PromptBlock[], listener: TurnListener, stop: AbortSignal): Promise<string>;
+  readonly insight: Insight;
   /** Ends the whole process tree. */
   close(): Promise<void>;
 }

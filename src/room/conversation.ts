@@ -130,8 +130,16 @@ export class Conversation {
     await Promise.all([this.stop(place), this.close('stopped')]);
   }
 
+  /** A command that the agent left running would end with it, so that puts the doze off. */
   async dozeIfIdle(): Promise<void> {
-    await this.#host.doze(() => !this.#turn);
+    await this.#host.doze(async ({ agent }) => {
+      const isBusy = await agent.insight.hasRunningCommand().catch((error: unknown) => {
+        this.#parts.log.warn(`Cannot list the processes of an idle agent: ${messageOf(error)}`);
+        return true;
+      });
+      return !isBusy && !this.#turn;
+    });
+    this.#resetIdleTimer();
   }
 
   async releaseIfIdle(): Promise<void> {

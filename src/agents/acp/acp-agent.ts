@@ -4,6 +4,8 @@ import type { Agent, LaunchOptions, PromptBlock, TurnListener } from '../contrac
 import type { AgentControls } from '../controls';
 import { keepsGate } from '../gate/choices';
 import { openGate, type Gate } from '../gate/gate';
+import { Inspector } from '../inspect/inspector';
+import { Subagents } from '../inspect/subagents';
 import { AgentError, type Obstacle } from '../obstacle';
 import type { Program } from '../program';
 import { START_LIMIT_MS, unlessAborted, within } from '../step';
@@ -31,6 +33,7 @@ interface Parts {
   slot: TurnSlot;
   controls: SessionControls;
   meter: Meter;
+  subagents: Subagents;
   process: AgentProcess;
   peer: Peer;
 }
@@ -39,6 +42,7 @@ export class AcpAgent implements Agent {
   readonly ended: Promise<Obstacle | undefined>;
   readonly hearsReasons: boolean;
   readonly hasSystemChannel = false;
+  readonly insight: Inspector;
   readonly #parts: Parts;
   readonly #unfinishedCalls = new Set<string>();
   #sessionId: string | undefined;
@@ -55,15 +59,20 @@ export class AcpAgent implements Agent {
 
     const controls = new SessionControls((picker, value) => keepsGate(gate, picker, value));
     const meter = new Meter();
+    const subagents = new Subagents(type.subagentOf);
     try {
-      process = await AgentProcess.spawn(gate.program, site, clientOf(slot, controls, meter));
+      process = await AgentProcess.spawn(
+        gate.program,
+        site,
+        clientOf(slot, controls, meter, subagents),
+      );
     } catch (error) {
       await gate.close();
       throw error;
     }
 
     const peer = new Peer(program, options, process);
-    const parts = { type, program, options, gate, slot, controls, meter, process, peer };
+    const parts = { type, program, options, gate, slot, controls, meter, subagents, process, peer };
     const agent = new AcpAgent(parts);
     try {
       await peer.greet();
@@ -77,6 +86,7 @@ export class AcpAgent implements Agent {
 
   private constructor(parts: Parts) {
     this.#parts = parts;
+    this.insight = new Inspector(parts.process.tree, parts.subagents);
     this.hearsReasons = parts.gate.hasHook;
     // In this order, because an agent whose hook has vanished would run calls unasked.
     this.ended = parts.process.ended.finally(() => parts.gate.close());
@@ -129,7 +139,16 @@ export class AcpAgent implements Agent {
     return this.#parts.peer.signIn(methodId, signal);
   }
 
-  async prompt(blocks: PromptBlock[], listener: TurnListener, stop: AbortSignal): Promise<string> {
+  prompt(blocks: PromptBlock[], listener: TurnListener, stop: AbortSignal): Promise<string> {
+    return this.insight.during(listener, (watched) => this.#prompt(blocks, watched, stop));
+  }
+
+  async close(): Promise<void> {
+    await this.#parts.process.close();
+    await this.ended;
+  }
+
+  async #prompt(blocks: PromptBlock[], listener: TurnListener, stop: AbortSignal): Promise<string> {
     const { type, program, options, gate, slot, meter, process } = this.#parts;
     const sessionId = this.#requireSession();
     if (stop.aborted) {
@@ -149,11 +168,6 @@ export class AcpAgent implements Agent {
       await within(LAST_USAGE_MS, process.caughtUp());
       return stopReason;
     });
-  }
-
-  async close(): Promise<void> {
-    await this.#parts.process.close();
-    await this.ended;
   }
 
   async #run(

@@ -80,6 +80,10 @@ export class AgentProcess {
     }
   }
 
+  get tree(): Pick<ProcessTree, 'pid' | 'below'> {
+    return this.#tree;
+  }
+
   caughtUp(): Promise<void> {
     return this.#wire.caughtUp(this.#connection.signal);
   }

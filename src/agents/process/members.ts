@@ -21,6 +21,15 @@ export function membersOf(running: RunningProcess[], known: ProcessId[]): Runnin
   return [...members];
 }
 
+/** What runs under a process that Quipu did not start, however deep. */
+export function descendantsOf(running: RunningProcess[], pid: number): RunningProcess[] {
+  const family = new Set(running.filter((each) => each.pid === pid));
+  for (const member of family) {
+    running.filter((each) => isChild(each, member)).forEach((child) => family.add(child));
+  }
+  return [...family].filter((each) => each.pid !== pid && each.pid !== process.pid);
+}
+
 /** What a root left behind. Sound only just after its exit, while its pid has had no other use. */
 export function orphansOf(running: RunningProcess[], root: ProcessId): RunningProcess[] {
   if (running.some((each) => each.pid === root.pid)) {
@@ -30,6 +39,6 @@ export function orphansOf(running: RunningProcess[], root: ProcessId): RunningPr
 }
 
 /** On Windows `parent` may name an earlier holder of that pid, hence the start times. */
-function isChild(child: RunningProcess, parent: ProcessId): boolean {
+export function isChild(child: RunningProcess, parent: ProcessId): boolean {
   return child.parent === parent.pid && child.started >= parent.started;
 }

@@ -3,8 +3,9 @@ import { once } from 'node:events';
 import { PassThrough, type Readable, type Writable } from 'node:stream';
 import spawn from 'cross-spawn';
 import { endTree } from './end-tree';
-import { orphansOf } from './members';
+import { membersOf, orphansOf } from './members';
 import { newNote, removeNote, writeNote, type Note } from './notes';
+import type { RunningProcess } from './system';
 import { system } from './systems/current';
 
 export interface TreeOptions {
@@ -29,6 +30,8 @@ export interface ProcessTree {
   stderr: Readable;
   /** Resolves when the root exits. Its children may live on, and keep the streams open. */
   exited: Promise<Exit>;
+  /** All that runs in it but the root, including what has lost its parent. */
+  below(): Promise<RunningProcess[]>;
   /** Ends the whole tree, also after the root died. Later calls join the first. */
   end(): Promise<void>;
 }
@@ -64,12 +67,17 @@ export async function spawnTree(options: TreeOptions): Promise<ProcessTree> {
     await removeNote(options.notes, note);
   }
 
+  async function below(): Promise<RunningProcess[]> {
+    const members = membersOf(await system.list(note.marker), note.members);
+    return members.filter((each) => each.pid !== root.pid);
+  }
+
   let ending: Promise<void> | undefined;
   const { pid, stdin, stdout, stderr, exited } = root;
-  return { pid, stdin, stdout, stderr, exited, end: () => (ending ??= end()) };
+  return { pid, stdin, stdout, stderr, exited, below, end: () => (ending ??= end()) };
 }
 
-type Root = Omit<ProcessTree, 'end'> & { kill: () => void };
+type Root = Omit<ProcessTree, 'below' | 'end'> & { kill: () => void };
 
 async function spawnRoot(options: TreeOptions, marker: string): Promise<Root> {
   const child = spawn(options.command, options.args, {

@@ -2,6 +2,7 @@ import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
 import type { Call } from '../../ledger/call';
 import type { PlanStep } from '../../ledger/verbs';
 import type { AgentSite, GateAnswer } from '../contract';
+import type { SubagentReader } from '../inspect/subagents';
 import type { Program } from '../program';
 import type { ToolReport } from '../turn/report';
 
@@ -25,6 +26,8 @@ export interface AgentType {
   lacksInput?: (report: ToolReport) => boolean;
   /** Whether this is only a status message in the shape of a call. */
   isNotice?: (update: ToolCallUpdate) => boolean;
+  /** Absent for a type that does not report its subagents. */
+  subagentOf?: SubagentReader;
   /** The plan that a completed call set, for an agent that sends no plan updates. */
   planOf?: (report: ToolReport) => PlanStep[] | undefined;
 }

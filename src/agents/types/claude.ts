@@ -14,6 +14,7 @@ import {
   UNKNOWN_TOOL,
   type Tools,
 } from '../calls/tools';
+import { claudeSubagent } from '../inspect/claude-subagent';
 import type { AgentType, GateContext, Gating, HookDialect } from './agent-type';
 import { homeOf, projectFolders, readConfig } from './config-files';
 import { printPreToolUse } from './pre-tool-use';
@@ -92,6 +93,7 @@ const claudeHook: HookDialect = {
 export const claude: AgentType = {
   args: [],
   gate,
+  subagentOf: claudeSubagent,
   nameCall: ({ name, title, input }, folder) =>
     name === undefined
       ? otherCall(title ?? UNKNOWN_TOOL, input)
