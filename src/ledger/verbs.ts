@@ -45,6 +45,11 @@ export const PATCHES = {
   // markdown:<agent>
   'markdown.displayed': z.object({ path: z.string() }),
 
+  // pull:<agent>/<url>, a pull request that the agent has opened
+  'pull.noted': z.object({ agent: z.string(), url: z.string() }),
+  /** By the owner, or by Quipu a day after it was merged. */
+  'pull.removed': z.object({ url: z.string(), isMerged: z.boolean() }),
+
   // mail:<id>, a message from one agent to another
   'mail.sent': z.object({
     to: z.string(),

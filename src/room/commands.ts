@@ -65,6 +65,12 @@ export const commandSchema = z.discriminatedUnion('type', [
       .optional(),
   }),
   z.object({ type: z.literal('revokeRule'), id: z.string() }),
+  /** For good. `isMerged` says that Quipu removes it for that reason, and not the owner. */
+  z.object({
+    type: z.literal('removePullRequest'),
+    url: z.string(),
+    isMerged: z.boolean().optional(),
+  }),
   /** Judges a call written as `Tool(argument)`, and runs and records nothing. */
   z.object({ type: z.literal('explain'), call: z.string(), scope: scope.optional() }),
   /** Says that settings may have changed, so that `ruleProblems` is current before the next call. */

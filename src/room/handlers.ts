@@ -66,6 +66,9 @@ export function makeHandlers(room: WholeRoom): Handlers {
     async revokeRule({ id }) {
       await revokeRule(room.ledger, room.state, id);
     },
+    async removePullRequest({ url, isMerged }) {
+      await room.pullRequests.remove(url, { isMerged });
+    },
     explain({ call, scope }) {
       return room.permissions.explain(call, scope);
     },

@@ -4,6 +4,7 @@ import type { Ledger } from '../ledger/ledger';
 import type { Approvals } from './approvals';
 import type { LiveText } from './live-text';
 import type { Permissions } from './permissions/permissions';
+import type { PullRequests } from './pull-requests/pull-requests';
 import type { Questions } from './questions';
 import type { RoomState } from './room-state';
 import type { SettingSources } from './settings';
@@ -23,6 +24,7 @@ export interface RoomParts {
   liveText: LiveText;
   post: Post;
   bulletin: Bulletin;
+  pullRequests: PullRequests;
   toolServer: ToolServer;
   /** Its folder is the room's. An agent may work in another. */
   site: AgentSite;

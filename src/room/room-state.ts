@@ -7,6 +7,7 @@ import { approvalOf, SETTLING_VERBS } from '../ledger/folds/approval';
 import { foldAll, groupByArtifact } from '../ledger/folds/fold';
 import { mailFold, type Mail } from '../ledger/folds/mail';
 import { rememberedFold, RULE_VERBS, type RememberedRule } from '../ledger/folds/permissions';
+import { pullRequestFold, type PullRequest } from '../ledger/folds/pull-request';
 import { QUESTION_CLOSERS, questionFold } from '../ledger/folds/question';
 import {
   agentFold,
@@ -40,6 +41,7 @@ const OPEN_THINGS: { verbs: Verb[]; unless: Verb[] }[] = [
   { verbs: ['question.asked'], unless: QUESTION_CLOSERS },
   { verbs: ['shell.started'], unless: SHELL_CLOSERS },
   { verbs: ['mail.sent'], unless: ['mail.delivered'] },
+  { verbs: ['pull.noted'], unless: ['pull.removed'] },
 ];
 const FOLLOWED = new Set<Verb>([
   ...STANDING_VERBS,
@@ -63,6 +65,7 @@ export class RoomState implements Disposable {
   /** Those that run, and those whose result waits for a prompt. */
   readonly openShells = new Map<string, ShellRow>();
   readonly openMail = new Map<string, Mail>();
+  readonly pullRequests = new Map<string, PullRequest>();
   /** The owner's order of agents. Those that it does not name come last. */
   order: string[] = [];
   readonly #changed = new Emitter<undefined>();
@@ -121,6 +124,7 @@ export class RoomState implements Disposable {
       put(this.openQuestions, artifact, question?.status === 'open' ? question : undefined);
       put(this.openShells, artifact, shell?.delivery === 'pending' ? shell : undefined);
       put(this.openMail, artifact, mail?.isDelivered ? undefined : mail);
+      put(this.pullRequests, artifact, foldAll(pullRequestFold, records));
     }
     this.#changed.emit(undefined);
   }

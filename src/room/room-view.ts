@@ -42,6 +42,7 @@ export function describeRoom(room: WholeRoom): RoomView {
     approvals,
     questions,
     remembered: [...state.remembered.values()].sort(compare),
+    pullRequests: [...state.pullRequests.values()].sort(byPosition).reverse(),
     ruleProblems: room.permissions.problems,
   };
 }

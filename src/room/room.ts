@@ -17,6 +17,7 @@ import { LiveText } from './live-text';
 import { newsOf } from './news';
 import type { RoomParts } from './parts';
 import { Permissions } from './permissions/permissions';
+import { PullRequests } from './pull-requests/pull-requests';
 import { Questions } from './questions';
 import { markInterrupted } from './recovery';
 import { RoomState } from './room-state';
@@ -68,6 +69,7 @@ export async function openRoom(options: RoomOptions): Promise<RoomClient> {
     liveText: new LiveText(),
     post: new Post(ledger, state),
     bulletin,
+    pullRequests: new PullRequests(ledger, state),
     site,
     settings: options,
     log,
@@ -156,6 +158,7 @@ class Room implements RoomClient {
       await Promise.all([
         ...this.#parts.conversations.live.map((each) => each.close('interrupted')),
         this.#parts.shells.close(),
+        this.#parts.pullRequests.close(),
       ]);
     } finally {
       this.#parts.toolServer.close();

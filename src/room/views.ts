@@ -6,9 +6,10 @@ import type { Call } from '../ledger/call';
 import { compare } from '../ledger/folds/order';
 import type { Approval, QuestionRow, Row, TextRow } from '../ledger/folds/rows';
 import type { RememberedRule } from '../ledger/folds/permissions';
+import type { PullRequest } from '../ledger/folds/pull-request';
 import type { Usage } from '../ledger/verbs';
 
-export type { RememberedRule };
+export type { PullRequest, RememberedRule };
 export type { AgentCommand, AgentControls, Picker } from '../agents/controls';
 export type { Obstacle, SignInMethod } from '../agents/obstacle';
 
@@ -24,6 +25,8 @@ export interface RoomView {
   questions: QuestionRow[];
   /** Oldest first. */
   remembered: RememberedRule[];
+  /** Newest first, and once for each agent that has it. */
+  pullRequests: PullRequest[];
   /** What is malformed or ignored in the permission settings, as sentences. */
   ruleProblems: string[];
   /** Why records cannot be saved just now, such as a full disk. */

@@ -40,6 +40,10 @@ export function sentenceFor(record: Interaction, subject: string, folder: string
       return record.patch.status ? `sets its status: ${record.patch.status}` : 'clears its status';
     case 'markdown.displayed':
       return `shows ${shorten(record.patch.path, folder)}`;
+    case 'pull.noted':
+      return `lists the pull request ${record.patch.url}`;
+    case 'pull.removed':
+      return `takes ${record.patch.url} off the list${record.patch.isMerged ? ', as merged' : ''}`;
     case 'mail.sent': {
       const held = record.patch.isHeld ? ', held by the loop guard' : '';
       return `writes to ${subject}${held}\n${quote(record.patch.content)}`;

@@ -1,5 +1,6 @@
 import { answerOnSettlement } from './answer-on-settlement';
 import { deliverMail } from './deliver-mail';
+import { notePullRequests } from './note-pull-requests';
 import { promptOnMessage } from './prompt-on-message';
 import { releaseOnMessage } from './release-on-message';
 import type { Synchronization } from './synchronization';
@@ -11,4 +12,5 @@ export const SYNCHRONIZATIONS: Synchronization[] = [
   answerOnSettlement,
   deliverMail,
   releaseOnMessage,
+  notePullRequests,
 ];
