@@ -1,9 +1,12 @@
 import * as vscode from 'vscode';
 import { quipuHome } from '../room/home';
+import { AgentForms } from './agent-editor/forms';
+import { registerAgentEditor } from './agent-editor/register';
 import { ApprovalNotifier } from './approvals/approval-notifier';
 import { notifyOfEndings } from './attention/news-notifier';
 import { notifyOfQuestions } from './attention/question-notifier';
 import { showWaitingSigns } from './attention/waiting-signs';
+import { registerBench } from './bench/register';
 import { registerCommands } from './commands';
 import { registerConversationCommands } from './conversation-commands';
 import { ChannelLog } from './log';
@@ -13,6 +16,7 @@ import { Panels } from './panel/panels';
 import type { PanelServices } from './panel/services';
 import { notifyOfBreaches } from './permissions/breach-notifier';
 import { notifyOfRuleProblems } from './permissions/problem-notifier';
+import { registerPersonas } from './personas/manage';
 import { Rooms } from './rooms/rooms';
 import { Terminals } from './team/terminals';
 import { AgentTree } from './tree/agent-tree';
@@ -37,6 +41,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const panels = new Panels(rooms, services);
   const terminals = new Terminals();
   const tree = new AgentTree(rooms, panels);
+  const forms = new AgentForms({ rooms, terminals, extensionUri: context.extensionUri });
   context.subscriptions.push(
     panels,
     terminals,
@@ -50,6 +55,10 @@ export function activate(context: vscode.ExtensionContext): void {
     notifyOfRuleProblems(rooms),
     registerCommands(rooms, panels, log),
     registerConversationCommands(rooms, panels),
+    forms,
+    registerAgentEditor(rooms, forms),
+    registerBench(rooms, forms),
+    registerPersonas(rooms),
     registerWriting(rooms, panels, services),
   );
   // VS Code disposes subscriptions without waiting for `deactivate`, and closing rooms still log.

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { NOT_A_LIST, parseLibrary, withChange } from '../../src/room/prompts/setting';
+import { notAList, parseLibrary, withChange } from '../../src/room/prompts/setting';
 import {
   calendarDate,
   expand,
@@ -111,7 +111,7 @@ describe('the setting', () => {
         'Entry 7 of quipu.prompts must be an object with a "name" and a "text".',
       ],
     });
-    expect(parseLibrary({ Review: 'Look.' }).problems).toEqual([NOT_A_LIST]);
+    expect(parseLibrary({ Review: 'Look.' }).problems).toEqual([notAList('quipu.prompts')]);
     expect(parseLibrary(undefined)).toEqual({ prompts: [], problems: [] });
   });
 

@@ -57,7 +57,9 @@ export function withReplacement(
     isDeepStrictEqual(entrySchema.safeParse(raw).data, entry),
   );
   if (index < 0) {
-    throw new Error(`“${entry.name}” has been changed on the bench, or deleted from it, meanwhile.`);
+    throw new Error(
+      `“${entry.name}” has been changed on the bench, or deleted from it, meanwhile.`,
+    );
   }
   return next ? setting.with(index, next) : setting.toSpliced(index, 1);
 }

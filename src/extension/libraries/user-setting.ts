@@ -10,7 +10,10 @@ export function readUserSetting(key: string): unknown {
   return vscode.workspace.getConfiguration().inspect(key)?.globalValue;
 }
 
-export function rewriteUserSetting(key: string, change: (value: unknown) => unknown): Promise<void> {
+export function rewriteUserSetting(
+  key: string,
+  change: (value: unknown) => unknown,
+): Promise<void> {
   return writes.run(async () => {
     await vscode.workspace
       .getConfiguration()

@@ -11,7 +11,7 @@ const LIMITS = { name: 80, description: 200, capability: 40 };
 
 /** The details as a record keeps them: tidy, and without what does not apply to the type. */
 export function checkedDetails(
-  { settings, site }: Pick<RoomParts, 'settings' | 'site'>,
+  { settings, site }: { settings: RoomParts['settings']; site: { folder: string } },
   given: AgentDetails,
 ): AgentDetails {
   const name = line('name', given.name);

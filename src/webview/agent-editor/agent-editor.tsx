@@ -57,7 +57,9 @@ function Footer({ review, progress }: { review: Review; progress: Progress }): R
           <Button onClick={() => post({ type: 'cancel' })}>Cancel</Button>
           <p id={statusId} role="status" className="line">
             <Icon name={isSaving ? 'loading' : review.obstacle ? 'circle-slash' : 'info'} />
-            <span className="grow">{isSaving ? 'Saving…' : (review.obstacle ?? review.outcome)}</span>
+            <span className="grow">
+              {isSaving ? 'Saving…' : (review.obstacle ?? review.outcome)}
+            </span>
           </p>
         </div>
       </div>

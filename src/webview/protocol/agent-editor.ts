@@ -88,6 +88,4 @@ export interface Review {
 }
 
 export type Progress =
-  | { state: 'editing' }
-  | { state: 'saving' }
-  | { state: 'failed'; cause: string };
+  { state: 'editing' } | { state: 'saving' } | { state: 'failed'; cause: string };
