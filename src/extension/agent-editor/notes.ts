@@ -4,6 +4,7 @@ import { findPrompt } from '../../room/prompts/setting';
 import { unknownVariablesIn, usesVariable, VARIABLES } from '../../room/prompts/variables';
 import { findAgentType } from '../../room/settings';
 import { avatarOf, existingFolder, line, tagsOf } from '../../room/team/details';
+import { checkLaunchOptions, launchOptionsHint } from '../../room/team/launch-options';
 import type { Draft, Note, Review } from '../../webview/protocol/agent-editor';
 import { personaNamed } from '../personas/library';
 import { readLibrary } from '../prompts/library';
@@ -13,7 +14,7 @@ import { absoluteFolder } from './folders';
 
 const STARTUP_VARIABLES = Object.keys(VARIABLES).filter((name) => name !== 'clipboard');
 
-/** What there is to say of each field, from the top of the form. The checks are the room's own. */
+/** What there is to say of each field. The checks are the room's own. */
 export function notesOn(room: FolderRoom, draft: Draft): Review['notes'] {
   const forAll = {
     name: missing(draft.name, 'Give the agent a name.') ?? faultOf(() => line('name', draft.name)),
@@ -78,8 +79,9 @@ function variableWarning(prompt: string): Note | undefined {
   return warnings.length > 0 ? { level: 'warning', text: warnings.join(' ') } : undefined;
 }
 
-function optionsNote({ type, options }: Draft): Note | undefined {
-  return undefined; //OPTIONS
+function optionsNote({ type, options }: Draft): Note {
+  const fault = faultOf(() => checkLaunchOptions(type, options));
+  return fault ?? { level: 'hint', text: launchOptionsHint(type) };
 }
 
 function missing(value: string, text: string): Note | undefined {
