@@ -1,8 +1,8 @@
 // What the list is made of: a row each, except that a reply is one item for each of its pieces.
-import type { Position } from '../../ledger/folds/order';
+import { compare, type Position } from '../../ledger/folds/order';
 import type { Approval, Row, TextRow, ToolRow } from '../../ledger/folds/rows';
 import type { ConversationScreen } from '../protocol';
-import { reaches, type Transcript } from '../state/transcript';
+import { BEGINNING, reaches, type Transcript } from '../state/transcript';
 import { Splitter, type Definition, type Piece } from './pieces';
 
 /** Names an item, whether or not it is loaded. */
@@ -25,6 +25,8 @@ export interface Item extends Address {
   isPinned: boolean;
   /** Nothing follows it but the owner's own commands. */
   isLatest?: boolean;
+  /** It ends a turn in which the agent is known to have written nothing. */
+  isWordless?: boolean;
 }
 
 const LINE_PX = 20;
@@ -58,9 +60,17 @@ export class Items {
     requests: Pick<ConversationScreen, 'approvals' | 'questions'>,
   ): Item[] {
     const items: Item[] = [];
+    let lastReply = BEGINNING;
     for (const row of transcript.rows) {
+      lastReply = row.kind === 'reply' ? row.position : lastReply;
       // A change to an old row brings that row alone, which would show a gap as if it were none.
-      if (!isHidden(row) && reaches(transcript, row.position)) {
+      if (isHidden(row) || !reaches(transcript, row.position)) {
+        continue;
+      }
+      const opening = row.kind === 'ending' ? row.attribution?.opening.position : undefined;
+      if (opening && reaches(transcript, opening) && compare(lastReply, opening) < 0) {
+        items.push({ ...itemOf(row), isWordless: true });
+      } else {
         items.push(...this.#itemsOf(row));
       }
     }

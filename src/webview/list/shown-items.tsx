@@ -36,7 +36,8 @@ export const ShownItems = memo(function ShownItems({ screen, viewport }: Props):
   );
 });
 
-function contentOf({ row, reply, isLatest = false }: Item, screen: ConversationScreen): ReactNode {
+function contentOf(item: Item, screen: ConversationScreen): ReactNode {
+  const { row, reply, isLatest = false, isWordless = false } = item;
   const { scope, hasTurn, agent } = screen.conversation;
   const isStreaming = isLatest && hasTurn;
   if (reply) {
@@ -54,6 +55,7 @@ function contentOf({ row, reply, isLatest = false }: Item, screen: ConversationS
       folder={screen.folder}
       isStreaming={isStreaming}
       mayRetry={mayRetry}
+      isWordless={isWordless}
     />
   );
 }

@@ -11,10 +11,11 @@ interface Props {
   row: EndingRow;
   attribution: Attribution;
   scope: string;
+  isWordless: boolean;
 }
 
 /** Where a reply came from, with links back to its message and its calls. */
-export function AttributionLine({ row, attribution, scope }: Props): ReactNode {
+export function AttributionLine({ row, attribution, scope, isWordless }: Props): ReactNode {
   const { opening, author, time, toolCount, answers } = attribution;
 
   function show(id: string): void {
@@ -62,7 +63,7 @@ export function AttributionLine({ row, attribution, scope }: Props): ReactNode {
           </span>
         ))}
       </p>
-      <CopyButton label="Copy reply" getText={replyText} />
+      {!isWordless && <CopyButton label="Copy reply" getText={replyText} />}
     </div>
   );
 }

@@ -8,6 +8,7 @@ interface Props {
   row: EndingRow;
   scope: string;
   mayRetry: boolean;
+  isWordless: boolean;
 }
 
 const LOOKS: Record<EndingRow['outcome'], { icon: string; title: string }> = {
@@ -20,11 +21,18 @@ const LOOKS: Record<EndingRow['outcome'], { icon: string; title: string }> = {
 const INTERRUPTED = 'Quipu closed or restarted during this turn.';
 
 export function Ending(props: Props): ReactNode {
-  const { row, scope } = props;
+  const { row, scope, isWordless } = props;
   return (
     <>
       <Outcome {...props} />
-      {row.attribution && <AttributionLine row={row} attribution={row.attribution} scope={scope} />}
+      {row.attribution && (
+        <AttributionLine
+          row={row}
+          attribution={row.attribution}
+          scope={scope}
+          isWordless={isWordless}
+        />
+      )}
     </>
   );
 }

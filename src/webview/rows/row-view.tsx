@@ -20,11 +20,12 @@ interface Props {
   /** More of this row may be on its way. */
   isStreaming: boolean;
   mayRetry: boolean;
+  isWordless: boolean;
 }
 
 /** Rows keep their identity until they change, so streaming renders only the last one again. */
 export const RowView = memo(function RowView(props: Props): ReactNode {
-  const { row, scope, folder, isStreaming, mayRetry } = props;
+  const { row, scope, folder, isStreaming, mayRetry, isWordless } = props;
   switch (row.kind) {
     case 'message':
       return <Message row={row} folder={folder} />;
@@ -58,6 +59,6 @@ export const RowView = memo(function RowView(props: Props): ReactNode {
         </div>
       );
     case 'ending':
-      return <Ending row={row} scope={scope} mayRetry={mayRetry} />;
+      return <Ending row={row} scope={scope} mayRetry={mayRetry} isWordless={isWordless} />;
   }
 });

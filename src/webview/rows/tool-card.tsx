@@ -9,6 +9,7 @@ import { CallDetails } from './call-details';
 import { DiffCounts } from './diff-view';
 import { FileLink } from './file-link';
 import { Output, WholeOutputLink } from './output';
+import { nameTeamCall } from './team-call';
 import { Verdict } from './verdict';
 
 const SUMMARY_LIMIT = 200;
@@ -38,7 +39,7 @@ export function ToolCard({ row, folder }: { row: ToolRow; folder: string }): Rea
   const look = row.bypassed === 'deny' ? 'forbidden' : status;
   const staysOpen = look === 'running' || look === 'failed' || look === 'forbidden';
   const [isOpen, toggle] = useDisclosure(id, staysOpen);
-  const name = nameCall(call, folder);
+  const name = nameTeamCall(call) ?? { ...nameCall(call, folder), icon: KIND_ICONS[call.kind] };
   const tool = visibleText(name.tool.slice(0, SUMMARY_LIMIT));
   const argument = visibleText(name.argument.slice(0, SUMMARY_LIMIT));
   const title = `${tool} ${argument}`.trim();
@@ -57,7 +58,7 @@ export function ToolCard({ row, folder }: { row: ToolRow; folder: string }): Rea
           title={rule && `Rule: ${visibleText(rule)}`}
           onClick={toggle}
         />
-        <Icon name={KIND_ICONS[call.kind]} />
+        <Icon name={name.icon} />
         <span className="tool-name grow">
           <strong>{tool}</strong>{' '}
           <span className="exact">

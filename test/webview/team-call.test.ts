@@ -1,0 +1,17 @@
+import { expect, test } from 'vitest';
+import { nameTeamCall } from '../../src/webview/rows/team-call';
+
+test.each([
+  ['send-message', '{"content":"Look\\nhere","to":"Bob"}', 'Message', 'Bob: Look here'],
+  ['describe-agents', '{"capabilities":["rust","review"]}', 'Find agents', 'rust, review'],
+  ['describe-agents', '{}', 'Find agents', ''],
+  ['set-status', 'in prose', 'Status', 'in prose'],
+  ['set-status', 'null', 'Status', 'null'],
+])('%s with %s is put in words', (name, input, tool, argument) => {
+  const call = { kind: 'other', name: `mcp__quipu__${name}`, input } as const;
+  expect(nameTeamCall(call)).toMatchObject({ tool, argument });
+});
+
+test.each(['mcp__other__send-message', 'mcp__quipu__unknown'])('%s keeps its name', (name) => {
+  expect(nameTeamCall({ kind: 'other', name, input: '{}' })).toBeUndefined();
+});
