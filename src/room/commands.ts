@@ -5,6 +5,7 @@ import type { Row, Settlement } from '../ledger/folds/rows';
 import { valuesSchema } from '../ledger/question';
 import { placeSchema } from '../ledger/verbs';
 import type { Explanation } from '../policy/finding';
+import { inspectCommandSchemas, type InspectResults } from './inspect/commands';
 import { teamCommandSchemas, type TeamResults } from './team/commands';
 
 const scope = z.string();
@@ -13,6 +14,7 @@ const position = z.object({ time: z.number(), hash: z.string() });
 /** All that a surface can ask of a room. Parse with this what came from outside the process. */
 export const commandSchema = z.discriminatedUnion('type', [
   ...teamCommandSchemas,
+  ...inspectCommandSchemas,
   /** Opens a conversation with `agent`, or else with the room's agent of a type, added if need be. */
   z.object({
     type: z.literal('newConversation'),
@@ -111,7 +113,7 @@ export type CommandOf<Type extends Command['type']> = {
   [Each in Command as Each['type']]: Each;
 }[Type];
 
-interface Results extends TeamResults {
+interface Results extends TeamResults, InspectResults {
   newConversation: { scope: string };
   /** `turn` comes back in the turn's `EndingRow`. */
   send: { turn: string };

@@ -3,6 +3,7 @@ import { readImage } from './attachments';
 import type { Handlers } from './commands';
 import { readOutput } from './history/output';
 import { search } from './history/search';
+import { makeInspectHandlers } from './inspect/handlers';
 import { recordConsent } from './permissions/launch-consent';
 import { revokeRule } from './permissions/remembering';
 import { changeScope, checkedTitle } from './scopes';
@@ -15,6 +16,7 @@ export function makeHandlers(room: WholeRoom): Handlers {
   const { conversations, lifecycle } = room;
   return {
     ...makeTeamHandlers(room),
+    ...makeInspectHandlers(room),
     async newConversation({ agent, agentType, skipsStartup }) {
       const id = agent ?? (await lifecycle.agentOfType(agentType));
       return { scope: await lifecycle.openConversation(id, { skipsStartup }) };

@@ -38,7 +38,7 @@ export function mcpServersOf(setting: Setting): string[] {
   ];
 }
 
-function filesOf({ folder, env }: Setting, ofUser: string[], ofProject: string[]): string[] {
+export function filesOf({ folder, env }: Setting, ofUser: string[], ofProject: string[]): string[] {
   const home = env.COPILOT_HOME ?? path.join(homeOf(env), '.copilot');
   return [
     ...ofUser.map((name) => path.join(home, name)),
@@ -46,7 +46,7 @@ function filesOf({ folder, env }: Setting, ofUser: string[], ofProject: string[]
   ];
 }
 
-function valuesOf(flag: string, args: string[]): string[] {
+export function valuesOf(flag: string, args: string[]): string[] {
   return args.flatMap((arg, index) => {
     if (arg.startsWith(`${flag}=`)) {
       return [arg.slice(flag.length + 1)];

@@ -22,7 +22,7 @@ function serversIn(file: string): Record<string, unknown> {
   return section(readConfig(file), 'mcpServers');
 }
 
-function settingsFiles({ folder, env }: Setting, system: string): string[] {
+export function settingsFiles({ folder, env }: Setting, system = SYSTEM): string[] {
   return [
     env.GEMINI_CLI_SYSTEM_SETTINGS_PATH ?? path.join(system, 'settings.json'),
     path.join(env.GEMINI_CLI_HOME ?? homeOf(env), '.gemini', 'settings.json'),

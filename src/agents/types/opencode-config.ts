@@ -11,28 +11,35 @@ export function configured(
   env: NodeJS.ProcessEnv,
   inline: Record<string, unknown>,
 ): { agents: string[]; mcpServers: string[] } {
-  const home = homeOf(env);
-  const projects = projectFolders(folder);
-  const global = path.join(env.XDG_CONFIG_HOME ?? path.join(home, '.config'), 'opencode');
-  const ownFolders = [
-    global,
-    ...[home, ...projects].map((place) => path.join(place, '.opencode')),
-    ...(env.OPENCODE_CONFIG_DIR ? [env.OPENCODE_CONFIG_DIR] : []),
-  ];
-  const files = [
-    path.join(global, 'config.json'),
-    ...within([...ownFolders, ...projects], CONFIG_FILES),
-    ...(env.OPENCODE_CONFIG ? [env.OPENCODE_CONFIG] : []),
-  ];
-  const configs = [...files.map(readConfig), inline];
+  const configs = [...configFiles(folder, env).map(readConfig), inline];
   const keysOf = (key: string): string[] =>
     configs.flatMap((config) => Object.keys(section(config, key)));
 
-  const inMarkdown = within(ownFolders, AGENT_FOLDERS).flatMap(markdownAgents);
+  const inMarkdown = within(ownFolders(folder, env), AGENT_FOLDERS).flatMap(markdownAgents);
   return {
     agents: [...keysOf('agent'), ...keysOf('mode'), ...inMarkdown],
     mcpServers: keysOf('mcp'),
   };
+}
+
+export function configFiles(folder: string, env: NodeJS.ProcessEnv): string[] {
+  return [
+    path.join(globalFolder(env), 'config.json'),
+    ...within([...ownFolders(folder, env), ...projectFolders(folder)], CONFIG_FILES),
+    ...(env.OPENCODE_CONFIG ? [env.OPENCODE_CONFIG] : []),
+  ];
+}
+
+function ownFolders(folder: string, env: NodeJS.ProcessEnv): string[] {
+  return [
+    globalFolder(env),
+    ...[homeOf(env), ...projectFolders(folder)].map((place) => path.join(place, '.opencode')),
+    ...(env.OPENCODE_CONFIG_DIR ? [env.OPENCODE_CONFIG_DIR] : []),
+  ];
+}
+
+function globalFolder(env: NodeJS.ProcessEnv): string {
+  return path.join(env.XDG_CONFIG_HOME ?? path.join(homeOf(env), '.config'), 'opencode');
 }
 
 function within(folders: string[], names: string[]): string[] {

@@ -20,6 +20,8 @@ type Answerer = (
 export class ToolServer {
   /** By the hash of the token, so that the time that a lookup takes gives none away. */
   readonly #scopes = new Map<string, string>();
+  /** The hashes of the tokens that have been used. */
+  readonly #used = new Set<string>();
   readonly #server = createServer((request, response) => this.#serve(request, response));
   #host: Promise<string> | undefined;
 
@@ -36,8 +38,16 @@ export class ToolServer {
     this.#scopes.set(sha256(token), scope);
     return {
       tools: { name: TOOL_SERVER, url, token },
-      revoke: () => void this.#scopes.delete(sha256(token)),
+      revoke: () => {
+        this.#scopes.delete(sha256(token));
+        this.#used.delete(sha256(token));
+      },
     };
+  }
+
+  /** Whether the running process of a conversation's agent has connected. */
+  hasHeardFrom(scope: string): boolean {
+    return [...this.#used].some((key) => this.#scopes.get(key) === scope);
   }
 
   close(): void {
@@ -56,7 +66,8 @@ export class ToolServer {
 
   #serve(request: IncomingMessage, response: ServerResponse): void {
     const { host, origin, authorization = '' } = request.headers;
-    const scope = this.#scopes.get(sha256(/^Bearer (.+)$/i.exec(authorization)?.[1] ?? ''));
+    const key = sha256(/^Bearer (.+)$/i.exec(authorization)?.[1] ?? '');
+    const scope = this.#scopes.get(key);
     // A web page can reach loopback, but only under a name or from an origin of its own.
     if (host !== `${LOOPBACK}:${request.socket.localPort ?? ''}` || origin !== undefined) {
       refuse(response, 403, 'This server takes no requests for another host, or from a web page.');
@@ -67,6 +78,7 @@ export class ToolServer {
     } else if (request.method !== 'POST') {
       refuse(response.setHeader('allow', 'POST'), 405, 'This server takes only POST.');
     } else {
+      this.#used.add(key);
       this.answer(scope, request, response).catch((error: unknown) => {
         this.log.warn(`The tool server failed: ${messageOf(error)}`);
         response.destroy();
