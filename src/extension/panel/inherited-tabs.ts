@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import * as z from 'zod';
 import { addressSchema, isSameAddress, type Address } from '../rooms/address';
 import { showError } from '../show-error';
+import { bringToFront, webviewTabs } from './editor-tabs';
 import { TAB_TYPE, type Tab } from './tab';
 
 const notesSchema = z.array(z.object({ title: z.string(), address: addressSchema }));
@@ -11,7 +12,6 @@ type Note = z.infer<typeof notesSchema>[number];
 const NOTES_KEY = 'tabs';
 /** How long the editor gets to hand over a tab that is in front. It takes one round trip. */
 const HANDOVER_MS = 4000;
-const GROUPS = ['First', 'Second', 'Third', 'Fourth', 'Fifth', 'Sixth', 'Seventh', 'Eighth'];
 
 export interface TabOwner {
   tabs(): Tab[];
@@ -56,15 +56,8 @@ export class InheritedTabs implements vscode.Disposable {
   /** Brings the inherited tab of a conversation to the front. False if it has none. */
   async bringForward(address: Address): Promise<boolean> {
     const note = this.#notes.find((each) => isSameAddress(each.address, address));
-    const [tab, namesake] = editorTabs().filter(({ label }) => label === note?.title);
-    const group = tab && GROUPS[tab.group.viewColumn - 1];
-    if (!group || namesake) {
-      return false;
-    }
-    const index = tab.group.tabs.indexOf(tab);
-    await vscode.commands.executeCommand(`workbench.action.focus${group}EditorGroup`);
-    await vscode.commands.executeCommand('workbench.action.openEditorAtIndex', index);
-    return true;
+    const [tab, namesake] = webviewTabs(TAB_TYPE).filter(({ label }) => label === note?.title);
+    return tab !== undefined && !namesake && (await bringToFront(tab));
   }
 
   dispose(): void {
@@ -80,7 +73,7 @@ export class InheritedTabs implements vscode.Disposable {
   }
 
   async #replaceDead(): Promise<void> {
-    const open = editorTabs();
+    const open = webviewTabs(TAB_TYPE);
     this.#notes = this.#notes.filter(({ title }) => open.some(({ label }) => label === title));
     this.note();
     const ownInFront = this.owner.tabs().filter((tab) => tab.isVisible);
@@ -101,13 +94,4 @@ export class InheritedTabs implements vscode.Disposable {
       await vscode.window.tabGroups.close(replaced, true);
     }
   }
-}
-
-function editorTabs(): vscode.Tab[] {
-  // The editor puts a prefix of its own before the type.
-  return vscode.window.tabGroups.all
-    .flatMap((group) => group.tabs)
-    .filter(
-      ({ input }) => input instanceof vscode.TabInputWebview && input.viewType.endsWith(TAB_TYPE),
-    );
 }
