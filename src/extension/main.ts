@@ -9,6 +9,7 @@ import { showWaitingSigns } from './attention/waiting-signs';
 import { registerBench } from './bench/register';
 import { registerCommands } from './commands';
 import { registerConversationCommands } from './conversation-commands';
+import { Dashboard } from './dashboard/dashboard';
 import { ChannelLog } from './log';
 import { followMenuContext } from './menu-context';
 import { Drafts } from './panel/drafts';
@@ -17,6 +18,8 @@ import type { PanelServices } from './panel/services';
 import { notifyOfBreaches } from './permissions/breach-notifier';
 import { notifyOfRuleProblems } from './permissions/problem-notifier';
 import { registerPersonas } from './personas/manage';
+import { showPullRequests } from './pull-requests/show-pull-requests';
+import { register } from './register-command';
 import { Rooms } from './rooms/rooms';
 import { Terminals } from './team/terminals';
 import { AgentTree } from './tree/agent-tree';
@@ -47,6 +50,8 @@ export function activate(context: vscode.ExtensionContext): void {
     terminals,
     tree,
     showWaitingSigns(rooms, panels, tree),
+    new Dashboard(context.extensionUri, rooms, terminals),
+    register('quipu.showPullRequests', () => showPullRequests(rooms)),
     followMenuContext(rooms, panels),
     new ApprovalNotifier(rooms, panels),
     notifyOfBreaches(rooms, panels),

@@ -1,0 +1,49 @@
+import path from 'node:path';
+import { SHELL_TYPE } from '../../ledger/agent';
+import type { Board, Card } from '../../webview/protocol/dashboard';
+import { addressOfAgent, agentsIn, type LocatedAgent } from '../rooms/agents';
+import type { FolderRoom } from '../rooms/folder-room';
+import type { Rooms } from '../rooms/rooms';
+import type { Terminals } from '../team/terminals';
+import type { DiffCounts } from './diff-counts';
+
+export function describeBoard(rooms: Rooms, terminals: Terminals, counts: DiffCounts): Board {
+  function cardOf(located: LocatedAgent): Card {
+    const { room, agent } = located;
+    const current = agent.conversations.find(({ scope }) => scope === agent.current);
+    return {
+      key: `${room.id} ${agent.id}`,
+      address: addressOfAgent(located),
+      name: agent.name,
+      avatar: agent.avatar,
+      type: agent.type,
+      isShell: agent.type === SHELL_TYPE,
+      persona: agent.persona,
+      presence: terminals.presenceOf(located),
+      status: agent.status,
+      obstacle: current?.agent.state === 'blocked' ? current.agent.obstacle.message : undefined,
+      folder: { label: folderLabel(located), path: agent.folder },
+      uncommitted: counts.of(agent.folder),
+      queued: current?.queue.length ?? 0,
+      held: agent.mail.held,
+    };
+  }
+
+  return {
+    hasFolder: rooms.all.length > 0,
+    cards: agentsIn(rooms.all).map(cardOf),
+    troubles: rooms.all.flatMap(troublesOf),
+  };
+}
+
+/** From the room's name down, or the last part of a folder that lies elsewhere. */
+function folderLabel({ room, agent }: LocatedAgent): string {
+  const relative = path.relative(room.view?.folder ?? room.folder.uri.fsPath, agent.folder);
+  const isOutside = relative.split(path.sep)[0] === '..' || path.isAbsolute(relative);
+  return isOutside ? path.basename(agent.folder) : path.join(room.folder.name, relative);
+}
+
+function troublesOf({ folder, status, view }: FolderRoom): string[] {
+  const trouble = status.state === 'unavailable' ? status.cause : view?.trouble;
+  return trouble === undefined ? [] : [`${folder.name}: ${trouble}`];
+}
