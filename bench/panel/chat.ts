@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Frame, Locator } from 'playwright-core';
-import type { TurnTimes } from './probes/main';
+import type { TurnTimes, TypingTimes } from './probes/main';
 import { median } from './report';
 import { settle, type BenchWindow } from './window';
 
@@ -26,6 +26,11 @@ export class Chat {
   /** A new conversation, whose agent has had the time to start. */
   static async quipu(window: BenchWindow): Promise<Chat> {
     await window.command('Quipu: New Conversation');
+    return Chat.shown(window);
+  }
+
+  /** The conversation that is on its way into the side panel. */
+  static async shown(window: BenchWindow): Promise<Chat> {
     const chat = new Chat(await window.frameWith(QUIPU));
     await settle(2000);
     return chat;
@@ -63,13 +68,21 @@ export class Chat {
 
   /** The median over the keys of one sentence. */
   async keyToPaint(): Promise<number> {
+    return median((await this.typeSentence()).keys);
+  }
+
+  async typeSentence(): Promise<TypingTimes> {
     await this.#input.click();
     const times = this.frame.evaluate((count) => window.probes.watchKeys(count), SENTENCE.length);
     await settle(100);
     await this.frame.page().keyboard.type(SENTENCE, { delay: KEY_GAP_MS });
-    const typical = median(await times);
+    const measured = await times;
     await this.#input.clear();
-    return typical;
+    return measured;
+  }
+
+  async waitFor(text: string): Promise<void> {
+    await this.frame.getByText(text).last().waitFor();
   }
 
   countNodes(): Promise<number> {

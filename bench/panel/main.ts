@@ -1,4 +1,4 @@
-// usage: main.ts [--runs N] [--profile] [flood|tools|enter|history...]
+// usage: main.ts [--runs N] [--profile] [flood|tools|enter|history|team...]
 import { mkdir, writeFile } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';

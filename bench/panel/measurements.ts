@@ -1,6 +1,10 @@
 import { Chat } from './chat';
+import type { TypingTimes } from './probes/main';
 import { median, type Figure } from './report';
+import { Team } from './team';
 import type { BenchWindow } from './window';
+
+const FRAME_MS = 17;
 
 export type Measurement = (window: BenchWindow, runs: number) => AsyncGenerator<Figure>;
 
@@ -52,7 +56,35 @@ export const MEASUREMENTS: Record<string, Measurement> = {
       yield { name: `${name}: the whole reload, with the workbench`, samples: whole };
     }
   },
+
+  // Last, because its agents stream on until the window closes.
+  async *team(window, runs) {
+    const team = await Team.open(window);
+    const idle = await repeat(runs, () => team.chat.typeSentence());
+    yield* typingFigures('Ten idle agents', idle);
+
+    await team.stream(120 + 20 * runs);
+    const busy = await repeat(runs, () => team.chat.typeSentence());
+    await team.checkStreaming();
+    const key = median(idle.map(({ keys }) => median(keys))) + FRAME_MS;
+    yield* typingFigures('Ten agents at 50 chunks/s each', busy, { key, task: 100 });
+  },
 };
+
+function typingFigures(
+  name: string,
+  runs: TypingTimes[],
+  limits?: { key: number; task: number },
+): Figure[] {
+  const typical = runs.map(({ keys }) => median(keys));
+  const slowest = runs.map(({ keys }) => Math.max(...keys));
+  const tasks = runs.map(({ longestTask }) => longestTask);
+  return [
+    { name: `${name}: key to paint`, samples: typical, limit: limits?.key },
+    { name: `${name}: slowest key`, samples: slowest },
+    { name: `${name}: longest task`, samples: tasks, limit: limits?.task },
+  ];
+}
 
 async function repeat<Sample>(runs: number, measure: () => Promise<Sample>): Promise<Sample[]> {
   const samples: Sample[] = [];

@@ -7,10 +7,19 @@ import { promisify } from 'node:util';
 import { build } from 'esbuild';
 import { chromium as playwright, type Browser, type Frame, type Page } from 'playwright-core';
 import { chromium, codeServer } from '../../scripts/setup/programs';
-import { CodeServer } from '../../test/support/editor/code-server';
+import type { AgentDetails } from '../../src/ledger/agent';
+import { CodeServer, type Settings } from '../../test/support/editor/code-server';
+import { furnish } from '../../test/support/editor/furnish';
 import { packageBare } from './bare/package';
 
 const PATIENCE_MS = 120_000;
+
+interface BenchSite {
+  root: string;
+  origin: string;
+  home: string;
+  settings: Settings;
+}
 
 /** A window of code-server with Quipu and the bare chat installed, and the probes in every frame. */
 export async function withWindow(use: (window: BenchWindow) => Promise<void>): Promise<void> {
@@ -20,6 +29,7 @@ export async function withWindow(use: (window: BenchWindow) => Promise<void>): P
   const env = {
     PATH: [path.dirname(process.execPath), '/usr/bin', '/bin'].join(path.delimiter),
     HOME: root,
+    QUIPU_HOME: path.join(root, 'quipu'),
     EXTENSIONS_GALLERY: '{}',
   };
   let server: CodeServer | undefined;
@@ -43,9 +53,13 @@ export async function withWindow(use: (window: BenchWindow) => Promise<void>): P
     const page = await browser.newPage({ viewport: { width: 1280, height: 860 } });
     page.setDefaultTimeout(PATIENCE_MS);
     await page.addInitScript(await bundleProbes());
-    await page.goto(`${server.origin}/?${new URLSearchParams({ folder }).toString()}`);
-    const window = new BenchWindow(page);
-    await window.ready();
+    const window = new BenchWindow(page, {
+      root,
+      origin: server.origin,
+      home: env.QUIPU_HOME,
+      settings,
+    });
+    await window.openFolder(folder);
     await use(window);
   } finally {
     server?.stop();
@@ -55,7 +69,23 @@ export async function withWindow(use: (window: BenchWindow) => Promise<void>): P
 }
 
 export class BenchWindow {
-  constructor(readonly page: Page) {}
+  constructor(
+    readonly page: Page,
+    private readonly site: BenchSite,
+  ) {}
+
+  async openFolder(folder: string): Promise<void> {
+    await this.page.goto(`${this.site.origin}/?${new URLSearchParams({ folder }).toString()}`);
+    await this.ready();
+  }
+
+  /** Leaves the present folder for a new one, whose room has these agents. */
+  async openFolderWith(agents: AgentDetails[]): Promise<void> {
+    const { root, home, settings } = this.site;
+    const folder = mkdtempSync(path.join(root, 'project-'));
+    await furnish({ folder, home, settings, agents });
+    await this.openFolder(folder);
+  }
 
   async ready(): Promise<void> {
     await this.page.waitForFunction(

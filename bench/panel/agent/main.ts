@@ -4,9 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { PromptRequest, SessionUpdate } from '@agentclientprotocol/sdk';
-import { reply, WORKLOADS } from './workloads';
-
-const FLOOD_CHUNKS_PER_MS = 1;
+import { RATES, reply, WORKLOADS } from './workloads';
 
 interface Request {
   id?: number;
@@ -42,10 +40,11 @@ async function runTurn({ sessionId, prompt: [first] }: PromptRequest): Promise<v
 
   send(reply(`BEGINx${id}\n\n`));
   const updates = WORKLOADS[name]?.(Number(count), { id, folder: process.cwd() });
+  const rate = RATES[name];
   const start = performance.now();
   for (const [index, update] of (updates ?? [reply('Noted.')]).entries()) {
     send(update);
-    const lead = name === 'flood' ? start + index / FLOOD_CHUNKS_PER_MS - performance.now() : 0;
+    const lead = rate ? start + (1000 * index) / rate - performance.now() : 0;
     if (lead >= 1) {
       await sleep(lead);
     }

@@ -3,20 +3,17 @@ import type { SessionUpdate, ToolCallContent, ToolKind } from '@agentclientproto
 
 const CHUNK_LENGTH = 40;
 
+/** In chunks a second: a fast model. */
+export const STEADY_RATE = 50;
+
+/** The workloads that are paced, in updates a second. The others come all at once. */
+export const RATES: Record<string, number | undefined> = { flood: 1000, steady: STEADY_RATE };
+
 export type Workload = (count: number, turn: { id: string; folder: string }) => SessionUpdate[];
 
 export const WORKLOADS: Record<string, Workload | undefined> = {
-  /** Markdown in chunks of 40 characters, cut without regard for its syntax. */
-  flood(count) {
-    let text = '';
-    for (let step = 1; text.length < count * CHUNK_LENGTH; step++) {
-      text += section(step);
-    }
-    text = text.slice(0, count * CHUNK_LENGTH);
-    const isInFence = (text.match(/^```/gm)?.length ?? 0) % 2 === 1;
-    const chunks = range(count).map((n) => text.slice(n * CHUNK_LENGTH, (n + 1) * CHUNK_LENGTH));
-    return [...chunks, ...(isInFence ? ['\n```'] : [])].map(reply);
-  },
+  flood: markdown,
+  steady: markdown,
 
   /** Reads, edits and commands in turn, with three updates each. */
   tools: (count, { id, folder }) => range(count).flatMap((n) => toolCall(`${id}-${n}`, n, folder)),
@@ -32,6 +29,18 @@ export const WORKLOADS: Record<string, Workload | undefined> = {
 
 export function reply(text: string): SessionUpdate {
   return { sessionUpdate: 'agent_message_chunk', content: { type: 'text', text } };
+}
+
+/** Markdown in chunks of 40 characters, cut without regard for its syntax. */
+function markdown(count: number): SessionUpdate[] {
+  let text = '';
+  for (let step = 1; text.length < count * CHUNK_LENGTH; step++) {
+    text += section(step);
+  }
+  text = text.slice(0, count * CHUNK_LENGTH);
+  const isInFence = (text.match(/^```/gm)?.length ?? 0) % 2 === 1;
+  const chunks = range(count).map((n) => text.slice(n * CHUNK_LENGTH, (n + 1) * CHUNK_LENGTH));
+  return [...chunks, ...(isInFence ? ['\n```'] : [])].map(reply);
 }
 
 function quote(text: string): SessionUpdate {

@@ -14,6 +14,12 @@ export interface TurnTimes {
   longestTask: number;
 }
 
+export interface TypingTimes {
+  /** From each key going down to the paint after it. */
+  keys: number[];
+  longestTask: number;
+}
+
 export interface Opening {
   /** From the creation of the webview's page. */
   sincePage: number;
@@ -37,9 +43,7 @@ async function watchTurn(id: string): Promise<TurnTimes> {
   };
   addEventListener('keydown', onKey, { capture: true, once: true });
 
-  const tasks: PerformanceEntry[] = [];
-  const taskWatch = new PerformanceObserver((list) => tasks.push(...list.getEntries()));
-  taskWatch.observe({ type: 'longtask' });
+  const endTaskWatch = watchTasks();
 
   const first = seen(new RegExp(`BEGINx${id}`));
   const last = await seen(new RegExp(`ENDx${id}x(\\d{13})`)).result;
@@ -49,12 +53,24 @@ async function watchTurn(id: string): Promise<TurnTimes> {
   }
   // Work that is put off, such as highlighting, counts too.
   await new Promise((resolve) => setTimeout(resolve, 1000));
-  taskWatch.disconnect();
+  const longestTask = endTaskWatch();
   const begun = await first.result;
   return {
     firstPaint: begun && begun.time - entered,
     lastToVisible: last.time - Number(last.match[1]),
-    longestTask: Math.max(0, ...tasks.map(({ duration }) => duration)),
+    longestTask,
+  };
+}
+
+/** Answers with a function that ends the watch and gives the longest task. */
+function watchTasks(): () => number {
+  const tasks: PerformanceEntry[] = [];
+  const watch = new PerformanceObserver((list) => tasks.push(...list.getEntries()));
+  watch.observe({ type: 'longtask' });
+  return () => {
+    tasks.push(...watch.takeRecords());
+    watch.disconnect();
+    return Math.max(0, ...tasks.map(({ duration }) => duration));
   };
 }
 
@@ -94,16 +110,16 @@ function seen(pattern: RegExp): {
   return { result: look().finally(() => watch.disconnect()), giveUp: () => (deadline = 0) };
 }
 
-/** The time from each of the next keys going down to the paint after it. */
-function watchKeys(count: number): Promise<number[]> {
+function watchKeys(count: number): Promise<TypingTimes> {
   const times: number[] = [];
+  const endTaskWatch = watchTasks();
   return new Promise((resolve) => {
     async function time({ timeStamp }: KeyboardEvent): Promise<void> {
       await nextFrame();
       await afterPaint();
       if (times.push(performance.now() - timeStamp) === count) {
         removeEventListener('keydown', onKey, true);
-        resolve(times);
+        resolve({ keys: times, longestTask: endTaskWatch() });
       }
     }
     const onKey = (event: KeyboardEvent): void => void time(event);
