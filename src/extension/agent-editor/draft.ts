@@ -35,7 +35,16 @@ export function draftOf(details: AgentDetails, folder: string): Draft {
 export function detailsOf(draft: Draft, folder: string): AgentDetails {
   const { name, type, avatar, command, persona, activation, description, cost, options } = draft;
   return {
-    ...{ name, type, avatar, folder, command, persona, activation, description, cost, options },
+    name,
+    type,
+    avatar,
+    folder,
+    command,
+    persona,
+    activation,
+    description,
+    cost,
+    options,
     capabilities: capabilitiesOf(draft),
     startupPrompt: startupPromptOf(draft),
   };

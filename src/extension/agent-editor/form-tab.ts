@@ -2,7 +2,6 @@ import * as vscode from 'vscode';
 import { messageOf } from '../../common/errors';
 import {
   formMessageSchema,
-  type FormMessage,
   type FormNews,
   type FormState,
   type Progress,
@@ -58,25 +57,31 @@ export class FormTab implements vscode.Disposable {
   }
 
   async #take(raw: unknown): Promise<void> {
-    const message: FormMessage = formMessageSchema.parse(raw);
+    const message = formMessageSchema.parse(raw);
     switch (message.type) {
       case 'ready':
         this.#posted = undefined;
         this.#post({ type: 'state', state: this.state });
-        return this.#refresh();
+        this.#refresh();
+        break;
       case 'change':
         this.state = { ...this.state, draft: message.draft };
-        return this.#refresh(this.#progress.state === 'saving' ? undefined : { state: 'editing' });
+        this.#refresh(this.#progress.state === 'failed' ? { state: 'editing' } : this.#progress);
+        break;
       case 'focused':
-        return this.#refresh();
+        this.#refresh();
+        break;
       case 'submit':
-        return this.#submit();
+        await this.#submit();
+        break;
       case 'cancel':
-        return void this.panel.dispose();
+        this.panel.dispose();
+        break;
       case 'browse':
-        return this.#browse();
+        await this.#browse();
+        break;
       case 'manage':
-        return vscode.commands.executeCommand(MANAGERS[message.library]);
+        await vscode.commands.executeCommand(MANAGERS[message.library]);
     }
   }
 
@@ -90,7 +95,8 @@ export class FormTab implements vscode.Disposable {
   async #submit(): Promise<void> {
     const room = this.#room;
     if (!room || this.#progress.state === 'saving' || this.#review().obstacle !== undefined) {
-      return this.#refresh();
+      this.#refresh();
+      return;
     }
     this.#refresh({ state: 'saving' });
     let added: string | undefined;
@@ -100,7 +106,8 @@ export class FormTab implements vscode.Disposable {
       if (this.#isDisposed) {
         throw error;
       }
-      return this.#refresh({ state: 'failed', cause: messageOf(error) });
+      this.#refresh({ state: 'failed', cause: messageOf(error) });
+      return;
     }
     this.panel.dispose();
     if (added !== undefined) {

@@ -26,7 +26,8 @@ export class AgentForms implements vscode.Disposable {
       ({ state }) => state.room === room.id && isDeepStrictEqual(state.purpose, purpose),
     );
     if (twin && (purpose.kind === 'edit' || purpose.kind === 'bench')) {
-      return twin.reveal();
+      twin.reveal();
+      return;
     }
     const draft = draftOf(details, absoluteFolder(room, details.folder));
     const state: FormState = { room: room.id, purpose, draft };

@@ -12,6 +12,7 @@ import type { FolderRoom } from '../rooms/folder-room';
 import { capabilitiesOf, startupPromptOf } from './draft';
 import { absoluteFolder } from './folders';
 
+const EXCERPT_LENGTH = 240;
 const STARTUP_VARIABLES = Object.keys(VARIABLES).filter((name) => name !== 'clipboard');
 
 /** What there is to say of each field. The checks are the room's own. */
@@ -48,7 +49,7 @@ function personaNote(name: string): Note | undefined {
   }
   const persona = personaNamed(name);
   return persona
-    ? { level: 'hint', text: persona.instructions }
+    ? excerptOf(persona.instructions)
     : { level: 'fault', text: `The persona “${name}” no longer exists. Choose another, or None.` };
 }
 
@@ -64,7 +65,7 @@ function startupNote(draft: Draft): Note | undefined {
   if (text === undefined) {
     return { level: 'warning', text: 'This prompt has left your library, so nothing is sent.' };
   }
-  return variableWarning(text) ?? { level: 'hint', text };
+  return variableWarning(text) ?? excerptOf(text);
 }
 
 function variableWarning(prompt: string): Note | undefined {
@@ -82,6 +83,11 @@ function variableWarning(prompt: string): Note | undefined {
 function optionsNote({ type, options }: Draft): Note {
   const fault = faultOf(() => checkLaunchOptions(type, options));
   return fault ?? { level: 'hint', text: launchOptionsHint(type) };
+}
+
+function excerptOf(text: string): Note {
+  const excerpt = text.length > EXCERPT_LENGTH ? `${text.slice(0, EXCERPT_LENGTH)}…` : text;
+  return { level: 'hint', text: excerpt };
 }
 
 function missing(value: string, text: string): Note | undefined {

@@ -18,11 +18,14 @@ export function connect(): void {
   window.addEventListener('message', ({ data: news }: MessageEvent<FormNews>) => {
     switch (news.type) {
       case 'state':
-        return keep(news.state);
+        keep(news.state);
+        break;
       case 'review':
-        return judgement.set(news);
+        judgement.set(news);
+        break;
       case 'browsed':
-        return change((draft) => withFolder(draft, news.folder));
+        change((draft) => withFolder(draft, news.folder));
+        break;
     }
   });
   window.addEventListener('focus', () => post({ type: 'focused' }));

@@ -16,7 +16,7 @@ const ACTIVATIONS = [
 ] as const;
 
 const ACTIVATION_HINTS = {
-  passive: 'Starts when you select it, or when an agent writes to it.',
+  passive: 'Starts when selected or written to.',
   active: 'Starts whenever this workspace is opened.',
 };
 
