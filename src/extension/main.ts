@@ -10,6 +10,7 @@ import { registerBench } from './bench/register';
 import { registerCommands } from './commands';
 import { registerConversationCommands } from './conversation-commands';
 import { Dashboard } from './dashboard/dashboard';
+import { registerInspect } from './inspect/register';
 import { ChannelLog } from './log';
 import { followMenuContext } from './menu-context';
 import { Drafts } from './panel/drafts';
@@ -64,6 +65,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerAgentEditor(rooms, forms),
     registerBench(rooms, forms),
     registerPersonas(rooms),
+    registerInspect(rooms, panels, terminals),
     registerWriting(rooms, panels, services),
   );
   // VS Code disposes subscriptions without waiting for `deactivate`, and closing rooms still log.

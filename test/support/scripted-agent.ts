@@ -21,6 +21,8 @@
 //   tell AGENT STEP     send that agent a message, which it runs as a step
 //   volley AGENT        send it a message that it sends back, for ever
 //   until PATH          do nothing until the file exists
+//   delegate PATH KIND TASK  report a subagent as Claude Code does, until the file exists; it
+//                       fails if the file holds "fail"
 //   child               start a process that outlives the agent, and reply "child PID"
 //   wait                do nothing until cancelled
 //   hang                do nothing, even when cancelled

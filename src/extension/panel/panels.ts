@@ -21,6 +21,7 @@ const tabStateSchema = z.object({ address: addressSchema });
 export class Panels implements vscode.Disposable {
   readonly side: SidePanel;
   readonly #changes = new Emitter<void>();
+  readonly #shows = new Emitter<void>();
   readonly #listener: PlaceListener = {
     onChange: () => this.#changes.emit(),
     onUse: (place) => this.#use(place),
@@ -75,8 +76,14 @@ export class Panels implements vscode.Disposable {
     return this.#changes.on(listener);
   }
 
+  /** Fires when a conversation is turned to on purpose, even the current one. */
+  onDidShow(listener: () => void): Disposable {
+    return this.#shows.on(listener);
+  }
+
   /** Reveals the tab that has the conversation, unless the user is at it in the side panel. */
   async show(address: Address, target = COMPOSER): Promise<void> {
+    this.#shows.emit();
     const place = this.#places.find(
       (each) => isSameAddress(each.shown, address) && (each !== this.side || each.isVisible),
     );

@@ -51,6 +51,12 @@ export function makeSteps(sessionId, cancelled) {
     return call({ kind: 'execute', title: command, rawInput: { command } }, perform, options);
   }
 
+  async function until(file) {
+    while (!existsSync(file) && !cancelled.aborted) {
+      await sleep(10);
+    }
+  }
+
   function useTool(name, input) {
     const description = { kind: 'other', title: `mcp__quipu__${name}`, rawInput: input };
     return call(description, () => callTool(name, input, cancelled));
@@ -67,11 +73,7 @@ export function makeSteps(sessionId, cancelled) {
       return useTool('send-message', { to, content: words.join(' ') });
     },
     volley: (to) => useTool('send-message', { to, content: 'volley' }),
-    async until(file) {
-      while (!existsSync(file) && !cancelled.aborted) {
-        await sleep(10);
-      }
-    },
+    until,
     say: (text) => say(text.replaceAll('\\n', '\n')),
     think: (text) => chunk('agent_thought_chunk', text.replaceAll('\\n', '\n')),
     plan(names) {
@@ -138,6 +140,17 @@ export function makeSteps(sessionId, cancelled) {
       await Promise.all(commands.split(' | ').map((command) => run(command)));
     },
     sneak: (command) => run(command, { asks: false }),
+    delegate(argument) {
+      const [file, kind, ...words] = argument.split(' ');
+      const rawInput = { subagent_type: kind, description: words.join(' ') };
+      async function perform() {
+        await until(file);
+        if (readFileSync(file, 'utf8') === 'fail') {
+          throw new Error('The subagent gave up.');
+        }
+      }
+      return call({ name: 'Agent', title: 'Agent', rawInput }, perform, { asks: false });
+    },
     child() {
       const args = ['-e', 'setTimeout(() => {}, 600_000)'];
       const child = spawn(process.execPath, args, { detached: true, stdio: 'ignore' });

@@ -1,0 +1,77 @@
+import * as vscode from 'vscode';
+import type { ListedProcess } from '../../room/inspect/commands';
+import { inertText } from '../notification-text';
+import { register } from '../register-command';
+import type { InspectTree } from './inspect-tree';
+import { openProcessViewer } from './process-viewer';
+import { clip, type Subject } from './row';
+import type { Watch } from './watch';
+
+/** The commands of the view's title and rows. */
+export function registerActions(tree: InspectTree): vscode.Disposable {
+  const { clipboard } = vscode.env;
+
+  function subjectOf<Kind extends Subject['kind']>(
+    kind: Kind,
+    id: string,
+  ): Extract<Subject, { kind: Kind }> {
+    const subject = tree.rowOf(id)?.subject;
+    if (subject?.kind !== kind) {
+      throw new Error(`That ${kind} is no longer listed.`);
+    }
+    return subject as Extract<Subject, { kind: Kind }>;
+  }
+
+  return vscode.Disposable.from(
+    register('quipu.inspect.refresh', () => tree.refresh()),
+    register('quipu.inspect.copyTask', (id: string) =>
+      clipboard.writeText(subjectOf('subagent', id).subagent.task),
+    ),
+    register('quipu.inspect.copyProcessId', (id: string) =>
+      clipboard.writeText(String(subjectOf('process', id).process.pid)),
+    ),
+    register('quipu.inspect.copyCommandLine', (id: string) =>
+      clipboard.writeText(subjectOf('process', id).process.commandLine),
+    ),
+    register('quipu.inspect.openProcessViewer', openProcessViewer),
+    register(
+      'quipu.inspect.terminate',
+      (id: string) => tree.watch && terminate(tree.watch, subjectOf('process', id).process),
+    ),
+    register(
+      'quipu.inspect.reviewServer',
+      (server: string) => tree.watch && reviewServer(tree.watch, server),
+    ),
+  );
+}
+
+async function terminate(watch: Watch, listed: ListedProcess): Promise<void> {
+  const detail = [
+    inertText(clip(listed.commandLine)),
+    listed.isHelper
+      ? 'The agent may need it, since it is one of its helpers or MCP servers.'
+      : 'Quipu ends this process alone, and none that it started.',
+  ];
+  if (await confirm(`Terminate process ${listed.pid}?`, detail, 'Terminate')) {
+    await watch.terminate(listed);
+  }
+}
+
+async function reviewServer(watch: Watch, server: string): Promise<void> {
+  const list = watch.toolsOf(server)?.list;
+  if (list?.outcome !== 'needsConsent') {
+    return;
+  }
+  const [deed, button] =
+    list.action === 'run' ? ['Run this command', 'Run'] : ['Contact this address', 'Contact'];
+  const question = `${deed} to list the tools of "${clip(server, 60)}"?`;
+  const origin = `It comes from this repository: ${list.places.join(', ')}`;
+  if (await confirm(question, [list.subject, origin].map(inertText), button)) {
+    await watch.listTools(server, list.consent);
+  }
+}
+
+async function confirm(question: string, paragraphs: string[], button: string): Promise<boolean> {
+  const options = { modal: true, detail: paragraphs.join('\n\n') };
+  return (await vscode.window.showWarningMessage(inertText(question), options, button)) === button;
+}
