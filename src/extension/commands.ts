@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { searchConversations } from './history/search-conversations';
 import { switchConversation } from './history/switch-conversation';
 import type { ChannelLog } from './log';
-import { chooseAgentType, chooseRoom, newConversation } from './new-conversation';
+import { choosePartner, chooseRoom, newConversation } from './new-conversation';
 import type { Panels } from './panel/panels';
 import { reviewLaunch } from './permissions/review-launch';
 import { revokeRules } from './permissions/revoke-rules';
@@ -11,7 +11,7 @@ import { register } from './register-command';
 import type { Address } from './rooms/address';
 import type { FolderRoom } from './rooms/folder-room';
 import type { Rooms } from './rooms/rooms';
-import type { TreeNode } from './tree/nodes';
+import type { AgentNode, FolderNode } from './tree/nodes';
 
 /** The commands that are not about one conversation. One that comes from a row of the agent list is given that row. */
 export function registerCommands(rooms: Rooms, panels: Panels, log: ChannelLog): vscode.Disposable {
@@ -27,14 +27,18 @@ export function registerCommands(rooms: Rooms, panels: Panels, log: ChannelLog):
     return room && newConversation(room, panels);
   }
 
-  function startAt(node: TreeNode): Promise<Address> {
-    return newConversation(node.room, panels, node.kind === 'agent' ? node.agent.type : undefined);
+  function startIn({ room }: FolderNode): Promise<Address> {
+    return newConversation(room, panels);
+  }
+
+  function startWithAgent({ room, agent }: AgentNode): Promise<Address> {
+    return newConversation(room, panels, { agent: agent.id });
   }
 
   async function startChosen(): Promise<Address | undefined> {
     const room = await askForRoom();
-    const agentType = room && (await chooseAgentType(room));
-    return room && agentType ? newConversation(room, panels, agentType) : undefined;
+    const partner = room && (await choosePartner(room));
+    return room && partner ? newConversation(room, panels, partner) : undefined;
   }
 
   /** Without an address: the latest conversation, or a new one if there is none. */
@@ -72,7 +76,8 @@ export function registerCommands(rooms: Rooms, panels: Panels, log: ChannelLog):
 
   return vscode.Disposable.from(
     register('quipu.newConversation', startDefault),
-    register('quipu.newConversationHere', startAt),
+    register('quipu.newConversationHere', startIn),
+    register('quipu.newAgentConversation', startWithAgent),
     register('quipu.newConversationWith', startChosen),
     register('quipu.showConversation', show),
     register('quipu.switchConversation', () => switchConversation(rooms, panels)),

@@ -22,6 +22,7 @@ import { registerPersonas } from './personas/manage';
 import { showPullRequests } from './pull-requests/show-pull-requests';
 import { register } from './register-command';
 import { Rooms } from './rooms/rooms';
+import { registerTeam } from './team/register';
 import { Terminals } from './team/terminals';
 import { AgentTree } from './tree/agent-tree';
 import { registerWriting } from './writing/register';
@@ -43,8 +44,8 @@ export function activate(context: vscode.ExtensionContext): void {
     log,
   };
   const panels = new Panels(rooms, services);
-  const terminals = new Terminals();
-  const tree = new AgentTree(rooms, panels);
+  const terminals = new Terminals(context.workspaceState);
+  const tree = new AgentTree(rooms, panels, terminals);
   const forms = new AgentForms({ rooms, terminals, extensionUri: context.extensionUri });
   context.subscriptions.push(
     panels,
@@ -53,7 +54,7 @@ export function activate(context: vscode.ExtensionContext): void {
     showWaitingSigns(rooms, panels, tree),
     new Dashboard(context.extensionUri, rooms, terminals),
     register('quipu.showPullRequests', () => showPullRequests(rooms)),
-    followMenuContext(rooms, panels),
+    followMenuContext(rooms, panels, terminals),
     new ApprovalNotifier(rooms, panels),
     notifyOfBreaches(rooms, panels),
     notifyOfEndings(rooms, panels),
@@ -61,6 +62,7 @@ export function activate(context: vscode.ExtensionContext): void {
     notifyOfRuleProblems(rooms),
     registerCommands(rooms, panels, log),
     registerConversationCommands(rooms, panels),
+    registerTeam({ rooms, panels, terminals, tree }),
     forms,
     registerAgentEditor(rooms, forms),
     registerBench(rooms, forms),

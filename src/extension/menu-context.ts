@@ -1,30 +1,40 @@
 import * as vscode from 'vscode';
-import type { Disposable } from '../common/emitter';
 import type { Panels } from './panel/panels';
+import type { Address } from './rooms/address';
 import { locate } from './rooms/conversations';
 import type { Rooms } from './rooms/rooms';
+import { roomCommandsFor } from './team/applies';
+import type { Terminals } from './team/terminals';
 import { traitsOf } from './tree/look';
 
 /** Keeps the context keys by which the menus of package.json offer just what applies. */
-export function followMenuContext(rooms: Rooms, panels: Panels): Disposable {
+export function followMenuContext(
+  rooms: Rooms,
+  panels: Panels,
+  terminals: Terminals,
+): vscode.Disposable {
   const values = new Map<string, string>();
 
+  function traitsAt(address: Address | undefined): string {
+    const located = locate(rooms, address);
+    return located ? traitsOf(located.conversation) : '';
+  }
+
   function update(): void {
-    const addresses = {
-      'quipu.current': panels.current,
-      'quipu.inSidePanel': panels.side.shown,
-      'quipu.inActiveTab': panels.inActiveTab,
+    const latest = {
+      'quipu.current': traitsAt(panels.current),
+      'quipu.inSidePanel': traitsAt(panels.side.shown),
+      'quipu.inActiveTab': traitsAt(panels.inActiveTab),
+      'quipu.team': rooms.all.flatMap((room) => roomCommandsFor(room, terminals)).join(' '),
     };
-    for (const [key, address] of Object.entries(addresses)) {
-      const located = locate(rooms, address);
-      const traits = located ? traitsOf(located.conversation) : '';
-      if (traits !== values.get(key)) {
-        values.set(key, traits);
-        void vscode.commands.executeCommand('setContext', key, traits);
+    for (const [key, value] of Object.entries(latest)) {
+      if (value !== values.get(key)) {
+        values.set(key, value);
+        void vscode.commands.executeCommand('setContext', key, value);
       }
     }
   }
 
   update();
-  return panels.onDidChange(update);
+  return vscode.Disposable.from(panels.onDidChange(update), terminals.onDidChange(update));
 }

@@ -1,22 +1,24 @@
 import * as vscode from 'vscode';
+import { SHELL_TYPE } from '../ledger/agent';
 import type { Panels } from './panel/panels';
+import { pickText } from './permissions/pick-text';
 import type { Address } from './rooms/address';
-import { openConversation } from './rooms/conversations';
+import { openConversation, type Partner } from './rooms/conversations';
 import type { FolderRoom } from './rooms/folder-room';
 import type { Rooms } from './rooms/rooms';
 
-/** Opens and shows a conversation. Without `agentType`, the room takes its default. */
+/** Opens and shows a conversation. */
 export async function newConversation(
   room: FolderRoom,
   panels: Panels,
-  agentType?: string,
+  partner?: Partner,
 ): Promise<Address> {
   await room.open().catch(async (error: unknown) => {
     // The panel keeps the cause on show, with Retry.
     await panels.revealSidePanel();
     throw error;
   });
-  const address = await openConversation(room, agentType);
+  const address = await openConversation(room, partner);
   await panels.show(address);
   return address;
 }
@@ -43,16 +45,32 @@ export async function chooseRoom(rooms: Rooms): Promise<FolderRoom | undefined> 
   return picked?.room;
 }
 
-export async function chooseAgentType(room: FolderRoom): Promise<string | undefined> {
+/** One of the room's agents, or a type. A type that has an agent of its name is not listed twice. */
+export async function choosePartner(room: FolderRoom): Promise<Partner | undefined> {
   const { agentTypes } = await import('../room/settings');
   const defaultType = room.settings.setting('quipu.defaultAgentType');
-  const picked = await vscode.window.showQuickPick(
-    agentTypes(room.settings).map(({ type, title }) => ({
-      label: title,
-      description: type === defaultType ? `${type} (default)` : type,
-      type,
-    })),
+  const describe = (type: string): string => (type === defaultType ? `${type} (default)` : type);
+  const agents = (room.view?.agents ?? []).filter(({ type }) => type !== SHELL_TYPE);
+  const types = agentTypes(room.settings).filter(
+    ({ type, title }) => !agents.some((agent) => agent.type === type && agent.name === title),
+  );
+  const kind = vscode.QuickPickItemKind.Separator;
+  const picked = await vscode.window.showQuickPick<vscode.QuickPickItem & { partner?: Partner }>(
+    [
+      { label: 'in this folder', kind },
+      ...agents.map(({ id, name, type }) => ({
+        label: pickText(name),
+        description: describe(type),
+        partner: { agent: id },
+      })),
+      { label: 'by type', kind },
+      ...types.map(({ type, title }) => ({
+        label: title,
+        description: describe(type),
+        partner: { agentType: type },
+      })),
+    ],
     { placeHolder: 'Which agent do you want to talk to?', matchOnDescription: true },
   );
-  return picked?.type;
+  return picked?.partner;
 }

@@ -43,7 +43,7 @@ beforeAll(async () => {
 describe('the message box', () => {
   test('typing starts the agent, and an input method keeps its Enter', async () => {
     await panel.button('Model: Small').waitFor();
-    await window.command('Quipu: Close Agent');
+    await window.command('Quipu: End Agent Process');
     await panel.button('Model: Small').waitFor({ state: 'hidden' });
     await panel.composer.fill('にほん');
     await panel.button('Model: Small').waitFor();
@@ -327,7 +327,7 @@ describe('attachments', () => {
     expect(await chips().count()).toBe(0);
 
     // Of a stopped agent, nobody knows yet.
-    await window.command('Quipu: Close Agent');
+    await window.command('Quipu: End Agent Process');
     await vi.waitFor(async () => {
       await paste({ 'logo.png': PICTURE });
       expect(await chips().count()).toBe(1);

@@ -97,12 +97,12 @@ test('the list switches conversations, each with its draft', async () => {
   expect(await panel.composer.inputValue()).toBe('unsent');
 });
 
-test('Close Agent ends the process, and the next message starts another', async () => {
+test('End Agent Process ends the process, and the next message starts another', async () => {
   await panel.send('say Before.');
   await panel.reply('Before.');
   const latest = agentPids(state).slice(-1);
   expect(latest.map(isAlive)).toEqual([true]);
-  await window.command('Quipu: Close Agent');
+  await window.command('Quipu: End Agent Process');
   await expect.poll(() => latest.map(isAlive)).toEqual([false]);
 
   await panel.send('say After.');

@@ -71,7 +71,7 @@ describe('two tabs and the side panel', () => {
     expect(await right.endings('Stopped').count()).toBe(0);
 
     await right.composer.click();
-    await window.command('Quipu: Close Agent');
+    await window.command('Quipu: End Agent Process');
     await right.endings('Stopped').waitFor();
   });
 

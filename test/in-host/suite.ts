@@ -49,7 +49,7 @@ export async function run(): Promise<void> {
       assert.deepEqual(await vscode.commands.executeCommand('quipu.showConversation'), address);
     },
 
-    async 'Close Agent ends its process'() {
+    async 'End Agent Process ends its process'() {
       await vscode.commands.executeCommand('quipu.closeAgent');
       await until('the agent is gone', () => !agentPids(state).some(isAlive));
     },

@@ -41,10 +41,16 @@ export function latestConversation(room: FolderRoom): Address | undefined {
   return conversationsIn([room]).find(({ conversation }) => !conversation.isArchived)?.address;
 }
 
-/** Opens a conversation without showing it. Without `agentType`, the room takes its default. */
-export async function openConversation(room: FolderRoom, agentType?: string): Promise<Address> {
+/** An agent by its id, or the room's agent of a type. With neither, that of the default type. */
+export interface Partner {
+  agent?: string;
+  agentType?: string;
+}
+
+/** Opens a conversation without showing it. */
+export async function openConversation(room: FolderRoom, partner: Partner = {}): Promise<Address> {
   const client = await room.open();
-  const { scope } = await client.run({ type: 'newConversation', agentType });
+  const { scope } = await client.run({ type: 'newConversation', ...partner });
   // The agent starts while the user writes; the panel shows how that goes.
   client.run({ type: 'start', scope }).catch(showError);
   return { room: room.id, scope };

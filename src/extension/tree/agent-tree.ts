@@ -1,46 +1,55 @@
 import * as vscode from 'vscode';
 import type { Panels } from '../panel/panels';
+import type { LocatedAgent } from '../rooms/agents';
 import type { Rooms } from '../rooms/rooms';
-import { itemFor } from './items';
-import { allNodes, childNodes, rootNodes, type TreeNode } from './nodes';
+import type { Terminals } from '../team/terminals';
+import { provideDecorations } from './decorations';
+import { reorderByDragging } from './dragging';
+import { agentNodeOf, allNodes, isSoleTalker, rootNodes, type TreeNode } from './nodes';
+import { Rows } from './rows';
 
-const AGE_REFRESH_MS = 60_000;
-
-/** The agent list: folders (when there are several), their agents, and their conversations. */
-export class AgentTree implements vscode.TreeDataProvider<TreeNode>, vscode.Disposable {
-  readonly #changes = new vscode.EventEmitter<undefined>();
-  readonly onDidChangeTreeData = this.#changes.event;
+/** The agent list, and its selection, which follows the conversation in use. */
+export class AgentTree implements vscode.Disposable {
   readonly #view: vscode.TreeView<TreeNode>;
   readonly #registrations: vscode.Disposable;
-  readonly #ageTimer = setInterval(() => this.#changes.fire(undefined), AGE_REFRESH_MS);
-  #selectedScope: string | undefined;
-  /** What the rows were last made from, as JSON. */
-  #source: string | undefined;
+  /** Ahead of the view's own, which follows a moment later, and only while the view is on show. */
+  #selection: TreeNode | undefined;
+  #shownScope: string | undefined;
+  #isRevealDue = false;
 
   constructor(
     private readonly rooms: Rooms,
     private readonly panels: Panels,
+    terminals: Terminals,
   ) {
-    this.#view = vscode.window.createTreeView('quipu.agents', { treeDataProvider: this });
+    const rows = new Rows(rooms, terminals);
+    this.#view = vscode.window.createTreeView('quipu.agents', {
+      treeDataProvider: rows,
+      dragAndDropController: reorderByDragging(rooms),
+    });
     this.#registrations = vscode.Disposable.from(
-      rooms.onDidChange(() => this.#refresh()),
-      panels.onDidChange(() => this.#selectShown()),
-      this.#view.onDidChangeVisibility(() => this.#selectShown()),
+      panels.onDidChange(() => this.#followShown()),
+      this.#view.onDidChangeVisibility(() => this.#followShown()),
+      this.#view.onDidChangeSelection(({ selection: [node] }) => {
+        this.#selection = node ?? this.#selection;
+      }),
+      provideDecorations(),
       this.#view,
-      this.#changes,
+      rows,
     );
   }
 
-  getChildren(node?: TreeNode): TreeNode[] {
-    return node ? childNodes(node) : rootNodes(this.rooms);
+  /** The id of the agent whose row, or one of whose conversations, is selected. */
+  get selectedAgent(): string | undefined {
+    return agentNodeOf(this.#selection)?.agent.id;
   }
 
-  getParent(node: TreeNode): TreeNode | undefined {
-    return node.parent;
-  }
-
-  getTreeItem(node: TreeNode): vscode.TreeItem {
-    return itemFor(node);
+  /** Selects an agent's row. Only `focus` brings out a list that the user has put away. */
+  async select({ room, agent }: LocatedAgent, { focus = false } = {}): Promise<void> {
+    this.#selection = this.#find(
+      (node) => node.kind === 'agent' && node.room === room && node.agent.id === agent.id,
+    );
+    await this.#reveal({ focus });
   }
 
   /** VS Code shows it on Quipu's icon in the activity bar. */
@@ -49,36 +58,48 @@ export class AgentTree implements vscode.TreeDataProvider<TreeNode>, vscode.Disp
   }
 
   dispose(): void {
-    clearInterval(this.#ageTimer);
     this.#registrations.dispose();
   }
 
-  /** A room changes with each call of a turn, and the rows seldom do. */
-  #refresh(): void {
-    const source = JSON.stringify(
-      this.rooms.all.map(({ id, status, view }) =>
-        view ? [id, view.agents, view.approvals.map(({ scope }) => scope)] : [id, status],
-      ),
-    );
-    if (source !== this.#source) {
-      this.#source = source;
-      this.#changes.fire(undefined);
+  #followShown(): void {
+    const scope = this.panels.current?.scope;
+    if (scope !== this.#shownScope) {
+      this.#shownScope = scope;
+      this.#selection = this.#rowFor(scope) ?? this.#selection;
+      this.#isRevealDue = true;
+    }
+    if (this.#isRevealDue) {
+      void this.#reveal({ focus: false });
     }
   }
 
-  #selectShown(): void {
-    const scope = this.panels.current?.scope;
-    // Revealing a row would open a list that the user has put away.
-    if (scope === this.#selectedScope || !this.#view.visible) {
-      return;
-    }
-    this.#selectedScope = scope;
-    const node = allNodes(rootNodes(this.rooms)).find(
-      (each) => each.kind === 'conversation' && each.conversation.scope === scope,
+  /** An agent's row stands for its present conversation, so that the agent can stay folded. */
+  #rowFor(scope: string | undefined): TreeNode | undefined {
+    const row = this.#find(
+      (node) => node.kind === 'conversation' && node.conversation.scope === scope,
     );
+    const agentRow = agentNodeOf(row);
+    const selected = this.#selection?.id;
+    if (!agentRow) {
+      // Nor is the list of removed agents unfolded.
+      return undefined;
+    }
+    if (row?.id === selected || agentRow.agent.current !== scope) {
+      return row;
+    }
+    return agentRow.id !== selected && isSoleTalker(agentRow) ? row : agentRow;
+  }
+
+  async #reveal({ focus }: { focus: boolean }): Promise<void> {
+    this.#isRevealDue = !focus && !this.#view.visible;
+    const node = this.#isRevealDue ? undefined : this.#find(({ id }) => id === this.#selection?.id);
     if (node) {
       // A refresh can overtake the reveal. The next change then tries again.
-      this.#view.reveal(node).then(undefined, () => (this.#selectedScope = undefined));
+      await this.#view.reveal(node, { focus }).then(undefined, () => (this.#isRevealDue = true));
     }
+  }
+
+  #find(matches: (node: TreeNode) => boolean): TreeNode | undefined {
+    return allNodes(rootNodes(this.rooms)).find(matches);
   }
 }

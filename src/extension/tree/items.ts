@@ -3,20 +3,36 @@ import { visibleText } from '../../webview/shared/visible-text';
 import { describeAge } from '../history/age';
 import type { Address } from '../rooms/address';
 import { titleOf } from '../rooms/conversations';
+import { roomCommandsFor } from '../team/applies';
+import type { Terminals } from '../team/terminals';
+import { agentFields, formerAgentFields } from './agent-item';
 import { iconFor, lookOf, OBSTACLES, traitsOf } from './look';
 import type { ConversationNode, TreeNode } from './nodes';
 
-export function itemFor(node: TreeNode): vscode.TreeItem {
+const PAGES = {
+  dashboard: { label: 'Dashboard', icon: 'dashboard', command: 'quipu.showDashboard' },
+  pullRequests: {
+    label: 'Pull Requests',
+    icon: 'git-pull-request',
+    command: 'quipu.showPullRequests',
+  },
+};
+
+export function itemFor(node: TreeNode, terminals: Terminals): vscode.TreeItem {
   const identity = { id: node.id, contextValue: node.kind };
-  return Object.assign(new vscode.TreeItem(''), identity, fieldsOf(node));
+  return Object.assign(new vscode.TreeItem(''), identity, fieldsOf(node, terminals));
 }
 
-function fieldsOf(node: TreeNode): Partial<vscode.TreeItem> {
-  const collapsibleState = vscode.TreeItemCollapsibleState.Expanded;
+function fieldsOf(node: TreeNode, terminals: Terminals): Partial<vscode.TreeItem> {
   switch (node.kind) {
+    case 'pinned': {
+      const { label, icon, command } = PAGES[node.id];
+      return { label, iconPath: new vscode.ThemeIcon(icon), command: { command, title: label } };
+    }
     case 'folder':
       return {
-        collapsibleState,
+        collapsibleState: vscode.TreeItemCollapsibleState.Expanded,
+        contextValue: ['folder', ...roomCommandsFor(node.room, terminals)].join(' '),
         label: node.room.folder.name,
         tooltip: node.room.folder.uri.fsPath,
         iconPath: new vscode.ThemeIcon('root-folder'),
@@ -29,11 +45,16 @@ function fieldsOf(node: TreeNode): Partial<vscode.TreeItem> {
         iconPath: iconFor(OBSTACLES.failed),
       };
     case 'agent':
+      return agentFields(node, terminals);
+    case 'removed':
       return {
-        collapsibleState,
-        label: node.agent.name,
-        iconPath: new vscode.ThemeIcon('hubot'),
+        collapsibleState: vscode.TreeItemCollapsibleState.Collapsed,
+        label: 'Removed',
+        description: `${node.agents.length}`,
+        iconPath: new vscode.ThemeIcon('history'),
       };
+    case 'formerAgent':
+      return formerAgentFields(node);
     case 'archive':
       return {
         collapsibleState: vscode.TreeItemCollapsibleState.Collapsed,

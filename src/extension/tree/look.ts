@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import type { ConversationView, Obstacle, RoomView } from '../../room/views';
+import type { ConversationView, Obstacle, Presence, RoomView } from '../../room/views';
 
-/** How a list shows the state of a conversation. */
+/** How a list shows the state of an agent or a conversation. */
 export interface Look {
   text: string;
   icon: string;
@@ -15,6 +15,15 @@ export const OBSTACLES: Record<Obstacle['kind'], Look> = {
   signedOut: { text: 'Signed out', icon: 'account', color: WARNING },
   needsConsent: { text: 'Needs consent', icon: 'workspace-unknown', color: WARNING },
   failed: { text: 'Failed', icon: 'error', color: 'list.errorForeground' },
+};
+
+/** Each has a shape of its own, since a selected row loses its colours. */
+export const PRESENCES: Record<Presence, Look> = {
+  working: { text: 'Working', icon: 'color-mode', color: 'quipu.working' },
+  idle: { text: 'Idle', icon: 'circle-large-filled', color: 'quipu.idle' },
+  waiting: { text: 'Awaiting input', icon: 'question', color: 'quipu.needsYou' },
+  error: { text: 'Error', icon: 'error', color: 'quipu.needsYou' },
+  stopped: { text: 'Stopped', icon: 'circle-large-outline', color: 'quipu.stopped' },
 };
 
 export function lookOf(conversation: ConversationView, view: RoomView | undefined): Look {

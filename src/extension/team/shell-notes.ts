@@ -1,0 +1,76 @@
+import * as vscode from 'vscode';
+import * as z from 'zod';
+import { deferred } from '../../common/deferred';
+
+const KEY = 'shellTerminals';
+/** VS Code hands terminals back a while after it has started the extensions. */
+const SURVIVOR_WAIT_MS = 30_000;
+const LEFTOVER_WAIT_MS = 3000;
+
+const noteSchema = z.object({
+  room: z.string(),
+  agent: z.string(),
+  name: z.string(),
+  folder: z.string(),
+  command: z.string().optional(),
+  pid: z.number().int().positive().optional(),
+});
+
+/** What a shell agent's terminal was started with. It is compared, and never run. */
+export type ShellNote = z.infer<typeof noteSchema>;
+
+export function readNotes(memory: vscode.Memento): ShellNote[] {
+  return z.array(noteSchema).safeParse(memory.get(KEY)).data ?? [];
+}
+
+export function writeNotes(memory: vscode.Memento, notes: ShellNote[]): void {
+  void memory.update(KEY, notes);
+}
+
+/**
+ * The terminal whose process has outlived a reload. After a full restart VS Code revives a terminal
+ * with its name and a new shell, which does not run the agent's command; that one is closed.
+ */
+export async function findAgain(
+  { pid, name }: ShellNote,
+  isUnclaimed: (terminal: vscode.Terminal) => boolean,
+): Promise<vscode.Terminal | undefined> {
+  if (pid !== undefined && isAlive(pid)) {
+    return firstTerminal((_terminal, itsPid) => itsPid === pid, SURVIVOR_WAIT_MS);
+  }
+  const leftover = await firstTerminal(
+    (terminal) => terminal.name === name && isUnclaimed(terminal),
+    LEFTOVER_WAIT_MS,
+  );
+  leftover?.dispose();
+  return undefined;
+}
+
+async function firstTerminal(
+  matches: (terminal: vscode.Terminal, pid: number | undefined) => boolean,
+  patience: number,
+): Promise<vscode.Terminal | undefined> {
+  const found = deferred<vscode.Terminal | undefined>();
+  async function consider(terminal: vscode.Terminal): Promise<void> {
+    if (matches(terminal, await terminal.processId)) {
+      found.resolve(terminal);
+    }
+  }
+
+  const timer = setTimeout(() => found.resolve(undefined), patience);
+  const listener = vscode.window.onDidOpenTerminal(consider);
+  vscode.window.terminals.forEach((terminal) => void consider(terminal));
+  const terminal = await found.promise;
+  clearTimeout(timer);
+  listener.dispose();
+  return terminal;
+}
+
+/** Another user's process, which cannot be signalled, is no terminal of ours. */
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}

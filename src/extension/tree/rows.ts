@@ -1,0 +1,107 @@
+import * as vscode from 'vscode';
+import type { Rooms } from '../rooms/rooms';
+import { agentCommandsFor, roomCommandsFor } from '../team/applies';
+import type { Terminals } from '../team/terminals';
+import { itemFor } from './items';
+import { childNodes, rootNodes, type AgentNode, type TreeNode } from './nodes';
+
+const AGE_REFRESH_MS = 60_000;
+
+/** The rows of the agent list. A room changes with each call of a turn, and few rows with it. */
+export class Rows implements vscode.TreeDataProvider<TreeNode>, vscode.Disposable {
+  readonly #changes = new vscode.EventEmitter<TreeNode[] | undefined>();
+  readonly onDidChangeTreeData = this.#changes.event;
+  readonly #registrations: vscode.Disposable;
+  readonly #ageTimer = setInterval(() => this.#changes.fire(undefined), AGE_REFRESH_MS);
+  /** VS Code redraws a single row only when it is given the very object that it knows. */
+  #agents = new Map<string, { node: AgentNode; source: string }>();
+  /** What all the other rows were last made from, and the order of the agents. */
+  #outline: string | undefined;
+
+  constructor(
+    private readonly rooms: Rooms,
+    private readonly terminals: Terminals,
+  ) {
+    this.#registrations = vscode.Disposable.from(
+      rooms.onDidChange(() => this.#refresh()),
+      terminals.onDidChange(() => this.#refresh()),
+      this.#changes,
+    );
+  }
+
+  getChildren(parent?: TreeNode): TreeNode[] {
+    const nodes = parent ? childNodes(parent) : rootNodes(this.rooms);
+    return nodes.map((node) => this.#agents.get(node.id)?.node ?? node);
+  }
+
+  getParent(node: TreeNode): TreeNode | undefined {
+    return node.parent;
+  }
+
+  getTreeItem(node: TreeNode): vscode.TreeItem {
+    return itemFor(node, this.terminals);
+  }
+
+  dispose(): void {
+    clearInterval(this.#ageTimer);
+    this.#registrations.dispose();
+  }
+
+  #refresh(): void {
+    const nodes = rootNodes(this.rooms).flatMap((node) =>
+      node.kind === 'folder' ? [node, ...childNodes(node)] : node,
+    );
+    const changed = this.#updateAgents(nodes.filter((node) => node.kind === 'agent'));
+    const outline = JSON.stringify(nodes.map((node) => [node.id, this.#outlineOf(node)]));
+    if (outline !== this.#outline) {
+      this.#outline = outline;
+      this.#changes.fire(undefined);
+    } else if (changed.length > 0) {
+      this.#changes.fire(changed);
+    }
+  }
+
+  /** Answers with those that have changed. */
+  #updateAgents(latest: AgentNode[]): AgentNode[] {
+    const before = this.#agents;
+    const changed: AgentNode[] = [];
+    this.#agents = new Map();
+    for (const each of latest) {
+      const known = before.get(each.id);
+      const node = known ? Object.assign(known.node, each) : each;
+      const source = this.#sourceOf(node);
+      this.#agents.set(node.id, { node, source });
+      if (source !== known?.source) {
+        changed.push(node);
+      }
+    }
+    return changed;
+  }
+
+  #sourceOf(node: AgentNode): string {
+    const { room, agent } = node;
+    const { agents = [], approvals = [] } = room.view ?? {};
+    const scopes = new Set(agent.conversations.map(({ scope }) => scope));
+    return JSON.stringify([
+      agent,
+      approvals.map(({ scope }) => scope).filter((scope) => scopes.has(scope)),
+      agents.find(({ id }) => id === agent.companionOf)?.name,
+      this.terminals.presenceOf(node),
+      this.terminals.statusOf(node),
+      agentCommandsFor(node, this.terminals),
+    ]);
+  }
+
+  #outlineOf(node: TreeNode): unknown {
+    switch (node.kind) {
+      case 'folder':
+        return roomCommandsFor(node.room, this.terminals);
+      case 'unavailable':
+        return node.cause;
+      case 'removed':
+        return node.agents;
+      default:
+        return undefined;
+    }
+  }
+}
