@@ -11,6 +11,9 @@ const TOKENS = /(?<=Bearer\s+)[\w-]{43}(?![\w-])|(?<=QUIPU_\w*TOKEN=['"]?)[\w-]+
 const STANDING_SHELL =
   /^("[^"]*[\\/]|\S*[\\/])?-?(bash|sh|zsh|pwsh|powershell)(\.exe)?"?( (--\w+|-[il]+|-No\w+))*$/i;
 
+/** Codex starts it so shortly before its first command that a coarse clock cannot part the two. */
+const CODEX_HOST = /[\\/]codex-code-mode-host(\.exe)?"? --listen /;
+
 /** What runs under the root of an agent whose commands ran in `spans`. */
 export async function processesOfAgent(
   root: number,
@@ -19,7 +22,7 @@ export async function processesOfAgent(
 ): Promise<ListedProcess[]> {
   const all = await describe(below);
   return all.map((each) => {
-    const line = ancestry(each, all).filter(({ commandLine }) => !STANDING_SHELL.test(commandLine));
+    const line = ancestry(each, all).filter((member) => !isFixture(member));
     // The eldest decides: what a dev server starts during a later command is still the server's.
     const span = line.map((member) => spans.find((one) => beganIn(member, one))).findLast(Boolean);
     const isCommand = line[0] === each && (span !== undefined || isDaemon(each, root, all, spans));
@@ -57,6 +60,10 @@ function ancestry(youngest: DescribedProcess, all: DescribedProcess[]): Describe
     all.filter((each) => isChild(member, each)).forEach((parent) => line.add(parent));
   }
   return [...line];
+}
+
+function isFixture({ commandLine }: DescribedProcess): boolean {
+  return STANDING_SHELL.test(commandLine) || CODEX_HOST.test(commandLine);
 }
 
 function beganIn({ startedAt }: DescribedProcess, { from, to = Infinity }: Span): boolean {
