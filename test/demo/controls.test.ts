@@ -22,7 +22,8 @@ it('the demo agent obeys its pickers, runs its slash command and reports usage',
 
   await chat.ask('/status');
   expect(chat.story.at(-2)).toMatch(/Plan\n.*Instant script\n.*Low\n.*Words so far:\*\* \d+$/);
-  expect(chat.status.agent).toMatchObject({ controls: { commands: [{ name: 'status' }] } });
+  const commands = [{ name: 'status' }, { name: 'team' }];
+  expect(chat.status.agent).toMatchObject({ controls: { commands } });
   const used = chat.changes.flatMap((change) => (change.type === 'usage' ? change.usage.used : []));
   expect(used.at(-1)).toBeGreaterThan(used[0]);
 });

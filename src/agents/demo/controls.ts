@@ -47,6 +47,12 @@ export const STATUS: AvailableCommand = {
 export class Choices {
   readonly #values = { mode: 'act', model: 'typed', effort: 'high' };
 
+  constructor(presets: Record<string, unknown>) {
+    for (const [id, value] of Object.entries(presets)) {
+      this.set(id, value);
+    }
+  }
+
   get onlyPlans(): boolean {
     return this.#values.mode === 'plan';
   }

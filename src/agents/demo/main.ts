@@ -2,6 +2,7 @@
 import os from 'node:os';
 import path from 'node:path';
 import { Readable, Writable } from 'node:stream';
+import { parseArgs } from 'node:util';
 import {
   agent,
   methods,
@@ -9,10 +10,13 @@ import {
   PROTOCOL_VERSION,
   RequestError,
   type AgentContext,
+  type McpServer,
   type SessionConfigOption,
 } from '@agentclientprotocol/sdk';
 import { Choices, STATUS, statusOf } from './controls';
 import { Session } from './session';
+import { TEAM, teamSceneFor } from './team-scene';
+import { toolServerIn, toolsOf } from './tools';
 import { playTurn } from './turn';
 import { Voice } from './voice';
 
@@ -20,22 +24,31 @@ const stateFolder =
   process.env.QUIPU_DEMO_STATE ??
   path.join(os.tmpdir(), `quipu-demo-${process.getuid?.() ?? 'state'}`);
 
+/** Where the pickers of each session start. */
+const { values: presets } = parseArgs({
+  strict: false,
+  options: { model: { type: 'string' }, effort: { type: 'string' } },
+});
+
 /** The turn that is running in each session. */
 const turns = new Map<string, AbortController>();
 const chosen = new Map<string, Choices>();
+const servers = new Map<string, McpServer[]>();
 
 agent({ name: 'quipu-demo' })
   .onRequest(methods.agent.initialize, () => ({
     protocolVersion: PROTOCOL_VERSION,
     agentInfo: { name: 'quipu-demo', title: 'Demo agent (scripted)', version: '1' },
-    agentCapabilities: { loadSession: true },
+    agentCapabilities: { loadSession: true, mcpCapabilities: { http: true } },
   }))
   .onRequest(methods.agent.session.new, async ({ params, client }) => {
     const session = await Session.create(stateFolder, params.cwd);
+    servers.set(session.id, params.mcpServers);
     return { sessionId: session.id, configOptions: await advertise(client, session.id) };
   })
   .onRequest(methods.agent.session.load, async ({ params, client }) => {
     const session = await loadSession(params.sessionId);
+    servers.set(session.id, params.mcpServers);
     for (const update of session.replay()) {
       await client.notify(methods.client.session.update, { sessionId: session.id, update });
     }
@@ -59,11 +72,7 @@ agent({ name: 'quipu-demo' })
       const session = await loadSession(params.sessionId);
       const texts = params.prompt.flatMap((block) => (block.type === 'text' ? [block.text] : []));
       await session.remember('user', texts.join('\n'));
-      const choices = choicesOf(session.id);
-      const voice = new Voice(client, session, choices, stopped);
-      await (texts[0]?.split(/\s/, 1)[0] === `/${STATUS.name}`
-        ? voice.say(statusOf(session, choices))
-        : playTurn(session, choices, voice, stopped));
+      await answer(client, session, texts[0] ?? '', stopped);
     } catch (error) {
       if (!stopped.aborted) {
         throw error;
@@ -83,17 +92,35 @@ agent({ name: 'quipu-demo' })
     ),
   );
 
-/** Announces the slash command, and answers with the pickers. */
+function answer(
+  client: AgentContext,
+  session: Session,
+  prompt: string,
+  stopped: AbortSignal,
+): Promise<void> {
+  const choices = choicesOf(session.id);
+  const voice = new Voice(client, session, choices, stopped);
+  if (prompt.split(/\s/, 1)[0] === `/${STATUS.name}`) {
+    return voice.say(statusOf(session, choices));
+  }
+  const scene = teamSceneFor(prompt);
+  const server = toolServerIn(servers.get(session.id) ?? []);
+  return scene
+    ? scene(toolsOf(server, voice, stopped), voice)
+    : playTurn(session, choices, voice, stopped);
+}
+
+/** Announces the slash commands, and answers with the pickers. */
 async function advertise(client: AgentContext, sessionId: string): Promise<SessionConfigOption[]> {
   await client.notify(methods.client.session.update, {
     sessionId,
-    update: { sessionUpdate: 'available_commands_update', availableCommands: [STATUS] },
+    update: { sessionUpdate: 'available_commands_update', availableCommands: [STATUS, TEAM] },
   });
   return choicesOf(sessionId).configOptions;
 }
 
 function choicesOf(sessionId: string): Choices {
-  const choices = chosen.get(sessionId) ?? new Choices();
+  const choices = chosen.get(sessionId) ?? new Choices(presets);
   chosen.set(sessionId, choices);
   return choices;
 }

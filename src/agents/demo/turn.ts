@@ -1,6 +1,6 @@
-import { randomUUID } from 'node:crypto';
 import type { PlanEntry, SessionUpdate } from '@agentclientprotocol/sdk';
-import { describe, perform, type Action, type Outcome } from './action';
+import { describe, perform } from './action';
+import { call } from './call';
 import type { Choices } from './controls';
 import { isSample, sampleScript } from './sample-script';
 import { STEPS, type Script } from './script';
@@ -46,7 +46,9 @@ export async function playTurn(
         : await script.steps[step].move();
     await session.setPending(action);
     await voice.say(words);
-    const result = action && (await call(action, folder, voice, stopped));
+    const result =
+      action &&
+      (await call(describe(action), () => perform(action, folder, stopped), voice, stopped));
     if (result === 'cancelled') {
       return;
     }
@@ -62,34 +64,6 @@ export async function playTurn(
       return voice.say(FAILED);
     }
   }
-}
-
-async function call(
-  action: Action,
-  folder: string,
-  voice: Voice,
-  stopped: AbortSignal,
-): Promise<Outcome | 'denied' | 'cancelled'> {
-  const toolCallId = randomUUID();
-  const toolCall = { toolCallId, ...describe(action) };
-  await voice.report({ sessionUpdate: 'tool_call', ...toolCall, status: 'pending' });
-  const answer = await voice.ask(toolCall);
-  if (answer !== 'allowed') {
-    await voice.report({ sessionUpdate: 'tool_call_update', toolCallId, status: 'failed' });
-    return answer;
-  }
-
-  await voice.report({ sessionUpdate: 'tool_call_update', toolCallId, status: 'in_progress' });
-  const outcome = await perform(action, folder, stopped);
-  await voice.report({
-    sessionUpdate: 'tool_call_update',
-    toolCallId,
-    status: outcome.ok ? 'completed' : 'failed',
-    content: outcome.output
-      ? [{ type: 'content', content: { type: 'text', text: outcome.output } }]
-      : toolCall.content,
-  });
-  return stopped.aborted && !outcome.ok ? 'cancelled' : outcome;
 }
 
 function planOf(script: Script, current: number): SessionUpdate {
