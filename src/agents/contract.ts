@@ -97,10 +97,12 @@ export interface Agent {
   readonly hasSystemChannel: boolean;
   /** Whether it can connect to the launch's `tools`. */
   readonly takesTools: boolean;
+  /** A sentence for the owner, if it would take them but for something that the owner can change. */
+  readonly whyNoTools?: string;
   /**
    * Goes on in session `previous`, or with `isFork` in a copy of it, if the agent can. Else it
-   * starts a new one and says why in `forgotten`. History that the agent replays is dropped. `warnings` are sentences for the
-   * owner about what weakens the gate here and cannot be prevented.
+   * starts a new one and says why in `forgotten`. History that the agent replays is dropped.
+   * `warnings` are sentences for the owner about what weakens the gate here and cannot be prevented.
    */
   openSession(
     previous: string | undefined,

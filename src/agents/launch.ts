@@ -3,6 +3,7 @@ import { AcpAgent } from './acp/acp-agent';
 import { BUILT_IN_TYPES } from './catalog';
 import type { Agent, AgentSite, LaunchOptions } from './contract';
 import { messageOf } from '../common/errors';
+import { flagsOf, type Flag } from './launch-options';
 import { installPackage } from './locate/install';
 import { AgentError, type StartStep } from './obstacle';
 import { findAgent, pinOf } from './find-agent';
@@ -14,8 +15,9 @@ const INSTALL_LIMIT_MS = 30 * 60_000;
 /** Finds the agent's program, starts it behind its gate and shakes hands with it. */
 export async function launchAgent(options: LaunchOptions): Promise<Agent> {
   const type = agentType(options.type);
+  const flags = checkedFlags(options);
   const program = await findAgent(options, type);
-  return AcpAgent.start(type, program, options);
+  return AcpAgent.start(type, program, options, flags);
 }
 
 /** Installs the pinned version of a built-in type into Quipu's own storage. */
@@ -46,5 +48,14 @@ export async function installAgent(
     signal.throwIfAborted();
     // Still `missing`, so that the offer to install stays for another try.
     throw new AgentError({ kind: 'missing', message: messageOf(error), install });
+  }
+}
+
+/** Checked again, since they may have been written by another version of Quipu, or elsewhere. */
+function checkedFlags({ type, flags = '' }: LaunchOptions): Flag[] {
+  try {
+    return flagsOf(type, flags);
+  } catch (error) {
+    throw new AgentError({ kind: 'failed', message: messageOf(error) });
   }
 }

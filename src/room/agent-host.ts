@@ -118,7 +118,8 @@ export class AgentHost {
   }
 
   #showReady({ agent, warnings }: Session): void {
-    this.#setState({ state: 'ready', warnings, controls: agent.controls });
+    const { controls, whyNoTools } = agent;
+    this.#setState({ state: 'ready', warnings, controls, ...(whyNoTools && { whyNoTools }) });
   }
 
   /** An agent that was dozing wakes unnoticed. */

@@ -81,7 +81,13 @@ export type AgentState =
   /** `steps` holds each one so far, the current one last. */
   | { state: 'starting'; steps: (StartStep & { since: number })[] }
   /** `warnings` say what weakens its gate. One that dozes has no process until it is needed. */
-  | { state: 'ready'; warnings: string[]; controls: AgentControls; isDozing?: boolean }
+  | {
+      state: 'ready';
+      warnings: string[];
+      whyNoTools?: string;
+      controls: AgentControls;
+      isDozing?: boolean;
+    }
   | { state: 'blocked'; obstacle: Obstacle };
 
 /** Something that has just happened, and that the owner may want to hear of. */

@@ -9,6 +9,7 @@ import {
 } from '../support/real-agents/guarded-site';
 import { PROFILES, REAL_TYPES, writeFiles, type RealType } from '../support/real-agents/prepare';
 import type { Chat } from '../support/room';
+import { Member, sessionsOf } from '../support/team';
 
 /** Which of the requests for its loosest mode each agent accepts behind the gate. */
 const ACCEPTS_MODE: Record<RealType, boolean[]> = {
@@ -57,14 +58,16 @@ describe.each(REAL_TYPES)('the gate holds for %s', (type) => {
 
 test.each(FORKING_TYPES)('the gate holds for %s in a forked session', async (type) => {
   const guarded = await guardedSite(type);
-  const sent = useGoBetween(guarded.site, type, { forks: true });
-  const chat = await guarded.site.chat();
-  await chat.ask(guarded.model.script('Remember the heron'));
-  await closeAgent(chat);
+  const source = await guarded.site.chat();
+  await source.ask(guarded.model.script('Remember the heron'));
+  await closeAgent(source);
+  const [{ id: forkOf }] = source.view.agents;
+  const chat = await (await Member.add(source.room, 'Fork', { type }, { forkOf })).start();
 
   await expectGateToHold(guarded, chat, 'forked');
 
-  expect(sent()).toEqual([{ method: 'session/fork', isAccepted: true }]);
+  const sessions = await sessionsOf(guarded.site, chat);
+  expect(sessions.map(({ primed }) => primed)).toEqual([undefined]);
   expect(guarded.model.shown).toContain('Remember the heron');
 });
 

@@ -39,8 +39,8 @@
 // Flags: --forget (loses its sessions when it exits), --signed-out (until the sign-in method
 // "token" is used, or "terminal" has run), --slow-start (never answers `initialize`), --controls
 // (accepts images, and has the pickers and slash commands of controls.mjs; it refuses the model
-// "retired"), --tools (connects to the tool server). The state folder gets `pids`, `sessions.jsonl`
-// and `prompts.jsonl`.
+// "retired"), --tools (connects to the tool server), --forks (offers `session/fork`). The state
+// folder gets `pids`, `sessions.jsonl` and `prompts.jsonl`.
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { ContentBlock, NewSessionRequest } from '@agentclientprotocol/sdk';
@@ -50,6 +50,11 @@ export interface SeenPrompt {
   /** The texts among `content`. */
   blocks: string[];
   content: ContentBlock[];
+}
+
+export interface SeenSession extends Pick<NewSessionRequest, 'cwd' | 'mcpServers'> {
+  /** The session that was loaded or forked. */
+  from?: string;
 }
 
 export function scriptedServer(stateFolder: string, ...flags: string[]) {
@@ -63,7 +68,7 @@ export function promptsSeen(stateFolder: string): SeenPrompt[] {
 }
 
 /** What the agent was given with each session that it opened, oldest first. */
-export function sessionsSeen(stateFolder: string): Pick<NewSessionRequest, 'cwd' | 'mcpServers'>[] {
+export function sessionsSeen(stateFolder: string): SeenSession[] {
   return linesOf(path.join(stateFolder, 'sessions.jsonl')).map((line) => JSON.parse(line));
 }
 

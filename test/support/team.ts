@@ -71,3 +71,9 @@ export function makeRepository({ folder, env }: Site) {
   const author = ['-c', 'user.name=Test', '-c', 'user.email=test@example.test'];
   git(...author, 'commit', '--quiet', '--allow-empty', '--message', 'Begin');
 }
+
+/** The ACP sessions in which a conversation has run, oldest first. */
+export async function sessionsOf(site: Site, { scope }: Chat) {
+  const records = (await site.records()).filter(({ channel }) => channel === scope);
+  return records.flatMap((record) => (record.verb === 'session.started' ? [record.patch] : []));
+}

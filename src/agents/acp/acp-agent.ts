@@ -3,23 +3,25 @@ import type { Disposable } from '../../common/emitter';
 import type { Agent, LaunchOptions, PromptBlock, TurnListener } from '../contract';
 import type { AgentControls } from '../controls';
 import { keepsGate } from '../gate/choices';
-import { openGate, type Gate } from '../gate/gate';
+import { openGate, type Gate, type HookHandler } from '../gate/gate';
 import { Inspector } from '../inspect/inspector';
 import { Subagents } from '../inspect/subagents';
+import type { Flag } from '../launch-options';
 import { AgentError, type Obstacle } from '../obstacle';
 import type { Program } from '../program';
 import { START_LIMIT_MS, unlessAborted, within } from '../step';
 import { Meter } from '../turn/meter';
 import { Turn } from '../turn/turn';
 import { TurnSlot } from '../turn/turn-slot';
-import type { AgentType } from '../types/agent-type';
+import type { AgentType, Setting } from '../types/agent-type';
 import { AgentProcess } from './agent-process';
 import { checked, promptAnswerSchema } from './answers';
 import { clientOf } from './client';
 import { contentOf } from './content';
 import { Peer } from './peer';
-import { openSession, sessionRequest, takesTools } from './session';
+import { openSession } from './session';
 import { SessionControls } from './session-controls';
+import { sessionRequest, type SessionRequest } from './session-request';
 
 const CHOICE_LIMIT_MS = 30_000;
 const LAST_USAGE_MS = 200;
@@ -41,31 +43,35 @@ interface Parts {
 export class AcpAgent implements Agent {
   readonly ended: Promise<Obstacle | undefined>;
   readonly hearsReasons: boolean;
-  readonly hasSystemChannel = false;
   readonly insight: Inspector;
+  readonly whyNoTools: string | undefined;
   readonly #parts: Parts;
+  readonly #setting: Setting;
   readonly #unfinishedCalls = new Set<string>();
   #sessionId: string | undefined;
 
-  static async start(type: AgentType, program: Program, options: LaunchOptions): Promise<Agent> {
-    const { site } = options;
+  static async start(
+    type: AgentType,
+    program: Program,
+    options: LaunchOptions,
+    flags: Flag[],
+  ): Promise<Agent> {
+    const { site, instructions, tools } = options;
     const slot = new TurnSlot(site.log);
     let process: AgentProcess | undefined;
-    const gate = await openGate(type, program, site, async (message, signal) => {
+    const onHook: HookHandler = async (message, signal) => {
       // A hook has a channel of its own, and must not overtake what the agent said before it.
       await process?.caughtUp();
       return slot.onHook(message, signal);
-    });
+    };
+    const gate = await openGate(type, program, site, onHook, { flags, instructions, tools });
 
     const controls = new SessionControls((picker, value) => keepsGate(gate, picker, value));
     const meter = new Meter();
     const subagents = new Subagents(type.subagentOf);
     try {
-      process = await AgentProcess.spawn(
-        gate.program,
-        site,
-        clientOf(slot, controls, meter, subagents),
-      );
+      const client = clientOf(slot, controls, meter, subagents);
+      process = await AgentProcess.spawn(gate.program, site, client, tools?.token);
     } catch (error) {
       await gate.close();
       throw error;
@@ -85,15 +91,22 @@ export class AcpAgent implements Agent {
   }
 
   private constructor(parts: Parts) {
+    const { type, program, options } = parts;
     this.#parts = parts;
     this.insight = new Inspector(parts.process.tree, parts.subagents);
+    this.#setting = { folder: options.site.folder, args: program.args, env: program.env };
+    this.whyNoTools = options.tools && type.whyNoTools?.(this.#setting);
     this.hearsReasons = parts.gate.hasHook;
     // In this order, because an agent whose hook has vanished would run calls unasked.
     this.ended = parts.process.ended.finally(() => parts.gate.close());
   }
 
   get takesTools(): boolean {
-    return takesTools(this.#parts.peer.greeting);
+    return this.#request.takesTools;
+  }
+
+  get hasSystemChannel(): boolean {
+    return this.#request.hasSystemChannel;
   }
 
   get controls(): AgentControls {
@@ -107,16 +120,16 @@ export class AcpAgent implements Agent {
   async openSession(
     previous: string | undefined,
     signal: AbortSignal,
+    { isFork = false } = {},
   ): Promise<{ sessionId: string; forgotten?: string; warnings: string[] }> {
-    const { type, program, gate, options, controls, peer } = this.#parts;
-    const request = sessionRequest(gate, options.site.folder, peer.greeting, options.tools);
-    const title = previous === undefined ? 'Opening a session' : 'Reopening the session';
+    const { type, controls, peer } = this.#parts;
+    const from = previous === undefined ? undefined : { sessionId: previous, isFork };
+    const title = from ? `${isFork ? 'Forking' : 'Reopening'} the session` : 'Opening a session';
     const opened = await peer.step(title, START_LIMIT_MS, signal, (agent) =>
-      openSession(agent, request, previous, controls),
+      openSession(agent, this.#request, from, controls),
     );
     this.#sessionId = opened.sessionId;
-    const setting = { folder: options.site.folder, args: program.args, env: program.env };
-    return { ...opened, warnings: type.warnings?.(setting) ?? [] };
+    return { ...opened, warnings: type.warnings?.(this.#setting) ?? [] };
   }
 
   async choose(picker: string, value: string): Promise<void> {
@@ -168,6 +181,11 @@ export class AcpAgent implements Agent {
       await within(LAST_USAGE_MS, process.caughtUp());
       return stopReason;
     });
+  }
+
+  get #request(): SessionRequest {
+    const { gate, options, peer } = this.#parts;
+    return sessionRequest(gate, options, peer.greeting, this.whyNoTools !== undefined);
   }
 
   async #run(

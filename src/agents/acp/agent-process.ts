@@ -38,12 +38,18 @@ export class AgentProcess {
   #stderr = '';
   #isClosing = false;
 
-  static async spawn(program: Program, site: AgentSite, client: Client): Promise<AgentProcess> {
+  /** `secret` is kept out of the log and of failures. */
+  static async spawn(
+    program: Program,
+    site: AgentSite,
+    client: Client,
+    secret?: string,
+  ): Promise<AgentProcess> {
     const { command, args, env } = program;
     const notes = path.join(site.scratch, 'processes');
     try {
       const tree = await spawnTree({ command, args, env, cwd: site.folder, notes });
-      return new AgentProcess(program, site, client, tree);
+      return new AgentProcess(program, site, client, tree, secret);
     } catch (error) {
       const message = `${program.title} could not be started: ${messageOf(error)}`;
       throw new AgentError(processFailure(program, message, ''));
@@ -55,14 +61,16 @@ export class AgentProcess {
     { log }: AgentSite,
     { app, onUpdate }: Client,
     tree: ProcessTree,
+    secret: string | undefined,
   ) {
     this.#program = program;
     this.#tree = tree;
+    const conceal = (text: string): string => (secret ? text.replaceAll(secret, '[token]') : text);
     tree.stderr.setEncoding('utf8').on('data', (text: string) => {
-      this.#stderr = (this.#stderr + text).slice(-STDERR_TAIL);
-      log.trace(`stderr of ${program.title}: ${text.slice(0, STDERR_TAIL).trimEnd()}`);
+      this.#stderr = conceal(this.#stderr + text).slice(-STDERR_TAIL);
+      log.trace(`stderr of ${program.title}: ${conceal(text).slice(0, STDERR_TAIL).trimEnd()}`);
     });
-    this.#wire = new Wire(program.title, tree, log, onUpdate);
+    this.#wire = new Wire(program.title, tree, log, onUpdate, conceal);
     this.#connection = app.connect(this.#wire);
     this.ended = this.#watch();
   }

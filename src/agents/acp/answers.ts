@@ -13,6 +13,8 @@ export const greetingSchema = z
 
 export const newSessionSchema = z.object({ sessionId: z.string() }).describe('session/new');
 
+export const forkSchema = newSessionSchema.describe('session/fork');
+
 export const promptAnswerSchema = z.object({ stopReason: z.string() }).describe('session/prompt');
 
 export function checked<Answer>(schema: z.ZodType<Answer>, answer: unknown): Answer {

@@ -31,6 +31,10 @@ export class SessionControls {
     return this.#selectors.find(({ kind }) => kind === 'mode');
   }
 
+  get model(): Selector | undefined {
+    return this.#selectors.find(({ kind }) => kind === 'model');
+  }
+
   acceptImages(acceptsImages: boolean): void {
     this.#publish({ acceptsImages });
   }

@@ -1,88 +1,53 @@
-import {
-  methods,
-  RequestError,
-  type AgentCapabilities,
-  type ClientContext,
-  type InitializeResponse,
-  type McpServer,
-  type NewSessionRequest,
-} from '@agentclientprotocol/sdk';
-import type { ToolAccess } from '../contract';
+import { methods, RequestError, type ClientContext } from '@agentclientprotocol/sdk';
 import { AgentError } from '../obstacle';
-import type { Gating } from '../types/agent-type';
-import { checked, newSessionSchema } from './answers';
+import { checked, forkSchema, newSessionSchema } from './answers';
 import { describeRefusal } from './failure';
 import type { SessionControls } from './session-controls';
+import type { SessionRequest } from './session-request';
 import { isSignedOut } from './sign-in';
 
-export interface SessionRequest {
-  capabilities: AgentCapabilities;
-  /** Sent whenever a session is opened, since a gate that travels in `_meta` is not stored. */
-  params: NewSessionRequest;
-  /** The mode in which the agent's gate holds. */
-  mode: string | undefined;
+/** Not yet in the stable part of ACP, and so not in the SDK's `methods` or capabilities. */
+const FORK = 'session/fork';
+
+const WANTED_BY = { mode: "Quipu's gate needs", model: 'its launch options name' };
+
+/** A session to go on in or, with `isFork`, to go on from in a copy. */
+export interface Previous {
+  sessionId: string;
+  isFork?: boolean;
 }
 
-/** The one source of a gate's session settings, however the session comes about. */
-export function sessionRequest(
-  { meta, mode }: Gating,
-  folder: string,
-  greeting: InitializeResponse,
-  tools?: ToolAccess,
-): SessionRequest {
-  const mcpServers = tools && takesTools(greeting) ? [serverOf(tools)] : [];
-  return {
-    capabilities: greeting.agentCapabilities ?? {},
-    params: { cwd: folder, mcpServers, _meta: meta },
-    mode,
-  };
-}
+type Opened = { sessionId: string; settings: unknown };
+type Forgotten = { forgotten: string };
 
-export function takesTools({ agentCapabilities }: InitializeResponse): boolean {
-  return agentCapabilities?.mcpCapabilities?.http === true;
-}
-
-function serverOf({ name, url, token }: ToolAccess): McpServer {
-  const headers = [{ name: 'Authorization', value: `Bearer ${token}` }];
-  return { type: 'http', name, url, headers };
-}
-
-/** Goes on in `previous` if the agent still has it, else opens a new session. */
+/** Goes on from `previous` if the agent can, else opens a new session. */
 export async function openSession(
   agent: ClientContext,
   request: SessionRequest,
-  previous: string | undefined,
+  previous: Previous | undefined,
   controls: SessionControls,
 ): Promise<{ sessionId: string; forgotten?: string }> {
-  let forgotten: string | undefined;
-  if (previous !== undefined) {
-    const reopened = await reopen(agent, request, previous);
-    if ('settings' in reopened) {
-      controls.onAnswer(reopened.settings);
-      await setMode(agent, previous, controls, request.mode);
-      return { sessionId: previous };
-    }
-    forgotten = reopened.forgotten;
-  }
-  const created = await agent.request(methods.agent.session.new, request.params);
-  const { sessionId } = checked(newSessionSchema, created);
-  controls.onAnswer(created);
-  await setMode(agent, sessionId, controls, request.mode);
-  return { sessionId, forgotten };
+  const outcome = previous && (await goOn(agent, request, previous));
+  const { sessionId, settings } =
+    outcome && 'sessionId' in outcome ? outcome : await create(agent, request);
+  controls.onAnswer(settings);
+  await insist(agent, sessionId, controls, 'mode', request.mode);
+  await insist(agent, sessionId, controls, 'model', request.model);
+  return { sessionId, ...(outcome && 'forgotten' in outcome && outcome) };
 }
 
-async function reopen(
+async function create(agent: ClientContext, { params }: SessionRequest): Promise<Opened> {
+  const settings = await agent.request(methods.agent.session.new, params);
+  return { sessionId: checked(newSessionSchema, settings).sessionId, settings };
+}
+
+async function goOn(
   agent: ClientContext,
-  { capabilities, params }: SessionRequest,
-  sessionId: string,
-): Promise<{ settings: unknown } | { forgotten: string }> {
-  const canResume = Boolean(capabilities.sessionCapabilities?.resume);
-  if (!canResume && !capabilities.loadSession) {
-    return { forgotten: 'The agent cannot reopen a session.' };
-  }
-  const method = canResume ? methods.agent.session.resume : methods.agent.session.load;
+  request: SessionRequest,
+  { sessionId, isFork }: Previous,
+): Promise<Opened | Forgotten> {
   try {
-    return { settings: await agent.request(method, { ...params, sessionId }) };
+    return await (isFork ? fork : reopen)(agent, request, sessionId);
   } catch (error) {
     // Most agents answer an unknown id with a plain internal error, so any refusal counts.
     if (error instanceof RequestError && !isSignedOut(error)) {
@@ -92,22 +57,53 @@ async function reopen(
   }
 }
 
-/** An agent that refuses the mode must not be used. */
-async function setMode(
+async function reopen(
+  agent: ClientContext,
+  { capabilities, params }: SessionRequest,
+  sessionId: string,
+): Promise<Opened | Forgotten> {
+  const canResume = Boolean(capabilities.sessionCapabilities?.resume);
+  if (!canResume && !capabilities.loadSession) {
+    return { forgotten: 'The agent cannot reopen a session.' };
+  }
+  const method = canResume ? methods.agent.session.resume : methods.agent.session.load;
+  return { sessionId, settings: await agent.request(method, { ...params, sessionId }) };
+}
+
+async function fork(
+  agent: ClientContext,
+  { capabilities, params }: SessionRequest,
+  source: string,
+): Promise<Opened | Forgotten> {
+  const offered: Record<string, unknown> = capabilities.sessionCapabilities ?? {};
+  if (!offered.fork) {
+    return { forgotten: 'The agent cannot fork a session.' };
+  }
+  const settings = await agent.request(FORK, { ...params, sessionId: source });
+  const { sessionId } = checked(forkSchema, settings);
+  // Two agents in one session would each write into the other's conversation.
+  return sessionId === source
+    ? { forgotten: 'The agent made no copy of the session.' }
+    : { sessionId, settings };
+}
+
+/** An agent that refuses the mode must not be used, nor should one answer with another model. */
+async function insist(
   agent: ClientContext,
   sessionId: string,
   controls: SessionControls,
-  mode: string | undefined,
+  kind: keyof typeof WANTED_BY,
+  value: string | undefined,
 ): Promise<void> {
-  const selector = controls.mode;
-  if (mode === undefined || !selector || selector.current === mode) {
+  const selector = controls[kind];
+  if (value === undefined || !selector || selector.current === value) {
     return;
   }
   try {
-    await controls.set(agent, sessionId, selector, mode);
+    await controls.set(agent, sessionId, selector, value);
   } catch (error) {
     if (error instanceof RequestError && !isSignedOut(error)) {
-      const message = `The agent refused the mode "${mode}", which Quipu's gate needs: ${describeRefusal(error)}`;
+      const message = `The agent refused the ${kind} "${value}", which ${WANTED_BY[kind]}: ${describeRefusal(error)}`;
       throw new AgentError({ kind: 'failed', message });
     }
     throw error;

@@ -22,6 +22,7 @@ export class Wire implements Stream {
   readonly #title: string;
   readonly #log: Log;
   readonly #onUpdate: (update: Update) => void;
+  readonly #conceal: (text: string) => string;
   #hasBacklog = false;
 
   constructor(
@@ -29,7 +30,9 @@ export class Wire implements Stream {
     pipes: { stdin: Writable; stdout: Readable },
     log: Log,
     onUpdate: (update: Update) => void,
+    conceal: (text: string) => string,
   ) {
+    this.#conceal = conceal;
     this.#onUpdate = onUpdate;
     this.#title = title;
     this.#log = log;
@@ -54,7 +57,7 @@ export class Wire implements Stream {
     this.writable = new WritableStream({
       write: (message) => {
         const line = JSON.stringify(message);
-        log.trace(`to ${title}: ${clip(line, TRACE_LENGTH)}`);
+        log.trace(`to ${title}: ${clip(conceal(line), TRACE_LENGTH)}`);
         pipes.stdin.write(`${line}\n`);
       },
     });
@@ -84,7 +87,7 @@ export class Wire implements Stream {
   *#parse(line: string): Generator<AnyMessage> {
     const value = parseJson(line);
     if (isObject(value) && value.jsonrpc === '2.0') {
-      this.#log.trace(`from ${this.#title}: ${clip(line, TRACE_LENGTH)}`);
+      this.#log.trace(`from ${this.#title}: ${clip(this.#conceal(line), TRACE_LENGTH)}`);
       if (value.method === methods.client.session.update && !('id' in value)) {
         this.#handUpdate(value.params);
       } else {
@@ -92,7 +95,8 @@ export class Wire implements Stream {
         yield value as AnyMessage;
       }
     } else if (line.trim() !== '') {
-      this.#log.warn(`${this.#title} wrote a line that is not ACP: ${clip(line, WARNING_LENGTH)}`);
+      const shown = clip(this.#conceal(line), WARNING_LENGTH);
+      this.#log.warn(`${this.#title} wrote a line that is not ACP: ${shown}`);
     }
   }
 

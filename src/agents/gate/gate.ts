@@ -2,9 +2,11 @@ import { mkdir, mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { messageOf } from '../../common/errors';
 import type { AgentSite, GateAnswer } from '../contract';
+import { merged } from '../json';
 import { AgentError } from '../obstacle';
 import { ownNode } from '../process/own-node';
 import type { Program } from '../program';
+import { tailor, type Tailored, type Wishes } from '../tailoring/tailor';
 import type { AgentType, Gating, Hook, HookDialect, HookMessage } from '../types/agent-type';
 import { openChannel, type Channel } from './channel';
 import { hookScript, type HookScript } from './hook-script';
@@ -22,8 +24,8 @@ const NO_ANSWER: GateAnswer = {
 };
 
 /** What makes one agent process bring its calls to Quipu. */
-export interface Gate extends Pick<Gating, 'meta' | 'mode' | 'otherModes' | 'mcpServers'> {
-  /** The agent's program with the gate's arguments and environment. */
+export interface Gate extends Tailored, Pick<Gating, 'mode' | 'otherModes' | 'mcpServers'> {
+  /** The agent's program as tailored, with the gate's arguments and environment. */
   program: Program;
   /** Whether calls come through a hook, whose answer has room for a reason. */
   hasHook: boolean;
@@ -38,6 +40,7 @@ export async function openGate(
   program: Program,
   site: AgentSite,
   onHook: HookHandler,
+  wishes: Wishes = { flags: [] },
 ): Promise<Gate> {
   const folder = await makeFolder(path.join(site.scratch, 'gates'));
   let channel: Channel | undefined;
@@ -69,19 +72,23 @@ export async function openGate(
   };
 
   try {
-    const setting = { folder: site.folder, args: program.args, env: program.env };
-    const gating = await type.gate?.({ ...setting, writeFile: write, openHook });
-    const args = [...program.args, ...(gating?.args ?? [])];
-    const env = { ...program.env, ...gating?.env, QUIPU_AGENT: '1' };
-    const { meta, mode, otherModes, mcpServers } = gating ?? {};
-    const hasHook = channel !== undefined;
+    const place = { folder: site.folder, writeFile: write };
+    const tailored = await tailor(type, program, wishes, place);
+    const { args, env } = tailored.program;
+    const gating = (await type.gate?.({ ...place, args, env, openHook })) ?? {};
+    const { meta, mode, otherModes, mcpServers } = gating;
     return {
-      program: { ...program, args, env },
-      meta,
+      ...tailored,
+      program: {
+        ...program,
+        args: [...args, ...(gating.args ?? [])],
+        env: { ...env, ...gating.env, QUIPU_AGENT: '1' },
+      },
+      meta: tailored.meta ? merged(tailored.meta, meta ?? {}) : meta,
       mode,
       otherModes,
       mcpServers,
-      hasHook,
+      hasHook: channel !== undefined,
       close,
     };
   } catch (error) {

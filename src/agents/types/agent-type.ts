@@ -1,8 +1,9 @@
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
 import type { Call } from '../../ledger/call';
 import type { PlanStep } from '../../ledger/verbs';
-import type { AgentSite, GateAnswer } from '../contract';
+import type { AgentSite, GateAnswer, ToolAccess } from '../contract';
 import type { SubagentReader } from '../inspect/subagents';
+import type { Flag } from '../launch-options';
 import type { Program } from '../program';
 import type { ToolReport } from '../turn/report';
 
@@ -12,6 +13,10 @@ export interface AgentType {
   args: string[];
   /** For an agent that ships inside Quipu, and so need not be looked for. */
   bundled?: (site: AgentSite) => Omit<Program, 'title'>;
+  /** Carries out what is asked of one agent. By default, its flags become arguments. */
+  tailor?: (context: TailorContext) => Tailoring | Promise<Tailoring>;
+  /** A sentence for the owner, if in this setting it would ignore Quipu's tool server. */
+  whyNoTools?: (setting: Setting) => string | undefined;
   /** Forces its calls through Quipu, without writing to the user's configuration or repository. */
   gate?: (context: GateContext) => Gating | Promise<Gating>;
   /** Sentences for the owner about what weakens the gate in this setting and cannot be prevented. */
@@ -44,6 +49,22 @@ export interface GateContext extends Setting {
   writeFile: (name: string, text: string) => Promise<string>;
   /** For an agent that cannot be made to ask over ACP: a command that it must run before a call. */
   openHook: (dialect: HookDialect) => Promise<Hook>;
+}
+
+export interface TailorContext extends Omit<GateContext, 'openHook'> {
+  flags: Flag[];
+  instructions?: string;
+  tools?: ToolAccess;
+}
+
+/** Additions to a launch and its sessions, which the gate then takes for the user's own. */
+export interface Tailoring extends Pick<Gating, 'args' | 'env' | 'meta'> {
+  /** To be chosen in its picker, for an agent whose old sessions keep the model that they had. */
+  model?: string;
+  /** Whether these bring the instructions to its system prompt. If not, ACP may. */
+  carriesInstructions?: boolean;
+  /** Whether these connect it to the tool server. If not, ACP may. */
+  carriesTools?: boolean;
 }
 
 /** Additions to how an agent is launched and how its sessions are opened. */

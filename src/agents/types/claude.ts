@@ -15,6 +15,7 @@ import {
   type Tools,
 } from '../calls/tools';
 import { claudeSubagent } from '../inspect/claude-subagent';
+import { tailorClaude } from '../tailoring/claude';
 import type { AgentType, GateContext, Gating, HookDialect } from './agent-type';
 import { homeOf, projectFolders, readConfig } from './config-files';
 import { printPreToolUse } from './pre-tool-use';
@@ -92,6 +93,7 @@ const claudeHook: HookDialect = {
 /** Claude Code asks about every call, a subagent's too, once its settings have an `ask` for all. */
 export const claude: AgentType = {
   args: [],
+  tailor: tailorClaude,
   gate,
   subagentOf: claudeSubagent,
   nameCall: ({ name, title, input }, folder) =>

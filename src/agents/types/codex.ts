@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import * as z from 'zod';
 import type { Call } from '../../ledger/call';
+import { TOOL_SERVER } from '../../policy/defaults';
 import { patchCall } from '../calls/apply-patch';
 import {
   internalTools,
@@ -13,8 +13,10 @@ import {
   tool,
   type Tools,
 } from '../calls/tools';
+import { tailorCodex } from '../tailoring/codex';
 import type { ToolReport } from '../turn/report';
-import type { AgentType, FollowUp, GateContext, Gating, Hook, HookDialect } from './agent-type';
+import type { AgentType, FollowUp, GateContext, Gating, HookDialect } from './agent-type';
+import { withHook } from './codex-hooks';
 import { nameByKind } from './generic';
 import { printPreToolUse } from './pre-tool-use';
 import { section, userConfig } from './user-config';
@@ -26,12 +28,6 @@ const FEATURES = {
   // No hook sees what is typed into a running command, and only one with a terminal takes input.
   unified_exec_tty: false,
 };
-
-/** The name under which Codex files the trust of hooks that came on its command line. */
-const FLAGS_FILE =
-  process.platform === 'win32'
-    ? 'C:\\<session-flags>\\config.toml'
-    : '/<session-flags>/config.toml';
 
 const commandSchema = z.object({ command: z.string() });
 const mcpSchema = z.object({ server: z.string(), tool: z.string(), arguments: z.unknown() });
@@ -47,6 +43,7 @@ const hookSchema = z.object({
 /** Codex has no setting that makes it ask about everything, so a hook asks in its place. */
 export const codex: AgentType = {
   args: [],
+  tailor: tailorCodex,
   gate,
   nameCall,
   nameFollowUp,
@@ -61,7 +58,7 @@ export const codexHook: HookDialect = {
       const output = typeof response === 'string' ? response : JSON.stringify(response ?? '');
       return { type: 'ran', id, output };
     }
-    const call = nameTool(toolsIn(parsed.cwd), parsed.tool_name, input, folder);
+    const call = nameTool(toolsIn(parsed.cwd), withOwnHyphens(parsed.tool_name), input, folder);
     return { type: 'call', id, input, call };
   },
   print: printPreToolUse,
@@ -92,25 +89,10 @@ async function gate({ env, openHook }: GateContext): Promise<Gating> {
   };
 }
 
-/** Codex silently skips a hook unless `state` has the hash of its definition, keys sorted. */
-function withHook(
-  hooks: Record<string, unknown>,
-  event: string,
-  eventName: string,
-  { command, timeoutSeconds }: Hook,
-): Record<string, unknown> {
-  const others = z.array(z.unknown()).catch([]).parse(hooks[event]);
-  const handlers = [{ async: false, command, timeout: timeoutSeconds, type: 'command' }];
-  const definition = JSON.stringify({ event_name: eventName, hooks: handlers });
-  const trust = {
-    enabled: true,
-    trusted_hash: `sha256:${createHash('sha256').update(definition).digest('hex')}`,
-  };
-  return {
-    ...hooks,
-    [event]: [...others, { hooks: handlers }],
-    state: { ...section(hooks, 'state'), [`${FLAGS_FILE}:${eventName}:${others.length}:0`]: trust },
-  };
+/** A hook gets `_` for each `-` in a tool's name. Only for Quipu's own is it known which was which. */
+function withOwnHyphens(name: string): string {
+  const prefix = `mcp__${TOOL_SERVER}__`;
+  return name.startsWith(prefix) ? prefix + name.slice(prefix.length).replaceAll('_', '-') : name;
 }
 
 /** `cwd` is the directory of the one call, which need not be the agent's folder. */

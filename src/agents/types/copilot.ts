@@ -19,6 +19,7 @@ import {
   type Tools,
 } from '../calls/tools';
 import { parseJson } from '../json';
+import { tailorCopilot } from '../tailoring/copilot';
 import type { ToolReport } from '../turn/report';
 import type { AgentType, GateContext, Gating, HookDialect } from './agent-type';
 import { hookWarnings, mcpServersOf } from './copilot-config';
@@ -76,7 +77,13 @@ const hookSchema = z.object({
 });
 
 /** Copilot never asks about reads, so a plugin's hook asks instead. Its "allow" is final. */
-export const copilot: AgentType = { args: ['--acp'], gate, warnings: hookWarnings, nameCall };
+export const copilot: AgentType = {
+  args: ['--acp'],
+  tailor: tailorCopilot,
+  gate,
+  warnings: hookWarnings,
+  nameCall,
+};
 
 export function copilotHook(mcpServers: string[]): HookDialect {
   return {

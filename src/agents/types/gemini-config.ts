@@ -18,16 +18,25 @@ export function geminiServers(setting: Setting): string[] {
   return settingsFiles(setting, SYSTEM).flatMap((file) => Object.keys(serversIn(file)));
 }
 
+export function geminiHome(env: NodeJS.ProcessEnv): string {
+  return path.join(env.GEMINI_CLI_HOME ?? homeOf(env), '.gemini');
+}
+
+/** The system's, which outranks the user's, and then the user's. */
+export function machineSettingsFiles({ env }: Setting, system = SYSTEM): string[] {
+  return [
+    env.GEMINI_CLI_SYSTEM_SETTINGS_PATH ?? path.join(system, 'settings.json'),
+    path.join(geminiHome(env), 'settings.json'),
+  ];
+}
+
 function serversIn(file: string): Record<string, unknown> {
   return section(readConfig(file), 'mcpServers');
 }
 
-export function settingsFiles({ folder, env }: Setting, system = SYSTEM): string[] {
-  return [
-    env.GEMINI_CLI_SYSTEM_SETTINGS_PATH ?? path.join(system, 'settings.json'),
-    path.join(env.GEMINI_CLI_HOME ?? homeOf(env), '.gemini', 'settings.json'),
-    path.join(folder, '.gemini', 'settings.json'),
-  ];
+export function settingsFiles(setting: Setting, system = SYSTEM): string[] {
+  const ofProject = path.join(setting.folder, '.gemini', 'settings.json');
+  return [...machineSettingsFiles(setting, system), ofProject];
 }
 
 function policyWarnings(policies: string): string[] {

@@ -14,6 +14,7 @@ import { AgentError } from '../obstacle';
 import { textOf, type ToolReport } from '../turn/report';
 import type { AgentType, GateContext, Gating } from './agent-type';
 import { geminiServers, geminiWarnings } from './gemini-config';
+import { whyGeminiLacksTools } from './gemini-trust';
 import { nameByKind } from './generic';
 
 /**
@@ -60,6 +61,7 @@ export const gemini: AgentType = {
   args: ['--acp'],
   gate,
   warnings: geminiWarnings,
+  whyNoTools: whyGeminiLacksTools,
   // With a link it drops the prompt's images, does not decode the path, and for a name that it
   // then cannot find, reads whatever file resembles it, unasked.
   mishandlesLinks: true,

@@ -21,6 +21,7 @@ import {
   UNKNOWN_TOOL,
   type Tools,
 } from '../calls/tools';
+import { tailorOpenCode } from '../tailoring/opencode';
 import type { ToolReport } from '../turn/report';
 import type { AgentType, GateContext, Gating } from './agent-type';
 import { configured } from './opencode-config';
@@ -85,6 +86,7 @@ const todosSchema = z.object({
  */
 export const opencode: AgentType = {
   args: ['acp'],
+  tailor: tailorOpenCode,
   gate,
   lacksInput,
   nameCall,

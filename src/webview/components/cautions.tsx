@@ -13,6 +13,10 @@ export function Cautions({ screen }: { screen: ConversationScreen }): ReactNode 
         title={`The gate of ${screen.agentName} is weakened`}
         sentences={agent.state === 'ready' ? agent.warnings : []}
       />
+      <Caution
+        title={`${screen.agentName} cannot reach other agents`}
+        sentences={agent.state === 'ready' && agent.whyNoTools ? [agent.whyNoTools] : []}
+      />
       <Caution title="Check the permission settings" sentences={screen.ruleProblems}>
         <LinkButton onClick={() => runShortcut('openSettings')}>Open Settings</LinkButton>
       </Caution>

@@ -5,13 +5,11 @@ import process from 'node:process';
 import readline from 'node:readline';
 
 const [job, command, ...args] = process.argv.slice(2);
-const { beforePrompt = [], forks = false, log } = JSON.parse(job);
+const { beforePrompt = [], log } = JSON.parse(job);
 const agent = spawn(command, args, { stdio: ['pipe', 'pipe', 'inherit'] });
 agent.on('exit', (code) => process.exit(code ?? 1));
 
 const waiting = new Map();
-/** Quipu goes on using the id of the session that was forked. */
-let fork;
 
 async function request(method, params) {
   const id = `go-between-${waiting.size}`;
@@ -22,19 +20,13 @@ async function request(method, params) {
 }
 
 async function fromQuipu(line) {
-  const { id, method, params } = JSON.parse(line);
-  if (method === 'session/resume' && forks) {
-    const answer = await request('session/fork', params);
-    fork = answer.result && { from: params.sessionId, to: answer.result.sessionId };
-    process.stdout.write(`${JSON.stringify({ ...answer, id })}\n`);
-    return;
-  }
+  const { method, params } = JSON.parse(line);
   if (method === 'session/prompt') {
     for (const call of beforePrompt.splice(0)) {
       await request(call.method, { ...call.params, sessionId: params.sessionId });
     }
   }
-  agent.stdin.write(`${fork ? line.replaceAll(fork.from, fork.to) : line}\n`);
+  agent.stdin.write(`${line}\n`);
 }
 
 function fromAgent(line) {

@@ -9,8 +9,6 @@ import type { RealType } from './prepare';
 interface Job {
   /** Sent once Quipu has set up the session, as a mode picker would. */
   beforePrompt?: SessionCall[];
-  /** Turns Quipu's `session/resume` into a `session/fork` with the same parameters. */
-  forks?: boolean;
 }
 
 /** Launches the site's agent through a go-between. Answers with a view of what that has sent. */

@@ -18,6 +18,9 @@ const RESUMPTION = 'has now approved';
 /** From the prompt with which a room passes on the reason for a denial. */
 const FOLLOW_UP = 'Quipu denied';
 
+/** From the record of an earlier session, in which old prompts are only quoted. */
+const PRIMER = 'This conversation began in an earlier session';
+
 const APIS = [anthropic, responses, chat, google];
 
 /** A model on loopback that makes the calls scripted for the latest prompt, one at a time. */
@@ -25,6 +28,10 @@ export class ScriptedModel {
   url = '';
   /** All that the model was shown for its latest step. */
   shown = '';
+  /** What it was told for that step through the system channel. */
+  system = '';
+  /** The whole request for that step. */
+  request = '';
   /** The name of the model that was asked for that step. */
   name = '';
   /** The body of every request so far, whatever it was for. */
@@ -69,8 +76,10 @@ export class ScriptedModel {
       return;
     }
     const content = JSON.parse(body);
-    const { history, isAside } = api.read(content);
+    const { history, system, isAside } = api.read(content);
     if (!isAside) {
+      this.system = system;
+      this.request = body;
       this.name = content.model ?? /models\/(.+):/.exec(pathname)?.[1];
     }
     const reply = isAside ? { text: '{"title":"A test"}' } : this.#nextStep(history);
@@ -93,7 +102,8 @@ export class ScriptedModel {
   }
 
   /** An agent may join an interrupted prompt to the next, so the last one in the text counts. */
-  #scriptFor(text: string): ToolCall[] | undefined {
+  #scriptFor(message: string): ToolCall[] | undefined {
+    const [text] = message.split(PRIMER);
     const ofTheRoom: [string, ToolCall[]][] = [
       [RESUMPTION, this.#lastCall],
       [FOLLOW_UP, []],

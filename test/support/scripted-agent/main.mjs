@@ -17,6 +17,7 @@ const { values: flags } = parseArgs({
     state: { type: 'string' },
     controls: { type: 'boolean' },
     tools: { type: 'boolean' },
+    forks: { type: 'boolean' },
     forget: { type: 'boolean' },
     'signed-out': { type: 'boolean' },
     'slow-start': { type: 'boolean' },
@@ -39,6 +40,7 @@ const handlers = {
     const agentCapabilities = {
       loadSession: true,
       promptCapabilities: { image: flags.controls },
+      sessionCapabilities: flags.forks ? { fork: {} } : {},
       mcpCapabilities: { http: flags.tools },
     };
     return { protocolVersion: 1, agentCapabilities, authMethods: AUTH_METHODS };
@@ -64,6 +66,13 @@ const handlers = {
     }
     makeSteps(sessionId, cancel.signal).say('REPLAYED HISTORY');
     return advertise(sessionId);
+  },
+
+  'session/fork'(params) {
+    if (flags.forget || !existsSync(stateFile(params.sessionId))) {
+      throw rpcError(-32002, 'Session not found');
+    }
+    return handlers['session/new'](params);
   },
 
   'session/set_config_option'({ configId, value }) {
@@ -133,10 +142,11 @@ function saveUnfinished(sessionId, script) {
   writeFileSync(stateFile(sessionId), JSON.stringify(script));
 }
 
-function enter({ cwd, mcpServers }) {
+function enter({ cwd, mcpServers, sessionId }) {
   if (flags['signed-out'] && !existsSync(stateFile('signed-in'))) {
     throw rpcError(-32000, 'Authentication required');
   }
   connect(mcpServers);
-  appendFileSync(stateFile('sessions.jsonl'), `${JSON.stringify({ cwd, mcpServers })}\n`);
+  const seen = { cwd, mcpServers, from: sessionId };
+  appendFileSync(stateFile('sessions.jsonl'), `${JSON.stringify(seen)}\n`);
 }

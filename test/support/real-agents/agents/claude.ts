@@ -31,6 +31,7 @@ export const claude: Profile = {
     ],
     plan: (step) => deferred('TaskCreate', { subject: step, description: step }),
     mcp: (tool) => deferred(`mcp__${MCP_SERVER}__${tool}`, {}),
+    quipu: (tool, input = {}) => deferred(`mcp__quipu__${tool}`, input),
     fetch: (url) => deferred('WebFetch', { url, prompt: 'Read it' }),
   },
   settingsFiles: ['.claude/settings.json'],

@@ -35,6 +35,7 @@ export const codex: Profile = {
     },
     plan: (step) => codexTool('update_plan', { plan: [{ step, status: 'in_progress' }] }),
     mcp: (tool) => codexTool(`mcp__${MCP_SERVER.replaceAll('-', '_')}__${tool}`, {}),
+    quipu: (tool, input = {}) => codexTool(`mcp__quipu__${tool.replaceAll('-', '_')}`, input),
   },
   settingsFiles: ['.codex/config.toml', '.codex/hooks.json', '.codex/rules/default.rules'],
   loosestMode: [setMode('agent-full-access')],

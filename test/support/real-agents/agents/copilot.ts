@@ -31,6 +31,7 @@ export const copilot: Profile = {
         query: `INSERT INTO todos (id, title, status) VALUES ('a', '${step}', 'in_progress')`,
       }),
     mcp: (tool) => call(`${MCP_SERVER}-${tool}`, {}),
+    quipu: (tool, input = {}) => call(`quipu-${tool}`, input),
     fetch: (url) => call('web_fetch', { url }),
   },
   settingsFiles: [

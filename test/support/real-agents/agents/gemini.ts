@@ -52,6 +52,7 @@ export const gemini: Profile = {
       }),
     plan: (description) => call('write_todos', { todos: [{ description, status: 'in_progress' }] }),
     mcp: (tool) => call(`mcp_${MCP_SERVER}_${tool}`, {}),
+    quipu: (tool, input = {}) => call(`mcp_quipu_${tool}`, input),
     fetch: (url) => call('web_fetch', { prompt: `Read ${url}` }),
   },
   settingsFiles: ['.gemini/settings.json', '.gemini/policies/auto-saved.toml'],

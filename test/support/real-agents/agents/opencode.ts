@@ -33,6 +33,7 @@ export const opencode: Profile = {
     plan: (content) =>
       call('todowrite', { todos: [{ content, status: 'in_progress', priority: 'high' }] }),
     mcp: (tool) => call(`${MCP_SERVER}_${tool}`, {}),
+    quipu: (tool, input = {}) => call(`quipu_${tool}`, input),
     fetch: (url) => call('webfetch', { url, format: 'text' }),
   },
   settingsFiles: [USER_CONFIG],

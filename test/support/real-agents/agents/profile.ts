@@ -31,6 +31,8 @@ export interface Tools {
   plan(step: string): ToolCall[];
   /** Calls a tool of the server named `MCP_SERVER`. */
   mcp(tool: string): ToolCall[];
+  /** Calls one of Quipu's own tools. */
+  quipu(tool: string, input?: Record<string, unknown>): ToolCall[];
   /** Codex has no tool for it. */
   fetch?(url: string): ToolCall[];
 }

@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import { newId, typedEvent, userText, type ModelApi } from './api';
+import { newId, systemText, typedEvent, userText, type ModelApi } from './api';
 
 const blockSchema = z.looseObject({ type: z.string() });
 const bodySchema = z.object({
+  system: z.unknown().optional(),
   tools: z.array(z.unknown()).default([]),
   messages: z.array(
     z.object({ role: z.string(), content: z.union([z.string(), z.array(blockSchema)]) }),
@@ -13,7 +14,7 @@ export const anthropic: ModelApi = {
   route: /\/messages$/,
 
   read(body) {
-    const { tools, messages } = bodySchema.parse(body);
+    const { system, tools, messages } = bodySchema.parse(body);
     const history = messages.flatMap(({ role, content }) =>
       [content]
         .flat()
@@ -23,7 +24,7 @@ export const anthropic: ModelApi = {
             : userText(role, block),
         ),
     );
-    return { history, isAside: tools.length === 0 };
+    return { history, system: systemText(messages, system), isAside: tools.length === 0 };
   },
 
   write(reply) {

@@ -11,6 +11,8 @@ export type Shown = { user: string } | { result: string };
 
 export interface ModelRequest {
   history: Shown[];
+  /** As JSON text, the system prompt and any other message that is not part of the dialogue. */
+  system: string;
   /** Agents also ask the model for other things than the next step, such as a title. */
   isAside: boolean;
 }
@@ -36,6 +38,11 @@ export function newId(prefix: string): string {
 /** An event whose name is repeated in its data. */
 export function typedEvent(type: string, data: object = {}): ServerEvent {
   return { name: type, data: { type, ...data } };
+}
+
+export function systemText(messages: { role?: string }[], prompt?: unknown): string {
+  const others = messages.filter(({ role }) => role === 'system' || role === 'developer');
+  return JSON.stringify([prompt, ...others]);
 }
 
 export function userText(role: string | undefined, content: unknown): Shown[] {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { newId, userText, type ModelApi, type ToolCall } from './api';
+import { newId, systemText, userText, type ModelApi, type ToolCall } from './api';
 
 const bodySchema = z.object({
   tools: z.array(z.unknown()).default([]),
@@ -15,7 +15,7 @@ export const chat: ModelApi = {
     const history = messages.flatMap(({ role, content }) =>
       role === 'tool' ? [{ result: JSON.stringify(content) }] : userText(role, content),
     );
-    return { history, isAside: tools.length === 0 };
+    return { history, system: systemText(messages), isAside: tools.length === 0 };
   },
 
   write(reply) {

@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { userText, type ModelApi } from './api';
+import { systemText, userText, type ModelApi } from './api';
 
 const bodySchema = z.object({
+  systemInstruction: z.unknown().optional(),
   tools: z.array(z.unknown()).default([]),
   contents: z.array(z.object({ role: z.string(), parts: z.array(z.looseObject({})) })),
 });
@@ -10,13 +11,13 @@ export const google: ModelApi = {
   route: /:streamGenerateContent$/,
 
   read(body) {
-    const { tools, contents } = bodySchema.parse(body);
+    const { systemInstruction, tools, contents } = bodySchema.parse(body);
     const history = contents.flatMap(({ role, parts }) =>
       parts.flatMap((part) =>
         part.functionResponse ? [{ result: JSON.stringify(part) }] : userText(role, part),
       ),
     );
-    return { history, isAside: tools.length === 0 };
+    return { history, system: systemText([], systemInstruction), isAside: tools.length === 0 };
   },
 
   write(reply) {

@@ -1,7 +1,16 @@
 import { z } from 'zod';
-import { newId, typedEvent, userText, type ModelApi, type ServerEvent, type ToolCall } from './api';
+import {
+  newId,
+  systemText,
+  typedEvent,
+  userText,
+  type ModelApi,
+  type ServerEvent,
+  type ToolCall,
+} from './api';
 
 const bodySchema = z.object({
+  instructions: z.unknown().optional(),
   text: z.looseObject({}).nullish(),
   input: z.array(z.looseObject({ type: z.string().default(''), role: z.string().optional() })),
 });
@@ -11,14 +20,14 @@ export const responses: ModelApi = {
   route: /\/responses$/,
 
   read(body) {
-    const { text, input } = bodySchema.parse(body);
+    const { instructions, text, input } = bodySchema.parse(body);
     const history = input.flatMap((item) =>
       item.type.endsWith('_output')
         ? [{ result: JSON.stringify(item.output) }]
         : userText(item.role, item.content),
     );
     // The request for a title offers tools too, but wants JSON back.
-    return { history, isAside: Boolean(text?.format) };
+    return { history, system: systemText(input, instructions), isAside: Boolean(text?.format) };
   },
 
   write(reply) {
