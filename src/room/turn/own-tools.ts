@@ -74,7 +74,8 @@ function fits(call: Call, name: string, input: unknown): boolean {
     return false;
   }
   try {
-    return isDeepStrictEqual(JSON.parse(call.input), input);
+    // A call without arguments is recorded with no input.
+    return isDeepStrictEqual(JSON.parse(call.input || '{}'), input);
   } catch {
     // Gemini CLI tells of the arguments only in prose.
     return true;
