@@ -1,21 +1,31 @@
-import type { RoomClient, RoomOptions } from '../room/client';
-import { openRoom } from '../room/room';
+import type { RoomOptions } from '../room/client';
+import { isStartedByRoom } from '../room/remote/ancestry';
+import { joinRoom, type SharedRoom } from '../room/remote/shared-room';
+import type { Invocation } from './command';
 
-export function refuseAgents(): void {
+const OWN_TERMINAL = 'an agent may not act as the owner. Run it from your own terminal.';
+
+export async function refuseAgents({ home, folder }: Invocation): Promise<void> {
   if (process.env.QUIPU_AGENT) {
-    throw new Error(
-      'An agent started this command (QUIPU_AGENT is set), and an agent may not act as the ' +
-        'owner. Run it from your own terminal.',
-    );
+    throw new Error(`An agent started this command (QUIPU_AGENT is set), and ${OWN_TERMINAL}`);
+  }
+  if (await isStartedByRoom(home, folder)) {
+    throw new Error(`A process of this room started this command, and ${OWN_TERMINAL}`);
   }
 }
 
-/** When both the work and the closing fail, the first failure is the cause to report. */
+/**
+ * Works in the room as its holder, or as a client of the process that is. When both the work and
+ * the closing fail, the first failure is the cause to report.
+ */
 export async function withRoom(
   options: RoomOptions,
-  work: (room: RoomClient) => Promise<void>,
+  { kind, signal }: { kind: 'command' | 'server'; signal?: AbortSignal },
+  work: (room: SharedRoom) => Promise<void>,
 ): Promise<void> {
-  const room = await openRoom(options);
+  const room = await joinRoom(options, kind, { signal }).catch((error: unknown) => {
+    throw error === signal?.reason ? new Error('Interrupted before the room was open.') : error;
+  });
   try {
     await work(room);
   } catch (error) {

@@ -8,11 +8,14 @@ import { UsageError, type Command } from './command';
 import { commandHelp, overallHelp } from './help';
 import { Output } from './output';
 import { policy } from './policy/policy';
+import { serve } from './serve';
 import { timeline } from './timeline';
 import { verify } from './verify';
 import { why } from './why';
 
-const COMMANDS = new Map<string, Command>(Object.entries({ ask, policy, timeline, why, verify }));
+const COMMANDS = new Map<string, Command>(
+  Object.entries({ ask, serve, policy, timeline, why, verify }),
+);
 
 async function main(args: string[]): Promise<number> {
   const output = new Output();

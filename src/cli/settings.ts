@@ -2,11 +2,12 @@ import { statSync } from 'node:fs';
 import path from 'node:path';
 import { messageOf } from '../common/errors';
 import type { RoomOptions } from '../room/client';
+import { SettingsFile } from '../room/settings-file';
 import type { Invocation } from './command';
-import { SettingsFile } from './settings-file';
 
 /** The user's settings and the repository's, read at each use so that a change counts at once. */
 export class Settings {
+  readonly userFile: string;
   readonly #invocation: Invocation;
   readonly #readUser: () => SettingsFile;
   readonly #readRepository: () => SettingsFile[];
@@ -17,6 +18,7 @@ export class Settings {
     const given = values.get('settings');
     const userFile = path.resolve(given ?? path.join(home, 'settings.json'));
     const repositoryFile = path.join(folder, '.vscode', 'settings.json');
+    this.userFile = userFile;
     this.#invocation = invocation;
     this.#readUser = rereader(userFile, { mayBeAbsent: given === undefined });
     this.#readRepository = () =>

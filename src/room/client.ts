@@ -32,13 +32,17 @@ export interface RoomClient {
   watchNews(listener: (news: News) => void): Disposable;
   /**
    * Resolves once the listener has had its `reset`. With `previews`, it gets an agent's new rows
-   * before they are on disk, placed after all others, and again with their true position.
+   * before they are on disk, placed after all others, and again with their true position. When
+   * the room changes hands, it gets another `reset`.
    */
   watchTranscript(
     scope: string,
     listener: (changes: TranscriptChange[]) => void,
     options?: { previews?: boolean },
   ): Promise<Disposable>;
-  /** Marks running turns as interrupted, ends all agents and gives up the lease. */
+  /**
+   * In the holder: marks running turns as interrupted, ends all agents and gives up the lease. A
+   * client of another process only leaves.
+   */
   close(): Promise<void>;
 }

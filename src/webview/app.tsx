@@ -51,16 +51,8 @@ export function App(): ReactNode {
       );
     case 'unavailable':
       return (
-        <Placeholder
-          icon={screen.isHeld ? 'lock' : 'error'}
-          title={
-            screen.isHeld
-              ? `“${screen.folderName}” is open elsewhere`
-              : `Cannot open the record of “${screen.folderName}”`
-          }
-        >
+        <Placeholder icon="error" title={`Cannot open the record of “${screen.folderName}”`}>
           <p role="alert">{screen.cause}</p>
-          {screen.isHeld && <p>It opens here by itself as soon as it is free.</p>}
           <Button isPrimary onClick={() => runShortcut('retryRoom')}>
             Retry
           </Button>

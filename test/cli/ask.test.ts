@@ -183,12 +183,6 @@ describe('a failure exits with 1, and names the cause', () => {
     expect(await complaintOf(new Shell(), 'fail Out of credit')).toContain('Out of credit');
   });
 
-  test('of a room that another process holds', async () => {
-    const shell = new Shell();
-    await shell.open();
-    expect(await complaintOf(shell)).toContain(`in use by process ${process.pid}`);
-  });
-
   test('of a ledger that cannot be written', async () => {
     const shell = new Shell();
     const run = shell.start('ask', 'stream 100000');

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { Chat, viewOf } from '../support/room';
 import { scriptedServer } from '../support/scripted-agent';
 import { Shell } from './shell';
 
@@ -71,7 +72,7 @@ describe('policy check', () => {
 describe('a remembered rule', () => {
   /** Leaves the room open, as an editor would. */
   async function remember(shell: Shell, reach: 'room' | 'conversation') {
-    const chat = await shell.chat();
+    const chat = await Chat.begin(await shell.join());
     const turn = await chat.send('write a.txt hello');
     await chat.room.run({
       type: 'settle',
@@ -85,15 +86,15 @@ describe('a remembered rule', () => {
     return { room: chat.room, listing: stdout, id: stdout.split(' ')[0] };
   }
 
-  test('is listed and counts while another process holds the room', async () => {
+  test('is listed, counts and can be revoked while another process holds the room', async () => {
     const shell = new Shell();
-    const { listing, id } = await remember(shell, 'room');
+    const { room, listing, id } = await remember(shell, 'room');
     expect(listing).toMatch(/^[0-9a-f]{10} {2}[\d-]{10} {2}Edit\(\*\.txt\) {2}for this room\n$/);
     expect((await shell.quipu('policy', 'check', 'Edit(b.txt)')).stdout).toBe(
       'allow\nEdit(*.txt) remembered for this room\n',
     );
-    const stderr = expect.stringMatching(/in use by process.*Revoke Remembered Rules/s);
-    expect(await shell.quipu('policy', 'revoke', id)).toMatchObject({ code: 1, stderr });
+    expect((await shell.quipu('policy', 'revoke', id)).code).toBe(0);
+    await expect.poll(() => viewOf(room).remembered).toEqual([]);
   });
 
   test('of one conversation is listed with its title, and counts nowhere else', async () => {

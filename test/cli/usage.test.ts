@@ -8,7 +8,7 @@ test('--help and --version answer on stdout', async () => {
   expect(await shell.quipu('--version')).toEqual({ code: 0, stdout: `${version}\n`, stderr: '' });
   const overall = await shell.quipu('--help');
   expect(overall).toMatchObject({ code: 0, stderr: '' });
-  for (const name of ['ask', 'policy', 'timeline', 'why', 'verify']) {
+  for (const name of ['ask', 'serve', 'policy', 'timeline', 'why', 'verify']) {
     expect(overall.stdout).toContain(`\n  ${name} `);
     const help = await shell.quipu(name, '-h');
     expect(help).toMatchObject({ code: 0, stdout: expect.stringMatching(`^Usage: quipu ${name}`) });

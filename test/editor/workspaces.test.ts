@@ -2,10 +2,9 @@ import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } fr
 import path from 'node:path';
 import { afterEach, expect, test } from 'vitest';
 import { roomStorage } from '../../src/room/home';
-import { openRoom } from '../../src/room/room';
 import { isAlive } from '../support/alive';
 import { useEditor } from '../support/editor/editor';
-import { DIST, ROOT } from '../support/sandbox';
+import { ROOT } from '../support/sandbox';
 import { agentPids, scriptedServer } from '../support/scripted-agent';
 
 const editor = useEditor(() => ({
@@ -77,28 +76,6 @@ test('each folder of a workspace has a room of its own', async () => {
   await window.treeRows().first().click();
   await window.treeRows('run touch here.txt').click();
   await panel.reply('In api.');
-});
-
-test('a room that another process holds opens by itself once it is free', async () => {
-  const folder = editor.folder('held');
-  const ignore = (): undefined => undefined;
-  const holder = await openRoom({
-    folder,
-    home: editor.quipuHome,
-    dist: DIST,
-    env: {},
-    setting: ignore,
-    repositorySettings: () => [],
-    log: { info: ignore, warn: ignore, trace: ignore },
-  });
-  await holder.run({ type: 'newConversation', agentType: 'demo' });
-  const window = await editor.open(folder);
-  await window.showQuipu();
-  expect(await window.panel.frame.getByRole('alert').innerText()).toContain(`${process.pid}`);
-  expect(await window.reviewLooks('room held')).toEqual([]);
-
-  await holder.close();
-  await window.panel.composer.waitFor();
 });
 
 test('a damaged store is named and kept, and Retry opens it once it is out of the way', async () => {

@@ -5,8 +5,10 @@ import { expect, onTestFinished } from 'vitest';
 import type { EndingRow, Row, ToolRow } from '../../src/ledger/folds/rows';
 import { readAll } from '../../src/ledger/reader';
 import { openSqliteStore } from '../../src/ledger/sqlite/sqlite-store';
-import type { RoomClient } from '../../src/room/client';
+import type { RoomClient, RoomOptions } from '../../src/room/client';
 import { roomStorage } from '../../src/room/home';
+import type { Party } from '../../src/room/remote/party';
+import { joinRoom, type SharedRoom } from '../../src/room/remote/shared-room';
 import { openRoom } from '../../src/room/room';
 import { applyChanges, type RoomView, type TranscriptChange } from '../../src/room/views';
 import { DIST, ROOT, tempFolder } from './sandbox';
@@ -54,19 +56,24 @@ export class Site {
     return path.join(this.folder, name);
   }
 
-  async open(): Promise<RoomClient> {
+  get options(): RoomOptions {
     const { folder, home, env, log } = this;
     const setting = (key: string) => this.settings[key];
     const repositorySettings = (key: string) => [this.repositorySettings[key]].filter(Boolean);
-    const room = await openRoom({
-      folder,
-      home,
-      dist: DIST,
-      env,
-      setting,
-      repositorySettings,
-      log,
-    });
+    return { folder, home, dist: DIST, env, setting, repositorySettings, log };
+  }
+
+  /** Holds the room, and serves it to nobody. */
+  async open(): Promise<RoomClient> {
+    const room = await openRoom(this.options);
+    onTestFinished(() => room.close());
+    return room;
+  }
+
+  /** Opens the room as a surface does. `settings` differ from those of the site. */
+  async join(kind: Party['kind'] = 'window', settings = {}): Promise<SharedRoom> {
+    const setting = (key: string) => ({ ...this.settings, ...settings })[key];
+    const room = await joinRoom({ ...this.options, setting }, kind);
     onTestFinished(() => room.close());
     return room;
   }
@@ -113,6 +120,11 @@ export class Chat {
     readonly room: RoomClient,
     readonly scope: string,
   ) {}
+
+  /** A new conversation with the default agent. */
+  static async begin(room: RoomClient): Promise<Chat> {
+    return Chat.watch(room, (await room.run({ type: 'newConversation' })).scope);
+  }
 
   static async watch(room: RoomClient, scope: string, { previews = false } = {}): Promise<Chat> {
     const chat = new Chat(room, scope);

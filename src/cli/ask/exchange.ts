@@ -1,17 +1,21 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { deferred } from '../../common/deferred';
 import { compare } from '../../ledger/folds/order';
 import type { EndingRow, Row } from '../../ledger/folds/rows';
-import type { RoomClient } from '../../room/client';
+import type { SharedRoom } from '../../room/remote/shared-room';
 import type { AgentState, Obstacle, RoomView, TranscriptChange } from '../../room/views';
 import type { Invocation } from '../command';
+import type { Interruptions } from '../interruptions';
 import { Approver } from './approver';
-import type { Interruptions } from './interruptions';
 import { describeObstacle } from './obstacle';
 import { Printer } from './printer';
 import { offerRemedy, repeatsDeclined } from './remedy';
 
+/** How long a command that must quit waits for the holder to hear that its turn should stop. */
+const LAST_WORD_MS = 2000;
+
 type ExchangeOptions = Invocation & {
-  room: RoomClient;
+  room: SharedRoom;
   scope: string;
   interruptions: Interruptions;
 };
@@ -32,6 +36,9 @@ export class Exchange {
   #ending = deferred<EndingRow>();
   /** Undefined while a retry has been asked for, and its turn has not appeared yet. */
   #turn: string | undefined = '';
+  #sending: Promise<void> | undefined;
+  /** Over a socket, the first rows of a turn can be handled before the answer that names it. */
+  #early: TranscriptChange[][] | undefined;
   #agent: AgentState | undefined;
   #obstacle: Obstacle | undefined;
 
@@ -46,7 +53,8 @@ export class Exchange {
 
   /** Resolves if the agent replied, and otherwise rejects with why not. */
   async run(text: string): Promise<void> {
-    const { stop, quit } = this.#options.interruptions;
+    const { room, interruptions } = this.#options;
+    const { stop, quit } = interruptions;
     stop.addEventListener('abort', () => this.#stop(), { signal: this.#done.signal });
     quit.addEventListener('abort', () => {
       this.#broken.reject(new Error(`The turn was interrupted by ${String(quit.reason)}.`));
@@ -55,6 +63,11 @@ export class Exchange {
       await Promise.race([this.#converse(text), this.#broken.promise]);
     } finally {
       this.#done.abort();
+      // The holder ends its turn by closing the room. A client's would run on.
+      if (quit.aborted && !room.isHolder) {
+        const deadline = sleep(LAST_WORD_MS, undefined, { ref: false });
+        await Promise.race([this.#withdraw().catch(() => undefined), deadline]);
+      }
     }
   }
 
@@ -65,7 +78,8 @@ export class Exchange {
     if (interruptions.stop.aborted || interruptions.quit.aborted) {
       throw new Error('Interrupted before the message was sent.');
     }
-    this.#turn = (await room.run({ type: 'send', scope, text, place: 'terminal' })).turn;
+    this.#sending = this.#send(text);
+    await this.#sending;
     let ending = await this.#ending.promise;
     while (ending.outcome === 'failed') {
       ending = await this.#recover(ending);
@@ -76,6 +90,15 @@ export class Exchange {
     if (ending.detail) {
       output.note(ending.detail);
     }
+  }
+
+  async #send(text: string): Promise<void> {
+    const { room, scope } = this.#options;
+    const early: TranscriptChange[][] = [];
+    this.#early = early;
+    this.#turn = (await room.run({ type: 'send', scope, text, place: 'terminal' })).turn;
+    this.#early = undefined;
+    early.forEach((changes) => this.#onChanges(changes));
   }
 
   /** Offers a remedy for each obstacle, and answers with how the turn ends when tried again. */
@@ -116,12 +139,26 @@ export class Exchange {
   }
 
   #stop(): void {
-    const { room, scope, output } = this.#options;
-    output.note('Stopping. Press Ctrl-C again not to wait for the agent.');
-    room.run({ type: 'stop', scope, place: 'terminal' }).catch(this.#broken.reject);
+    this.#options.output.note('Stopping. Press Ctrl-C again not to wait for the agent.');
+    this.#withdraw().catch(this.#broken.reject);
+  }
+
+  /** While the message is queued, the turn that runs is somebody else's, and must go on. */
+  async #withdraw(): Promise<void> {
+    const { room, scope } = this.#options;
+    if (!this.#sending) {
+      return;
+    }
+    await this.#sending;
+    await room
+      .run({ type: 'dropQueued', scope, turn: this.#turn ?? '' })
+      .catch(() => room.run({ type: 'stop', scope, place: 'terminal' }));
   }
 
   #onView({ agents, ruleProblems, trouble }: RoomView): void {
+    if (this.#done.signal.aborted) {
+      return;
+    }
     if (trouble) {
       // The ending is a record too, so it will not come.
       this.#broken.reject(
@@ -140,11 +177,25 @@ export class Exchange {
 
   /** A batch is in no order, and what is printed cannot be moved: older rows must be done first. */
   #onChanges(changes: TranscriptChange[]): void {
+    if (this.#early) {
+      this.#early.push(changes);
+      return;
+    }
+    for (const { rows } of changes.filter((change) => change.type === 'reset')) {
+      this.#catchUp(rows);
+    }
     for (const { id, text } of changes.filter((change) => change.type === 'text')) {
       this.#printer.showText(id, text);
     }
     const rows = changes.filter((change) => change.type === 'row').map(({ row }) => row);
     rows.sort((a, b) => compare(a.position, b.position)).forEach((row) => this.#onRow(row));
+  }
+
+  /** After the room has changed hands. To allow a call of a turn that is over would start another. */
+  #catchUp(rows: Row[]): void {
+    const isOver = rows.some((row) => row.kind === 'ending' && row.turn === this.#turn);
+    const kinds = isOver ? ['reply', 'ending'] : ['message', 'reply', 'tool', 'question'];
+    rows.filter(({ kind }) => kinds.includes(kind)).forEach((row) => this.#onRow(row));
   }
 
   #onRow(row: Row): void {
@@ -160,6 +211,8 @@ export class Exchange {
       const { room, scope } = this.#options;
       // It fails only if the agent has stopped waiting, or the room's trouble ends the turn.
       room.run({ type: 'answer', scope, question: row.id }).catch(() => undefined);
+    } else if (row.kind === 'message' && row.isDropped) {
+      this.#broken.reject(new Error('The message was dropped before its turn came.'));
     } else if (row.kind === 'ending' && row.next && !this.#options.interruptions.stop.aborted) {
       this.#turn = row.next;
     } else if (row.kind === 'ending') {

@@ -13,6 +13,8 @@ export class Printer {
   readonly #output: Output;
   readonly #folder: string;
   readonly #lastNotes = new Map<string, string>();
+  /** How much of each reply has been taken. */
+  readonly #lengths = new Map<string, number>();
   #reply: string | undefined;
   #heldBack = '';
 
@@ -39,8 +41,11 @@ export class Printer {
   showRow(row: Row): void {
     switch (row.kind) {
       case 'reply':
-        this.#startReply(row.id);
-        this.showText(row.id, row.text);
+        // It comes again, whole, when the room has changed hands.
+        if (!this.#lengths.has(row.id)) {
+          this.#startReply(row.id);
+        }
+        this.showText(row.id, row.text.slice(this.#lengths.get(row.id)));
         break;
       case 'thought':
         this.#note(row.id, 'Thinking…');
@@ -69,6 +74,7 @@ export class Printer {
 
   showText(id: string, addition: string): void {
     if (id === this.#reply) {
+      this.#lengths.set(id, (this.#lengths.get(id) ?? 0) + addition.length);
       const text = this.#heldBack + addition;
       this.#heldBack = UNFINISHED.exec(text.slice(-1))?.[0] ?? '';
       this.#output.write(

@@ -1,4 +1,3 @@
-import { LeaseHeldError } from '../../ledger/sqlite/lease';
 import { rememberedRules } from '../../room/permissions/explain';
 import type { RememberedRule } from '../../room/views';
 import { refuseAgents, withRoom } from '../as-owner';
@@ -8,8 +7,6 @@ import { Settings } from '../settings';
 import { dateOf, shortHash } from '../story/layout';
 import { Narrator } from '../story/narrator';
 import { exactLine } from '../text';
-
-const IN_EDITOR = 'If that is an editor, run "Quipu: List or Revoke Remembered Rules" in it.';
 
 /** A rule's ID here is the hash of the record that made it, so "quipu why" takes it too. */
 export async function list(invocation: Invocation): Promise<void> {
@@ -37,15 +34,11 @@ export async function revoke(invocation: Invocation): Promise<void> {
   if (!given) {
     throw new UsageError('An ID is needed. "quipu policy list" shows them.');
   }
-  refuseAgents();
+  await refuseAgents(invocation);
   const { roomOptions } = new Settings(invocation);
   // Looked up before the room opens, so that a mistake leaves no trace.
   const { id, rule } = findRule(await rememberedRules(roomOptions), given);
-  try {
-    await withRoom(roomOptions, (room) => room.run({ type: 'revokeRule', id }));
-  } catch (error) {
-    throw error instanceof LeaseHeldError ? new Error(`${error.message}\n${IN_EDITOR}`) : error;
-  }
+  await withRoom(roomOptions, { kind: 'command' }, (room) => room.run({ type: 'revokeRule', id }));
   invocation.output.line(`Revoked ${exactLine(rule)}`);
 }
 

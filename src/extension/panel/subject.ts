@@ -54,8 +54,8 @@ function subjectIn(room: FolderRoom, scope: string | undefined): Subject | undef
     case 'opening':
       return { room, screen: { kind: 'opening' } };
     case 'unavailable': {
-      const { cause, isHeld } = status;
-      return { room, screen: { kind: 'unavailable', folderName: room.folder.name, cause, isHeld } };
+      const { cause } = status;
+      return { room, screen: { kind: 'unavailable', folderName: room.folder.name, cause } };
     }
     case 'open': {
       const { view } = status;

@@ -50,7 +50,10 @@ export interface Partner {
 /** Opens a conversation without showing it. */
 export async function openConversation(room: FolderRoom, partner: Partner = {}): Promise<Address> {
   const client = await room.open();
-  const { scope } = await client.run({ type: 'newConversation', ...partner });
+  // Choosing among agents grants nothing, so this window's default goes before another holder's.
+  const preferred = client.isHolder ? undefined : room.settings.setting('quipu.defaultAgentType');
+  const agentType = partner.agentType ?? (typeof preferred === 'string' ? preferred : undefined);
+  const { scope } = await client.run({ type: 'newConversation', agent: partner.agent, agentType });
   // The agent starts while the user writes; the panel shows how that goes.
   client.run({ type: 'start', scope }).catch(showError);
   return { room: room.id, scope };

@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { messageOf } from '../../common/errors';
 import type { RoomClient, RoomOptions } from '../../room/client';
 import { roomStorage } from '../../room/home';
+import type { SharedRoom } from '../../room/remote/shared-room';
 import type { News, RoomView } from '../../room/views';
 import { folderSettings, type FolderSettings } from './folder-settings';
 
@@ -13,17 +14,19 @@ export type RoomStatus =
   | { state: 'closed' }
   | { state: 'opening' }
   | { state: 'open'; client: RoomClient; view: RoomView }
-  | { state: 'unavailable'; cause: string; isHeld: boolean };
+  | { state: 'unavailable'; cause: string };
 
-const HELD_RETRY_MS = 1500;
+const RETRY_MS = 1500;
+const LOOKOUT_MS = 500;
 
-/** The room of one workspace folder, which opens when it is first needed. */
+/** The room of one workspace folder, which opens when it is first needed, here or elsewhere. */
 export class FolderRoom {
   #status: RoomStatus = { state: 'closed' };
-  #opening: Promise<RoomClient> | undefined;
+  #opening: Promise<SharedRoom> | undefined;
   #watch: vscode.Disposable | undefined;
   #retryTimer: NodeJS.Timeout | undefined;
-  #isClosed = false;
+  #lookout: NodeJS.Timeout | undefined;
+  readonly #closing = new AbortController();
 
   constructor(
     readonly folder: vscode.WorkspaceFolder,
@@ -55,12 +58,26 @@ export class FolderRoom {
   }
 
   /** Opens the room unless it is open. After a failure, each call tries again. */
-  open(): Promise<RoomClient> {
-    if (this.#isClosed) {
-      return Promise.reject(new Error(`${this.folder.name} is no longer open in this window.`));
+  open(): Promise<SharedRoom> {
+    if (this.#closing.signal.aborted) {
+      return Promise.reject(this.#closing.signal.reason as Error);
     }
     this.#opening ??= this.#open();
     return this.#opening;
+  }
+
+  /**
+   * A room that was used before may have open requests, and processes left by a crash. One that
+   * another process uses for the first time should show here too.
+   */
+  openOnceUsed(): void {
+    const { fsPath } = this.folder.uri;
+    if (this.exists) {
+      void this.tryOpen();
+    } else if (existsSync(fsPath)) {
+      const storage = roomStorage(this.site.home, fsPath);
+      this.#lookout = setInterval(() => existsSync(storage) && void this.tryOpen(), LOOKOUT_MS);
+    }
   }
 
   /** For callers that follow `status`, where a failure shows. */
@@ -76,48 +93,48 @@ export class FolderRoom {
   }
 
   async close(): Promise<void> {
-    this.#isClosed = true;
+    this.#closing.abort(new Error(`${this.folder.name} is no longer open in this window.`));
+    clearInterval(this.#lookout);
     const client = await this.#opening?.catch(() => undefined);
     clearTimeout(this.#retryTimer);
     this.#watch?.dispose();
     await client?.close();
   }
 
-  async #open(): Promise<RoomClient> {
+  async #open(): Promise<SharedRoom> {
+    clearInterval(this.#lookout);
     clearTimeout(this.#retryTimer);
-    // A held room is tried again and again, and its explanation must not flicker meanwhile.
-    if (this.#status.state !== 'unavailable' || !this.#status.isHeld) {
+    // A room that is tried again and again keeps its explanation, which must not flicker.
+    if (!this.#retryTimer) {
       this.#setStatus({ state: 'opening' });
     }
+    this.#retryTimer = undefined;
     // Loaded here so that a window which never uses Quipu does not pay for it.
-    const { LeaseHeldError } = await import('../../ledger/sqlite/lease');
+    const { HolderError } = await import('../../room/remote/protocol');
     try {
-      const { openRoom } = await import('../../room/room');
-      const client = await openRoom({
-        ...this.site,
-        ...this.settings,
-        folder: this.folder.uri.fsPath,
-      });
+      const { joinRoom } = await import('../../room/remote/shared-room');
+      const options = { ...this.site, ...this.settings, folder: this.folder.uri.fsPath };
+      const client = await joinRoom(options, 'window', { signal: this.#closing.signal });
       this.#watch = vscode.Disposable.from(
         client.watchRoom((view) => this.#setStatus({ state: 'open', client, view })),
         client.watchNews(this.onNews),
       );
       return client;
     } catch (error) {
-      this.#fail(messageOf(error), error instanceof LeaseHeldError);
+      this.#fail(messageOf(error), error instanceof HolderError);
       throw error;
     }
   }
 
-  #fail(cause: string, isHeld: boolean): void {
+  #fail(cause: string, mayPass: boolean): void {
     this.#opening = undefined;
     if (this.#status.state !== 'unavailable' || this.#status.cause !== cause) {
       this.site.log.warn(`Cannot open the room of ${this.folder.uri.fsPath}: ${cause}`);
-      this.#setStatus({ state: 'unavailable', cause, isHeld });
+      this.#setStatus({ state: 'unavailable', cause });
     }
-    // After a reload, the old extension host may hold the room for a moment longer.
-    if (isHeld) {
-      this.#retryTimer = setTimeout(() => void this.tryOpen(), HELD_RETRY_MS);
+    // After an update, the old extension host may hold the room for a moment longer.
+    if (mayPass) {
+      this.#retryTimer = setTimeout(() => void this.tryOpen(), RETRY_MS);
     }
   }
 

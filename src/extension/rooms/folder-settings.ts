@@ -11,9 +11,7 @@ export function folderSettings(folder: vscode.Uri): FolderSettings {
   return {
     setting(key) {
       // Choosing among agents grants nothing, so a repository may.
-      return key === 'quipu.defaultAgentType'
-        ? configuration().get(key)
-        : configuration().inspect(key)?.globalValue;
+      return key === 'quipu.defaultAgentType' ? configuration().get(key) : userSetting(key);
     },
 
     repositorySettings(key) {
@@ -25,4 +23,8 @@ export function folderSettings(folder: vscode.Uri): FolderSettings {
       return values.filter((value) => value !== undefined);
     },
   };
+}
+
+export function userSetting(key: string): unknown {
+  return vscode.workspace.getConfiguration().inspect(key)?.globalValue;
 }

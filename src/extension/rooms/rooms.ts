@@ -1,18 +1,14 @@
 import * as vscode from 'vscode';
 import { Emitter, type Disposable } from '../../common/emitter';
 import { messageOf } from '../../common/errors';
-import type { RoomClient } from '../../room/client';
 import type { News } from '../../room/views';
 import { FolderRoom, type RoomSite } from './folder-room';
-import { folderSettings } from './folder-settings';
+import type { Visit } from './visit';
 
 export interface RoomNews {
   room: FolderRoom;
   news: News;
 }
-
-/** `isHeld` says that a window or `quipu serve` has the room open, so that its agents can run. */
-export type Visit<Value> = (client: RoomClient, room: { isHeld: boolean }) => Promise<Value>;
 
 /** One room for each folder of the workspace, as folders come and go. */
 export class Rooms {
@@ -54,18 +50,12 @@ export class Rooms {
 
   /** Lends the room of any folder, in this workspace or not, for the length of one task. */
   async visit<Value>(folder: string, task: Visit<Value>): Promise<Value> {
-    const uri = vscode.Uri.file(folder);
-    const own = this.get(uri.toString());
+    const own = this.get(vscode.Uri.file(folder).toString());
     if (own) {
       return task(await own.open(), { isHeld: true });
     }
-    const { openRoom } = await import('../../room/room');
-    const client = await openRoom({ ...this.site, ...folderSettings(uri), folder });
-    try {
-      return await task(client, { isHeld: false });
-    } finally {
-      await client.close();
-    }
+    const { visitRoom } = await import('./visit');
+    return visitRoom(this.site, folder, task);
   }
 
   async close(): Promise<void> {
@@ -83,9 +73,8 @@ export class Rooms {
     for (const room of before.filter((each) => !this.#rooms.includes(each))) {
       this.#retire(room);
     }
-    // A room that was used before may have open requests, and processes left by a crash.
-    for (const room of this.#rooms.filter((each) => !before.includes(each) && each.exists)) {
-      void room.tryOpen();
+    for (const room of this.#rooms.filter((each) => !before.includes(each))) {
+      room.openOnceUsed();
     }
     this.#changes.emit();
   }

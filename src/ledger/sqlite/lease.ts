@@ -12,6 +12,8 @@ export interface Lease {
 }
 
 export class LeaseHeldError extends Error {
+  readonly holder: string;
+
   /** `pid` is 0 if the holder has not said who it is. */
   constructor(
     readonly pid: number,
@@ -22,6 +24,7 @@ export class LeaseHeldError extends Error {
       `This room is in use by ${holder}, which is writing ${directory}. ` +
         'Close the editor window or the quipu command that has it open, then try again.',
     );
+    this.holder = holder;
   }
 }
 

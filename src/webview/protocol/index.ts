@@ -71,7 +71,7 @@ export type FocusTarget =
 export type Screen =
   | { kind: 'noFolder' }
   | { kind: 'opening' }
-  | { kind: 'unavailable'; folderName: string; cause: string; isHeld: boolean }
+  | { kind: 'unavailable'; folderName: string; cause: string }
   | { kind: 'welcome' }
   /** A tab has lost its conversation: with `folder`, because that has left the window. */
   | { kind: 'gone'; folder?: string }

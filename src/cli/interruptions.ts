@@ -7,6 +7,7 @@ import { closeSync } from 'node:fs';
 export class Interruptions {
   readonly #stop = new AbortController();
   readonly #quit = new AbortController();
+  readonly #any = AbortSignal.any([this.#stop.signal, this.#quit.signal]);
 
   constructor() {
     process.on('SIGINT', () =>
@@ -27,5 +28,9 @@ export class Interruptions {
   /** A second Ctrl-C or another signal, whose name is the reason: do not wait for the agent. */
   get quit(): AbortSignal {
     return this.#quit.signal;
+  }
+
+  get any(): AbortSignal {
+    return this.#any;
   }
 }

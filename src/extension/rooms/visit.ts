@@ -1,0 +1,36 @@
+import path from 'node:path';
+import type { RoomClient } from '../../room/client';
+import { isResident } from '../../room/remote/party';
+import { joinRoom } from '../../room/remote/shared-room';
+import { SettingsFile } from '../../room/settings-file';
+import type { RoomSite } from './folder-room';
+import { userSetting, type FolderSettings } from './folder-settings';
+
+/** `isHeld` says that a window or `quipu serve` has the room open, so that its agents can run. */
+export type Visit<Value> = (client: RoomClient, room: { isHeld: boolean }) => Promise<Value>;
+
+/** Runs a task in the room of a folder that is not in this window's workspace. */
+export async function visitRoom<Value>(
+  site: RoomSite,
+  folder: string,
+  task: Visit<Value>,
+): Promise<Value> {
+  const room = await joinRoom({ ...site, ...settingsAt(folder), folder }, 'visitor');
+  try {
+    return await task(room, { isHeld: isResident(room.holder) });
+  } finally {
+    await room.close();
+  }
+}
+
+/** VS Code would answer with this workspace's settings, so the folder's own file is read. */
+function settingsAt(folder: string): FolderSettings {
+  const file = path.join(folder, '.vscode', 'settings.json');
+  return {
+    setting: userSetting,
+    repositorySettings(key) {
+      const value = SettingsFile.read(file, { mayBeAbsent: true }).get(key);
+      return value === undefined ? [] : [value];
+    },
+  };
+}

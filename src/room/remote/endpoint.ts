@@ -1,0 +1,78 @@
+import { randomBytes } from 'node:crypto';
+import { mkdtempSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import * as z from 'zod';
+import { replaceFile } from '../../ledger/sqlite/files';
+
+/** macOS allows 104 bytes with the closing zero, and Node cuts a longer path without a word. */
+const MAX_SOCKET_PATH = 103;
+const SOCKET = 'socket';
+const BORROWED = 'quipu-room-';
+
+const endpointSchema = z.object({
+  address: z.string(),
+  /** Proves a client to the holder. */
+  secret: z.string(),
+  /** Proves the holder to a client. */
+  countersign: z.string(),
+});
+
+/** How to reach the holder of a room. Each holder makes its own. */
+export type Endpoint = z.infer<typeof endpointSchema>;
+
+/** `storage` is the room's folder in Quipu's home, which is private to the user. */
+export function newEndpoint(storage: string): Endpoint {
+  return { address: newAddress(storage), secret: token(), countersign: token() };
+}
+
+export function publishEndpoint(storage: string, endpoint: Endpoint): void {
+  replaceFile(endpointFile(storage), JSON.stringify(endpoint));
+}
+
+/** It may be a dead holder's. Only the lease says whether the room is held. */
+export function readEndpoint(storage: string): Endpoint | undefined {
+  try {
+    return endpointSchema.parse(JSON.parse(readFileSync(endpointFile(storage), 'utf8')));
+  } catch {
+    return undefined;
+  }
+}
+
+/** Removes what a holder has left. Only the process that has the lease may call this. */
+export function clearEndpoint(storage: string, endpoint = readEndpoint(storage)): void {
+  rmSync(endpointFile(storage), { force: true });
+  rmSync(path.join(storage, SOCKET), { force: true });
+  const folder = path.dirname(endpoint?.address ?? '');
+  if (folder !== storage && path.basename(folder).startsWith(BORROWED)) {
+    try {
+      rmSync(path.join(folder, SOCKET), { force: true });
+      rmdirSync(folder);
+    } catch {
+      // The system has cleaned its temporary folder since, and the name may be another user's now.
+    }
+  }
+}
+
+export function endpointFile(storage: string): string {
+  return path.join(storage, 'endpoint.json');
+}
+
+function newAddress(storage: string): string {
+  if (process.platform === 'win32') {
+    return `\\\\.\\pipe\\${BORROWED}${token()}`;
+  }
+  if (fits(storage)) {
+    return path.join(storage, SOCKET);
+  }
+  const temporary = fits(path.join(os.tmpdir(), `${BORROWED}XXXXXX`)) ? os.tmpdir() : '/tmp';
+  return path.join(mkdtempSync(path.join(temporary, BORROWED)), SOCKET);
+}
+
+function fits(folder: string): boolean {
+  return Buffer.byteLength(path.join(folder, SOCKET)) <= MAX_SOCKET_PATH;
+}
+
+function token(): string {
+  return randomBytes(32).toString('hex');
+}

@@ -1,0 +1,37 @@
+import { messageOf } from '../../common/errors';
+import type { RoomOptions } from '../client';
+import { roomStorage } from '../home';
+import { openRoom } from '../room';
+import { ClientDenials } from './denials';
+import { isResident, type Party } from './party';
+import type { Seat } from './seat';
+import { RoomServer } from './server';
+
+/** Opens the room in this process and serves it. Rejects with `LeaseHeldError` if it is taken. */
+export async function holdRoom(options: RoomOptions, holder: Party): Promise<Seat> {
+  const { home, folder, log } = options;
+  const denials = new ClientDenials(options);
+  const server = new RoomServer(roomStorage(home, folder), log);
+  const room = await openRoom({ ...options, setting: denials.setting });
+  await server.start({ room, holder, denials });
+  // A passing holder would only interrupt what it started. Whoever takes over from it launches.
+  if (isResident(holder)) {
+    room.run({ type: 'launch' }).catch((error: unknown) => log.warn(messageOf(error)));
+  }
+  return {
+    holder,
+    get clients() {
+      return server.clients;
+    },
+    isOpen: true,
+    lost: new Promise(() => undefined),
+    run: (command) => room.run(command),
+    watchRoom: (listener) => room.watchRoom(listener),
+    watchNews: (listener) => room.watchNews(listener),
+    watchTranscript: (...args) => room.watchTranscript(...args),
+    close() {
+      server.stop();
+      return room.close().finally(() => server.end());
+    },
+  };
+}
