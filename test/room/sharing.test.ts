@@ -80,6 +80,7 @@ describe('a client', () => {
     const site = new Site();
     const holder = await site.join('server');
     const window = await site.join('window', { 'quipu.permissions': { deny: ['Bash(ls)'] } });
+    expect(await verdictOf(window, 'Bash(ls)')).toBe('deny');
     await window.close();
     await expect.poll(() => holder.clients).toEqual([]);
     expect(await verdictOf(holder, 'Bash(ls)')).toBe('deny');

@@ -12,7 +12,7 @@ import { Printer } from './printer';
 import { offerRemedy, repeatsDeclined } from './remedy';
 
 /** How long a command that must quit waits for the holder to hear that its turn should stop. */
-const LAST_WORD_MS = 2000;
+const LAST_WORD_MS = 10_000;
 
 type ExchangeOptions = Invocation & {
   room: SharedRoom;
