@@ -20,7 +20,7 @@ export function describeBoard(rooms: Rooms, terminals: Terminals, counts: DiffCo
       isShell: agent.type === SHELL_TYPE,
       persona: agent.persona,
       presence: terminals.presenceOf(located),
-      status: agent.status,
+      status: terminals.statusOf(located),
       obstacle: current?.agent.state === 'blocked' ? current.agent.obstacle.message : undefined,
       folder: { label: folderLabel(located), path: agent.folder },
       uncommitted: counts.of(agent.folder),

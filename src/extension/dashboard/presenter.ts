@@ -84,7 +84,7 @@ export class DashboardPresenter implements vscode.Disposable {
     if (request.type === 'continueDelivery') {
       await client.run({ type: 'continueDelivery', agent });
     } else if (presence === 'stopped') {
-      throw new Error(`${name} is not running. Open it to start it.`);
+      throw new Error(`${name} is stopped. Open it to start it.`);
     } else {
       const scope = current ?? (await client.run({ type: 'startAgent', agent })).scope;
       await client.run({ type: 'send', scope, text: request.text, place: 'panel' });

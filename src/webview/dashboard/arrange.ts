@@ -10,7 +10,7 @@ export const PRESENCE_WORDS: Record<Presence, string> = {
   error: 'Error',
   working: 'Working',
   idle: 'Idle',
-  stopped: 'Not running',
+  stopped: 'Stopped',
 };
 
 /** What needs the owner most comes first. */
