@@ -135,7 +135,7 @@ describe('the holder', () => {
       live.add(watch);
       return { dispose: () => live.delete(watch) && watch.dispose() };
     };
-    const loading = deferred<void>();
+    const loading = deferred<undefined>();
     const counting: RoomClient = {
       run: (command) => room.run(command),
       close: () => room.close(),
@@ -157,7 +157,7 @@ describe('the holder', () => {
     await expect.poll(() => live.size).toBe(3);
     client.socket.destroy();
     await expect.poll(() => live.size).toBe(1);
-    loading.resolve();
+    loading.resolve(undefined);
     await expect.poll(() => live.size).toBe(0);
   });
 });

@@ -1,17 +1,13 @@
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { createServer, type Socket } from 'node:net';
-import os from 'node:os';
-import path from 'node:path';
 import * as z from 'zod';
 import { messageOf } from '../../common/errors';
 import type { Log } from '../../common/log';
 import { LineSplitter } from '../acp/lines';
 import { MAX_MESSAGE_MB } from '../acp/wire';
-
-/** macOS allows 104 bytes with the closing zero, and Node cuts a longer path without a word. */
-const MAX_SOCKET_PATH = 103;
+import { chooseAddress } from '../socket-address';
 
 const letterSchema = z.object({ token: z.string(), message: z.string() });
 
@@ -28,7 +24,7 @@ type Responder = (message: string, signal: AbortSignal) => Promise<string>;
 /** `folder` must be private to the user. */
 export async function openChannel(folder: string, log: Log, respond: Responder): Promise<Channel> {
   const token = randomBytes(32).toString('hex');
-  const { address, borrowed } = await chooseAddress(folder);
+  const { address, borrowed } = chooseAddress(folder, 'quipu-gate-');
   const sockets = new Set<Socket>();
 
   const server = createServer((socket) => {
@@ -82,19 +78,4 @@ function firstLine(socket: Socket): Promise<string> {
       }
     });
   });
-}
-
-/** `borrowed` is a temporary folder that had to be made, because `folder` is too deep. */
-async function chooseAddress(folder: string): Promise<{ address: string; borrowed?: string }> {
-  if (process.platform === 'win32') {
-    return { address: `\\\\.\\pipe\\quipu-gate-${randomBytes(16).toString('hex')}` };
-  }
-  const fits = (parent: string): boolean =>
-    Buffer.byteLength(path.join(parent, 'socket')) <= MAX_SOCKET_PATH;
-  if (fits(folder)) {
-    return { address: path.join(folder, 'socket') };
-  }
-  const temporary = fits(path.join(os.tmpdir(), 'quipu-XXXXXX')) ? os.tmpdir() : '/tmp';
-  const borrowed = await mkdtemp(path.join(temporary, 'quipu-'));
-  return { address: path.join(borrowed, 'socket'), borrowed };
 }

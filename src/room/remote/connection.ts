@@ -10,6 +10,7 @@ import { denialsIn } from './denials';
 import type { Endpoint } from './endpoint';
 import { describeParty, type Party } from './party';
 import {
+  CHANGING_HANDS,
   greetingSchema,
   HolderError,
   isSameSecret,
@@ -153,7 +154,7 @@ class Connection implements Seat {
 
   async #ask(request: Request & { id: number }): Promise<unknown> {
     if (!this.isOpen) {
-      throw new Error('The room was changing hands, so nothing was done. Try again.');
+      throw new Error(CHANGING_HANDS);
     }
     const answer = deferred<unknown>();
     this.#unanswered.set(request.id, answer);

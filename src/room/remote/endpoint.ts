@@ -1,13 +1,10 @@
 import { randomBytes } from 'node:crypto';
-import { mkdtempSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
-import os from 'node:os';
+import { readFileSync, rmdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
+import { chooseAddress, SOCKET_NAME } from '../../agents/socket-address';
 import { replaceFile } from '../../ledger/sqlite/files';
 
-/** macOS allows 104 bytes with the closing zero, and Node cuts a longer path without a word. */
-const MAX_SOCKET_PATH = 103;
-const SOCKET = 'socket';
 const BORROWED = 'quipu-room-';
 
 const endpointSchema = z.object({
@@ -23,7 +20,8 @@ export type Endpoint = z.infer<typeof endpointSchema>;
 
 /** `storage` is the room's folder in Quipu's home, which is private to the user. */
 export function newEndpoint(storage: string): Endpoint {
-  return { address: newAddress(storage), secret: token(), countersign: token() };
+  const { address } = chooseAddress(storage, BORROWED);
+  return { address, secret: token(), countersign: token() };
 }
 
 export function publishEndpoint(storage: string, endpoint: Endpoint): void {
@@ -42,11 +40,11 @@ export function readEndpoint(storage: string): Endpoint | undefined {
 /** Removes what a holder has left. Only the process that has the lease may call this. */
 export function clearEndpoint(storage: string, endpoint = readEndpoint(storage)): void {
   rmSync(endpointFile(storage), { force: true });
-  rmSync(path.join(storage, SOCKET), { force: true });
+  rmSync(path.join(storage, SOCKET_NAME), { force: true });
   const folder = path.dirname(endpoint?.address ?? '');
   if (folder !== storage && path.basename(folder).startsWith(BORROWED)) {
     try {
-      rmSync(path.join(folder, SOCKET), { force: true });
+      rmSync(path.join(folder, SOCKET_NAME), { force: true });
       rmdirSync(folder);
     } catch {
       // The system has cleaned its temporary folder since, and the name may be another user's now.
@@ -56,21 +54,6 @@ export function clearEndpoint(storage: string, endpoint = readEndpoint(storage))
 
 export function endpointFile(storage: string): string {
   return path.join(storage, 'endpoint.json');
-}
-
-function newAddress(storage: string): string {
-  if (process.platform === 'win32') {
-    return `\\\\.\\pipe\\${BORROWED}${token()}`;
-  }
-  if (fits(storage)) {
-    return path.join(storage, SOCKET);
-  }
-  const temporary = fits(path.join(os.tmpdir(), `${BORROWED}XXXXXX`)) ? os.tmpdir() : '/tmp';
-  return path.join(mkdtempSync(path.join(temporary, BORROWED)), SOCKET);
-}
-
-function fits(folder: string): boolean {
-  return Buffer.byteLength(path.join(folder, SOCKET)) <= MAX_SOCKET_PATH;
 }
 
 function token(): string {

@@ -10,6 +10,7 @@ import type { ClientDenials } from './denials';
 import type { Endpoint } from './endpoint';
 import { describeParty, partySchema, type Party } from './party';
 import {
+  CHANGING_HANDS,
   helloSchema,
   isSameSecret,
   requestSchema,
@@ -125,7 +126,7 @@ export class Guest {
       throw new Error(`The room cannot run this command:\n${z.prettifyError(command.error)}`);
     }
     if (this.#isDismissed) {
-      throw new Error('The room was changing hands, so nothing was done. Try again.');
+      throw new Error(CHANGING_HANDS);
     }
     return this.host.room.run(command.data);
   }

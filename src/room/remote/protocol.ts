@@ -42,6 +42,9 @@ export type Report =
   /** It is closing the room. It answers what it has begun, and begins nothing more. */
   | { type: 'leaving' };
 
+/** Why a command fails that comes after `leaving`. */
+export const CHANGING_HANDS = 'The room was changing hands, so nothing was done. Try again.';
+
 /** Another process holds the room, and this one cannot be its client. That may pass. */
 export class HolderError extends Error {}
 
