@@ -47,7 +47,7 @@ export const SUPPORTED = new Map<string, OptionSpec[]>(
       },
       {
         name: '--disable',
-        value: ['apps', 'memories', 'multi_agent', 'plugins'],
+        value: ['apps', 'memories', 'plugins'],
         isRepeatable: true,
       },
     ],

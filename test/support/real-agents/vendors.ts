@@ -29,8 +29,8 @@ export const VENDORS: Record<RealType, Vendor> = {
   },
   codex: {
     models: ['gpt-5.6-terra', 'gpt-5.6-luna'],
-    options: `-c model_reasoning_effort='"high"' -c model_context_window=200_000 --disable multi_agent`,
-    effect: /^(?!.*spawn_agent).*"effort":"high"/s,
+    options: `-c model_reasoning_effort='"high"' -c model_context_window=200_000 --disable memories`,
+    effect: /"effort":"high"/,
     instruct: ({ HOME }) => {
       const config = readFileSync(path.join(HOME, '.codex/config.toml'), 'utf8');
       const own = `developer_instructions = "${OWN_WORDS}"\n`;
@@ -58,8 +58,7 @@ export const VENDORS: Record<RealType, Vendor> = {
   },
   copilot: {
     models: ['first', 'second'],
-    options:
-      '--reasoning-effort low --context default --disable-builtin-mcps --disable-mcp-server other',
+    options: '--context default --disable-builtin-mcps --disable-mcp-server other',
     instruct: (env) => {
       writeFiles(env.HOME, { 'own/own.instructions.md': OWN_WORDS });
       env.COPILOT_CUSTOM_INSTRUCTIONS_DIRS = path.join(env.HOME, 'own');
