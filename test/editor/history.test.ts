@@ -37,6 +37,8 @@ describe('history', () => {
     await expect
       .poll(() => window.treeRows().allInnerTexts())
       .toEqual([
+        expect.stringContaining('Dashboard'),
+        expect.stringContaining('Pull Requests'),
         expect.stringContaining('scripted'),
         expect.stringMatching(/Train the model\s*Idle · (now|\dm ago)/),
         expect.stringMatching(/Trip to Lisbon.*· (now|\dm ago)/s),

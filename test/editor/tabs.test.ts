@@ -62,7 +62,9 @@ describe('two tabs and the side panel', () => {
     }
     await window.command('Quipu: Stop');
     await left.endings('Stopped').waitFor();
-    await expect.poll(() => window.treeRows('Working').count()).toBeGreaterThanOrEqual(2);
+    await expect
+      .poll(() => window.treeRows(/Working · (now|\dm ago)/).count())
+      .toBeGreaterThanOrEqual(2);
 
     // The left tab is still the active editor.
     await window.panel.composer.click();

@@ -73,7 +73,7 @@ test('each folder of a workspace has a room of its own', async () => {
   setFolders(web, api);
   // Folding the first folder brings the second one's rows into view.
   await window.treeRows(/^\s*api/).waitFor();
-  await window.treeRows().first().click();
+  await window.treeRows(/^\s*web/).click();
   await window.treeRows('run touch here.txt').click();
   await panel.reply('In api.');
 });
@@ -126,5 +126,5 @@ test('quipu.openOnStartup has the demo ready, and finds it again after a reload'
   await window.command('View: Show Explorer');
   await window.reload();
   await panel.reply('The tests pass.');
-  await expect.poll(() => window.treeRows().count()).toBe(2);
+  await expect.poll(() => window.treeRows().count()).toBe(4);
 });

@@ -19,7 +19,7 @@ export class Terminals implements vscode.Disposable {
   /** Those from before a reload, which VS Code has yet to hand back. */
   readonly #awaited = new Map<string, { note: ShellNote; search: Promise<void> }>();
   /** Why an agent's terminal could not be opened. */
-  readonly #faults = new Map<string, string>();
+  readonly #faults = new Map<string, { folder: string; cause: string }>();
   readonly #changes = new Emitter<void>();
   readonly #exits = new Emitter<AgentAddress>();
   readonly #listeners = vscode.Disposable.from(
@@ -47,20 +47,21 @@ export class Terminals implements vscode.Disposable {
 
   /** The room knows how every agent stands but a shell, which is idle for as long as it runs. */
   presenceOf(located: LocatedAgent): Presence {
-    const { id, type, presence } = located.agent;
+    const { type, presence } = located.agent;
     if (type !== SHELL_TYPE) {
       return presence;
     }
-    if (this.#faults.has(id)) {
+    if (this.#faultOf(located) !== undefined) {
       return 'error';
     }
     return this.of(located) ? 'idle' : 'stopped';
   }
 
   /** What an agent says that it is doing; for a shell, what it runs or why it cannot. */
-  statusOf({ agent }: LocatedAgent): string | undefined {
+  statusOf(located: LocatedAgent): string | undefined {
+    const { agent } = located;
     return agent.type === SHELL_TYPE
-      ? (this.#faults.get(agent.id) ?? this.#shells.get(agent.id)?.activity)
+      ? (this.#faultOf(located) ?? this.#shells.get(agent.id)?.activity)
       : agent.status;
   }
 
@@ -81,7 +82,7 @@ export class Terminals implements vscode.Disposable {
     try {
       return this.of(located) ?? this.#open(located, existingFolder(folder));
     } catch (error) {
-      this.#faults.set(id, messageOf(error));
+      this.#faults.set(id, { folder, cause: messageOf(error) });
       this.#changes.emit();
       throw new Error(`${name} cannot start. ${messageOf(error)}`, { cause: error });
     }
@@ -143,6 +144,11 @@ export class Terminals implements vscode.Disposable {
       shell.activity = commandLine === '' ? undefined : commandLine;
       this.#changes.emit();
     }
+  }
+
+  #faultOf({ agent }: LocatedAgent): string | undefined {
+    const fault = this.#faults.get(agent.id);
+    return fault?.folder === agent.folder ? fault.cause : undefined;
   }
 
   #shellIn(terminal: vscode.Terminal): Shell | undefined {

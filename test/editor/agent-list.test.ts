@@ -1,0 +1,375 @@
+import { writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { isAlive } from '../support/alive';
+import { AgentList, inRoom } from '../support/editor/agent-list';
+import { useEditor } from '../support/editor/editor';
+import type { Panel } from '../support/editor/panel';
+import type { Workbench } from '../support/editor/workbench';
+import { agentPids, promptsSeen, scriptedServer } from '../support/scripted-agent';
+import { Member } from '../support/team';
+
+const editor = useEditor(() => ({
+  settings: {
+    'quipu.agentServers': { scripted: scriptedServer(state, '--tools') },
+    'quipu.finishNotifications': false,
+    'quipu.loopGuardTurns': 1,
+  },
+}));
+const state = editor.folder('agent');
+const PINNED = ['Dashboard', 'Pull Requests'];
+let list: AgentList;
+let window: Workbench;
+let panel: Panel;
+
+async function open(folder: string): Promise<void> {
+  list = await AgentList.open(editor, folder);
+  window = list.window;
+  panel = window.panel;
+}
+
+/** Resolves once the panel is that agent's, so that what is typed next goes to it. */
+async function expectPaneOf(name: string): Promise<void> {
+  await panel.frame.getByPlaceholder(`Ask ${name}.`).waitFor();
+}
+
+async function select(name: string): Promise<void> {
+  await list.click(name);
+  await expectPaneOf(name);
+}
+
+function livePids(): number[] {
+  return agentPids(state).filter(isAlive);
+}
+
+function colourOf(name: string, part: string): Promise<string> {
+  return list
+    .row(name)
+    .locator(part)
+    .evaluate((element) => element.ownerDocument.defaultView.getComputedStyle(element).color);
+}
+
+test('an empty list welcomes, and its menu has nothing to act on', async () => {
+  await open(editor.folder('empty'));
+  await window.page.locator('.welcome-view').getByRole('button', { name: 'New Agent' }).click();
+  await window.tabs('New Agent').waitFor();
+  expect(await list.disabledInViewMenu()).toEqual([
+    'New from Bench...',
+    'Restart All',
+    'Close All',
+    'Deactivate All',
+    'Broadcast to All Agents...',
+  ]);
+  await window.close();
+});
+
+// Each test goes on from the one before.
+describe('a team', () => {
+  const folder = editor.folder('shop', { 'api/plan.md': '# The plan', 'notes.md': '# Notes' });
+
+  beforeAll(async () => {
+    await inRoom(editor, folder, async (room) => {
+      const ada = await Member.add(room, 'Ada', { avatar: '🦊', persona: 'Reviewer' });
+      await Member.add(room, 'Bob', { folder: 'api' });
+      await Member.add(room, 'Cy');
+      await Member.add(room, 'Pal', {}, { companionOf: ada.id });
+      await Member.add(room, 'Term', { type: 'shell' });
+    });
+    await open(folder);
+  });
+
+  test('rows have their details, and menus show just what applies', async () => {
+    await expect
+      .poll(() => list.names())
+      .toEqual([...PINNED, '🦊 Ada', '↳ Pal', 'Bob', 'Cy', 'Term']);
+    expect(await list.row('Ada').innerText()).toContain('Stopped · scripted · Reviewer · shop');
+    expect(await list.row('Bob').innerText()).toContain('Stopped · scripted · api');
+    expect(agentPids(state)).toEqual([]);
+
+    const forOwners = [
+      'New Conversation',
+      'New Companion...',
+      'New Shell Companion',
+      'Edit Agent...',
+      'Fork Agent...',
+      'Duplicate Agent',
+      'Move Agent Up',
+      'Move Agent Down',
+      'Move to Workspace...',
+      'Save to Bench',
+      'Bench Agent...',
+      'Open In...',
+      'Inspect Agent',
+      'Restart Agent',
+      'Restart with New Conversation',
+      'Remove Agent',
+    ];
+    const without = (...items: string[]) => forOwners.filter((item) => !items.includes(item));
+    expect(await list.menuOf('Bob')).toEqual(forOwners);
+    expect(await list.menuOf('Ada')).toEqual(without('Move Agent Up'));
+    expect(await list.menuOf('Pal')).toEqual(['Edit Agent...', 'Open In...', 'Remove Agent']);
+    expect(await list.menuOf('Term')).toEqual(
+      without('New Conversation', 'Move Agent Down', 'Restart with New Conversation'),
+    );
+    await expect
+      .poll(() => list.disabledInViewMenu())
+      .toEqual(['New from Bench...', 'Restart All', 'Deactivate All']);
+  });
+
+  test('the keys for the next and the previous agent start none', async () => {
+    await window.command('Quipu: Next Agent');
+    await expectPaneOf('Ada');
+    await window.command('Quipu: Focus on Agents View');
+    await window.page.keyboard.press('ControlOrMeta+Alt+PageDown');
+    await expectPaneOf('Pal');
+    await list.row('Pal').and(list.selected).waitFor();
+    await window.command('Quipu: Previous Agent');
+    await expectPaneOf('Ada');
+    expect(agentPids(state)).toEqual([]);
+  });
+
+  test('dragging and the menu reorder agents, each with its companion', async () => {
+    await list.row('Ada').dragTo(list.row('Cy'));
+    await expect
+      .poll(() => list.names())
+      .toEqual([...PINNED, 'Bob', 'Cy', '🦊 Ada', '↳ Pal', 'Term']);
+    await list.row('Term').dragTo(window.treeRows('Dashboard'));
+    await expect
+      .poll(() => list.names())
+      .toEqual([...PINNED, 'Term', 'Bob', 'Cy', '🦊 Ada', '↳ Pal']);
+
+    await list.choose('Ada', 'Move Agent Up');
+    await expect
+      .poll(() => list.names())
+      .toEqual([...PINNED, 'Term', 'Bob', '🦊 Ada', '↳ Pal', 'Cy']);
+    await window.command('Quipu: Move Agent Down');
+    await window.pick('Term');
+    await expect
+      .poll(() => list.names())
+      .toEqual([...PINNED, 'Bob', 'Term', '🦊 Ada', '↳ Pal', 'Cy']);
+  });
+
+  test('a click starts an agent, and its row shows each status', async () => {
+    await select('Pal');
+    await list.row('Pal', 'Idle').waitFor();
+    await select('Cy');
+    await panel.send('die');
+    await list.row('Cy', 'Error').waitFor();
+    await select('Bob');
+    await panel.send('run touch built.txt');
+    await list.row('Bob', 'Awaiting input').waitFor();
+    await select('Ada');
+    await panel.send('tool set-status {"status":"See $(zap) https://a.example **now**"}', 'wait');
+    await list.row('Ada', 'Working, See').waitFor();
+
+    await window.clearNotifications();
+    await list.row('Ada').hover();
+    const hover = window.page.locator('.monaco-hover', { hasText: 'Reviewer' });
+    expect(await hover.innerText()).toContain('See $(zap) https://a.example **now**');
+    expect(await hover.innerText()).toContain(folder);
+    expect(await hover.locator('a, .codicon-zap').count()).toBe(0);
+    await window.screenshot('agent tooltip');
+
+    const dots = ['Pal', 'Cy', 'Ada', 'Term'].map((name) =>
+      colourOf(name, '.custom-view-tree-node-item-icon'),
+    );
+    expect(new Set(await Promise.all(dots)).size).toBe(4);
+    expect(await colourOf('Term', '.label-name')).not.toBe(await colourOf('Pal', '.label-name'));
+    expect(await window.reviewLooks('agent list')).toEqual([]);
+  });
+
+  test('Restart All asks, and restarts only those that are not stopped', async () => {
+    const before = livePids();
+    await list.chooseInViewMenu('Restart All');
+    expect(await list.answer('Restart')).toMatch(
+      /Restart 4 agents in shop\?.*Their conversations are kept\. A turn in progress is stopped/s,
+    );
+    await expect.poll(() => before.filter(isAlive)).toEqual([]);
+    await expect.poll(livePids).toHaveLength(4);
+    for (const name of ['Ada', 'Pal', 'Bob', 'Cy']) {
+      await list.row(name, 'Idle').waitFor();
+    }
+    await panel.endings('Stopped').waitFor();
+    expect(await list.row('Term', 'Stopped').count()).toBe(1);
+  });
+
+  test('a restart says whether the conversation is kept, and does as it says', async () => {
+    await select('Bob');
+    await panel.send('say Before the restart.');
+    await panel.reply('Before the restart.');
+    const starts = agentPids(state).length;
+    await list.choose('Bob', 'Restart Agent');
+    expect(await list.answer('Cancel')).toContain('Its conversation is kept.');
+    await list.choose('Bob', 'Restart Agent');
+    await list.answer('Restart');
+    await expect.poll(() => agentPids(state).length).toBe(starts + 1);
+    await list.row('Bob', 'Idle').waitFor();
+    await panel.reply('Before the restart.');
+
+    await list.choose('Bob', 'Restart with New Conversation');
+    expect(await list.answer('Restart')).toContain('It begins a new conversation.');
+    await expect.poll(() => panel.replies.count()).toBe(0);
+    await panel.send('say After it.');
+    await panel.reply('After it.');
+
+    await window.replaceUserSettings({
+      ...editor.server.settings,
+      'quipu.restoreConversations': false,
+    });
+    await expect
+      .poll(async () => {
+        await list.choose('Bob', 'Restart Agent');
+        return list.answer('Cancel');
+      })
+      .toContain('It begins a new conversation.');
+  });
+
+  test('conversations are folded under their agent, which can have a new one', async () => {
+    await list.choose('Bob', 'New Conversation');
+    await expect.poll(() => panel.replies.count()).toBe(0);
+    expect(await list.row('Bob').getAttribute('aria-expanded')).toBe('false');
+    await list.unfold(list.row('Bob'));
+    await window.treeRows('say After it.').click();
+    await panel.reply('After it.');
+    await list.unfold(list.row('Bob'));
+    await select('Bob');
+  });
+
+  test('Register Agent sends the standing instructions again', async () => {
+    await list.row('Cy', 'Idle').waitFor();
+    const before = promptsSeen(state).length;
+    await list.choose('Cy', 'Register Agent');
+    await expect.poll(() => promptsSeen(state)[before]?.blocks.join('\n')).toContain('set-status');
+    await list.row('Cy', 'Idle').waitFor();
+  });
+
+  test('a Markdown file opens beside without the focus, and stays in the menu', async () => {
+    await select('Ada');
+    const go = path.join(folder, 'go');
+    await panel.send(`until ${go}`, 'tool display-markdown {"filePath":"notes.md"}', 'say Shown.');
+    await panel.composer.click();
+    writeFileSync(go, '');
+    await window.tabs('notes.md').waitFor();
+    await panel.reply('Shown.');
+    await window.page.keyboard.type('still here');
+    await expect.poll(() => panel.composer.inputValue()).toBe('still here');
+
+    await window.command('View: Close All Editors');
+    await window.tabs('notes.md').waitFor({ state: 'hidden' });
+    await list.choose('Ada', 'Markdown Files...');
+    await window.pick('notes.md');
+    await window.tabs('notes.md').waitFor();
+    await window.command('View: Close All Editors');
+  });
+
+  test('a held message shows, and goes on from its notification or its row', async () => {
+    await window.clearNotifications();
+    await panel.send('volley Cy');
+    await list.row('Ada', 'Idle, 1 message held').waitFor();
+    await window.openNotificationCentre();
+    await window.notifications('from Cy to Ada is held').waitFor();
+    await window.screenshot('held message');
+
+    const before = promptsSeen(state).length;
+    await window.answer('from Cy to Ada is held', 'Continue');
+    await list.row('Cy', 'Idle, 1 message held').waitFor();
+    await list.choose('Cy', 'Continue Delivery');
+    await expect.poll(() => promptsSeen(state).length).toBe(before + 2);
+    await list.row('Ada', 'Idle, 1 message held').waitFor();
+    await window.clearNotifications();
+  });
+
+  test('Deactivate stops an agent with its companion', async () => {
+    const before = livePids().length;
+    await list.choose('Ada', 'Deactivate');
+    await list.row('Ada', 'Stopped').waitFor();
+    await list.row('Pal', 'Stopped').waitFor();
+    await expect.poll(livePids).toHaveLength(before - 2);
+    expect(await list.menuOf('Ada')).not.toContain('Deactivate');
+  });
+
+  test('a broadcast reaches the running agents, and the stopped ones that are ticked', async () => {
+    await list.chooseInViewMenu('Broadcast to All Agents...');
+    await window.pickRows(/Ada.*Stopped/s).waitFor();
+    expect(await window.pickRows('Term').count()).toBe(0);
+    await window.screenshot('broadcast');
+    await window.pick('Pal');
+    await window.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
+    await window.page.locator('.quick-input-message', { hasText: 'Goes to 3 agents' }).waitFor();
+    await window.pickInput.fill('say All hands.');
+    await window.pickInput.press('Enter');
+
+    const heard = () => promptsSeen(state).filter(({ blocks }) => blocks[0] === 'say All hands.');
+    await expect.poll(heard).toHaveLength(3);
+    await list.row('Pal', 'Idle').waitFor();
+    expect(await list.row('Ada', 'Stopped').count()).toBe(1);
+  });
+
+  test('Deactivate All ends every process', async () => {
+    await list.chooseInViewMenu('Deactivate All');
+    await expect.poll(livePids).toEqual([]);
+    await expect.poll(() => window.treeRows('Stopped').count()).toBe(5);
+  });
+
+  test('a duplicate has the details without the conversation, and is not started', async () => {
+    await list.choose('Ada', 'Duplicate Agent');
+    await list.row('Ada copy', 'Stopped, scripted, Reviewer').and(list.selected).waitFor();
+    await expectPaneOf('Ada copy');
+    expect(await panel.messages.count()).toBe(0);
+    expect(livePids()).toEqual([]);
+  });
+
+  test('a removed agent can be read and restored', async () => {
+    await list.choose('Ada', 'Remove Agent');
+    expect(await list.answer('Remove')).toMatch(/Pal goes with it\. The history stays/);
+    await expect
+      .poll(() => list.names())
+      .toEqual([...PINNED, 'Bob', 'Term', 'Cy', '🦊 Ada copy', 'Removed']);
+
+    await window.treeRows('Removed').click();
+    await list.unfold(list.row('Ada', 'Removed'));
+    await window.treeRows('tool set-status').click();
+    await panel.reply('Shown.');
+    await window.screenshot('removed agents');
+    expect(await list.menuOf('Ada')).toEqual(['Restore Agent']);
+    await list.choose('Ada', 'Restore Agent');
+    await list.row('Ada', 'Stopped').and(list.selected).waitFor();
+  });
+
+  test('Close All asks, and removes them all', async () => {
+    await list.chooseInViewMenu('Close All');
+    expect(await list.answer('Remove')).toContain('Remove 5 agents in shop?');
+    await window.treeRows(/Removed\s*6/).waitFor();
+    await window.command('Quipu: Restore Agent');
+    await window.pick('Cy');
+    await list.row('Cy', 'Stopped').waitFor();
+    await window.close();
+  });
+});
+
+test('ten agents at work neither redraw another row nor move the selection', async () => {
+  const folder = editor.folder('crowd');
+  const names = Array.from({ length: 10 }, (_, index) => `Hand ${index}`);
+  await inRoom(editor, folder, async (room) => {
+    await Member.add(room, 'Onlooker', { type: 'shell' });
+    for (const name of names) {
+      await Member.add(room, name);
+    }
+  });
+  await open(folder);
+  await select('Hand 4');
+  await list.chooseInViewMenu('Broadcast to All Agents...');
+  await window.page.getByRole('checkbox', { name: 'Toggle all checkboxes' }).click();
+  await window.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
+  await window.page.locator('.quick-input-message', { hasText: 'Goes to 10 agents' }).waitFor();
+  await window.pickInput.fill('stream 100');
+
+  const label = await list.row('Onlooker').locator('.label-name').elementHandle();
+  await window.pickInput.press('Enter');
+  const streams = () => promptsSeen(state).filter(({ blocks }) => blocks[0] === 'stream 100');
+  await expect.poll(streams).toHaveLength(10);
+  await expect.poll(() => window.treeRows('Idle').count()).toBe(10);
+  expect(await label.evaluate((element) => element.isConnected)).toBe(true);
+  expect(await list.selected.innerText()).toContain('Hand 4');
+  expect(await list.names()).toEqual([...PINNED, 'Onlooker', ...names]);
+});

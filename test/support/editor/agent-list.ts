@@ -1,0 +1,125 @@
+import type { Locator } from 'playwright-core';
+import { expect } from 'vitest';
+import type { RoomClient } from '../../../src/room/client';
+import { openRoom } from '../../../src/room/room';
+import { DIST } from '../sandbox';
+import type { Editor } from './editor';
+import type { Workbench } from './workbench';
+
+/** Works on the room of a folder that no window has open, with the editor's settings. */
+export async function inRoom<Value>(
+  editor: Editor,
+  folder: string,
+  task: (room: RoomClient) => Value | Promise<Value>,
+  home = editor.quipuHome,
+): Promise<Value> {
+  const ignore = (): undefined => undefined;
+  const room = await openRoom({
+    folder,
+    home,
+    dist: DIST,
+    env: editor.env,
+    setting: (key) => editor.server.settings[key],
+    repositorySettings: () => [],
+    log: { info: ignore, warn: ignore, trace: ignore },
+  });
+  try {
+    return await task(room);
+  } finally {
+    await room.close();
+  }
+}
+
+/** The agent list, read by what it tells a screen reader. */
+export class AgentList {
+  readonly dialog: Locator;
+  readonly selected: Locator;
+
+  constructor(readonly window: Workbench) {
+    this.dialog = window.page.locator('.monaco-dialog-box');
+    this.selected = window.treeRows().and(window.page.locator('[aria-selected=true]'));
+  }
+
+  /** In a window so tall that no row is scrolled out of the page. */
+  static async open(editor: Editor, target: string): Promise<AgentList> {
+    const window = await editor.open(target);
+    await window.page.setViewportSize({ width: 1280, height: 1500 });
+    await window.showQuipu();
+    return new AgentList(window);
+  }
+
+  /** With `state`, only while the row is in that state. */
+  row(name: string, state = ''): Locator {
+    const label = new RegExp(`^${name}, (Companion of [^,]+, )?${state}`);
+    return this.window.treeRows().and(this.window.page.getByRole('treeitem', { name: label }));
+  }
+
+  /** The names of all rows, from the top. */
+  async names(): Promise<string[]> {
+    const rows = await this.window.treeRows().evaluateAll((elements) =>
+      elements.map((element) => ({
+        index: Number(element.getAttribute('data-index')),
+        label: element.querySelector('.label-name')?.textContent ?? '',
+      })),
+    );
+    return rows.sort((a, b) => a.index - b.index).map(({ label }) => label);
+  }
+
+  /** On the name, since the end of a row has buttons. */
+  async click(name: string): Promise<void> {
+    await this.row(name).locator('.label-name').click();
+  }
+
+  async unfold(row: Locator): Promise<void> {
+    await row.locator('.monaco-tl-twistie').click();
+  }
+
+  async menuOf(name: string): Promise<string[]> {
+    const items = await this.window.openMenu(this.row(name));
+    await this.closeMenu();
+    return items;
+  }
+
+  async choose(name: string, item: string): Promise<void> {
+    await this.window.openMenu(this.row(name));
+    await this.window.chooseInMenu(item);
+  }
+
+  async openViewMenu(): Promise<void> {
+    await this.window.clickInTitle('Agents', 'More Actions');
+    await this.window.page.getByRole('menuitem', { name: 'Close All' }).waitFor();
+  }
+
+  /** The editor hears a moment after the rows which commands apply, so this may look twice. */
+  async chooseInViewMenu(item: string): Promise<void> {
+    await expect.poll(() => this.disabledInViewMenu()).not.toContain(item);
+    await this.openViewMenu();
+    await this.window.chooseInMenu(item);
+  }
+
+  async disabledInViewMenu(): Promise<string[]> {
+    await this.openViewMenu();
+    return this.disabledInOpenMenu();
+  }
+
+  /** Also closes the menu. */
+  async disabledInOpenMenu(): Promise<string[]> {
+    const disabled = '.monaco-menu [role=menuitem][aria-disabled=true] .action-label';
+    const items = await this.window.page.locator(disabled).allInnerTexts();
+    await this.closeMenu();
+    return items;
+  }
+
+  async closeMenu(): Promise<void> {
+    await this.window.page.keyboard.press('Escape');
+    await this.window.page.locator('.monaco-menu').waitFor({ state: 'hidden' });
+  }
+
+  /** Presses a button of the confirmation, and answers with what that said. */
+  async answer(button: string): Promise<string> {
+    const text = await this.dialog.innerText();
+    await this.dialog.getByRole('button', { name: button, exact: true }).click();
+    await this.dialog.waitFor({ state: 'hidden' });
+    return text;
+  }
+}
