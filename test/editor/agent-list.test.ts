@@ -69,7 +69,7 @@ describe('a team', () => {
 
   beforeAll(async () => {
     await inRoom(editor, folder, async (room) => {
-      const ada = await Member.add(room, 'Ada', { avatar: '🦊', persona: 'Reviewer' });
+      const ada = await Member.add(room, 'Ada', { avatar: '🐱', persona: 'Reviewer' });
       await Member.add(room, 'Bob', { folder: 'api' });
       await Member.add(room, 'Cy');
       await Member.add(room, 'Pal', {}, { companionOf: ada.id });
@@ -81,7 +81,7 @@ describe('a team', () => {
   test('rows have their details, and menus show just what applies', async () => {
     await expect
       .poll(() => list.names())
-      .toEqual([...PINNED, '🦊 Ada', '↳ Pal', 'Bob', 'Cy', 'Term']);
+      .toEqual([...PINNED, '🐱 Ada', '↳ Pal', 'Bob', 'Cy', 'Term']);
     expect(await list.row('Ada').innerText()).toContain('Stopped · scripted · Reviewer · shop');
     expect(await list.row('Bob').innerText()).toContain('Stopped · scripted · api');
     expect(agentPids(state)).toEqual([]);
@@ -132,21 +132,21 @@ describe('a team', () => {
     await list.row('Ada').dragTo(list.row('Cy'));
     await expect
       .poll(() => list.names())
-      .toEqual([...PINNED, 'Bob', 'Cy', '🦊 Ada', '↳ Pal', 'Term']);
+      .toEqual([...PINNED, 'Bob', 'Cy', '🐱 Ada', '↳ Pal', 'Term']);
     await list.row('Term').dragTo(window.treeRows('Dashboard'));
     await expect
       .poll(() => list.names())
-      .toEqual([...PINNED, 'Term', 'Bob', 'Cy', '🦊 Ada', '↳ Pal']);
+      .toEqual([...PINNED, 'Term', 'Bob', 'Cy', '🐱 Ada', '↳ Pal']);
 
     await list.choose('Ada', 'Move Agent Up');
     await expect
       .poll(() => list.names())
-      .toEqual([...PINNED, 'Term', 'Bob', '🦊 Ada', '↳ Pal', 'Cy']);
+      .toEqual([...PINNED, 'Term', 'Bob', '🐱 Ada', '↳ Pal', 'Cy']);
     await window.command('Quipu: Move Agent Down');
     await window.pick('Term');
     await expect
       .poll(() => list.names())
-      .toEqual([...PINNED, 'Bob', 'Term', '🦊 Ada', '↳ Pal', 'Cy']);
+      .toEqual([...PINNED, 'Bob', 'Term', '🐱 Ada', '↳ Pal', 'Cy']);
   });
 
   test('a click starts an agent, and its row shows each status', async () => {
@@ -170,12 +170,16 @@ describe('a team', () => {
     expect(await hover.locator('a, .codicon-zap').count()).toBe(0);
     await window.screenshot('agent tooltip');
 
+    // A selected row has the colours of the selection.
+    await window.treeRows('Dashboard').click();
+    await window.tabs('Dashboard').waitFor();
     const dots = ['Pal', 'Cy', 'Ada', 'Term'].map((name) =>
       colourOf(name, '.custom-view-tree-node-item-icon'),
     );
     expect(new Set(await Promise.all(dots)).size).toBe(4);
     expect(await colourOf('Term', '.label-name')).not.toBe(await colourOf('Pal', '.label-name'));
     expect(await window.reviewLooks('agent list')).toEqual([]);
+    await window.command('View: Close All Editors');
   });
 
   test('Restart All asks, and restarts only those that are not stopped', async () => {
@@ -264,18 +268,19 @@ describe('a team', () => {
 
   test('a held message shows, and goes on from its notification or its row', async () => {
     await window.clearNotifications();
-    await panel.send('volley Cy');
+    await panel.send('tell Cy tell Ada say First answer.');
     await list.row('Ada', 'Idle, 1 message held').waitFor();
     await window.openNotificationCentre();
     await window.notifications('from Cy to Ada is held').waitFor();
     await window.screenshot('held message');
-
-    const before = promptsSeen(state).length;
     await window.answer('from Cy to Ada is held', 'Continue');
-    await list.row('Cy', 'Idle, 1 message held').waitFor();
-    await list.choose('Cy', 'Continue Delivery');
-    await expect.poll(() => promptsSeen(state).length).toBe(before + 2);
+    await panel.reply('First answer.');
+    await list.row('Ada', 'Idle, See').waitFor();
+
+    await panel.send('tell Cy tell Ada say Second answer.');
     await list.row('Ada', 'Idle, 1 message held').waitFor();
+    await list.choose('Ada', 'Continue Delivery');
+    await panel.reply('Second answer.');
     await window.clearNotifications();
   });
 
@@ -324,7 +329,7 @@ describe('a team', () => {
     expect(await list.answer('Remove')).toMatch(/Pal goes with it\. The history stays/);
     await expect
       .poll(() => list.names())
-      .toEqual([...PINNED, 'Bob', 'Term', 'Cy', '🦊 Ada copy', 'Removed']);
+      .toEqual([...PINNED, 'Bob', 'Term', 'Cy', '🐱 Ada copy', 'Removed']);
 
     await window.treeRows('Removed').click();
     await list.unfold(list.row('Ada', 'Removed'));
@@ -336,6 +341,35 @@ describe('a team', () => {
     await list.row('Ada', 'Stopped').and(list.selected).waitFor();
   });
 
+  test('the pinned rows and the rest of the menu lead to their pages', async () => {
+    await window.treeRows('Pull Requests').click();
+    await window.page.locator('.quick-input-title', { hasText: 'Pull Requests' }).waitFor();
+    await window.pickInput.press('Escape');
+
+    const pages = {
+      'Edit Agent...': 'Edit Bob',
+      'Fork Agent...': 'Fork Bob',
+      'New Companion...': 'New Companion of Bob',
+    };
+    for (const [item, title] of Object.entries(pages)) {
+      await list.choose('Bob', item);
+      const form = await window.panelInTab(title);
+      await form.frame.getByRole('heading', { name: title }).waitFor();
+      await window.command('View: Close All Editors');
+      await window.tabs(title).waitFor({ state: 'detached' });
+    }
+
+    await list.choose('Bob', 'Save to Bench');
+    await list.chooseInViewMenu('New from Bench...');
+    await window.pickRows('Bob').waitFor();
+    await window.pickInput.press('Escape');
+    await list.choose('Cy', 'Bench Agent...');
+    expect(await list.answer('Cancel')).toContain('Cy');
+    await list.chooseInViewMenu('Manage Personas...');
+    await window.pickRows('Reviewer').first().waitFor();
+    await window.pickInput.press('Escape');
+  });
+
   test('Close All asks, and removes them all', async () => {
     await list.chooseInViewMenu('Close All');
     expect(await list.answer('Remove')).toContain('Remove 5 agents in shop?');
@@ -343,6 +377,12 @@ describe('a team', () => {
     await window.command('Quipu: Restore Agent');
     await window.pick('Cy');
     await list.row('Cy', 'Stopped').waitFor();
+  });
+
+  test('Inspect Agent shows the agent of the row', async () => {
+    await list.choose('Cy', 'Inspect Agent');
+    const header = window.page.locator('.pane-header[aria-expanded=true]', { hasText: 'Inspect' });
+    await expect.poll(() => header.innerText()).toContain('Cy');
     await window.close();
   });
 });

@@ -26,6 +26,15 @@ async function expectRows(...names: string[]): Promise<void> {
   await expect.poll(() => list.names()).toEqual(['Dashboard', 'Pull Requests', ...names]);
 }
 
+async function moveToFolder(name: string, folder: string): Promise<void> {
+  await list.choose(name, 'Move to Workspace...');
+  await window.pick('Another Folder...');
+  await window.pickRows('programs').waitFor();
+  await window.pickInput.fill(`${folder}/`);
+  await window.pickRows('programs').waitFor({ state: 'hidden' });
+  await window.page.getByRole('button', { name: 'Move Here' }).click();
+}
+
 // Each test goes on from the one before.
 describe('a window with two folders', () => {
   beforeAll(async () => {
@@ -104,12 +113,7 @@ describe('a window with two folders', () => {
   });
 
   test('one that moves to a closed folder starts when that is opened', async () => {
-    await list.choose('Ada', 'Move to Workspace...');
-    await window.pick('Another Folder...');
-    await window.pickRows('far').waitFor();
-    await window.pickInput.fill(`${far}/`);
-    await window.pickRows('programs').waitFor({ state: 'hidden' });
-    await window.page.getByRole('button', { name: 'Move Here' }).click();
+    await moveToFolder('Ada', far);
     await expectRows('web', 'Lost', 'Removed', 'api', 'Removed');
 
     await window.openNotificationCentre();
@@ -119,6 +123,19 @@ describe('a window with two folders', () => {
     window = list.window;
     await list.row('Ada', 'Idle').waitFor();
     await window.panel.reply('Still me.');
+  });
+
+  test('one that moves to another window appears and starts there at once', async () => {
+    const other = await AgentList.open(editor, api);
+    await other.window.treeRows('Removed').waitFor();
+    await moveToFolder('Ada', api);
+    await expectRows('Removed');
+    await window.close();
+
+    list = other;
+    window = list.window;
+    await list.row('Ada', 'Idle').waitFor();
+    await expectRows('Ada', '↳ Pal', 'Removed');
   });
 
   test('Open In opens a new window on the folder that the agent works in', async () => {
