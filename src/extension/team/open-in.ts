@@ -64,7 +64,7 @@ function systemOpeners(): Opener[] {
 
 function otherEditors(): Opener[] {
   const iconPath = new vscode.ThemeIcon('link-external');
-  const zed = [...inApplications('Zed.app/Contents/MacOS/cli'), ...zedOnPath()].find(existsSync);
+  const zed = [...inApplications('Zed.app/Contents/MacOS/cli'), ...zedPrograms()].find(existsSync);
   const xcode = inApplications('Xcode.app').find(existsSync);
   const openers: Opener[] = [];
   if (zed !== undefined) {
@@ -83,11 +83,12 @@ function inApplications(name: string): string[] {
 }
 
 /** The `zed` in an sbin folder is a daemon of ZFS, which is why some packages say `zeditor`. */
-function zedOnPath(): string[] {
+function zedPrograms(): string[] {
   const names = process.platform === 'win32' ? ['zed.exe'] : ['zeditor', 'zed'];
-  const folders = (process.env.PATH ?? '')
-    .split(path.delimiter)
-    .filter((folder) => path.isAbsolute(folder) && path.basename(folder) !== 'sbin');
+  const searchPath = (process.env.PATH ?? '').split(path.delimiter);
+  const folders = [...searchPath, path.join(os.homedir(), '.local', 'bin')].filter(
+    (folder) => path.isAbsolute(folder) && path.basename(folder) !== 'sbin',
+  );
   return names.flatMap((name) => folders.map((folder) => path.join(folder, name)));
 }
 

@@ -65,8 +65,11 @@ export class AgentTree implements vscode.Disposable {
     const scope = this.panels.current?.scope;
     if (scope !== this.#shownScope) {
       this.#shownScope = scope;
-      this.#selection = this.#rowFor(scope) ?? this.#selection;
-      this.#isRevealDue = true;
+      const row = this.#rowFor(scope);
+      if (row && row.id !== this.#selection?.id) {
+        this.#selection = row;
+        this.#isRevealDue = true;
+      }
     }
     if (this.#isRevealDue) {
       void this.#reveal({ focus: false });
