@@ -5,7 +5,8 @@ import { isAlive } from '../support/alive';
 import { AgentList, inRoom } from '../support/editor/agent-list';
 import { useEditor } from '../support/editor/editor';
 import type { Panel } from '../support/editor/panel';
-import type { Workbench } from '../support/editor/workbench';
+import { WIDTHS, type Workbench } from '../support/editor/workbench';
+import { ROOT } from '../support/sandbox';
 import { agentPids, promptsSeen, scriptedServer } from '../support/scripted-agent';
 import { Member } from '../support/team';
 
@@ -28,9 +29,9 @@ async function open(folder: string): Promise<void> {
   panel = window.panel;
 }
 
-/** Resolves once the panel is that agent's, so that what is typed next goes to it. */
+/** Also waits for the focus, which would close a menu if it came later. */
 async function expectPaneOf(name: string): Promise<void> {
-  await panel.frame.getByPlaceholder(`Ask ${name}.`).waitFor();
+  await panel.frame.getByPlaceholder(`Ask ${name}.`).and(panel.frame.locator(':focus')).waitFor();
 }
 
 async function select(name: string): Promise<void> {
@@ -179,6 +180,11 @@ describe('a team', () => {
     expect(new Set(await Promise.all(dots)).size).toBe(4);
     expect(await colourOf('Term', '.label-name')).not.toBe(await colourOf('Pal', '.label-name'));
     expect(await window.reviewLooks('agent list')).toEqual([]);
+    // docs/images/agent-list.png is a copy of this one.
+    await window.page.screenshot({
+      path: path.join(ROOT, 'test-results', 'agent-list.png'),
+      clip: { x: 48, y: 68, width: WIDTHS.wide, height: 190 },
+    });
     await window.command('View: Close All Editors');
   });
 
@@ -208,6 +214,7 @@ describe('a team', () => {
     await list.answer('Restart');
     await expect.poll(() => agentPids(state).length).toBe(starts + 1);
     await list.row('Bob', 'Idle').waitFor();
+    await expectPaneOf('Bob');
     await panel.reply('Before the restart.');
 
     await list.choose('Bob', 'Restart with New Conversation');
@@ -231,12 +238,15 @@ describe('a team', () => {
   test('conversations are folded under their agent, which can have a new one', async () => {
     await list.choose('Bob', 'New Conversation');
     await expect.poll(() => panel.replies.count()).toBe(0);
+    await expectPaneOf('Bob');
     expect(await list.row('Bob').getAttribute('aria-expanded')).toBe('false');
     await list.unfold(list.row('Bob'));
     await window.treeRows('say After it.').click();
     await panel.reply('After it.');
+    await expectPaneOf('Bob');
     await list.unfold(list.row('Bob'));
     await select('Bob');
+    await window.treeRows('say After it.').waitFor({ state: 'detached' });
   });
 
   test('Register Agent sends the standing instructions again', async () => {
@@ -281,6 +291,7 @@ describe('a team', () => {
     await list.row('Ada', 'Idle, 1 message held').waitFor();
     await list.choose('Ada', 'Continue Delivery');
     await panel.reply('Second answer.');
+    await expect.poll(() => list.row('Ada').innerText()).not.toContain('held');
     await window.clearNotifications();
   });
 

@@ -12,10 +12,9 @@ const editor = useEditor(() => ({
     'quipu.agentServers': { scripted: scriptedServer(state) },
     'quipu.finishNotifications': false,
   },
-  env: { PATH: [programs, editor.env.PATH].join(path.delimiter) },
 }));
 const state = editor.folder('agent');
-const programs = editor.folder('programs');
+const programs = editor.folder('home/.local/bin');
 const web = editor.folder('web');
 const api = editor.folder('api');
 const far = editor.folder('far');
@@ -29,9 +28,9 @@ async function expectRows(...names: string[]): Promise<void> {
 async function moveToFolder(name: string, folder: string): Promise<void> {
   await list.choose(name, 'Move to Workspace...');
   await window.pick('Another Folder...');
-  await window.pickRows('programs').waitFor();
+  await window.pickRows('extensions').waitFor();
   await window.pickInput.fill(`${folder}/`);
-  await window.pickRows('programs').waitFor({ state: 'hidden' });
+  await window.pickRows('extensions').waitFor({ state: 'hidden' });
   await window.page.getByRole('button', { name: 'Move Here' }).click();
 }
 

@@ -1,10 +1,12 @@
 import type { Locator } from 'playwright-core';
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import type { RoomClient } from '../../../src/room/client';
 import { openRoom } from '../../../src/room/room';
 import { DIST } from '../sandbox';
 import type { Editor } from './editor';
-import type { Workbench } from './workbench';
+import { PATIENCE, type Workbench } from './workbench';
+
+const ATTEMPT = { timeout: 5000 };
 
 /** Works on the room of a folder that no window has open, with the editor's settings. */
 export async function inRoom<Value>(
@@ -45,6 +47,7 @@ export class AgentList {
     const window = await editor.open(target);
     await window.page.setViewportSize({ width: 1280, height: 1500 });
     await window.showQuipu();
+    await window.panel.frame.locator('#root button').first().waitFor();
     return new AgentList(window);
   }
 
@@ -81,38 +84,32 @@ export class AgentList {
   }
 
   async choose(name: string, item: string): Promise<void> {
-    await this.window.openMenu(this.row(name));
-    await this.window.chooseInMenu(item);
+    await this.#choose(item, () => this.row(name).click({ button: 'right', ...ATTEMPT }));
   }
 
-  async openViewMenu(): Promise<void> {
-    await this.window.clickInTitle('Agents', 'More Actions');
-    await this.window.page.getByRole('menuitem', { name: 'Close All' }).waitFor();
-  }
-
-  /** The editor hears a moment after the rows which commands apply, so this may look twice. */
   async chooseInViewMenu(item: string): Promise<void> {
-    await expect.poll(() => this.disabledInViewMenu()).not.toContain(item);
-    await this.openViewMenu();
-    await this.window.chooseInMenu(item);
+    await this.#choose(item, () => this.#openViewMenu());
   }
 
   async disabledInViewMenu(): Promise<string[]> {
-    await this.openViewMenu();
-    return this.disabledInOpenMenu();
+    return this.#inMenu(
+      () => this.#openViewMenu(),
+      () => this.disabledInOpenMenu(),
+    );
   }
 
   /** Also closes the menu. */
   async disabledInOpenMenu(): Promise<string[]> {
     const disabled = '.monaco-menu [role=menuitem][aria-disabled=true] .action-label';
     const items = await this.window.page.locator(disabled).allInnerTexts();
+    expect(await this.#menu.isVisible()).toBe(true);
     await this.closeMenu();
     return items;
   }
 
   async closeMenu(): Promise<void> {
     await this.window.page.keyboard.press('Escape');
-    await this.window.page.locator('.monaco-menu').waitFor({ state: 'hidden' });
+    await this.#menu.waitFor({ state: 'hidden' });
   }
 
   /** Presses a button of the confirmation, and answers with what that said. */
@@ -121,5 +118,35 @@ export class AgentList {
     await this.dialog.getByRole('button', { name: button, exact: true }).click();
     await this.dialog.waitFor({ state: 'hidden' });
     return text;
+  }
+
+  get #menu(): Locator {
+    return this.window.page.locator('.monaco-menu');
+  }
+
+  async #openViewMenu(): Promise<void> {
+    const header = this.window.page.locator('.sidebar .pane-header').first();
+    await header.hover(ATTEMPT);
+    await header.getByRole('button', { name: 'More Actions' }).click(ATTEMPT);
+  }
+
+  #choose(name: string, open: () => Promise<void>): Promise<void> {
+    const item = this.#menu.getByRole('menuitem', { name, exact: true, disabled: false });
+    return this.#inMenu(open, async () => {
+      await item.hover(ATTEMPT);
+      await item.press('Enter', ATTEMPT);
+    });
+  }
+
+  /** A menu closes when a page takes the focus, and an open one does not learn what now applies. */
+  #inMenu<Value>(open: () => Promise<void>, use: () => Promise<Value>): Promise<Value> {
+    return vi.waitFor(async () => {
+      if (await this.#menu.isVisible()) {
+        await this.closeMenu();
+      }
+      await open();
+      await this.#menu.waitFor(ATTEMPT);
+      return use();
+    }, PATIENCE);
   }
 }
