@@ -67,7 +67,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerAgentEditor(rooms, forms),
     registerBench(rooms, forms),
     registerPersonas(rooms),
-    registerInspect(rooms, panels, terminals),
+    registerInspect({ rooms, panels, terminals, tree }),
     registerWriting(rooms, panels, services),
   );
   // VS Code disposes subscriptions without waiting for `deactivate`, and closing rooms still log.

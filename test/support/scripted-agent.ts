@@ -14,6 +14,7 @@
 //   read PATH           ask to read the file
 //   write PATH TEXT     ask to write the file, with a diff
 //   run COMMAND         ask to run COMMAND in a shell
+//   bash COMMAND        the same, named as Claude Code names it
 //   both A | B          ask to run two commands at the same time
 //   sneak COMMAND       run COMMAND without asking
 //   tool NAME [JSON]    ask to call one of Quipu's own tools (these four need --tools)

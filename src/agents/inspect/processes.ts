@@ -4,7 +4,7 @@ import { system } from '../process/systems/current';
 import type { Span } from './command-spans';
 import type { ListedProcess } from './insight';
 
-/** Claude Code is handed its token for the tool server on a command line. */
+/** An agent may hand its token for the tool server to a child on the command line. */
 const TOKENS = /(?<=Bearer\s+)[\w-]{43}(?![\w-])|(?<=QUIPU_\w*TOKEN=['"]?)[\w-]+/g;
 
 /** A shell with no command or script of its own, which an agent keeps to run others in. */

@@ -2,7 +2,7 @@ import type { ListedProcess, Subagent } from '../../room/inspect/commands';
 import { clip, type Row } from './row';
 import { counted, describeElapsed, programOf, shortCommand, tally } from './words';
 
-const LABEL_LENGTH = 40;
+const LABEL_LENGTH = 30;
 const NOTHING = 'none running';
 
 const SUBAGENT_LOOKS: Record<Subagent['state'], { word: string; icon: Row['icon'] }> = {

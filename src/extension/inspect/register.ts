@@ -1,5 +1,4 @@
 import * as vscode from 'vscode';
-import type { Panels } from '../panel/panels';
 import { register } from '../register-command';
 import {
   addressOfAgent,
@@ -7,37 +6,45 @@ import {
   locateAgent,
   type AgentAddress,
   type AgentOrigin,
+  type LocatedAgent,
 } from '../rooms/agents';
 import { locate } from '../rooms/conversations';
-import type { Rooms } from '../rooms/rooms';
-import type { Terminals } from '../team/terminals';
+import type { TeamServices } from '../team/services';
 import { registerActions } from './actions';
 import { InspectTree, VIEW_ID } from './inspect-tree';
 import { findProcessViewer } from './process-viewer';
 
-/** The view shows the agent that it was asked to, until the user turns to a conversation. */
-export function registerInspect(
-  rooms: Rooms,
-  panels: Panels,
-  terminals: Terminals,
-): vscode.Disposable {
+/** The view shows the agent that the user last turned to, or else that of the current conversation. */
+export function registerInspect({
+  rooms,
+  panels,
+  terminals,
+  tree: agentList,
+}: Pick<TeamServices, 'rooms' | 'panels' | 'terminals' | 'tree'>): vscode.Disposable {
   const tree = new InspectTree(terminals);
-  let asked: { address: AgentAddress; during: string | undefined } | undefined;
+  /** Holds until another conversation than `during` becomes the current one. */
+  let chosen: { address: AgentAddress; during: string | undefined } | undefined;
 
   function follow(): void {
-    if (asked?.during !== undefined && asked.during !== panels.current?.scope) {
-      asked = undefined;
-    }
     const current = locate(rooms, panels.current);
-    const addresses = [asked?.address, current && addressOfAgent(current)];
+    if (current && chosen && chosen.during !== current.address.scope) {
+      // A panel that only now says what it restored has not been turned to.
+      chosen =
+        chosen.during === undefined ? { ...chosen, during: current.address.scope } : undefined;
+    }
+    const addresses = [chosen?.address, current && addressOfAgent(current)];
     tree.show(addresses.map((address) => address && locateAgent(rooms, address)).find(Boolean));
+  }
+
+  function choose(located: LocatedAgent | undefined): void {
+    chosen = located && { address: addressOfAgent(located), during: panels.current?.scope };
+    follow();
   }
 
   async function inspect(origin: AgentOrigin): Promise<void> {
     const located = await chooseAgent(rooms, origin);
     if (located) {
-      asked = { address: addressOfAgent(located), during: panels.current?.scope };
-      follow();
+      choose(located);
       await vscode.commands.executeCommand(`${VIEW_ID}.focus`);
     }
   }
@@ -51,9 +58,7 @@ export function registerInspect(
     register('quipu.inspectAgent', inspect),
     rooms.onDidChange(follow),
     panels.onDidChange(follow),
-    panels.onDidShow(() => {
-      asked = undefined;
-      follow();
-    }),
+    panels.onDidShow((address) => choose(locate(rooms, address))),
+    agentList.onDidSelect(choose),
   );
 }

@@ -29,18 +29,17 @@ export function itemOf(row: Row): vscode.TreeItem {
   const label = visibleText(row.label);
   const description = row.description && visibleText(row.description);
   const tooltip = row.tooltip ?? [row.label, row.description].filter(Boolean).join('\n');
-  return {
+  const openness = subject?.kind === 'section' ? Expanded : Collapsed;
+  return Object.assign(new vscode.TreeItem(label, row.children ? openness : None), {
     id,
-    label,
     description,
     // As a string, which VS Code does not read as Markdown.
     tooltip: tooltip.split(/\r?\n/).map(visibleText).join('\n'),
     accessibilityInformation: { label: [label, description].filter(Boolean).join(', ') },
     iconPath: icon && new vscode.ThemeIcon(icon.id, colorOf(icon.color)),
-    collapsibleState: row.children ? (subject?.kind === 'section' ? Expanded : Collapsed) : None,
     contextValue: subject?.kind,
     command,
-  };
+  });
 }
 
 /** A line of explanation in the place of rows. */

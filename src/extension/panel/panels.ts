@@ -21,7 +21,7 @@ const tabStateSchema = z.object({ address: addressSchema });
 export class Panels implements vscode.Disposable {
   readonly side: SidePanel;
   readonly #changes = new Emitter<void>();
-  readonly #shows = new Emitter<void>();
+  readonly #shows = new Emitter<Address>();
   readonly #listener: PlaceListener = {
     onChange: () => this.#changes.emit(),
     onUse: (place) => this.#use(place),
@@ -77,13 +77,13 @@ export class Panels implements vscode.Disposable {
   }
 
   /** Fires when a conversation is turned to on purpose, even the current one. */
-  onDidShow(listener: () => void): Disposable {
+  onDidShow(listener: (address: Address) => void): Disposable {
     return this.#shows.on(listener);
   }
 
   /** Reveals the tab that has the conversation, unless the user is at it in the side panel. */
   async show(address: Address, target = COMPOSER): Promise<void> {
-    this.#shows.emit();
+    this.#shows.emit(address);
     const place = this.#places.find(
       (each) => isSameAddress(each.shown, address) && (each !== this.side || each.isVisible),
     );

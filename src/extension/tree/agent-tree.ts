@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { Emitter, type Disposable } from '../../common/emitter';
 import type { Panels } from '../panel/panels';
 import type { LocatedAgent } from '../rooms/agents';
 import type { Rooms } from '../rooms/rooms';
@@ -12,6 +13,7 @@ import { Rows } from './rows';
 export class AgentTree implements vscode.Disposable {
   readonly #view: vscode.TreeView<TreeNode>;
   readonly #registrations: vscode.Disposable;
+  readonly #selections = new Emitter<LocatedAgent>();
   /** Ahead of the view's own, which follows a moment later, and only while the view is on show. */
   #selection: TreeNode | undefined;
   #shownScope: string | undefined;
@@ -44,11 +46,16 @@ export class AgentTree implements vscode.Disposable {
     return agentNodeOf(this.#selection)?.agent.id;
   }
 
+  onDidSelect(listener: (located: LocatedAgent) => void): Disposable {
+    return this.#selections.on(listener);
+  }
+
   /** Selects an agent's row. Only `focus` brings out a list that the user has put away. */
   async select({ room, agent }: LocatedAgent, { focus = false } = {}): Promise<void> {
     this.#selection = this.#find(
       (node) => node.kind === 'agent' && node.room === room && node.agent.id === agent.id,
     );
+    this.#selections.emit({ room, agent });
     await this.#reveal({ focus });
   }
 

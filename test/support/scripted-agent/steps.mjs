@@ -46,9 +46,9 @@ export function makeSteps(sessionId, cancelled) {
     }
   }
 
-  function run(command, options) {
+  function run(command, { name, ...options } = {}) {
     const perform = async () => (await promisify(exec)(command, { signal: cancelled })).stdout;
-    return call({ kind: 'execute', title: command, rawInput: { command } }, perform, options);
+    return call({ name, kind: 'execute', title: command, rawInput: { command } }, perform, options);
   }
 
   async function until(file) {
@@ -139,6 +139,7 @@ export function makeSteps(sessionId, cancelled) {
     async both(commands) {
       await Promise.all(commands.split(' | ').map((command) => run(command)));
     },
+    bash: (command) => run(command, { name: 'Bash' }),
     sneak: (command) => run(command, { asks: false }),
     delegate(argument) {
       const [file, kind, ...words] = argument.split(' ');
