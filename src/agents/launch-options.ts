@@ -1,14 +1,9 @@
 // The options that an owner gives one agent. Light enough for a form to check as they are typed.
 import { BUILT_IN_TYPES } from './catalog';
+import { halvesOf, type Flag } from './options/flag';
 import { refuseIfWeakening } from './options/refusals';
 import { SUPPORTED, type OptionSpec } from './options/supported';
 import { wordsOf } from './options/words';
-
-/** An option under its full name. Each word of a custom type's line is one, with no `value`. */
-export interface Flag {
-  name: string;
-  value?: string;
-}
 
 /** Throws an error that says what is wrong, in words for the owner. */
 export function checkLaunchOptions(type: string, text: string): void {
@@ -45,21 +40,6 @@ export function flagsOf(type: string, text: string): Flag[] {
     flags.push({ name: spec.name, value });
   }
   return flags;
-}
-
-/** Each value is joined to its name, so that a program cannot take it for anything else. */
-export function argumentsOf(flags: Flag[]): string[] {
-  return flags.map(({ name, value }) => (value === undefined ? name : `${name}=${value}`));
-}
-
-export function valuesOf(flags: Flag[], name: string): string[] {
-  return flags.flatMap((flag) => (flag.name === name ? (flag.value ?? []) : []));
-}
-
-/** What comes before the first `=`, and what follows it if there is one. */
-export function halvesOf(text: string): [string, string | undefined] {
-  const at = text.indexOf('=');
-  return at < 0 ? [text, undefined] : [text.slice(0, at), text.slice(at + 1)];
 }
 
 /** Nothing is known of the program, so there are only names to go by. */

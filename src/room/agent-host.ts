@@ -2,7 +2,8 @@ import { AgentError, type Obstacle, type StartStep } from '../agents/obstacle';
 import { messageOf } from '../common/errors';
 import { Serial } from '../common/serial';
 import type { RoomParts } from './parts';
-import { startSession, type Remedy, type Session } from './start-session';
+import { startSession, type Remedy } from './start-session';
+import type { Session } from './turn/session';
 import type { AgentState } from './views';
 
 /** Owns the process behind one conversation: starts it when needed, and says how it stands. */

@@ -8,16 +8,7 @@ import { consentedServer } from './permissions/launch-consent';
 import { existingFolder } from './team/details';
 import { standingInstructions } from './team/instructions';
 import { agentOf, member } from './team/lookup';
-import { sessionToContinue } from './turn/session';
-
-export interface Session {
-  agent: Agent;
-  sessionId: string;
-  /** Whether it has what was said before. If not, `forgotten` may say why. */
-  isContinued: boolean;
-  forgotten?: string;
-  warnings: string[];
-}
+import { sessionToContinue, type Session } from './turn/session';
 
 /** What to do about an obstacle on the way to a session. */
 export interface Remedy {

@@ -1,11 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { BUILT_IN_TYPES } from '../../src/agents/catalog';
-import {
-  argumentsOf,
-  checkLaunchOptions,
-  flagsOf,
-  launchOptionsHint,
-} from '../../src/agents/launch-options';
+import { checkLaunchOptions, flagsOf, launchOptionsHint } from '../../src/agents/launch-options';
+import { argumentsOf } from '../../src/agents/options/flag';
 import { wordsOf } from '../../src/agents/options/words';
 
 describe('splitting', () => {

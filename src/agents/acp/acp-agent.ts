@@ -6,7 +6,7 @@ import { keepsGate } from '../gate/choices';
 import { openGate, type Gate, type HookHandler } from '../gate/gate';
 import { Inspector } from '../inspect/inspector';
 import { Subagents } from '../inspect/subagents';
-import type { Flag } from '../launch-options';
+import type { Flag } from '../options/flag';
 import { AgentError, type Obstacle } from '../obstacle';
 import type { Program } from '../program';
 import { START_LIMIT_MS, unlessAborted, within } from '../step';

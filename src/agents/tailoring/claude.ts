@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { ToolAccess } from '../contract';
-import { valuesOf } from '../launch-options';
+import { valuesOf } from '../options/flag';
 import type { TailorContext, Tailoring } from '../types/agent-type';
 import { homeOf } from '../types/config-files';
 

@@ -1,6 +1,6 @@
 import { quoteForShell } from '../../common/quote';
 import { parseJson } from '../json';
-import { halvesOf, valuesOf } from '../launch-options';
+import { halvesOf, valuesOf } from '../options/flag';
 import type { Hook, TailorContext, Tailoring } from '../types/agent-type';
 import { withHook } from '../types/codex-hooks';
 import { section, userConfig } from '../types/user-config';

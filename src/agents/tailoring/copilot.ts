@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { argumentsOf } from '../launch-options';
+import { argumentsOf } from '../options/flag';
 import type { TailorContext, Tailoring } from '../types/agent-type';
 
 const FOLDERS = 'COPILOT_CUSTOM_INSTRUCTIONS_DIRS';

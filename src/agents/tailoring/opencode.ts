@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { argumentsOf, valuesOf } from '../launch-options';
+import { argumentsOf, valuesOf } from '../options/flag';
 import type { TailorContext, Tailoring } from '../types/agent-type';
 import { userConfig } from '../types/user-config';
 

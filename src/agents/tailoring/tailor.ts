@@ -1,5 +1,5 @@
 import type { ToolAccess } from '../contract';
-import { argumentsOf, type Flag } from '../launch-options';
+import { argumentsOf, type Flag } from '../options/flag';
 import type { Program } from '../program';
 import type { AgentType, GateContext, TailorContext, Tailoring } from '../types/agent-type';
 import { withoutProxyFor } from './proxy';

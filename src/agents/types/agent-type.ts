@@ -3,7 +3,7 @@ import type { Call } from '../../ledger/call';
 import type { PlanStep } from '../../ledger/verbs';
 import type { AgentSite, GateAnswer, ToolAccess } from '../contract';
 import type { SubagentReader } from '../inspect/subagents';
-import type { Flag } from '../launch-options';
+import type { Flag } from '../options/flag';
 import type { Program } from '../program';
 import type { ToolReport } from '../turn/report';
 

@@ -4,7 +4,7 @@ import { isSameProcess } from '../../agents/process/system';
 import { agentType } from '../../agents/types';
 import { SHELL_TYPE } from '../../ledger/agent';
 import type { CommandOf, Handlers } from '../commands';
-import type { Session } from '../start-session';
+import type { Session } from '../turn/session';
 import { member } from '../team/lookup';
 import type { WholeRoom } from '../whole-room';
 import type { inspectCommandSchemas, ListedProcess, OwnServerState } from './commands';

@@ -2,12 +2,11 @@ import { compare } from '../../ledger/folds/order';
 import type { ShellRow } from '../../ledger/folds/rows';
 import { QUIPU } from '../authors';
 import type { RoomParts } from '../parts';
-import type { Session } from '../start-session';
 import { standingInstructions } from '../team/instructions';
 import { agentOf } from '../team/lookup';
 import type { TurnRequest } from './context';
 import { attachmentBlock, resultBlock } from './prompt-blocks';
-import { enterSession } from './session';
+import { enterSession, type Session } from './session';
 import type { Turn } from './turn';
 
 /** Puts a conversation's prompts together: the user's words first, then what Quipu adds. */

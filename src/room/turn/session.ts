@@ -1,15 +1,24 @@
+import type { Agent } from '../../agents/contract';
 import type { Ledger } from '../../ledger/ledger';
 import { readLatest } from '../../ledger/reader';
 import type { Interaction } from '../../ledger/record';
 import { QUIPU } from '../authors';
 import { partOf } from '../../ledger/artifacts';
 import type { RoomParts } from '../parts';
-import type { Session } from '../start-session';
 import { agentOf, folderOf } from '../team/lookup';
 import type { TurnWriter } from './context';
 import { writePrimer } from './primer';
 
 const SIGNS_OF_LIFE = ['turn.said', 'turn.thought', 'tool.requested', 'turn.replied'];
+
+export interface Session {
+  agent: Agent;
+  sessionId: string;
+  /** Whether it has what was said before. If not, `forgotten` may say why. */
+  isContinued: boolean;
+  forgotten?: string;
+  warnings: string[];
+}
 
 /** The ACP session that a conversation last ran in. One from another home means nothing here. */
 export async function lastSession(

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { AgentServer, AgentSite } from '../../contract';
 import { findAgent } from '../../find-agent';
-import { argumentsOf, flagsOf } from '../../launch-options';
+import { flagsOf } from '../../launch-options';
+import { argumentsOf } from '../../options/flag';
 import { agentType } from '../../types';
 import type { Setting } from '../../types/agent-type';
 import { claudeEntries } from './claude';
