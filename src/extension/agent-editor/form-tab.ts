@@ -7,12 +7,12 @@ import {
   type Progress,
   type Review,
 } from '../../webview/protocol/agent-editor';
-import { saveEntry } from '../bench/library';
 import { loadPage } from '../panel/page';
 import type { FolderRoom } from '../rooms/folder-room';
 import { showError } from '../show-error';
 import { browseFolder } from './folders';
-import { benchEntryOf, reviewOf, tidyDetails } from './review';
+import { reviewOf } from './review';
+import { save } from './save';
 import type { FormServices } from './services';
 
 const MANAGERS = { personas: 'quipu.managePersonas', prompts: 'quipu.managePrompts' };
@@ -99,9 +99,9 @@ export class FormTab implements vscode.Disposable {
       return;
     }
     this.#refresh({ state: 'saving' });
-    let added: string | undefined;
+    let shown: string | undefined;
     try {
-      added = await save(room, this.state);
+      shown = await save(room, this.state);
     } catch (error) {
       if (this.#isDisposed) {
         throw error;
@@ -110,8 +110,8 @@ export class FormTab implements vscode.Disposable {
       return;
     }
     this.panel.dispose();
-    if (added !== undefined) {
-      await vscode.commands.executeCommand('quipu.revealAgent', { room: room.id, agent: added });
+    if (shown !== undefined) {
+      await vscode.commands.executeCommand('quipu.revealAgent', { room: room.id, agent: shown });
     }
   }
 
@@ -135,26 +135,4 @@ export class FormTab implements vscode.Disposable {
       void this.panel.webview.postMessage(news);
     }
   }
-}
-
-/** Answers with the id of the agent, if one was added. */
-async function save(room: FolderRoom, { purpose, draft }: FormState): Promise<string | undefined> {
-  if (purpose.kind === 'bench') {
-    await saveEntry(benchEntryOf(room, draft, purpose.entry), purpose.entry);
-    return undefined;
-  }
-  const details = tidyDetails(room, draft);
-  const client = await room.open();
-  if (purpose.kind === 'edit') {
-    await client.run({ type: 'editAgent', agent: purpose.agent, details });
-    return undefined;
-  }
-  const { agent } = await client.run({
-    type: 'addAgent',
-    details,
-    forkOf: purpose.kind === 'fork' ? purpose.agent : undefined,
-    companionOf: purpose.kind === 'companion' ? purpose.agent : undefined,
-    branch: draft.hasWorktree ? draft.branch.trim() : undefined,
-  });
-  return agent;
 }

@@ -116,7 +116,8 @@ function outcomeOf(
     const companions = room.view?.agents.filter(({ companionOf }) => companionOf === agent.id);
     return outcomeOfEdit(agent, details, { isRunning, companions: companions ?? [] });
   }
-  const start = draft.activation === 'active' ? 'It starts at once.' : 'It is not started yet.';
+  const start =
+    draft.activation === 'active' ? 'It starts at once.' : 'It is not started until needed.';
   return purpose.kind === 'fork' && agent?.current !== undefined
     ? `It goes on from the conversation of ${agent.name}. ${start}`
     : start;

@@ -5,7 +5,7 @@ import { notAList } from '../../room/prompts/setting';
 
 export const BENCH_SETTING = 'quipu.bench';
 
-const filled = z.string().regex(/\S/, 'expected some text');
+const filled = z.string('expected some text').regex(/\S/, 'expected some text');
 const entrySchema = agentDetailsSchema.extend({ name: filled, type: filled });
 
 /** An entry is known by its name and folder. One without a folder works in that of any workspace. */
