@@ -134,6 +134,7 @@ test('no card moves while the user types in one', async () => {
   await promptOf('Ada').pressSequentially('half a ');
   signal('second');
   await shows('Bob', 'Awaiting input');
+  await shows('Bob', 'Needs approval: Bash(touch made)');
   await window.page.keyboard.type('thought');
   expect(await promptOf('Ada').inputValue()).toBe('half a thought');
   expect(await order()).toEqual(['Eve', 'Bob', 'Ada', 'Zoe', 'Server']);

@@ -1,11 +1,16 @@
 import path from 'node:path';
 import { SHELL_TYPE } from '../../ledger/agent';
+import { describeCall } from '../../ledger/call-name';
 import type { Board, Card } from '../../webview/protocol/dashboard';
+import { visibleText } from '../../webview/shared/visible-text';
 import { addressOfAgent, agentsIn, type LocatedAgent } from '../rooms/agents';
 import type { FolderRoom } from '../rooms/folder-room';
 import type { Rooms } from '../rooms/rooms';
 import type { Terminals } from '../team/terminals';
 import type { DiffCounts } from './diff-counts';
+
+/** More than a card shows. The request is answered in its conversation, which has all of it. */
+const CALL_LENGTH = 200;
 
 export function describeBoard(rooms: Rooms, terminals: Terminals, counts: DiffCounts): Board {
   function cardOf(located: LocatedAgent): Card {
@@ -21,6 +26,7 @@ export function describeBoard(rooms: Rooms, terminals: Terminals, counts: DiffCo
       persona: agent.persona,
       presence: terminals.presenceOf(located),
       status: terminals.statusOf(located),
+      request: requestOf(located),
       obstacle: current?.agent.state === 'blocked' ? current.agent.obstacle.message : undefined,
       folder: { label: folderLabel(located), path: agent.folder },
       uncommitted: counts.of(agent.folder),
@@ -34,6 +40,16 @@ export function describeBoard(rooms: Rooms, terminals: Terminals, counts: DiffCo
     cards: agentsIn(rooms.all).map(cardOf),
     troubles: rooms.all.flatMap(troublesOf),
   };
+}
+
+function requestOf({ room, agent }: LocatedAgent): string | undefined {
+  const waiting = agent.conversations.find(({ activity }) => activity === 'waiting');
+  if (!waiting) {
+    return undefined;
+  }
+  const approval = room.view?.approvals.find(({ scope }) => scope === waiting.scope);
+  const call = approval && describeCall(approval.call, agent.folder).slice(0, CALL_LENGTH);
+  return call === undefined ? 'Needs an answer' : `Needs approval: ${visibleText(call)}`;
 }
 
 /** From the room's name down, or the last part of a folder that lies elsewhere. */

@@ -16,7 +16,10 @@ export class Dashboard implements vscode.Disposable {
   readonly #listeners = vscode.Disposable.from(
     register('quipu.showDashboard', () => this.#show()),
     vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
-      deserializeWebviewPanel: (panel) => Promise.resolve(this.#adopt(panel)),
+      deserializeWebviewPanel: (panel) => {
+        this.#adopt(panel);
+        return Promise.resolve();
+      },
     }),
     vscode.window.tabGroups.onDidChangeTabs(() => this.#checkLater()),
   );

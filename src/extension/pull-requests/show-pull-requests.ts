@@ -66,7 +66,11 @@ export async function showPullRequests(rooms: Rooms): Promise<void> {
       void vscode.env.openExternal(vscode.Uri.parse(entry.url));
     }
   });
-  pick.onDidHide(() => vscode.Disposable.from(subscription, standings, pick).dispose());
+  pick.onDidHide(() => {
+    subscription.dispose();
+    standings.dispose();
+    pick.dispose();
+  });
   follow();
   pick.show();
 }

@@ -9,7 +9,7 @@ import { QuickPrompt } from './quick-prompt';
 export function AgentCard({ card }: { card: Card }): ReactNode {
   const { address, name, avatar, presence, folder, uncommitted, queued, held } = card;
   const kind = [card.type, card.persona].filter(Boolean).join(' · ');
-  const news = card.obstacle ?? card.status;
+  const news = card.obstacle ?? card.request ?? card.status;
   const nameId = useId();
   const nameButton = useRef<HTMLButtonElement>(null);
   const [failure, setFailure] = useState<string>();

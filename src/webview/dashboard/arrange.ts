@@ -48,5 +48,5 @@ export function tally(cards: Card[]): { presence: Presence; count: number }[] {
 }
 
 function gone(card: Card): Card {
-  return { ...card, presence: 'stopped', obstacle: 'It has been removed.', queued: 0, held: 0 };
+  return { ...card, presence: 'stopped', obstacle: 'It is no longer here.', queued: 0, held: 0 };
 }

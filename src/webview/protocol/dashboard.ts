@@ -47,6 +47,8 @@ export interface Card {
   presence: Presence;
   /** What it says that it is doing. */
   status?: string;
+  /** What it awaits from the owner. */
+  request?: string;
   /** Why it cannot work. */
   obstacle?: string;
   folder: { label: string; path: string };
