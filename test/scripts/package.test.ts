@@ -27,6 +27,8 @@ it('puts every bundle in the VSIX, and nothing stray', async () => {
       'dist/webview.js',
       'dist/highlighter.js',
       'dist/webview.css',
+      'dist/agent-editor-page.js',
+      'dist/agent-editor-page.css',
       expect.stringMatching(/^dist\/codicon.*\.ttf$/),
     ]),
   );
