@@ -1,6 +1,7 @@
+import path from 'node:path';
+import { ROOT } from '../../../scripts/support/paths';
 import type { AgentDetails } from '../../../src/ledger/agent';
 import { openRoom } from '../../../src/room/room';
-import { DIST } from '../sandbox';
 import type { Settings } from './code-server';
 
 export interface Furnishing {
@@ -16,7 +17,7 @@ export async function furnish({ folder, home, settings, agents }: Furnishing): P
   const room = await openRoom({
     folder,
     home,
-    dist: DIST,
+    dist: path.join(ROOT, 'dist'),
     env: {},
     setting: (key) => settings[key],
     repositorySettings: () => [],
