@@ -50,7 +50,7 @@ async function terminate(watch: Watch, listed: ListedProcess): Promise<void> {
     inertText(clip(listed.commandLine)),
     listed.isHelper
       ? 'The agent may need it, since it is one of its helpers or MCP servers.'
-      : 'Quipu ends this process alone, and none that it started.',
+      : 'Any processes that it started are left running.',
   ];
   if (await confirm(`Terminate process ${listed.pid}?`, detail, 'Terminate')) {
     await watch.terminate(listed);

@@ -26,8 +26,8 @@ const LOOKS: Record<OwnServerState | ServerView['state'], Look> = {
     icon: { id: 'plug' },
   },
   unsupported: {
-    word: 'unsupported',
-    meaning: 'Quipu’s own tools. This agent cannot reach an MCP server over HTTP.',
+    word: 'unavailable',
+    meaning: 'Quipu’s own tools. This agent cannot use them here.',
     icon: OFF,
   },
   configured: {
