@@ -5,8 +5,7 @@ import { isAlive } from '../support/alive';
 import { AgentList, inRoom } from '../support/editor/agent-list';
 import { useEditor } from '../support/editor/editor';
 import type { Panel } from '../support/editor/panel';
-import { WIDTHS, type Workbench } from '../support/editor/workbench';
-import { ROOT } from '../support/sandbox';
+import type { Workbench } from '../support/editor/workbench';
 import { agentPids, promptsSeen, scriptedServer } from '../support/scripted-agent';
 import { Member } from '../support/team';
 
@@ -180,11 +179,6 @@ describe('a team', () => {
     expect(new Set(await Promise.all(dots)).size).toBe(4);
     expect(await colourOf('Term', '.label-name')).not.toBe(await colourOf('Pal', '.label-name'));
     expect(await window.reviewLooks('agent list')).toEqual([]);
-    // docs/images/agent-list.png is a copy of this one.
-    await window.page.screenshot({
-      path: path.join(ROOT, 'test-results', 'agent-list.png'),
-      clip: { x: 48, y: 68, width: WIDTHS.wide, height: 190 },
-    });
     await window.command('View: Close All Editors');
   });
 
