@@ -22,7 +22,13 @@ function decorationOf({ scheme, path }: vscode.Uri): vscode.FileDecoration | und
   }
   const [, shade, held] = path.split('/');
   if (held !== '0') {
-    return { badge: held, color: new vscode.ThemeColor('list.warningForeground') };
+    return new vscode.FileDecoration(
+      held,
+      undefined,
+      new vscode.ThemeColor('list.warningForeground'),
+    );
   }
-  return shade === 'dimmed' ? { color: new vscode.ThemeColor('quipu.stopped') } : undefined;
+  return shade === 'dimmed'
+    ? new vscode.FileDecoration(undefined, undefined, new vscode.ThemeColor('quipu.stopped'))
+    : undefined;
 }

@@ -1,5 +1,5 @@
 import type { Locator } from 'playwright-core';
-import { expect, vi } from 'vitest';
+import { vi } from 'vitest';
 import type { RoomClient } from '../../../src/room/client';
 import { openRoom } from '../../../src/room/room';
 import { DIST } from '../sandbox';
@@ -77,14 +77,15 @@ export class AgentList {
     await row.locator('.monaco-tl-twistie').click();
   }
 
-  async menuOf(name: string): Promise<string[]> {
-    const items = await this.window.openMenu(this.row(name));
-    await this.closeMenu();
-    return items;
+  menuOf(name: string): Promise<string[]> {
+    return this.#inMenu(
+      () => this.#openRowMenu(name),
+      () => this.#readMenu('[role=menuitem]'),
+    );
   }
 
   async choose(name: string, item: string): Promise<void> {
-    await this.#choose(item, () => this.row(name).click({ button: 'right', ...ATTEMPT }));
+    await this.#choose(item, () => this.#openRowMenu(name));
   }
 
   async chooseInViewMenu(item: string): Promise<void> {
@@ -99,12 +100,8 @@ export class AgentList {
   }
 
   /** Also closes the menu. */
-  async disabledInOpenMenu(): Promise<string[]> {
-    const disabled = '.monaco-menu [role=menuitem][aria-disabled=true] .action-label';
-    const items = await this.window.page.locator(disabled).allInnerTexts();
-    expect(await this.#menu.isVisible()).toBe(true);
-    await this.closeMenu();
-    return items;
+  disabledInOpenMenu(): Promise<string[]> {
+    return this.#readMenu('[role=menuitem][aria-disabled=true]');
   }
 
   async closeMenu(): Promise<void> {
@@ -122,6 +119,19 @@ export class AgentList {
 
   get #menu(): Locator {
     return this.window.page.locator('.monaco-menu');
+  }
+
+  async #readMenu(selector: string): Promise<string[]> {
+    const items = await this.#menu.locator(`${selector} .action-label`).allInnerTexts();
+    if (!(await this.#menu.isVisible())) {
+      throw new Error('The menu closed while it was read.');
+    }
+    await this.closeMenu();
+    return items;
+  }
+
+  #openRowMenu(name: string): Promise<void> {
+    return this.row(name).click({ button: 'right', ...ATTEMPT });
   }
 
   async #openViewMenu(): Promise<void> {
