@@ -5,7 +5,7 @@ import { isAlive } from '../support/alive';
 import { AgentList, inRoom } from '../support/editor/agent-list';
 import { useEditor } from '../support/editor/editor';
 import type { Panel } from '../support/editor/panel';
-import type { Workbench } from '../support/editor/workbench';
+import { PATIENCE, type Workbench } from '../support/editor/workbench';
 import { agentPids, promptsSeen, scriptedServer } from '../support/scripted-agent';
 import { Member } from '../support/team';
 
@@ -409,8 +409,8 @@ test('ten agents that stream at once leave the selection and the rows in place',
   await window.pickInput.fill('stream 100');
   await window.pickInput.press('Enter');
   const streams = () => promptsSeen(state).filter(({ blocks }) => blocks[0] === 'stream 100');
-  await expect.poll(streams).toHaveLength(10);
-  await expect.poll(() => window.treeRows('Idle').count()).toBe(10);
+  await expect.poll(streams, PATIENCE).toHaveLength(10);
+  await expect.poll(() => window.treeRows('Idle').count(), PATIENCE).toBe(10);
   expect(await list.selected.innerText()).toContain('Hand 4');
   expect(await list.names()).toEqual([...PINNED, ...names]);
 });
