@@ -153,6 +153,7 @@ describe('shell agents', () => {
     await list.choose('Ada', 'Remove Agent');
     await list.answer('Remove');
     await expect.poll(() => lifeOf('companion')).toEqual([false, false]);
+    await window.treeRows(/Removed\s*2/).waitFor();
   });
 
   test('one whose shell exits is removed', async () => {
