@@ -73,10 +73,13 @@ export class Chat {
 
   async typeSentence(): Promise<TypingTimes> {
     await this.#input.click();
-    const times = this.frame.evaluate((count) => window.probes.watchKeys(count), SENTENCE.length);
-    await settle(100);
-    await this.frame.page().keyboard.type(SENTENCE, { delay: KEY_GAP_MS });
-    const measured = await times;
+    await settle(500);
+    const watch = await this.frame.evaluateHandle(() => window.probes.watchKeys());
+    await this.#input.pressSequentially(SENTENCE, { delay: KEY_GAP_MS });
+    const measured = await watch.evaluate((end) => end());
+    if (measured.keys.length !== SENTENCE.length) {
+      throw new Error(`Only ${measured.keys.length} of ${SENTENCE.length} keys reached the page.`);
+    }
     await this.#input.clear();
     return measured;
   }

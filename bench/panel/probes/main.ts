@@ -110,21 +110,21 @@ function seen(pattern: RegExp): {
   return { result: look().finally(() => watch.disconnect()), giveUp: () => (deadline = 0) };
 }
 
-function watchKeys(count: number): Promise<TypingTimes> {
-  const times: number[] = [];
+/** Answers with a function that ends the watch. */
+function watchKeys(): () => Promise<TypingTimes> {
+  const times: Promise<number>[] = [];
   const endTaskWatch = watchTasks();
-  return new Promise((resolve) => {
-    async function time({ timeStamp }: KeyboardEvent): Promise<void> {
-      await nextFrame();
-      await afterPaint();
-      if (times.push(performance.now() - timeStamp) === count) {
-        removeEventListener('keydown', onKey, true);
-        resolve({ keys: times, longestTask: endTaskWatch() });
-      }
-    }
-    const onKey = (event: KeyboardEvent): void => void time(event);
-    addEventListener('keydown', onKey, true);
-  });
+  async function time({ timeStamp }: KeyboardEvent): Promise<number> {
+    await nextFrame();
+    await afterPaint();
+    return performance.now() - timeStamp;
+  }
+  const onKey = (event: KeyboardEvent): void => void times.push(time(event));
+  addEventListener('keydown', onKey, true);
+  return async () => {
+    removeEventListener('keydown', onKey, true);
+    return { keys: await Promise.all(times), longestTask: endTaskWatch() };
+  };
 }
 
 /** Elements and text nodes alike. */
