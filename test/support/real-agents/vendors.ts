@@ -57,8 +57,10 @@ export const VENDORS: Record<RealType, Vendor> = {
     forks: false,
   },
   copilot: {
-    models: ['first', 'second'],
-    options: '--context default --disable-builtin-mcps --disable-mcp-server other',
+    models: ['gpt-5.4', 'second'],
+    options:
+      '--reasoning-effort low --context default --disable-builtin-mcps --disable-mcp-server other',
+    effect: /"reasoning_effort":"low"/,
     instruct: (env) => {
       writeFiles(env.HOME, { 'own/own.instructions.md': OWN_WORDS });
       env.COPILOT_CUSTOM_INSTRUCTIONS_DIRS = path.join(env.HOME, 'own');
