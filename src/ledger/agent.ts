@@ -34,6 +34,9 @@ export const agentDetailsSchema = z.object({
   options: z.string().optional(),
 });
 
+/** From a floor, only the deny and ask rules count. */
+export const boundSchema = z.object({ folder: z.string(), isFloor: z.boolean().optional() });
+
 export const agentIdentitySchema = agentDetailsSchema.extend({
   id: z.string(),
   /** The agent that this one is stopped, moved and removed with. */
@@ -41,8 +44,9 @@ export const agentIdentitySchema = agentDetailsSchema.extend({
   /** The agent that created this one. */
   creator: z.string().optional(),
   /** Folders from which each of its calls is also judged, so that it gains nothing on its creator. */
-  bounds: z.array(z.string()).optional(),
+  bounds: z.array(boundSchema).optional(),
 });
 
+export type Bound = z.infer<typeof boundSchema>;
 export type AgentDetails = z.infer<typeof agentDetailsSchema>;
 export type AgentIdentity = z.infer<typeof agentIdentitySchema>;

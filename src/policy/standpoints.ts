@@ -11,7 +11,7 @@ import type { Surroundings } from './surroundings';
 export interface Workplace {
   folder: string;
   /** Folders from which its calls must pass as well: those of the agent that created it. */
-  bounds: string[];
+  bounds: { folder: string; isFloor?: boolean }[];
 }
 
 /** The rules as they read from each folder that counts for an agent, its own first. */
@@ -23,13 +23,16 @@ export type Standpoints = [Files, ...Files[]];
  */
 export function standpointsOf(policy: Policy, room: Surroundings, agent: Workplace): Standpoints {
   const from = (folder: string, rules: Policy): Files => new Files(rules, { ...room, folder });
-  const judged = new Set([agent.folder, ...agent.bounds]);
-  const floors = agent.folder === room.folder ? [] : [room.folder, twinOf(room, agent.folder)];
+  const judged = new Set([agent.folder]);
+  const floors = new Set(
+    agent.folder === room.folder ? [] : [room.folder, twinOf(room, agent.folder)],
+  );
+  agent.bounds.forEach(({ folder, isFloor }) => (isFloor ? floors : judged).add(folder));
   const restrictionsOnly: Policy = { ...policy, preset: 'bypass' };
   return [
     from(agent.folder, policy),
     ...[...judged].slice(1).map((folder) => from(folder, policy)),
-    ...[...new Set(floors)]
+    ...[...floors]
       .filter((folder) => !judged.has(folder))
       .map((folder) => from(folder, restrictionsOnly)),
   ];

@@ -19,6 +19,8 @@ export interface RoomOptions {
   /** The same from the workspace's and the folder's settings, in that order, where they have it. */
   repositorySettings: (key: string) => unknown[];
   log: Log;
+  /** The room closes again soon, so it starts no turn for a message from another agent. */
+  isPassing?: boolean;
 }
 
 /** A room as a surface sees it. Only plain data goes in and comes out. */

@@ -194,7 +194,7 @@ export class Conversation {
   #mail(): TurnRequest | undefined {
     const { state, post } = this.#parts;
     const { id } = this.agent;
-    const letters = post.waitingFor(id);
+    const letters = post.dueFor(id);
     if (letters.length === 0 || !this.isRunning || currentScope(state, id)?.scope !== this.scope) {
       return undefined;
     }

@@ -67,7 +67,7 @@ export async function openRoom(options: RoomOptions): Promise<RoomClient> {
       workplaceOf: (scope) => workplaceOf(folder, agentOf(state, scope)),
     }),
     liveText: new LiveText(),
-    post: new Post(ledger, state),
+    post: new Post(ledger, state, options),
     bulletin,
     pullRequests: new PullRequests(ledger, state),
     site,

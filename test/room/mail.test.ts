@@ -61,7 +61,7 @@ describe('a message', () => {
     await busy.ask('say Later');
 
     expect(JSON.parse(busy.tools[0].output)).toMatchObject({ from: 'Ada', content: 'Hello' });
-    expect(busy.tools[1].output).toBe('You have no new messages.');
+    expect(busy.tools[1].output).toContain('You have no messages');
     expect(deliveries(site)).toEqual([]);
   });
 
@@ -89,6 +89,48 @@ describe('a message', () => {
     const revived = await new Member(room, bob.id).chat();
     await expect.poll(() => revived.story).toContain('reply: Better late.');
     expect(new Member(room, ada.id).view.presence).toBe('stopped');
+  });
+
+  test('whose turn fails is sent again by Retry, once each time', async () => {
+    const { site, bob, chat } = await pair();
+    const other = await bob.start();
+    for (const count of [1, 2]) {
+      await chat.ask(`tell Bob fail ${count}`);
+      await expect.poll(() => other.endings).toHaveLength(count);
+    }
+    for (const count of [4, 6]) {
+      await other.room.run({ type: 'retry', scope: other.scope });
+      await expect.poll(() => other.endings).toHaveLength(count);
+    }
+    const sent = deliveries(site).map(({ blocks }) => /fail (\d)/.exec(blocks[0])[1]);
+    expect(sent.join('')).toBe('121212');
+  });
+
+  test('goes to a new conversation if the one that it waited for is archived', async () => {
+    const { site, bob, chat } = await pair();
+    const busy = await bob.start();
+    await busy.send('wait');
+    await chat.ask('tell Bob say Found.');
+    await expect.poll(() => bob.view.mail.waiting).toBe(1);
+    await expect(bob.room.run({ type: 'packAgent', agent: bob.id })).rejects.toThrow('waiting');
+
+    await bob.room.run({ type: 'archive', scope: busy.scope, isArchived: true });
+    await expect.poll(() => deliveries(site)).toHaveLength(1);
+    expect(bob.view.conversations).toHaveLength(2);
+  });
+
+  test('outwaits a command that holds the room only in passing', async () => {
+    const site = new Site('--tools');
+    const passing = await site.join('command');
+    const [ada, bob] = [await Member.add(passing, 'Ada'), await Member.add(passing, 'Bob')];
+    const running = await bob.start();
+    await (await ada.start()).ask('tell Bob say Later.');
+    await running.ask('say Now.');
+    expect(deliveries(site)).toEqual([]);
+    await passing.close();
+
+    const chat = await new Member(await site.join('window'), bob.id).chat();
+    await expect.poll(() => chat.story).toContain('reply: Later.');
   });
 
   test('lets "why?" cross from one agent to the other', async () => {

@@ -76,6 +76,14 @@ describe('a client', () => {
     await expect.poll(() => verdictOf(holder, 'Bash(ls)')).toBe('allow');
   });
 
+  test('whose deny list cannot be read has every call denied, and is told', async () => {
+    const site = new Site();
+    await site.join('server');
+    const client = await site.join('window', { 'quipu.permissions': { deny: 'Edit(a.txt)' } });
+    expect(await verdictOf(client, 'Bash(ls)')).toBe('deny');
+    await expect.poll(() => viewOf(client).ruleProblems.join()).toContain('not a list of rules');
+  });
+
   test('that is a window keeps its denials in force through a reload', async () => {
     const site = new Site();
     const holder = await site.join('server');

@@ -176,6 +176,37 @@ describe('a created agent', () => {
     expect(chat.view.formerAgents).toMatchObject([{ name: 'Cleo' }]);
   });
 
+  test('of a companion can be reached by it', async () => {
+    const { room, ada } = await team({ allow: ['mcp__quipu'] });
+    const aide = await (await Member.add(room, 'Aide', {}, { companionOf: ada.id })).start();
+    await useTool(aide, 'create-agent', { name: 'Cleo' });
+    const { agents } = await answerOf(aide, 'list-agents');
+    expect(agents.map(({ name }) => name)).toEqual(['Ada', 'Cleo']);
+  });
+
+  test('keeps the limits of its creator’s launch options', async () => {
+    const { room } = await team({ allow: ['mcp__quipu'] });
+    const options = '--max-turns 3';
+    const chat = await (await Member.add(room, 'Frugal', { options })).start();
+    await useTool(chat, 'create-agent', { name: 'Cleo' });
+    expect(chat.view.agents.at(-1)).toMatchObject({ name: 'Cleo', options });
+    const { output } = await useTool(chat, 'create-agent', { name: 'Dan', type: 'demo' });
+    expect(output).toContain('You run with --max-turns');
+  });
+
+  test('cannot reach from a worktree what its creator is denied at home', async () => {
+    const { site, room } = await team({ preset: 'bypass', deny: ['Edit(locked/**)'] });
+    makeRepository(site);
+    mkdirSync(site.file('pkg'));
+    const chat = await (await Member.add(room, 'Packer', { folder: 'pkg' })).start();
+    const folder = `${(await answerOf(chat, 'create-worktree', { branch: 'side' })).folder}/pkg`;
+    mkdirSync(folder);
+    const { id } = await answerOf(chat, 'create-agent', { name: 'Cleo', folder });
+    const created = await new Member(room, id).start();
+    await created.ask(`write ${site.file('pkg/locked/a.txt')} text`);
+    expect(created.tools).toMatchObject([{ status: 'denied' }]);
+  });
+
   test('gains nothing from a folder in which the rules would read otherwise', async () => {
     const { site, room, chat } = await team({
       allow: ['mcp__quipu', 'Edit(docs/**)'],

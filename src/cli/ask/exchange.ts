@@ -39,6 +39,9 @@ export class Exchange {
   #sending: Promise<void> | undefined;
   /** Over a socket, the first rows of a turn can be handled before the answer that names it. */
   #early: TranscriptChange[][] | undefined;
+  /** All the messages that have waited in the conversation, this one's perhaps among them. */
+  readonly #queued = new Set<string>();
+  #hasMail = false;
   #agent: AgentState | undefined;
   #obstacle: Obstacle | undefined;
 
@@ -104,7 +107,8 @@ export class Exchange {
   /** Offers a remedy for each obstacle, and answers with how the turn ends when tried again. */
   async #recover(failure: EndingRow): Promise<EndingRow> {
     const { room, scope, output, folder } = this.#options;
-    if (!this.#obstacle) {
+    const othersWait = this.#hasMail || [...this.#queued].some((turn) => turn !== this.#turn);
+    if (!this.#obstacle && !othersWait) {
       // An agent that fails in mid-turn shows its obstacle only once its process has gone.
       await room.run({ type: 'closeAgent', scope, place: 'terminal' });
     }
@@ -166,8 +170,14 @@ export class Exchange {
       );
     }
     this.#printer.showWarnings(ruleProblems);
-    const conversations = agents.flatMap((agent) => agent.conversations);
-    this.#agent = conversations.find(({ scope }) => scope === this.#options.scope)?.agent;
+    const { room, scope } = this.#options;
+    const conversation = agents
+      .flatMap((agent) => agent.conversations)
+      .find((each) => each.scope === scope);
+    conversation?.queue.forEach(({ turn }) => this.#queued.add(turn));
+    this.#hasMail ||=
+      !room.isHolder && agents.some(({ current, mail }) => current === scope && mail.waiting > 0);
+    this.#agent = conversation?.agent;
     if (this.#agent?.state === 'blocked') {
       this.#obstacle = this.#agent.obstacle;
     } else if (this.#agent) {

@@ -4,13 +4,16 @@ import type { Party } from './party';
 
 const SETTING = 'quipu.permissions';
 
+/** No rule has this shape, so the holder reports it, and denies every call as it would for its own. */
+const UNREADABLE = '(the deny list of another window or command is not a list of rules)';
+
 const denyingSchema = z.looseObject({ deny: z.array(z.unknown()).default([]) });
 
 /** The deny rules of a process's own settings: the user's and the repository's. */
 export function denialsIn(sources: SettingSources): string[] {
   return [sources.setting(SETTING), ...sources.repositorySettings(SETTING)]
-    .flatMap((raw) => denyingSchema.safeParse(raw).data?.deny ?? [])
-    .filter((rule) => typeof rule === 'string');
+    .flatMap((raw) => denyingSchema.safeParse(raw ?? {}).data?.deny ?? [UNREADABLE])
+    .map((rule) => (typeof rule === 'string' ? rule : UNREADABLE));
 }
 
 /**

@@ -12,10 +12,11 @@ export async function holdRoom(options: RoomOptions, holder: Party): Promise<Sea
   const { home, folder, log } = options;
   const denials = new ClientDenials(options);
   const server = new RoomServer(roomStorage(home, folder), log);
-  const room = await openRoom({ ...options, setting: denials.setting });
-  await server.start({ room, holder, denials });
   // A passing holder would only interrupt what it started. Whoever takes over from it launches.
-  if (isResident(holder)) {
+  const isPassing = !isResident(holder);
+  const room = await openRoom({ ...options, setting: denials.setting, isPassing });
+  await server.start({ room, holder, denials });
+  if (!isPassing) {
     room.run({ type: 'launch' }).catch((error: unknown) => log.warn(messageOf(error)));
   }
   return {

@@ -1,27 +1,39 @@
 import { SHELL_TYPE } from '../../ledger/agent';
-import { currentScope } from '../team/lookup';
+import { agentOf, currentScope } from '../team/lookup';
+import type { WholeRoom } from '../whole-room';
 import type { Synchronization } from './synchronization';
 
-/**
- * Offers a message to its recipient, whose conversation takes it once it is idle. A direct message
- * starts a stopped agent, and a broadcast waits for something else to.
- */
-export const deliverMail: Synchronization = async (record, room) => {
-  if (record.verb !== 'mail.sent' && record.verb !== 'mail.released') {
+/** Offers an agent its messages when one comes, and when the conversation that they wait for goes. */
+export const deliverMail: Synchronization = async ({ verb, target, channel }, room) => {
+  const { state } = room;
+  if (verb === 'mail.sent' || verb === 'mail.released') {
+    await state.caughtUp();
+    const mail = state.openMail.get(target.artifact);
+    if (mail && !mail.isHeld) {
+      await offer(room, mail.to, { startsAgent: !mail.isBroadcast });
+    }
+  } else if (verb === 'scope.archived') {
+    await state.caughtUp();
+    await offer(room, agentOf(state, channel).id, { startsAgent: false });
+  }
+};
+
+/** Its conversation takes them once it is idle. */
+async function offer(
+  { state, post, lifecycle, conversations }: WholeRoom,
+  agent: string,
+  { startsAgent }: { startsAgent: boolean },
+): Promise<void> {
+  const recipient = state.agents.get(agent);
+  const canRead = recipient && !recipient.isRemoved && recipient.identity.type !== SHELL_TYPE;
+  if (!canRead || post.dueFor(agent).length === 0) {
     return;
   }
-  const { state, lifecycle, conversations } = room;
-  await state.caughtUp();
-  const mail = state.openMail.get(record.target.artifact);
-  const recipient = mail && state.agents.get(mail.to);
-  if (!recipient || mail.isHeld || recipient.isRemoved || recipient.identity.type === SHELL_TYPE) {
-    return;
-  }
-  const current = currentScope(state, mail.to);
+  const current = currentScope(state, agent);
   const conversation = current && conversations.get(current.scope);
   if (conversation?.isRunning) {
     conversation.proceed();
-  } else if (!mail.isBroadcast || lifecycle.isRunning(mail.to)) {
-    await lifecycle.start(mail.to);
+  } else if (startsAgent || lifecycle.isRunning(agent)) {
+    await lifecycle.start(agent);
   }
-};
+}

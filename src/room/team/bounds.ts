@@ -1,5 +1,6 @@
 import { realpathSync } from 'node:fs';
 import path from 'node:path';
+import type { Bound } from '../../ledger/agent';
 import { pathBelow } from '../../policy/path-pattern';
 import type { Workplace } from '../../policy/standpoints';
 import { checkoutOf } from './worktree';
@@ -12,7 +13,7 @@ export async function boundsFor(
   creator: Workplace,
   folder: string,
   env: NodeJS.ProcessEnv,
-): Promise<string[]> {
+): Promise<Bound[]> {
   const own = realpathSync.native(creator.folder);
   const wanted = realpathSync.native(folder);
   const [from, to] = await Promise.all(
@@ -27,5 +28,13 @@ export async function boundsFor(
         'Only the owner can add an agent there.',
     );
   }
-  return [own, ...creator.bounds].map(twinOf);
+  const inherited = [{ folder: own }, ...creator.bounds];
+  if (twinOf(own) === own) {
+    return inherited;
+  }
+  // The files that its creator may not touch are still within its reach.
+  return inherited.flatMap((bound) => [
+    { ...bound, folder: twinOf(bound.folder) },
+    { ...bound, isFloor: true },
+  ]);
 }

@@ -53,7 +53,18 @@ export async function unpackAgent(parts: RoomParts, luggage: Luggage): Promise<s
 }
 
 async function pack(parts: RoomParts, identity: AgentIdentity): Promise<PackedAgent> {
-  const { folder } = workplaceOf(parts.site.folder, identity);
+  const { post, site } = parts;
+  const unread = [
+    ...post.waitingFor(identity.id).map(({ mail }) => mail),
+    ...post.heldFor(identity.id),
+  ];
+  if (unread.some(({ isBroadcast }) => !isBroadcast)) {
+    throw new Error(
+      `${identity.name} has messages from other agents waiting, which cannot follow it. ` +
+        'Let it read them, then move it.',
+    );
+  }
+  const { folder } = workplaceOf(site.folder, identity);
   const packed = {
     details: { ...agentDetailsSchema.parse(identity), folder },
     bounds: identity.bounds,

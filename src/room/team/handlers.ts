@@ -47,7 +47,12 @@ export function makeTeamHandlers(room: WholeRoom): Pick<Handlers, TeamCommand> {
       await lifecycle.deactivate(agent);
     },
     async registerAgent({ agent }) {
-      await conversations.get(await lifecycle.start(agent)).register();
+      // A start registers by itself.
+      const wasRunning = lifecycle.isRunning(agent);
+      const scope = await lifecycle.start(agent);
+      if (wasRunning) {
+        await conversations.get(scope).register();
+      }
     },
     async continueDelivery({ agent }) {
       await room.post.release(agent);

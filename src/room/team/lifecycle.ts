@@ -5,9 +5,8 @@ import { needsFreshStart, type ScopeState } from '../../ledger/folds/roster';
 import { readLatest } from '../../ledger/reader';
 import type { Conversations } from '../conversations';
 import type { RoomParts } from '../parts';
-import { openScope } from '../scopes';
+import { changeScope, openScope } from '../scopes';
 import { findAgentType } from '../settings';
-import { lastSession } from '../turn/session';
 import { companionsOf, currentScope, member, members, scopesOf } from './lookup';
 import { preference } from './preferences';
 import { addAgent, BY_OWNER, changeAgent, recordRemoval } from './roster';
@@ -57,6 +56,9 @@ export class Lifecycle {
       // One in which nothing was said is as fresh as a new one.
       const isKept = current && !(isLeftBehind && (await this.#hasStory(current.scope)));
       const scope = isKept ? current.scope : await this.openConversation(id);
+      if (isKept && hasJustArrived(current)) {
+        await changeScope(this.parts, scope, { verb: 'scope.resumed', patch: {} });
+      }
       void this.conversations.get(scope).start();
       return scope;
     });
@@ -67,7 +69,7 @@ export class Lifecycle {
     const due = this.#hasLaunched ? [] : members(this.parts.state);
     this.#hasLaunched = true;
     for (const { identity } of due) {
-      if (identity.type !== SHELL_TYPE && (await this.#isDue(identity))) {
+      if (identity.type !== SHELL_TYPE && this.#isDue(identity)) {
         await this.start(identity.id).catch((error: unknown) =>
           this.parts.log.warn(messageOf(error)),
         );
@@ -143,11 +145,10 @@ export class Lifecycle {
     return isUntouched && !preference(this.parts, 'quipu.restoreConversations');
   }
 
-  async #isDue({ id, activation }: AgentIdentity): Promise<boolean> {
-    const { state, post, ledger } = this.parts;
+  #isDue({ id, activation }: AgentIdentity): boolean {
+    const { state, post } = this.parts;
     const current = currentScope(state, id);
-    const hasArrived =
-      current?.origin?.kind === 'move' && !(await lastSession(ledger, current.scope));
+    const hasArrived = current !== undefined && hasJustArrived(current);
     const hasMail = post.waitingFor(id).some(({ mail }) => !mail.isBroadcast);
     return activation === 'active' || hasArrived || hasMail;
   }
@@ -163,4 +164,9 @@ export class Lifecycle {
     ];
     await Promise.all([...new Set(all)].map((conversation) => conversation.halt('panel')));
   }
+}
+
+/** Whether it was moved here, and has not been started since. */
+function hasJustArrived({ origin, enteredAt, position }: ScopeState): boolean {
+  return origin?.kind === 'move' && enteredAt === position.time;
 }

@@ -1,11 +1,11 @@
 import * as z from 'zod';
-import { agentDetailsSchema } from '../../ledger/agent';
+import { agentDetailsSchema, boundSchema } from '../../ledger/agent';
 import { inheritedRowSchema } from '../../ledger/inherited';
 
 const packedAgentSchema = z.object({
   /** With an absolute folder. */
   details: agentDetailsSchema,
-  bounds: z.array(z.string()).optional(),
+  bounds: z.array(boundSchema).optional(),
   conversation: z
     .object({
       title: z.string().optional(),

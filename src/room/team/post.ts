@@ -4,6 +4,7 @@ import type { Ledger } from '../../ledger/ledger';
 import { ROOM_CHANNEL, type Hash } from '../../ledger/record';
 import type { Patch } from '../../ledger/verbs';
 import { agentAuthor, OWNER, QUIPU } from '../authors';
+import type { RoomOptions } from '../client';
 import { newId } from '../ids';
 import type { RoomState } from '../room-state';
 
@@ -22,6 +23,7 @@ export class Post {
   constructor(
     private readonly ledger: Ledger,
     private readonly state: RoomState,
+    private readonly options: Pick<RoomOptions, 'isPassing'>,
   ) {}
 
   /** `call` is the sender's call of the tool, through which "why?" crosses from agent to agent. */
@@ -44,6 +46,11 @@ export class Post {
         const name = this.state.agents.get(mail.from)?.identity.name ?? mail.from;
         return { from: { id: mail.from, name }, content: mail.content, mail };
       });
+  }
+
+  /** The same, if a turn may be started for it now. */
+  dueFor(agent: string): Letter[] {
+    return this.options.isPassing ? [] : this.waitingFor(agent);
   }
 
   /** What the loop guard holds back from an agent. */

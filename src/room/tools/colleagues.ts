@@ -3,14 +3,12 @@ import { describeRoom } from '../room-view';
 import type { AgentView } from '../views';
 import type { Caller } from './tool';
 
-/** The agents that the caller can see. A companion deals only with the agent that it belongs to. */
+/** The agents that the caller can see. A companion deals only with its agent, and those that it creates. */
 export function colleaguesOf({ room, agent: self }: Caller): AgentView[] {
+  const dealsWith = (one: AgentIdentity, other: AgentIdentity): boolean =>
+    one.companionOf === undefined || one.companionOf === other.id || other.creator === one.id;
   return describeRoom(room).agents.filter(
-    ({ id, companionOf }) =>
-      id !== self.id &&
-      (self.companionOf === undefined
-        ? (companionOf ?? self.id) === self.id
-        : id === self.companionOf),
+    (other) => other.id !== self.id && dealsWith(self, other) && dealsWith(other, self),
   );
 }
 

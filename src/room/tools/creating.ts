@@ -3,6 +3,7 @@ import { COSTS, SHELL_TYPE } from '../../ledger/agent';
 import { agentAuthor } from '../authors';
 import { boundsFor } from '../team/bounds';
 import { existingFolder } from '../team/details';
+import { inheritedOptions } from '../team/launch-options';
 import { workplaceOf } from '../team/lookup';
 import { addAgent, type Deed } from '../team/roster';
 import { createWorktree } from '../team/worktree';
@@ -37,7 +38,8 @@ export const CREATING: Record<string, Tool> = {
         creator: creator.id,
         bounds: await boundsFor(workplace, folder, room.site.env),
       };
-      const id = await addAgent(room, { ...input, type, folder }, ties, deedOf(caller));
+      const options = inheritedOptions(creator, type);
+      const id = await addAgent(room, { ...input, type, folder, options }, ties, deedOf(caller));
       return { id, folder };
     },
   ),

@@ -65,7 +65,7 @@ export const TALKING: Record<string, Tool> = {
   ),
 
   'check-messages': tool(
-    'Reads the messages that have come for you in this turn, one JSON object a line. Those that ' +
+    'Reads the messages that have come since this turn began, one JSON object a line. Those that ' +
       'you do not read reach you when the turn ends.',
     {},
     async (_input, { room: { post, state, ledger }, agent, turn, cause }) => {
@@ -74,11 +74,10 @@ export const TALKING: Record<string, Tool> = {
       post.markDelivered(letters, cause);
       // Reading counts as being prompted, or two agents could poll their way past the loop guard.
       turn.hops = Math.max(turn.hops, hopsAfter(letters));
-      const unread = [...turn.unreadLetters.splice(0), ...letters];
       await ledger.flush();
       const held = post.heldFor(agent.id).length;
       const note = held > 0 ? `\nHeld until a person lets them go on: ${held}. End your turn.` : '';
-      return (spellOut(unread) || 'You have no new messages.') + note;
+      return (spellOut(letters) || 'You have no messages that you have not been given.') + note;
     },
   ),
 };

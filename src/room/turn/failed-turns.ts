@@ -2,6 +2,7 @@ import { foldAll, groupByArtifact } from '../../ledger/folds/fold';
 import { turnFold, type TurnState } from '../../ledger/folds/turn';
 import type { Ledger } from '../../ledger/ledger';
 import { readAll } from '../../ledger/reader';
+import type { Hash } from '../../ledger/record';
 import { newTurnId } from '../ids';
 import type { TurnRequest } from './context';
 
@@ -9,18 +10,23 @@ const MOST_TO_REPEAT = 20;
 
 /**
  * What a retry sends again: the last turn if it failed, and with it the failed ones that it was
- * queued behind, since one obstacle fails a whole queue.
+ * queued behind, since one obstacle fails a whole queue. A message that the owner wrote after a
+ * failure takes the place of the owner's earlier one, but not of another agent's.
  */
 export async function repeatFailedTurns(ledger: Ledger, scope: string): Promise<TurnRequest[]> {
   const requests: TurnRequest[] = [];
+  const repeated = new Set<Hash>();
   let next: TurnState | undefined;
   for (const turn of await latestTurns(ledger, scope)) {
-    const { end, text, attachments } = turn;
+    const { prompt, end, text, attachments } = turn;
     const hasFailed = end?.verb === 'turn.ended' && end.patch.outcome === 'failed';
-    if (!hasFailed || (next && (next.message?.time ?? Infinity) > end.time)) {
+    if (!hasFailed || ((next?.message?.time ?? 0) > end.time && !prompt?.patch.own?.mail)) {
       break;
     }
-    requests.unshift({ id: newTurnId(), text, attachments, cause: end.hash, after: 'failure' });
+    if (!repeated.has(end.hash)) {
+      requests.unshift({ id: newTurnId(), text, attachments, cause: end.hash, after: 'failure' });
+    }
+    prompt?.caused_by.forEach((cause) => repeated.add(cause));
     next = turn;
   }
   return requests;

@@ -16,7 +16,7 @@ import type { Patch, Place, PlanStep, Usage } from '../../ledger/verbs';
 import { OWNER, QUIPU } from '../authors';
 import { newTurnId } from '../ids';
 import type { RoomParts } from '../parts';
-import { causesOf, type Letter } from '../team/post';
+import { causesOf } from '../team/post';
 import { auditBypass, hasBypassed } from './audit';
 import { CallRecorder, type ResultEvent } from './call-recorder';
 import type { TurnRequest, TurnSetting, TurnWriter } from './context';
@@ -32,8 +32,6 @@ export type Ending = Patch<'turn.ended'>;
 export class Turn implements TurnListener {
   readonly writer: TurnWriter;
   readonly tools: OwnTools;
-  /** The messages that its prompt carries, until the agent asks for them with a tool as well. */
-  readonly unreadLetters: Letter[];
   /** How many turns in a row agents have caused, with this one. */
   hops: number;
   readonly #parts: RoomParts;
@@ -65,7 +63,6 @@ export class Turn implements TurnListener {
       causes: [cause, ...causesOf(letters)],
     });
     parts.post.markDelivered(letters, prompt.hash);
-    this.unreadLetters = [...letters];
     this.hops = hops;
     this.writer = { scope, turn: id, agent, prompt: prompt.hash, append };
     this.#parts = parts;
