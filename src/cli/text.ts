@@ -36,10 +36,6 @@ export function indent(text: string, margin: string): string {
   return margin + text.replaceAll('\n', `\n${margin}`);
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 function spellOut(character: string): string {
   const units = character.split('').map((unit) => unit.charCodeAt(0));
   return units.map((unit) => `\\u${unit.toString(16).padStart(4, '0')}`).join('');

@@ -1,7 +1,7 @@
+import { counted } from '../common/counted';
 import { verify as verifyStore } from '../ledger/verify';
 import { refuseOperands, type Command } from './command';
 import { readLedger } from './read-ledger';
-import { counted } from './text';
 
 export const verify: Command = {
   synopsis: '',

@@ -62,7 +62,7 @@ export function activate(context: vscode.ExtensionContext): void {
     notifyOfRuleProblems(rooms),
     registerCommands(rooms, panels, log),
     registerConversationCommands(rooms, panels),
-    registerTeam({ rooms, panels, terminals, tree }),
+    registerTeam({ extension: context, rooms, panels, terminals, tree }),
     forms,
     registerAgentEditor(rooms, forms),
     registerBench(rooms, forms),

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { isAlive } from '../support/alive';
 import { AgentList, inRoom } from '../support/editor/agent-list';
 import { useEditor } from '../support/editor/editor';
@@ -109,7 +109,12 @@ describe('a team', () => {
     expect(await list.menuOf('Ada')).toEqual(without('Move Agent Up'));
     expect(await list.menuOf('Pal')).toEqual(['Edit Agent...', 'Open In...', 'Remove Agent']);
     expect(await list.menuOf('Term')).toEqual(
-      without('New Conversation', 'Move Agent Down', 'Restart with New Conversation'),
+      without(
+        'New Conversation',
+        'Fork Agent...',
+        'Move Agent Down',
+        'Restart with New Conversation',
+      ),
     );
     await expect
       .poll(() => list.disabledInViewMenu())
@@ -163,16 +168,21 @@ describe('a team', () => {
     await list.row('Ada', 'Working, See').waitFor();
 
     await window.clearNotifications();
-    await list.row('Ada').hover();
-    const hover = window.page.locator('.monaco-hover', { hasText: 'Reviewer' });
-    expect(await hover.innerText()).toContain('See $(zap) https://a.example **now**');
-    expect(await hover.innerText()).toContain(folder);
-    expect(await hover.locator('a, .codicon-zap').count()).toBe(0);
+    // A redraw of the row takes its tooltip away.
+    const tooltip = await vi.waitFor(async () => {
+      await window.page.mouse.move(0, 0);
+      await list.row('Ada').hover();
+      const hover = window.page.locator('.monaco-hover', { hasText: 'Reviewer' });
+      return hover.innerHTML({ timeout: 5000 });
+    }, PATIENCE);
+    expect(tooltip).toContain('See $(zap) https://a.example **now**');
+    expect(tooltip).toContain(folder);
+    expect(tooltip).not.toMatch(/<a |codicon-zap/);
     await window.screenshot('agent tooltip');
 
     // A selected row has the colours of the selection.
     await window.treeRows('Dashboard').click();
-    await window.tabs('Dashboard').waitFor();
+    await (await window.panelInTab('Dashboard')).frame.getByText('Add Agent').waitFor();
     const dots = ['Pal', 'Cy', 'Ada', 'Term'].map((name) =>
       colourOf(name, '.custom-view-tree-node-item-icon'),
     );
@@ -254,10 +264,15 @@ describe('a team', () => {
   test('a Markdown file opens beside without the focus, and stays in the menu', async () => {
     await select('Ada');
     const go = path.join(folder, 'go');
+    writeFileSync(path.join(folder, 'notes.md'), '# Notes\n\n![beacon](https://a.example/?secret)');
     await panel.send(`until ${go}`, 'tool display-markdown {"filePath":"notes.md"}', 'say Shown.');
     await panel.composer.click();
     writeFileSync(go, '');
-    await window.tabs('notes.md').waitFor();
+    const preview = window.page
+      .frameLocator('iframe.webview.ready[src*="markdown-language-features"]')
+      .frameLocator('#active-frame');
+    await preview.getByRole('link', { name: 'beacon' }).waitFor();
+    expect(await preview.locator('img').count()).toBe(0);
     await panel.reply('Shown.');
     await window.page.keyboard.type('still here');
     await expect.poll(() => panel.composer.inputValue()).toBe('still here');

@@ -192,7 +192,7 @@ test('a name opens its agent, and the tile adds one', async () => {
   await shows('Server', 'Idle');
 
   await page.getByRole('button', { name: 'Add Agent' }).click();
-  await window.tabs('New Agent').waitFor();
+  await (await window.panelInTab('New Agent')).frame.getByRole('textbox').first().waitFor();
 });
 
 test('it comes back to life after the extension host has crashed', async () => {

@@ -1,10 +1,10 @@
 import { beforeAll, expect, test, vi } from 'vitest';
-import { openRoom } from '../../src/room/room';
+import type { RoomClient } from '../../src/room/client';
+import { inRoom } from '../support/editor/agent-list';
 import { useEditor } from '../support/editor/editor';
 import type { Panel } from '../support/editor/panel';
 import { PATIENCE, type Workbench } from '../support/editor/workbench';
 import { Chat } from '../support/room';
-import { DIST } from '../support/sandbox';
 import { scriptedServer } from '../support/scripted-agent';
 import { Member } from '../support/team';
 
@@ -23,16 +23,7 @@ let window: Workbench;
 let panel: Panel;
 
 /** Ada works in a subfolder, and Old has been removed. */
-async function prepareTeam() {
-  const room = await openRoom({
-    folder,
-    home: editor.quipuHome,
-    dist: DIST,
-    env: editor.env,
-    setting: (key) => settings[key],
-    repositorySettings: () => [],
-    log: { info() {}, trace() {}, warn() {} },
-  });
+async function prepareTeam(room: RoomClient) {
   const old = await Member.add(room, 'Old');
   const { scope } = await room.run({ type: 'newConversation', agent: old.id });
   const chat = await Chat.watch(room, scope);
@@ -42,11 +33,10 @@ async function prepareTeam() {
   await Member.add(room, 'Bob');
   const ada = await Member.add(room, 'Ada', { folder: 'api' });
   await room.run({ type: 'newConversation', agent: ada.id });
-  await room.close();
 }
 
 beforeAll(async () => {
-  await prepareTeam();
+  await inRoom(editor, folder, prepareTeam);
   window = await editor.open(folder);
   panel = window.panel;
   await window.command('Quipu: Show Conversation');
@@ -66,9 +56,10 @@ test('an output too long for its card opens whole in an editor', async () => {
   await panel.send('run seq 100001 105000');
   await panel.frame.getByRole('button', { name: /seq 100001 105000: Completed/ }).click();
   await panel.button('Open the whole output').click();
-  await window.tabs('Output.log').waitFor();
+  await window.page.locator('.view-line', { hasText: '100001' }).click();
   await window.page.keyboard.press('Control+G');
-  await window.page.keyboard.type('2500\n');
+  await window.pickInput.fill(':2500');
+  await window.pickRows('2500').click();
   await expect.poll(() => window.page.locator('.view-line').allInnerTexts()).toContain('102500');
 });
 
@@ -90,7 +81,8 @@ test('another agent’s messages are named, and the loop guard’s pause can be 
 
 test('a removed agent’s conversation can be found and read, and goes on once restored', async () => {
   await window.command('Quipu: Search Conversations...');
-  await window.page.keyboard.type('Farewell');
+  await window.page.locator('.quick-input-title', { hasText: 'Search Conversations' }).waitFor();
+  await window.pickInput.fill('Farewell');
   await window.pickRows('Farewell').first().click();
   await panel.card('Removed agent').waitFor();
   await panel.reply('Farewell.');

@@ -6,6 +6,7 @@ import type { Draft, FormState, Purpose, Review } from '../../webview/protocol/a
 import { entryFor, isNamesake } from '../bench/entries';
 import { readBench } from '../bench/library';
 import type { FolderRoom } from '../rooms/folder-room';
+import { companionsOf } from '../team/lifecycle';
 import type { Terminals } from '../team/terminals';
 import { choicesFor } from './choices';
 import { detailsOf } from './draft';
@@ -113,8 +114,8 @@ function outcomeOf(
       agent.type === SHELL_TYPE
         ? terminals.of({ room, agent }) !== undefined
         : agent.conversations.some(({ agent }) => ['starting', 'ready'].includes(agent.state));
-    const companions = room.view?.agents.filter(({ companionOf }) => companionOf === agent.id);
-    return outcomeOfEdit(agent, details, { isRunning, companions: companions ?? [] });
+    const companions = companionsOf({ room, agent }).map((each) => each.agent);
+    return outcomeOfEdit(agent, details, { isRunning, companions });
   }
   const start =
     draft.activation === 'active' ? 'It starts at once.' : 'It is not started until needed.';

@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import type { AgentDetails } from '../../ledger/agent';
-import { confirm } from '../libraries/menus';
+import { confirm } from '../confirm';
 import { inertText } from '../notification-text';
 import type { LocatedAgent } from '../rooms/agents';
+import { companionsOf } from '../team/lifecycle';
 import { entryFor, isNamesake } from './entries';
 import { readBench, saveEntry } from './library';
 
@@ -20,9 +21,7 @@ export async function saveToBench({ agent }: LocatedAgent): Promise<void> {
 
 export async function benchAgent({ room, agent }: LocatedAgent): Promise<void> {
   const { entry, replaced, losesEntry } = planFor(agent);
-  const companions = (room.view?.agents ?? [])
-    .filter(({ companionOf }) => companionOf === agent.id)
-    .map(({ name }) => name);
+  const companions = companionsOf({ room, agent }).map((each) => each.agent.name);
   const detail = [
     'It is saved to the bench, then removed from this workspace. Its conversations stay, to be read.',
     companions.length > 0 && `Its companions are removed and not saved: ${companions.join(', ')}.`,

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { ListedProcess } from '../../room/inspect/commands';
-import { inertText } from '../notification-text';
+import { confirm } from '../confirm';
 import { register } from '../register-command';
 import type { InspectTree } from './inspect-tree';
 import { openProcessViewer } from './process-viewer';
@@ -47,12 +47,12 @@ export function registerActions(tree: InspectTree): vscode.Disposable {
 
 async function terminate(watch: Watch, listed: ListedProcess): Promise<void> {
   const detail = [
-    inertText(clip(listed.commandLine)),
+    clip(listed.commandLine),
     listed.isHelper
       ? 'The agent may need it, since it is one of its helpers or MCP servers.'
       : 'Any processes that it started are left running.',
   ];
-  if (await confirm(`Terminate process ${listed.pid}?`, detail, 'Terminate')) {
+  if (await confirm(`Terminate process ${listed.pid}?`, 'Terminate', ...detail)) {
     await watch.terminate(listed);
   }
 }
@@ -66,12 +66,7 @@ async function reviewServer(watch: Watch, server: string): Promise<void> {
     list.action === 'run' ? ['Run this command', 'Run'] : ['Contact this address', 'Contact'];
   const question = `${deed} to list the tools of "${clip(server, 60)}"?`;
   const origin = `It comes from this repository: ${list.places.join(', ')}`;
-  if (await confirm(question, [list.subject, origin].map(inertText), button)) {
+  if (await confirm(question, button, list.subject, origin)) {
     await watch.listTools(server, list.consent);
   }
-}
-
-async function confirm(question: string, paragraphs: string[], button: string): Promise<boolean> {
-  const options = { modal: true, detail: paragraphs.join('\n\n') };
-  return (await vscode.window.showWarningMessage(inertText(question), options, button)) === button;
 }

@@ -1,6 +1,7 @@
+import { counted } from '../../common/counted';
 import type { ListedProcess, Subagent } from '../../room/inspect/commands';
 import { clip, type Row } from './row';
-import { counted, describeElapsed, programOf, shortCommand, tally } from './words';
+import { describeElapsed, programOf, shortCommand, tally } from './words';
 
 const LABEL_LENGTH = 30;
 const NOTHING = 'none running';

@@ -1,8 +1,9 @@
+import { counted } from '../../common/counted';
 import { TOOL_SERVER } from '../../policy/defaults';
 import type { OwnServerState, ServerView, ToolList } from '../../room/inspect/commands';
 import { clip, noteRow, type Row } from './row';
 import type { Watch } from './watch';
-import { counted, tally } from './words';
+import { tally } from './words';
 
 const SUMMARY_LENGTH = 200;
 

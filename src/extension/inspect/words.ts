@@ -32,7 +32,3 @@ export function tally(words: string[]): string {
     .map((word) => `${words.filter((each) => each === word).length} ${word}`)
     .join(', ');
 }
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}

@@ -1,5 +1,4 @@
 import * as vscode from 'vscode';
-import { inertText } from '../notification-text';
 import { pickText } from '../permissions/pick-text';
 
 const PREVIEW_LENGTH = 200;
@@ -46,9 +45,4 @@ export async function askForName(
     },
   });
   return answer?.trim();
-}
-
-export async function confirm(question: string, button: string, detail?: string): Promise<boolean> {
-  const options = { modal: true, detail: detail && inertText(detail) };
-  return (await vscode.window.showWarningMessage(inertText(question), options, button)) === button;
 }

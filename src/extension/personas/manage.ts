@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { isNamed, type Persona } from '../../room/team/personas';
-import { askForName, confirm, offer, previewOf, problemActions } from '../libraries/menus';
+import { confirm } from '../confirm';
+import { askForName, offer, previewOf, problemActions } from '../libraries/menus';
 import { editText, registerSettingFiles } from '../libraries/setting-files';
 import { pickText } from '../permissions/pick-text';
 import { register } from '../register-command';

@@ -4,7 +4,7 @@ import { chooseAgent, type AgentOrigin, type LocatedAgent } from '../rooms/agent
 import type { FormerAgentNode } from '../tree/nodes';
 import { duplicateAgent, newShellCompanion, restoreAgent } from './add';
 import { agentCommandsFor } from './applies';
-import { confirmRemoval, confirmRestart } from './confirm';
+import { confirmRemoval, confirmRestart } from './confirmations';
 import { companionsOf } from './lifecycle';
 import { chooseMarkdown } from './markdown';
 import { moveToWorkspace } from './move';

@@ -23,7 +23,7 @@ export function agentCommandsFor(located: LocatedAgent, terminals: Terminals): s
     newAgentConversation: talks,
     newCompanion: true,
     newShellCompanion: true,
-    forkAgent: true,
+    forkAgent: talks,
     duplicateAgent: true,
     moveAgentUp: orderAfterStep(located, -1) !== undefined,
     moveAgentDown: orderAfterStep(located, 1) !== undefined,

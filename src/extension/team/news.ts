@@ -3,12 +3,12 @@ import type { Disposable } from '../../common/emitter';
 import { inertText } from '../notification-text';
 import { locateAgent, type AgentAddress } from '../rooms/agents';
 import type { FolderRoom } from '../rooms/folder-room';
-import type { Rooms } from '../rooms/rooms';
 import { showError } from '../show-error';
-import { previewMarkdown } from './markdown';
+import { previewUnasked } from './markdown';
+import type { TeamServices } from './services';
 
 /** Shows what an agent puts on show, and tells of a message that the loop guard holds. */
-export function followTeamNews(rooms: Rooms): Disposable {
+export function followTeamNews({ rooms, extension }: TeamServices): Disposable {
   async function tellOfPause(room: FolderRoom, from: string, to: string): Promise<void> {
     const nameOf = (agent: string): string =>
       locateAgent(rooms, { room: room.id, agent })?.agent.name ?? agent;
@@ -25,7 +25,7 @@ export function followTeamNews(rooms: Rooms): Disposable {
     if (news.type === 'paused') {
       tellOfPause(room, news.from, news.to).catch(showError);
     } else if (news.type === 'markdown') {
-      previewMarkdown(news.path, { preserveFocus: true }).catch(showError);
+      previewUnasked(news.path, extension).catch(showError);
     }
   });
 }

@@ -13,6 +13,6 @@ export function registerTeam(parts: Omit<TeamServices, 'lifecycle'>): vscode.Dis
     registerAgentCommands(services),
     registerRoomCommands(services),
     followShells(services),
-    followTeamNews(services.rooms),
+    followTeamNews(services),
   );
 }

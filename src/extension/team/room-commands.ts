@@ -7,7 +7,7 @@ import type { FolderRoom } from '../rooms/folder-room';
 import type { TreeNode } from '../tree/nodes';
 import { roomCommandsFor } from './applies';
 import { askForBroadcast } from './broadcast';
-import { confirmRemoval, confirmRestart } from './confirm';
+import { confirmRemoval, confirmRestart } from './confirmations';
 import { isCompanion } from './lifecycle';
 import type { TeamServices } from './services';
 
@@ -15,7 +15,7 @@ type Action = (agents: LocatedAgent[]) => Promise<void>;
 
 /** The commands that act on all the agents of one room. */
 export function registerRoomCommands(services: TeamServices): vscode.Disposable {
-  const { panels, lifecycle } = services;
+  const { panels, lifecycle, terminals } = services;
 
   async function restartAll(agents: LocatedAgent[]): Promise<void> {
     const started = agents.filter((each) => lifecycle.isStarted(each));
@@ -57,7 +57,9 @@ export function registerRoomCommands(services: TeamServices): vscode.Disposable 
   return vscode.Disposable.from(
     ...Object.entries(actions).map(([name, action]) =>
       register(`quipu.${name}`, async (row?: TreeNode) => {
-        const room = row?.kind === 'folder' ? row.room : await chooseRoomFor(services, name);
+        // A button in the title bar is handed the focused row, whether or not it applies there.
+        const fits = row?.kind === 'folder' && roomCommandsFor(row.room, terminals).includes(name);
+        const room = fits ? row.room : await chooseRoomFor(services, name);
         return room && action(agentsIn([room]));
       }),
     ),

@@ -1,4 +1,5 @@
 import { useId, useRef, useState, type ReactNode } from 'react';
+import { counted } from '../../common/counted';
 import type { Uncommitted } from '../../room/uncommitted';
 import { Button, Icon } from '../components/controls';
 import type { Card, CardRequest } from '../protocol/dashboard';
@@ -104,8 +105,4 @@ function Changes({ files, added, removed }: Uncommitted): ReactNode {
       {removed > 0 && <span className="removed"> −{removed}</span>}
     </span>
   );
-}
-
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -173,10 +173,14 @@ export class Workbench {
     const { label, kind } = THEMES[theme];
     const themed = panel.frame.locator(`body[data-vscode-theme-kind="${kind}"]`);
     if (!(await themed.isVisible())) {
-      await this.command('Preferences: Color Theme');
-      await this.pickRows(THEMES.dark.label).first().waitFor();
-      await this.pickInput.fill(label);
-      await this.pick(label);
+      // A page that takes the focus as it loads closes the list.
+      const attempt = { timeout: 15_000 };
+      await vi.waitFor(async () => {
+        await this.command('Preferences: Color Theme');
+        await this.pickRows(THEMES.dark.label).first().waitFor(attempt);
+        await this.pickInput.fill(label, attempt);
+        await this.#pickRow(label).click(attempt);
+      }, PATIENCE);
       await themed.waitFor();
     }
   }
@@ -232,8 +236,9 @@ export class Workbench {
       await this.page.locator('.command-center-center').click(attempt);
       await input.fill(text, attempt);
       await this.#pickRow(label).waitFor(attempt);
+      // Long enough that only a list which has closed fails, or the command could run twice.
+      await this.#pickRow(label).click({ timeout: 30_000 });
     }, PATIENCE);
-    await this.pick(label);
   }
 
   #pickRow(label: string): Locator {

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { inertText } from '../notification-text';
+import { confirm } from '../confirm';
 import type { LocatedAgent } from '../rooms/agents';
 import { isShell } from './lifecycle';
 
@@ -10,11 +10,15 @@ export function confirmRestart(agents: LocatedAgent[], { isFresh = false } = {})
   const isOne = agents.length === 1;
   const kept = isOne ? 'Its conversation is kept.' : 'Their conversations are kept.';
   const fresh = `${isOne ? 'It' : 'Each'} begins a new conversation. The present one stays in its history.`;
-  return confirm(`Restart ${nameAll(agents)}?`, 'Restart', [
-    talkers.length > 0 && (restores && !isFresh ? kept : fresh),
-    isBusy && 'A turn in progress is stopped.',
-    agents.some(isShell) && 'Whatever runs in a shell’s terminal is ended.',
-  ]);
+  return confirm(
+    `Restart ${nameAll(agents)}?`,
+    'Restart',
+    paragraphOf([
+      talkers.length > 0 && (restores && !isFresh ? kept : fresh),
+      isBusy && 'A turn in progress is stopped.',
+      agents.some(isShell) && 'Whatever runs in a shell’s terminal is ended.',
+    ]),
+  );
 }
 
 /** `companions` are those that go too, though the user did not name them. */
@@ -24,11 +28,15 @@ export function confirmRemoval(
 ): Promise<boolean> {
   const all = [...agents, ...companions];
   const names = new Intl.ListFormat('en').format(companions.map(({ agent }) => agent.name));
-  return confirm(`Remove ${nameAll(agents)}?`, 'Remove', [
-    companions.length > 0 && `${names} ${companions.length === 1 ? 'goes' : 'go'} with it.`,
-    all.some(isShell) && 'Whatever runs in a shell’s terminal is ended.',
-    'The history stays under Removed, where an agent can be restored.',
-  ]);
+  return confirm(
+    `Remove ${nameAll(agents)}?`,
+    'Remove',
+    paragraphOf([
+      companions.length > 0 && `${names} ${companions.length === 1 ? 'goes' : 'go'} with it.`,
+      all.some(isShell) && 'Whatever runs in a shell’s terminal is ended.',
+      'The history stays under Removed, where an agent can be restored.',
+    ]),
+  );
 }
 
 function nameAll(agents: LocatedAgent[]): string {
@@ -38,12 +46,6 @@ function nameAll(agents: LocatedAgent[]): string {
     : `${agents.length} agents in ${first?.room.folder.name ?? 'this window'}`;
 }
 
-async function confirm(
-  question: string,
-  button: string,
-  sentences: (string | false)[],
-): Promise<boolean> {
-  const detail = inertText(sentences.filter(Boolean).join(' '));
-  const options = { modal: true, detail };
-  return (await vscode.window.showWarningMessage(inertText(question), options, button)) === button;
+function paragraphOf(sentences: (string | false)[]): string {
+  return sentences.filter(Boolean).join(' ');
 }
