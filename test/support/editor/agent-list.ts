@@ -7,6 +7,8 @@ import type { Editor } from './editor';
 import { PATIENCE, type Workbench } from './workbench';
 
 const ATTEMPT = { timeout: 5000 };
+/** Right of a row's twistie, and left of its buttons. */
+const NAME_OFFSET = 60;
 
 /** Works on the room of a folder that no window has open, with the editor's settings. */
 export async function inRoom<Value>(
@@ -68,9 +70,18 @@ export class AgentList {
     return rows.sort((a, b) => a.index - b.index).map(({ label }) => label);
   }
 
-  /** On the name, since the end of a row has buttons. */
-  async click(name: string): Promise<void> {
-    await this.row(name).locator('.label-name').click();
+  /** By its place in the list, because a redraw gives a row's element to another row. */
+  async click(name: string, button: 'left' | 'right' = 'left'): Promise<void> {
+    const top = await vi.waitUntil(async () => {
+      const rows = await this.window
+        .treeRows()
+        .evaluateAll((elements) =>
+          elements.map((element) => ({ label: element.ariaLabel, top: element.offsetTop })),
+        );
+      return rows.find(({ label }) => label?.startsWith(`${name}, `))?.top;
+    }, PATIENCE);
+    const rows = this.window.page.locator('.sidebar .customview-tree .monaco-list-rows').first();
+    await rows.click({ button, position: { x: NAME_OFFSET, y: top + 10 } });
   }
 
   async unfold(row: Locator): Promise<void> {
@@ -79,13 +90,13 @@ export class AgentList {
 
   menuOf(name: string): Promise<string[]> {
     return this.#inMenu(
-      () => this.#openRowMenu(name),
+      () => this.click(name, 'right'),
       () => this.#readMenu('[role=menuitem]'),
     );
   }
 
   async choose(name: string, item: string): Promise<void> {
-    await this.#choose(item, () => this.#openRowMenu(name));
+    await this.#choose(item, () => this.click(name, 'right'));
   }
 
   async chooseInViewMenu(item: string): Promise<void> {
@@ -128,10 +139,6 @@ export class AgentList {
     }
     await this.closeMenu();
     return items;
-  }
-
-  #openRowMenu(name: string): Promise<void> {
-    return this.row(name).click({ button: 'right', ...ATTEMPT });
   }
 
   async #openViewMenu(): Promise<void> {
