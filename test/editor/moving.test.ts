@@ -21,8 +21,10 @@ const far = editor.folder('far');
 let list: AgentList;
 let window: Workbench;
 
+/** Without conversations: an agent that is drawn just before its companion arrives is unfolded. */
 async function expectRows(...names: string[]): Promise<void> {
-  await expect.poll(() => list.names()).toEqual(['Dashboard', 'Pull Requests', ...names]);
+  const rows = async () => (await list.names()).filter((name) => !name.startsWith('say '));
+  await expect.poll(rows).toEqual(['Dashboard', 'Pull Requests', ...names]);
 }
 
 async function moveToFolder(name: string, folder: string): Promise<void> {
