@@ -6,6 +6,8 @@ import { itemFor } from './items';
 import { childNodes, rootNodes, type AgentNode, type TreeNode } from './nodes';
 
 const AGE_REFRESH_MS = 60_000;
+/** A redraw takes the thread that the panel shares, just when a reply's first words are due. */
+const REDRAW_DELAY_MS = 150;
 
 /** The rows of the agent list. A room changes with each call of a turn, and few rows with it. */
 export class Rows implements vscode.TreeDataProvider<TreeNode>, vscode.Disposable {
@@ -17,6 +19,8 @@ export class Rows implements vscode.TreeDataProvider<TreeNode>, vscode.Disposabl
   #agents = new Map<string, { node: AgentNode; source: string }>();
   /** What all the other rows were last made from, and the order of the agents. */
   #outline: string | undefined;
+  readonly #stale = new Set<AgentNode>();
+  #redrawTimer: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly rooms: Rooms,
@@ -44,6 +48,7 @@ export class Rows implements vscode.TreeDataProvider<TreeNode>, vscode.Disposabl
 
   dispose(): void {
     clearInterval(this.#ageTimer);
+    clearTimeout(this.#redrawTimer);
     this.#registrations.dispose();
   }
 
@@ -51,13 +56,31 @@ export class Rows implements vscode.TreeDataProvider<TreeNode>, vscode.Disposabl
     const nodes = rootNodes(this.rooms).flatMap((node) =>
       node.kind === 'folder' ? [node, ...childNodes(node)] : node,
     );
-    const changed = this.#updateAgents(nodes.filter((node) => node.kind === 'agent'));
+    const agents = nodes.filter((node) => node.kind === 'agent');
+    const hasNewRows = agents.some(
+      (each) => childRowsOf(each) !== childRowsOf(this.#agents.get(each.id)?.node),
+    );
+    this.#updateAgents(agents).forEach((node) => this.#stale.add(node));
     const outline = JSON.stringify(nodes.map((node) => [node.id, this.#outlineOf(node)]));
     if (outline !== this.#outline) {
       this.#outline = outline;
+      this.#stale.clear();
       this.#changes.fire(undefined);
-    } else if (changed.length > 0) {
-      this.#changes.fire(changed);
+    } else if (hasNewRows) {
+      // A row cannot be selected before it is drawn.
+      this.#redraw();
+    } else if (this.#stale.size > 0) {
+      this.#redrawTimer ??= setTimeout(() => this.#redraw(), REDRAW_DELAY_MS);
+    }
+  }
+
+  #redraw(): void {
+    clearTimeout(this.#redrawTimer);
+    this.#redrawTimer = undefined;
+    const stale = [...this.#stale];
+    this.#stale.clear();
+    if (stale.length > 0) {
+      this.#changes.fire(stale);
     }
   }
 
@@ -104,4 +127,10 @@ export class Rows implements vscode.TreeDataProvider<TreeNode>, vscode.Disposabl
         return undefined;
     }
   }
+}
+
+function childRowsOf(node: AgentNode | undefined): string {
+  return JSON.stringify(
+    node?.agent.conversations.map(({ scope, isArchived }) => [scope, isArchived]),
+  );
 }
