@@ -69,7 +69,8 @@ test('another agent’s messages are named, and the loop guard’s pause can be 
   await panel.send('volley Bob');
   await pause.waitFor();
   await expect.poll(() => fromBob.count()).toBe(1);
-  expect(await panel.tools.filter({ hasText: 'Message Bob: volley' }).count()).toBe(1);
+  // The second names Bob by his id.
+  await expect.poll(() => panel.tools.filter({ hasText: 'Message Bob: volley' }).count()).toBe(2);
   const lastTurn = panel.frame.getByRole('group', { name: 'Attribution' }).last();
   expect(await lastTurn.getByRole('button', { name: 'Copy reply' }).count()).toBe(0);
   await window.clearNotifications();

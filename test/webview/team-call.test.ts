@@ -6,10 +6,12 @@ test.each([
   ['describe-agents', '{"capabilities":["rust","review"]}', 'Find agents', 'rust, review'],
   ['describe-agents', '{}', 'Find agents', ''],
   ['set-status', 'in prose', 'Status', 'in prose'],
+  ['send-message', '{"content":"Hi","to":"demo-1"}', 'Message', 'Ada: Hi'],
+  ['set-status', '{"status":""}', 'Status', 'cleared'],
   ['set-status', 'null', 'Status', 'null'],
 ])('%s with %s is put in words', (name, input, tool, argument) => {
   const call = { kind: 'other', name: `mcp__quipu__${name}`, input } as const;
-  expect(nameTeamCall(call)).toMatchObject({ tool, argument });
+  expect(nameTeamCall(call, { 'demo-1': 'Ada' })).toMatchObject({ tool, argument });
 });
 
 test.each(['mcp__other__send-message', 'mcp__quipu__unknown'])('%s keeps its name', (name) => {

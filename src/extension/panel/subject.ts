@@ -68,6 +68,9 @@ function subjectIn(room: FolderRoom, scope: string | undefined): Subject | undef
             folder: found.agent.folder,
             agentId: found.agent.id,
             agentName: found.agent.name,
+            agentNames: Object.fromEntries(
+              [...view.agents, ...view.formerAgents].map(({ id, name }) => [id, name]),
+            ),
             isRemoved: view.formerAgents.includes(found.agent),
             heldMessages: found.agent.mail.held,
             conversation: found.conversation,

@@ -83,6 +83,8 @@ export interface ConversationScreen {
   folder: string;
   agentId: string;
   agentName: string;
+  /** Those of all the room's agents, by their ids. */
+  agentNames: Record<string, string>;
   isRemoved: boolean;
   /** How many messages for the agent the loop guard holds. */
   heldMessages: number;

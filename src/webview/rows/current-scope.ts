@@ -8,3 +8,8 @@ export function currentScope(): string {
   }
   return screen.conversation.scope;
 }
+
+export function currentAgentNames(): Record<string, string> {
+  const screen = screenStore.get();
+  return screen.kind === 'conversation' ? screen.agentNames : {};
+}

@@ -18,7 +18,10 @@ const LOOKS = new Map<string, [icon: string, tool: string, ...fields: string[]]>
 ]);
 
 /** The header of a call to one of Quipu's own tools. The open card has the call as it was made. */
-export function nameTeamCall(call: Call): (CallName & { icon: string }) | undefined {
+export function nameTeamCall(
+  call: Call,
+  agentNames: Record<string, string> = {},
+): (CallName & { icon: string }) | undefined {
   if (call.kind !== 'other' || !call.name.startsWith(PREFIX)) {
     return undefined;
   }
@@ -27,13 +30,16 @@ export function nameTeamCall(call: Call): (CallName & { icon: string }) | undefi
     return undefined;
   }
   const [icon, tool, ...fields] = look;
-  return { icon, tool, argument: summarize(call.input, fields) };
+  const argument = summarize(call.input, fields, agentNames);
+  return { icon, tool, argument: tool === 'Status' && argument === '' ? 'cleared' : argument };
 }
 
-function summarize(input: string, fields: string[]): string {
+function summarize(input: string, fields: string[], agentNames: Record<string, string>): string {
   try {
     const given = JSON.parse(input) as Record<string, unknown>;
-    const values = fields.map((field) => [given[field] ?? []].flat().join(', '));
+    const values = fields
+      .map((field) => [given[field] ?? []].flat().join(', '))
+      .map((value) => (Object.hasOwn(agentNames, value) ? agentNames[value] : value));
     return values.filter(Boolean).join(': ').replace(/\s+/g, ' ');
   } catch {
     // Some agents tell of the arguments only in prose.

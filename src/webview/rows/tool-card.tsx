@@ -6,6 +6,7 @@ import { Icon } from '../components/controls';
 import { visibleText } from '../shared/visible-text';
 import { useDisclosure } from '../state/disclosure';
 import { CallDetails } from './call-details';
+import { currentAgentNames } from './current-scope';
 import { DiffCounts } from './diff-view';
 import { FileLink } from './file-link';
 import { Output, WholeOutputLink } from './output';
@@ -39,7 +40,10 @@ export function ToolCard({ row, folder }: { row: ToolRow; folder: string }): Rea
   const look = row.bypassed === 'deny' ? 'forbidden' : status;
   const staysOpen = look === 'running' || look === 'failed' || look === 'forbidden';
   const [isOpen, toggle] = useDisclosure(id, staysOpen);
-  const name = nameTeamCall(call) ?? { ...nameCall(call, folder), icon: KIND_ICONS[call.kind] };
+  const name = nameTeamCall(call, currentAgentNames()) ?? {
+    ...nameCall(call, folder),
+    icon: KIND_ICONS[call.kind],
+  };
   const tool = visibleText(name.tool.slice(0, SUMMARY_LIMIT));
   const argument = visibleText(name.argument.slice(0, SUMMARY_LIMIT));
   const title = `${tool} ${argument}`.trim();
