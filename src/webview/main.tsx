@@ -5,23 +5,18 @@ import './styles/markdown.css';
 import './styles/permissions.css';
 import './styles/cards.css';
 import './styles/surface.css';
-import { createRoot } from 'react-dom/client';
 import { App } from './app';
+import { mount } from './mount';
 import { connect, post, saveState } from './state/host';
 import { receive } from './state/panel';
 
-const root = document.getElementById('root');
-if (root) {
-  // The editor hides the page and holds its messages until it has loaded, and an icon that was
-  // drawn before then would make that wait for the font.
-  window.addEventListener('load', () => createRoot(root).render(<App />));
-  connect((news) => {
-    if (news.type === 'screen' && news.tab) {
-      document.documentElement.classList.add('in-tab');
-      saveState({ address: news.tab });
-    }
-    receive(news);
-  });
-  // The editor does not tell an extension which of its panels has the keyboard.
-  window.addEventListener('focus', () => post({ type: 'focused' }));
-}
+mount(<App />);
+connect((news) => {
+  if (news.type === 'screen' && news.tab) {
+    document.documentElement.classList.add('in-tab');
+    saveState({ address: news.tab });
+  }
+  receive(news);
+});
+// The editor does not tell an extension which of its panels has the keyboard.
+window.addEventListener('focus', () => post({ type: 'focused' }));

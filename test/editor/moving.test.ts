@@ -71,6 +71,13 @@ describe('a window with two folders', () => {
     expect(await list.disabledInOpenMenu()).toEqual(['New from Bench...']);
   });
 
+  test('a command in the menu of a folder is for the agents of that folder', async () => {
+    await window.openMenu(window.treeRows(/^\s*web/));
+    await window.chooseInMenu('Close All');
+    expect(await list.answer('Cancel')).toContain('Remove 3 agents in web?');
+    await expectRows('web', 'Ada', '↳ Pal', 'Lost', 'api');
+  });
+
   test('Open In offers the programs that are installed', async () => {
     await list.choose('Ada', 'Open In...');
     await window.pickRows('New Window').waitFor();

@@ -1,13 +1,9 @@
 import '@vscode/codicons/dist/codicon.css';
 import '../styles/base.css';
 import './form.css';
-import { createRoot } from 'react-dom/client';
+import { mount } from '../mount';
 import { AgentEditor } from './agent-editor';
 import { connect } from './host';
 
-const root = document.getElementById('root');
-if (root) {
-  // The editor hides the page until it has loaded, and a hidden field cannot take the focus.
-  window.addEventListener('load', () => createRoot(root).render(<AgentEditor />));
-  connect();
-}
+mount(<AgentEditor />);
+connect();
