@@ -72,8 +72,7 @@ describe('a window with two folders', () => {
   });
 
   test('a command in the menu of a folder is for the agents of that folder', async () => {
-    await window.openMenu(window.treeRows(/^\s*web/));
-    await window.chooseInMenu('Close All');
+    await list.chooseForRow(window.treeRows(/^\s*web/), 'Close All');
     expect(await list.answer('Cancel')).toContain('Remove 3 agents in web?');
     await expectRows('web', 'Ada', '↳ Pal', 'Lost', 'api');
   });

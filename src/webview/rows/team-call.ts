@@ -38,7 +38,12 @@ function summarize(input: string, fields: string[], agentNames: Record<string, s
   try {
     const given = JSON.parse(input) as Record<string, unknown>;
     const values = fields
-      .map((field) => [given[field] ?? []].flat().join(', '))
+      .map((field) =>
+        [given[field]]
+          .flat()
+          .filter((value) => typeof value === 'string')
+          .join(', '),
+      )
       .map((value) => (Object.hasOwn(agentNames, value) ? agentNames[value] : value));
     return values.filter(Boolean).join(': ').replace(/\s+/g, ' ');
   } catch {

@@ -99,6 +99,10 @@ export class AgentList {
     await this.#choose(item, () => this.click(name, 'right'));
   }
 
+  async chooseForRow(row: Locator, item: string): Promise<void> {
+    await this.#choose(item, () => row.click({ ...ATTEMPT, button: 'right' }));
+  }
+
   async chooseInViewMenu(item: string): Promise<void> {
     await this.#choose(item, () => this.#openViewMenu());
   }
