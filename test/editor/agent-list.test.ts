@@ -30,7 +30,7 @@ async function open(folder: string): Promise<void> {
 
 /** Also waits for the focus, which would close a menu if it came later. */
 async function expectPaneOf(name: string): Promise<void> {
-  await panel.frame.getByPlaceholder(`Ask ${name}.`).and(panel.frame.locator(':focus')).waitFor();
+  await panel.caretFor(name);
 }
 
 async function select(name: string): Promise<void> {

@@ -1,12 +1,12 @@
 import { cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import type { Locator } from 'playwright-core';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { ledgerFolder } from '../../src/room/home';
 import { isAlive } from '../support/alive';
 import { AgentList, inRoom } from '../support/editor/agent-list';
 import { useEditor } from '../support/editor/editor';
-import type { Workbench } from '../support/editor/workbench';
+import { PATIENCE, type Workbench } from '../support/editor/workbench';
 import { scriptedServer } from '../support/scripted-agent';
 import { Member } from '../support/team';
 
@@ -42,8 +42,21 @@ function focusedTerminal(name: string): Locator {
   return window.page.locator(`.xterm-helper-textarea:focus[aria-label*=", ${name}"]`);
 }
 
+/** A tree that VS Code redraws just as it loses the focus takes that back, until a timer has run. */
+async function focusShown(name: string): Promise<void> {
+  const input = window.page.locator(
+    `.terminal-wrapper.active .xterm-helper-textarea[aria-label*=", ${name}"]`,
+  );
+  const keepsFocus = async (element: HTMLElement) => {
+    element.focus();
+    await new Promise((resolve) => setTimeout(resolve));
+    return element.matches(':focus');
+  };
+  await vi.waitUntil(() => input.evaluate(keepsFocus), PATIENCE);
+}
+
 async function typeIn(name: string, line: string): Promise<void> {
-  await focusedTerminal(name).waitFor({ state: 'attached' });
+  await focusShown(name);
   await window.page.keyboard.type(`${line}\n`);
 }
 
@@ -128,7 +141,7 @@ describe('shell agents', () => {
 
     await list.click('Tools');
     await expect.poll(() => lifeOf('tools')).toEqual([false, false, true]);
-    await focusedTerminal('Tools').waitFor({ state: 'attached' });
+    await focusShown('Tools');
     await window.command('Terminal: Kill the Active Terminal Instance');
     await list.row('Tools', 'Stopped').waitFor();
   });
@@ -145,7 +158,7 @@ describe('shell agents', () => {
     await list.click('Ada');
     await list.row('Ada shell', 'Idle').waitFor();
     await list.row('Ada', 'Idle').waitFor();
-    await window.panel.frame.locator('textarea:focus').waitFor();
+    await window.panel.caretFor('Ada');
 
     await list.click('Ada shell');
     await typeIn('Ada shell', noting('companion'));

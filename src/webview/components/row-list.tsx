@@ -56,7 +56,10 @@ export function RowList({ screen, reader, finder }: Props): ReactNode {
   }
 
   const { state } = screen.conversation.agent;
-  const isEmpty = transcript?.rows.length === 0 && (state === 'ready' || state === 'stopped');
+  const isEmpty =
+    transcript?.rows.length === 0 &&
+    !screen.isRemoved &&
+    (state === 'ready' || state === 'stopped');
   return (
     <div className="reading">
       <div

@@ -1,5 +1,7 @@
 import type { FrameLocator, Locator, Page } from 'playwright-core';
+import { vi } from 'vitest';
 import { seriousViolations } from './accessibility';
+import { PATIENCE } from './patience';
 
 const ANY_FRAME = 'iframe.webview.ready[src*="extensionId=quipu.quipu"]';
 
@@ -50,6 +52,18 @@ export class Panel {
   /** Waits for a reply that contains the text. */
   async reply(text: string | RegExp): Promise<void> {
     await this.replies.filter({ hasText: text }).first().waitFor();
+  }
+
+  /**
+   * Waits until the page has put the caret in this agent's composer. The keyboard may be elsewhere:
+   * a tree that VS Code redraws just as it loses the focus takes that back.
+   */
+  async caretFor(agent: string): Promise<void> {
+    const composer = this.frame.getByPlaceholder(`Ask ${agent}.`);
+    await vi.waitUntil(
+      () => composer.evaluate((box) => box === box.ownerDocument.activeElement),
+      PATIENCE,
+    );
   }
 
   /** Waits until no turn is running. */

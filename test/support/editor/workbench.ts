@@ -4,9 +4,9 @@ import { vi } from 'vitest';
 import { ROOT } from '../sandbox';
 import type { Settings } from './code-server';
 import { Panel } from './panel';
+import { PATIENCE } from './patience';
 
-/** How long to wait for anything. It only ends a hung test. */
-export const PATIENCE = { timeout: 90_000, interval: 100 };
+export { PATIENCE };
 
 const THEMES = {
   dark: { label: 'Dark Modern', kind: 'vscode-dark' },
