@@ -1,5 +1,4 @@
 import { chooseRoom } from '../new-conversation';
-import type { LocatedAgent } from '../rooms/agents';
 import type { FolderRoom } from '../rooms/folder-room';
 import type { Rooms } from '../rooms/rooms';
 
@@ -12,8 +11,4 @@ export async function roomAt(rooms: Rooms, origin: RoomOrigin): Promise<FolderRo
   }
   const given = origin?.room;
   return (typeof given === 'string' ? rooms.get(given) : given) ?? chooseRoom(rooms);
-}
-
-export function isIndependent({ agent }: LocatedAgent): boolean {
-  return agent.companionOf === undefined;
 }

@@ -1,12 +1,18 @@
 import * as vscode from 'vscode';
 import { SHELL_TYPE } from '../../ledger/agent';
 import { register } from '../register-command';
-import { chooseAgent, type AgentOrigin, type LocatedAgent } from '../rooms/agents';
+import { chooseAgent, type AgentOrigin } from '../rooms/agents';
 import type { Rooms } from '../rooms/rooms';
+import { hasCommand } from '../team/applies';
+import type { Terminals } from '../team/terminals';
 import type { AgentForms } from './forms';
-import { isIndependent, roomAt, type RoomOrigin } from './origins';
+import { roomAt, type RoomOrigin } from './origins';
 
-export function registerAgentEditor(rooms: Rooms, forms: AgentForms): vscode.Disposable {
+export function registerAgentEditor(
+  rooms: Rooms,
+  terminals: Terminals,
+  forms: AgentForms,
+): vscode.Disposable {
   async function add(origin: RoomOrigin): Promise<void> {
     const room = await roomAt(rooms, origin);
     if (room) {
@@ -25,7 +31,7 @@ export function registerAgentEditor(rooms: Rooms, forms: AgentForms): vscode.Dis
   }
 
   async function fork(origin: AgentOrigin): Promise<void> {
-    const located = await chooseAgent(rooms, origin, canFork);
+    const located = await chooseAgent(rooms, origin, hasCommand('forkAgent', terminals));
     if (located) {
       const { room, agent } = located;
       const details = { ...agent, name: `${agent.name} fork` };
@@ -34,7 +40,7 @@ export function registerAgentEditor(rooms: Rooms, forms: AgentForms): vscode.Dis
   }
 
   async function addCompanion(origin: AgentOrigin): Promise<void> {
-    const located = await chooseAgent(rooms, origin, isIndependent);
+    const located = await chooseAgent(rooms, origin, hasCommand('newCompanion', terminals));
     if (located) {
       const { room, agent } = located;
       const details = { name: `${agent.name} companion`, type: SHELL_TYPE, folder: agent.folder };
@@ -48,8 +54,4 @@ export function registerAgentEditor(rooms: Rooms, forms: AgentForms): vscode.Dis
     register('quipu.forkAgent', fork),
     register('quipu.newCompanion', addCompanion),
   );
-}
-
-function canFork(located: LocatedAgent): boolean {
-  return isIndependent(located) && located.agent.type !== SHELL_TYPE;
 }

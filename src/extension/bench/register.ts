@@ -1,19 +1,25 @@
 import * as vscode from 'vscode';
 import type { AgentForms } from '../agent-editor/forms';
-import { isIndependent, roomAt, type RoomOrigin } from '../agent-editor/origins';
+import { roomAt, type RoomOrigin } from '../agent-editor/origins';
 import { onDidChangeSetting } from '../libraries/user-setting';
 import { register } from '../register-command';
 import { chooseAgent, type AgentOrigin, type LocatedAgent } from '../rooms/agents';
 import type { Rooms } from '../rooms/rooms';
+import { hasCommand } from '../team/applies';
+import type { Terminals } from '../team/terminals';
 import { newFromBench } from './deploy';
 import { BENCH_SETTING } from './entries';
 import { readBench } from './library';
 import { benchAgent, saveToBench } from './save';
 
-export function registerBench(rooms: Rooms, forms: AgentForms): vscode.Disposable {
-  function forAgent(act: (located: LocatedAgent) => Promise<void>) {
+export function registerBench(
+  rooms: Rooms,
+  terminals: Terminals,
+  forms: AgentForms,
+): vscode.Disposable {
+  function forAgent(name: string, act: (located: LocatedAgent) => Promise<void>) {
     return async (origin: AgentOrigin): Promise<void> => {
-      const located = await chooseAgent(rooms, origin, isIndependent);
+      const located = await chooseAgent(rooms, origin, hasCommand(name, terminals));
       if (located) {
         await act(located);
       }
@@ -29,8 +35,8 @@ export function registerBench(rooms: Rooms, forms: AgentForms): vscode.Disposabl
 
   tellMenus();
   return vscode.Disposable.from(
-    register('quipu.saveToBench', forAgent(saveToBench)),
-    register('quipu.benchAgent', forAgent(benchAgent)),
+    register('quipu.saveToBench', forAgent('saveToBench', saveToBench)),
+    register('quipu.benchAgent', forAgent('benchAgent', benchAgent)),
     register('quipu.newFromBench', deploy),
     onDidChangeSetting(BENCH_SETTING, tellMenus),
   );

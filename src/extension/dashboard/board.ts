@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { SHELL_TYPE } from '../../ledger/agent';
 import { describeCall } from '../../ledger/call-name';
+import { pathBelow } from '../../policy/path-pattern';
 import type { Board, Card } from '../../webview/protocol/dashboard';
 import { visibleText } from '../../webview/shared/visible-text';
 import { addressOfAgent, agentsIn, type LocatedAgent } from '../rooms/agents';
@@ -54,9 +55,10 @@ function requestOf({ room, agent }: LocatedAgent): string | undefined {
 
 /** From the room's name down, or the last part of a folder that lies elsewhere. */
 function folderLabel({ room, agent }: LocatedAgent): string {
-  const relative = path.relative(room.view?.folder ?? room.folder.uri.fsPath, agent.folder);
-  const isOutside = relative.split(path.sep)[0] === '..' || path.isAbsolute(relative);
-  return isOutside ? path.basename(agent.folder) : path.join(room.folder.name, relative);
+  const relative = pathBelow(room.view?.folder ?? room.folder.uri.fsPath, agent.folder);
+  return relative === undefined
+    ? path.basename(agent.folder)
+    : path.join(room.folder.name, relative);
 }
 
 function troublesOf({ folder, status, view }: FolderRoom): string[] {

@@ -3,7 +3,7 @@ import { register } from '../register-command';
 import { chooseAgent, type AgentOrigin, type LocatedAgent } from '../rooms/agents';
 import type { FormerAgentNode } from '../tree/nodes';
 import { duplicateAgent, newShellCompanion, restoreAgent } from './add';
-import { agentCommandsFor } from './applies';
+import { hasCommand } from './applies';
 import { confirmRemoval, confirmRestart } from './confirmations';
 import { companionsOf } from './lifecycle';
 import { chooseMarkdown } from './markdown';
@@ -52,9 +52,7 @@ export function registerAgentCommands(services: TeamServices): vscode.Disposable
   return vscode.Disposable.from(
     ...Object.entries(actions).map(([name, action]) =>
       register(`quipu.${name}`, async (origin: AgentOrigin) => {
-        const located = await chooseAgent(rooms, origin, (each) =>
-          agentCommandsFor(each, terminals).includes(name),
-        );
+        const located = await chooseAgent(rooms, origin, hasCommand(name, terminals));
         return located && action(located);
       }),
     ),

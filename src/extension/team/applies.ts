@@ -40,7 +40,12 @@ export function agentCommandsFor(located: LocatedAgent, terminals: Terminals): s
   return namesOf(isCompanion(located) ? forAll : { ...forAll, ...forOwners });
 }
 
-/** The same for the commands about all the agents of a room. */
+/** For `chooseAgent`, so that the palette offers a command for the agents whose menus have it. */
+export function hasCommand(name: string, terminals: Terminals): (each: LocatedAgent) => boolean {
+  return (each) => agentCommandsFor(each, terminals).includes(name);
+}
+
+/** Which of the commands about all the agents of a room apply. */
 export function roomCommandsFor(room: FolderRoom, terminals: Terminals): string[] {
   const agents = agentsIn([room]);
   const hasStarted = agents.some((each) => terminals.presenceOf(each) !== 'stopped');
