@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import type { RoomOptions } from '../../room/client';
+import { readUserSetting } from '../libraries/user-setting';
 
 export type FolderSettings = Pick<RoomOptions, 'setting' | 'repositorySettings'>;
 
@@ -11,7 +12,7 @@ export function folderSettings(folder: vscode.Uri): FolderSettings {
   return {
     setting(key) {
       // Choosing among agents grants nothing, so a repository may.
-      return key === 'quipu.defaultAgentType' ? configuration().get(key) : userSetting(key);
+      return key === 'quipu.defaultAgentType' ? configuration().get(key) : readUserSetting(key);
     },
 
     repositorySettings(key) {
@@ -23,8 +24,4 @@ export function folderSettings(folder: vscode.Uri): FolderSettings {
       return values.filter((value) => value !== undefined);
     },
   };
-}
-
-export function userSetting(key: string): unknown {
-  return vscode.workspace.getConfiguration().inspect(key)?.globalValue;
 }

@@ -3,8 +3,9 @@ import type { RoomClient } from '../../room/client';
 import { isResident } from '../../room/remote/party';
 import { joinRoom } from '../../room/remote/shared-room';
 import { SettingsFile } from '../../room/settings-file';
+import { readUserSetting } from '../libraries/user-setting';
 import type { RoomSite } from './folder-room';
-import { userSetting, type FolderSettings } from './folder-settings';
+import type { FolderSettings } from './folder-settings';
 
 /** `isHeld` says that a window or `quipu serve` has the room open, so that its agents can run. */
 export type Visit<Value> = (client: RoomClient, room: { isHeld: boolean }) => Promise<Value>;
@@ -27,7 +28,7 @@ export async function visitRoom<Value>(
 function settingsAt(folder: string): FolderSettings {
   const file = path.join(folder, '.vscode', 'settings.json');
   return {
-    setting: userSetting,
+    setting: readUserSetting,
     repositorySettings(key) {
       const value = SettingsFile.read(file, { mayBeAbsent: true }).get(key);
       return value === undefined ? [] : [value];

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { counted } from '../../common/counted';
 import { pickText } from '../permissions/pick-text';
 import type { LocatedAgent } from '../rooms/agents';
 import { isShell } from './lifecycle';
@@ -20,7 +21,7 @@ export async function askForBroadcast(agents: LocatedAgent[]): Promise<Broadcast
     void vscode.window.showInformationMessage('No agent was ticked, so there is nothing to send.');
     return undefined;
   }
-  const whom = recipients.length === 1 ? '1 agent' : `${recipients.length} agents`;
+  const whom = counted(recipients.length, 'agent');
   const text = await vscode.window.showInputBox({
     title: TITLE,
     prompt: `Goes to ${whom} as your own message. A busy one gets it after its turn.`,

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { counted } from '../../common/counted';
 import { SHELL_TYPE } from '../../ledger/agent';
 import { pathBelow } from '../../policy/path-pattern';
 import type { AgentView } from '../../room/views';
@@ -22,7 +23,7 @@ export function agentFields(node: AgentNode, terminals: Terminals): Partial<vsco
   const look = PRESENCES[presence];
   const status = terminals.statusOf(node) ?? causeOfError(agent);
   const { held } = agent.mail;
-  const heldText = held > 0 ? `${held} ${held === 1 ? 'message' : 'messages'} held` : undefined;
+  const heldText = held > 0 ? `${counted(held, 'message')} held` : undefined;
   const owner = room.view?.agents.find(({ id }) => id === agent.companionOf);
   const tie = owner && `Companion of ${owner.name}`;
   // What changes comes first, since a narrow side bar cuts off the end.
