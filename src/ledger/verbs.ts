@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { agentIdentitySchema } from './agent';
 import { attachmentSchema, imageSchema } from './attachment';
 import { callSchema, diffSchema } from './call';
+import { changedFileSchema, FILE_PATCHES, inboxNoteSchema } from './files/patches';
 import { inheritedRowSchema } from './inherited';
 import { questionSchema, valuesSchema } from './question';
 
@@ -86,6 +87,34 @@ export const PATCHES = {
 
   // image:<hash of its bytes>
   'image.added': imageSchema,
+
+  // file:<path>
+  ...FILE_PATCHES,
+
+  // blob:<hash of its bytes>, a file that is not merged by line
+  'blob.added': z.object({ data: z.string() }),
+
+  // read:<scope>/<path>
+  /** The conversation's agent has seen the file as of these records. */
+  'workspace.read': z.object({ path: z.string(), heads: z.array(z.string()) }),
+
+  // checkout:<id>
+  /** Git has put other files in place. `folder` is relative to the room's. */
+  'workspace.switched': z.object({
+    folder: z.string(),
+    from: z.string(),
+    to: z.string(),
+    fileCount: z.number(),
+  }),
+
+  // conflict:<id>
+  /** These only say which files to fold when the room opens. The conflicts are computed. */
+  'conflict.raised': z.object({ path: z.string() }),
+  'conflict.closed': nothing,
+
+  // inbox:<id>
+  'inbox.noted': inboxNoteSchema,
+  'inbox.delivered': nothing,
 
   // rule:<id>
   /** An allow rule for the whole room, or for one conversation. */
@@ -191,6 +220,8 @@ export const PATCHES = {
   }),
   /** The turn ended without the agent reporting a result. */
   'tool.abandoned': nothing,
+  /** What Quipu found on disk that the call has changed. A call may have several. */
+  'workspace.changed': z.object({ files: z.array(changedFileSchema) }),
 };
 
 export type Verb = keyof typeof PATCHES;

@@ -1,0 +1,93 @@
+import { comparable } from './conform';
+import type { Content } from './content';
+import type { FileHistory } from './history';
+import { diffLines } from './line-diff';
+import { idsOf, isMark, type FileRecord, type Hunk, type Mark, type Region } from './parts';
+import type { Version } from './version';
+
+/** How far back an editor's text is looked for. */
+const MOST_RECORDS_SEARCHED = 50;
+
+/** The hunks and marks that the file on disk is without, because it has not been written since. */
+export function lackingOnDisk({ lineage }: FileHistory): string[] {
+  const index = lineage.records.findLastIndex(showsDisk);
+  return [...missedBy(lineage.records[index]), ...lineage.records.slice(index + 1).flatMap(idsOf)];
+}
+
+/**
+ * Those hunks and marks of `unread` that writing `content` over `before` would wipe out. Any other
+ * has reached the writer in some way, since it is still there.
+ */
+export function wipedOut(
+  history: FileHistory,
+  unread: FileRecord[],
+  before: Version,
+  content: Content,
+): string[] {
+  const regions = unread.length > 0 ? changedRegions(before, content) : [];
+  const isHit = ({ adds, removes }: Hunk): boolean =>
+    (adds.length > 0 ? adds : removes).some(({ place }) =>
+      regions.some(({ from, to }) => place > from && place < to),
+    );
+  return unread.flatMap((record) => {
+    if (isMark(record)) {
+      return history.hunks(targetsOf(record)).some(isHit) ? [record.hash] : [];
+    }
+    const hit = history.hunksOf(record.hash).filter(isHit);
+    return hit.map(({ id }) => id);
+  });
+}
+
+/** What one has missed who holds this text: nothing since the latest version that is most like it. */
+export function missedWith(history: FileHistory, lines: string[]): string[] {
+  const { records } = history.lineage;
+  let best = { missed: [] as string[], distance: Infinity };
+  let later: string[] = [];
+  for (const record of records.slice(-MOST_RECORDS_SEARCHED).reverse()) {
+    const ownView = missedBy(record);
+    for (const missed of ownView.length > 0 ? [later, [...ownView, ...later]] : [later]) {
+      const distance = distanceOf(history.without(missed).content, lines);
+      if (distance === 0) {
+        return missed;
+      }
+      best = distance < best.distance ? { missed, distance } : best;
+    }
+    later = [...idsOf(record), ...later];
+  }
+  return best.missed;
+}
+
+function showsDisk({ verb, patch }: FileRecord): boolean {
+  return verb === 'workspace.edit'
+    ? patch.source !== 'typed' && patch.source !== 'resolution'
+    : verb === 'workspace.written';
+}
+
+function missedBy(record: FileRecord | undefined): string[] {
+  return record?.verb === 'workspace.edit' ? (record.patch.missed ?? []) : [];
+}
+
+function targetsOf({ verb, patch }: Mark): string[] {
+  return verb === 'merge.resolve' ? [...patch.keeps, ...patch.drops] : patch.hunks;
+}
+
+/** Each from the unchanged line above a change to the one below it. */
+function changedRegions({ formLine, lines, content: old }: Version, content: Content): Region[] {
+  if (old.form.type !== 'text' || content.form.type !== 'text') {
+    return [{ from: -Infinity, to: Infinity }];
+  }
+  return diffLines(...comparable(old.lines, content.lines)).map(({ from, to }) => ({
+    from: (lines[from - 1] ?? formLine)?.place ?? -Infinity,
+    to: lines[to]?.place ?? Infinity,
+  }));
+}
+
+function distanceOf(content: Content, lines: string[]): number {
+  if (content.form.type !== 'text') {
+    return Infinity;
+  }
+  return diffLines(...comparable(content.lines, lines)).reduce(
+    (sum, { from, to, newFrom, newTo }) => sum + (to - from) + (newTo - newFrom),
+    0,
+  );
+}

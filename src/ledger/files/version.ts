@@ -1,0 +1,44 @@
+import { usualEnding } from './conform';
+import { UNKNOWN, type Content } from './content';
+import { isWithin, type Hunk, type Line, type Region } from './parts';
+import type { Loss } from './verdict';
+
+/** The file as some set of its hunks makes it. */
+export interface Version {
+  /** The hunks that are left out. */
+  losses: Map<Hunk, Loss>;
+  /** Absent until the file has a baseline. */
+  formLine: Line | undefined;
+  /** One for each line of `content`. */
+  lines: Line[];
+  content: Content;
+}
+
+/** A line shows if the hunk that added it stands, and none that removed it does. */
+export function versionOf(weave: Line[], losses: Map<Hunk, Loss>): Version {
+  const stands = (hunk: Hunk): boolean => !losses.has(hunk);
+  const shown = weave.filter(({ hunk, removers }) => stands(hunk) && !removers.some(stands));
+  const formLine = shown.find(({ form }) => form);
+  const form = formLine?.form ?? UNKNOWN.form;
+  const lines = form.type === 'text' ? shown.filter((line) => !line.form) : [];
+  const texts = ended(lines.map(({ text }) => text));
+  return { losses, formLine, lines, content: { form, lines: texts } };
+}
+
+/** The lines of a region, as the indexes from `from` up to `to`. */
+export function linesIn({ lines }: Version, region: Region): { from: number; to: number } {
+  const from = lines.filter(({ place }) => place < region.from).length;
+  return { from, to: from + lines.filter((line) => isWithin(line, region)).length };
+}
+
+export function contentIn(version: Version, region: Region): Content {
+  const { from, to } = linesIn(version, region);
+  return { ...version.content, lines: version.content.lines.slice(from, to) };
+}
+
+/** A line that was the last may have no ending, and another edit may have put one after it. */
+function ended(lines: string[]): string[] {
+  return lines.map((line, index) =>
+    index === lines.length - 1 || line.endsWith('\n') ? line : line + usualEnding(lines),
+  );
+}
