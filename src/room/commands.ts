@@ -5,6 +5,7 @@ import type { Row, Settlement } from '../ledger/folds/rows';
 import { valuesSchema } from '../ledger/question';
 import { placeSchema } from '../ledger/verbs';
 import type { Explanation } from '../policy/finding';
+import { fileCommandSchemas, type FileResults } from './files/commands';
 import { inspectCommandSchemas, type InspectResults } from './inspect/commands';
 import { teamCommandSchemas, type TeamResults } from './team/commands';
 
@@ -15,6 +16,7 @@ const position = z.object({ time: z.number(), hash: z.string() });
 export const commandSchema = z.discriminatedUnion('type', [
   ...teamCommandSchemas,
   ...inspectCommandSchemas,
+  ...fileCommandSchemas,
   /** Opens a conversation with `agent`, or else with the room's agent of a type, added if need be. */
   z.object({
     type: z.literal('newConversation'),
@@ -113,7 +115,7 @@ export type CommandOf<Type extends Command['type']> = {
   [Each in Command as Each['type']]: Each;
 }[Type];
 
-interface Results extends TeamResults, InspectResults {
+interface Results extends TeamResults, InspectResults, FileResults {
   newConversation: { scope: string };
   /** `turn` comes back in the turn's `EndingRow`. */
   send: { turn: string };

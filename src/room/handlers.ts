@@ -1,6 +1,7 @@
 import { readPage } from '../ledger/pages';
 import { readImage } from './attachments';
 import type { Handlers } from './commands';
+import { makeFileHandlers } from './files/handlers';
 import { readOutput } from './history/output';
 import { search } from './history/search';
 import { makeInspectHandlers } from './inspect/handlers';
@@ -17,6 +18,7 @@ export function makeHandlers(room: WholeRoom): Handlers {
   return {
     ...makeTeamHandlers(room),
     ...makeInspectHandlers(room),
+    ...makeFileHandlers(room),
     async newConversation({ agent, agentType, skipsStartup }) {
       const id = agent ?? (await lifecycle.agentOfType(agentType));
       return { scope: await lifecycle.openConversation(id, { skipsStartup }) };

@@ -1,13 +1,16 @@
+import { pathOfArtifact } from '../ledger/files/patches';
 import { nameOf } from '../ledger/folds/actor';
 import { foldAll } from '../ledger/folds/fold';
 import { toolFold } from '../ledger/folds/tool';
 import { readAll } from '../ledger/reader';
 import type { Interaction } from '../ledger/record';
-import type { Store } from '../ledger/store';
+import type { RoomParts } from './parts';
 import type { News } from './views';
 
 /** What a record that was just made is worth telling the owner, if anything. */
-export async function newsOf(record: Interaction, store: Store): Promise<News | undefined> {
+export async function newsOf(record: Interaction, room: RoomParts): Promise<News | undefined> {
+  const { store } = room.ledger;
+  const { checkouts } = room.files;
   const scope = record.channel;
   switch (record.verb) {
     case 'turn.replied':
@@ -30,6 +33,23 @@ export async function newsOf(record: Interaction, store: Store): Promise<News | 
         : undefined;
     case 'markdown.displayed':
       return { type: 'markdown', agent: nameOf(record.actor), path: record.patch.path };
+    case 'workspace.edit':
+    case 'workspace.undone':
+    case 'workspace.redone':
+    case 'merge.resolve':
+      return {
+        type: 'fileChanged',
+        file: checkouts.fileOf(pathOfArtifact(record.target.artifact)),
+      };
+    case 'inbox.noted':
+      return record.patch.outcome === 'overridden'
+        ? {
+            type: 'overridden',
+            scope,
+            file: checkouts.fileOf(record.patch.path),
+            note: record.patch,
+          }
+        : undefined;
     default:
       return undefined;
   }

@@ -2,6 +2,7 @@ import type { AgentSite } from '../agents/contract';
 import type { Log } from '../common/log';
 import type { Ledger } from '../ledger/ledger';
 import type { Approvals } from './approvals';
+import type { FileParts } from './files/open-files';
 import type { LiveText } from './live-text';
 import type { Permissions } from './permissions/permissions';
 import type { PullRequests } from './pull-requests/pull-requests';
@@ -14,7 +15,7 @@ import type { Post } from './team/post';
 import type { ToolServer } from './tools/tool-server';
 
 /** What the conversations of one room share. */
-export interface RoomParts {
+export interface RoomParts extends FileParts {
   ledger: Ledger;
   state: RoomState;
   approvals: Approvals;

@@ -5,6 +5,7 @@ import { FoldEngine } from '../ledger/fold-engine';
 import { homeOf } from '../ledger/folds/actor';
 import { approvalOf, SETTLING_VERBS } from '../ledger/folds/approval';
 import { foldAll, groupByArtifact } from '../ledger/folds/fold';
+import { noteFold, type OpenNote } from '../ledger/folds/inbox';
 import { mailFold, type Mail } from '../ledger/folds/mail';
 import { rememberedFold, RULE_VERBS, type RememberedRule } from '../ledger/folds/permissions';
 import { pullRequestFold, type PullRequest } from '../ledger/folds/pull-request';
@@ -41,6 +42,7 @@ const OPEN_THINGS: { verbs: Verb[]; unless: Verb[] }[] = [
   { verbs: ['question.asked'], unless: QUESTION_CLOSERS },
   { verbs: ['shell.started'], unless: SHELL_CLOSERS },
   { verbs: ['mail.sent'], unless: ['mail.delivered'] },
+  { verbs: ['inbox.noted'], unless: ['inbox.delivered'] },
   { verbs: ['pull.noted'], unless: ['pull.removed'] },
 ];
 const FOLLOWED = new Set<Verb>([
@@ -65,6 +67,7 @@ export class RoomState implements Disposable {
   /** Those that run, and those whose result waits for a prompt. */
   readonly openShells = new Map<string, ShellRow>();
   readonly openMail = new Map<string, Mail>();
+  readonly openNotes = new Map<string, OpenNote>();
   readonly pullRequests = new Map<string, PullRequest>();
   /** The owner's order of agents. Those that it does not name come last. */
   order: string[] = [];
@@ -111,6 +114,7 @@ export class RoomState implements Disposable {
       const question = foldAll(questionFold, records);
       const shell = foldAll(shellFold, records);
       const mail = foldAll(mailFold, records);
+      const note = foldAll(noteFold, records);
       this.order = foldAll(orderFold, records) ?? this.order;
       if (agent) {
         this.agents.set(agent.identity.id, agent);
@@ -124,6 +128,7 @@ export class RoomState implements Disposable {
       put(this.openQuestions, artifact, question?.status === 'open' ? question : undefined);
       put(this.openShells, artifact, shell?.delivery === 'pending' ? shell : undefined);
       put(this.openMail, artifact, mail?.isDelivered ? undefined : mail);
+      put(this.openNotes, artifact, note?.isDelivered ? undefined : note);
       put(this.pullRequests, artifact, foldAll(pullRequestFold, records));
     }
     this.#changed.emit(undefined);

@@ -41,6 +41,7 @@ export function describeRoom(room: WholeRoom): RoomView {
     formerAgents: removed.sort(byPosition).map(describe),
     approvals,
     questions,
+    conflicts: room.conflicts.views,
     remembered: [...state.remembered.values()].sort(compare),
     pullRequests: [...state.pullRequests.values()].sort(byPosition).reverse(),
     ruleProblems: room.permissions.problems,

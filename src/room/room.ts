@@ -11,6 +11,7 @@ import { Approvals } from './approvals';
 import type { RoomClient, RoomOptions } from './client';
 import type { Command, CommandOf, Handlers, Result } from './commands';
 import { Conversations } from './conversations';
+import { makeFileParts } from './files/open-files';
 import { makeHandlers } from './handlers';
 import { ledgerFolder, roomStorage } from './home';
 import { LiveText } from './live-text';
@@ -42,6 +43,12 @@ export async function openRoom(options: RoomOptions): Promise<RoomClient> {
   const ledger = new Ledger(store, identity);
   const state = new RoomState(ledger, log);
   const bulletin = new Bulletin(ledger);
+  const site = { folder, dist, installs: path.join(home, 'agents'), scratch, env, log };
+  const permissions = new Permissions(options, {
+    remembered: () => state.remembered.values(),
+    workplaceOf: (scope) => workplaceOf(folder, agentOf(state, scope)),
+  });
+  const fileParts = makeFileParts(ledger, state, permissions, site);
   try {
     const leftovers = await endLeftovers(path.join(scratch, 'processes'));
     if (leftovers > 0) {
@@ -49,23 +56,21 @@ export async function openRoom(options: RoomOptions): Promise<RoomClient> {
     }
     await state.load();
     await bulletin.load([...state.agents.keys()]);
+    await fileParts.conflicts.load();
     await markInterrupted(ledger, state);
     await state.caughtUp();
   } catch (error) {
     await ledger.close().catch(() => undefined);
     throw error;
   }
-  const site = { folder, dist, installs: path.join(home, 'agents'), scratch, env, log };
   return new Room({
+    ...fileParts,
     ledger,
     state,
     approvals: new Approvals(ledger, state),
     questions: new Questions(ledger),
     shells: new Shells(ledger, state, site),
-    permissions: new Permissions(options, {
-      remembered: () => state.remembered.values(),
-      workplaceOf: (scope) => workplaceOf(folder, agentOf(state, scope)),
-    }),
+    permissions,
     liveText: new LiveText(),
     post: new Post(ledger, state, options),
     bulletin,
@@ -104,6 +109,8 @@ class Room implements RoomClient {
       .add(parts.ledger.onDidAppend((records) => this.#onAppended(records)))
       .add(parts.ledger.onDidFail((error) => this.#onWriteFailed(error)))
       .add(parts.state.onDidChange(() => this.#publish()))
+      .add(parts.conflicts.onDidChange(() => this.#publish()))
+      .add(parts.files.onTrouble((message) => this.#onFileTrouble(message)))
       .add(parts.permissions.onDidChangeProblems(() => this.#publish()))
       .add(conversations.onDidChangeAgentState(() => this.#publish()));
   }
@@ -162,6 +169,7 @@ class Room implements RoomClient {
       ]);
     } finally {
       this.#parts.toolServer.close();
+      await this.#parts.files.close();
       await this.#parts.ledger.close();
     }
   }
@@ -181,7 +189,7 @@ class Room implements RoomClient {
   async #synchronize(record: Interaction): Promise<void> {
     const room = this.#parts;
     await Promise.all(SYNCHRONIZATIONS.map(async (react) => react(record, room)));
-    const news = await newsOf(record, room.ledger.store);
+    const news = await newsOf(record, room);
     if (news) {
       this.#news.emit(news);
     }
@@ -196,6 +204,11 @@ class Room implements RoomClient {
       this.#parts.log.warn(trouble);
       this.#publish();
     }
+  }
+
+  #onFileTrouble(message: string): void {
+    this.#parts.log.warn(message);
+    this.#news.emit({ type: 'fileTrouble', message });
   }
 
   #publish(): void {

@@ -3,13 +3,15 @@ import type { Obstacle, StartStep } from '../agents/obstacle';
 import type { AgentIdentity } from '../ledger/agent';
 import type { Attachment } from '../ledger/attachment';
 import type { Call } from '../ledger/call';
+import type { InboxNote } from '../ledger/files/patches';
 import { compare } from '../ledger/folds/order';
 import type { Approval, QuestionRow, Row, TextRow } from '../ledger/folds/rows';
 import type { RememberedRule } from '../ledger/folds/permissions';
 import type { PullRequest } from '../ledger/folds/pull-request';
 import type { Usage } from '../ledger/verbs';
+import type { ConflictView } from './files/views';
 
-export type { PullRequest, RememberedRule };
+export type { ConflictView, PullRequest, RememberedRule };
 export type { AgentCommand, AgentControls, Picker } from '../agents/controls';
 export type { Obstacle, SignInMethod } from '../agents/obstacle';
 
@@ -23,6 +25,8 @@ export interface RoomView {
   approvals: Approval[];
   /** Open questions, oldest first. */
   questions: QuestionRow[];
+  /** By path, then by line. */
+  conflicts: ConflictView[];
   /** Oldest first. */
   remembered: RememberedRule[];
   /** Newest first, and once for each agent that has it. */
@@ -98,7 +102,13 @@ export type News =
   | { type: 'breach'; scope: string; call: Call }
   /** The loop guard holds a message from one agent to another. */
   | { type: 'paused'; from: string; to: string }
-  | { type: 'markdown'; agent: string; path: string };
+  | { type: 'markdown'; agent: string; path: string }
+  /** The merge of a file has changed. `file` is its real path. */
+  | { type: 'fileChanged'; file: string }
+  /** An agent's draft has lost to someone who outranks it. */
+  | { type: 'overridden'; scope: string; file: string; note: InboxNote }
+  /** Changes may go unrecorded, or a merge cannot be written. */
+  | { type: 'fileTrouble'; message: string };
 
 /**
  * A watcher gets one `reset` with the latest rows, then a batch of the other kinds about once a

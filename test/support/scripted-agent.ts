@@ -13,6 +13,8 @@
 //   settings            reply "mode=ask model=small effort=medium", or what has been chosen
 //   read PATH           ask to read the file
 //   write PATH TEXT     ask to write the file, with a diff
+//   put PATH JSON       the same with the exact text of a JSON string
+//   replace PATH JSON   ask to replace one text by another, given as ["old", "new"]
 //   run COMMAND         ask to run COMMAND in a shell
 //   bash COMMAND        the same, named as Claude Code names it
 //   both A | B          ask to run two commands at the same time

@@ -157,6 +157,8 @@ export function sentenceFor(record: Interaction, subject: string, folder: string
       return `reports that ${subject} ${record.patch.status}`;
     case 'tool.abandoned':
       return `got no result for ${subject}`;
+    default:
+      return record.verb;
   }
 }
 

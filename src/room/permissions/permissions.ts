@@ -15,6 +15,8 @@ import type { RoomOptions } from '../client';
 import { surroundingsOf } from './surroundings';
 
 const SETTING = 'quipu.permissions';
+/** In the place of a scope. */
+const EVERYONE = '';
 
 /** What the rules need to know of a room, besides its settings. */
 interface RoomFacts {
@@ -57,12 +59,18 @@ export class Permissions {
    * verdict, all of one burst share the rules and the places that their patterns name.
    */
   review(call: Call, scope: string): Promise<Decision> {
-    const standpoints = this.#moment.get(scope) ?? this.#standpointsFor(scope);
-    if (this.#moment.size === 0) {
-      setImmediate(() => this.#moment.clear());
-    }
-    this.#moment.set(scope, standpoints);
+    const standpoints = this.#forNow(scope, () => this.#standpointsFor(scope));
     return classifyFrom(standpoints, call);
+  }
+
+  /** Whether the rules deny reading a file, as they read from the room or any of these folders. */
+  hides(file: string, folders: () => string[]): boolean {
+    const standpoints = this.#forNow(EVERYONE, () => {
+      const bounds = folders().map((folder) => ({ folder, isFloor: true }));
+      const workplace = { folder: this.#options.folder, bounds };
+      return standpointsOf(this.#policyFor(undefined), this.#surroundings, workplace);
+    });
+    return standpoints.some((files) => files.restriction('Read', file)?.verdict === 'deny');
   }
 
   async explain(text: string, scope?: string): Promise<Explanation> {
@@ -71,6 +79,15 @@ export class Permissions {
 
   checkSettings(): void {
     this.#policyFor(undefined);
+  }
+
+  #forNow(key: string, gather: () => Standpoints): Standpoints {
+    const standpoints = this.#moment.get(key) ?? gather();
+    if (this.#moment.size === 0) {
+      setImmediate(() => this.#moment.clear());
+    }
+    this.#moment.set(key, standpoints);
+    return standpoints;
   }
 
   #standpointsFor(scope: string | undefined): Standpoints {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { spellOutNotes } from '../files/inbox';
 import { hopsAfter, spellOut } from '../team/post';
 import { preference } from '../team/preferences';
 import type { AgentView } from '../views';
@@ -68,16 +69,19 @@ export const TALKING: Record<string, Tool> = {
     'Reads the messages that have come since this turn began, one JSON object a line. Those that ' +
       'you do not read reach you when the turn ends.',
     {},
-    async (_input, { room: { post, state, ledger }, agent, turn, cause }) => {
+    async (_input, { room: { post, inbox, state, ledger }, agent, turn, cause }) => {
       await state.caughtUp();
       const letters = post.waitingFor(agent.id);
       post.markDelivered(letters, cause);
+      const notes = await inbox.waitingFor(agent.id);
+      inbox.markDelivered(notes, cause);
       // Reading counts as being prompted, or two agents could poll their way past the loop guard.
       turn.hops = Math.max(turn.hops, hopsAfter(letters));
       await ledger.flush();
       const held = post.heldFor(agent.id).length;
       const note = held > 0 ? `\nHeld until a person lets them go on: ${held}. End your turn.` : '';
-      return (spellOut(letters) || 'You have no messages that you have not been given.') + note;
+      const unread = [spellOut(letters), spellOutNotes(notes)].filter(Boolean).join('\n\n');
+      return (unread || 'You have no messages that you have not been given.') + note;
     },
   ),
 };

@@ -19,6 +19,12 @@ const EFFECTS: Record<Call['kind'], Effect> = {
   other: 'external',
 };
 
+/** Told of each call. `result` is absent for one that was abandoned. */
+export interface CallListener {
+  beforeNewCall: () => void;
+  onEnd: (record: CallRecord, result?: ResultEvent) => void;
+}
+
 /** The records of one call. Each is caused by the one before, so "why?" walks through them all. */
 export class CallRecord {
   readonly artifact: string;
@@ -28,10 +34,12 @@ export class CallRecord {
   hasPassed = false;
   hasEnded = false;
   readonly #writer: TurnWriter;
+  readonly #onEnd: CallListener['onEnd'];
   #call: Call;
   #revision = 0;
 
-  constructor(writer: TurnWriter, artifact: string, call: Call) {
+  constructor(writer: TurnWriter, artifact: string, call: Call, onEnd: CallListener['onEnd']) {
+    this.#onEnd = onEnd;
     this.#writer = writer;
     this.#call = call;
     this.artifact = artifact;
@@ -51,12 +59,14 @@ export class CallRecord {
     }
   }
 
-  finish({ status, output, diffs }: ResultEvent): void {
+  finish(result: ResultEvent): void {
     if (!this.hasEnded) {
       this.hasEnded = true;
+      const { status, output, diffs } = result;
       const patch = { status, output, diffs };
       const effect = EFFECTS[this.#call.kind];
       this.append(this.#writer.agent, { verb: 'tool.executed', patch }, { effect });
+      this.#onEnd(this, result);
     }
   }
 
@@ -64,6 +74,7 @@ export class CallRecord {
     if (!this.hasEnded) {
       this.hasEnded = true;
       this.append(QUIPU, { verb: 'tool.abandoned', patch: {} });
+      this.#onEnd(this);
     }
   }
 
@@ -83,13 +94,13 @@ export class CallRecord {
 /** The calls of one turn, under the ids that the agent gives them. */
 export class CallRecorder {
   readonly #writer: TurnWriter;
-  readonly #beforeNewCall: () => void;
+  readonly #listener: CallListener;
   readonly #byId = new Map<string, CallRecord>();
   readonly #all: CallRecord[] = [];
 
-  constructor(writer: TurnWriter, beforeNewCall: () => void) {
+  constructor(writer: TurnWriter, listener: CallListener) {
     this.#writer = writer;
-    this.#beforeNewCall = beforeNewCall;
+    this.#listener = listener;
   }
 
   /** Those that have no result yet, oldest first. */
@@ -124,9 +135,9 @@ export class CallRecorder {
   }
 
   #begin(id: string, call: Call): CallRecord {
-    this.#beforeNewCall();
+    this.#listener.beforeNewCall();
     const artifact = partOf(this.#writer.turn, 'call', this.#all.length + 1);
-    const record = new CallRecord(this.#writer, artifact, call);
+    const record = new CallRecord(this.#writer, artifact, call, this.#listener.onEnd);
     this.#byId.set(id, record);
     this.#all.push(record);
     return record;

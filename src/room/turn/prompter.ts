@@ -1,6 +1,7 @@
 import { compare } from '../../ledger/folds/order';
 import type { ShellRow } from '../../ledger/folds/rows';
 import { QUIPU } from '../authors';
+import { spellOutNotes } from '../files/inbox';
 import type { RoomParts } from '../parts';
 import { standingInstructions } from '../team/instructions';
 import { agentOf } from '../team/lookup';
@@ -23,7 +24,7 @@ export class Prompter {
     session: Session,
   ): Promise<TurnRequest | undefined> {
     const { parts } = this;
-    const { scope, prompt, append } = turn.writer;
+    const { scope, agent, prompt, append } = turn.writer;
     const primer = await enterSession(parts, turn.writer, session);
     const attached = await Promise.all(
       attachments.map((attachment) => attachmentBlock(parts, scope, attachment)),
@@ -34,14 +35,17 @@ export class Prompter {
     );
     const takesResults = !isCommand && (after === undefined || after === 'failure');
     const shells = takesResults ? await this.#endedShells(scope) : [];
+    const notes = isCommand ? [] : await parts.inbox.waitingFor(agent.name);
     const briefing = isCommand ? '' : this.#briefing(scope, session);
     turn.signal.throwIfAborted();
     parts.closing.throwIfAborted();
 
-    const blocks = [text, ...attached, ...shells.map(resultBlock), briefing, primer ?? ''];
+    const news = [...shells.map(resultBlock), spellOutNotes(notes)];
+    const blocks = [text, ...attached, ...news, briefing, primer ?? ''];
     // What goes with a prompt that fails unheard is still due for the next.
     return turn.run(session.agent, blocks.filter(Boolean), () => {
       this.#briefed = briefing ? session : this.#briefed;
+      parts.inbox.markDelivered(notes, prompt);
       for (const { id, position } of shells) {
         const causes = [prompt, position.hash];
         append({ author: QUIPU, artifact: id, verb: 'shell.attached', patch: {}, causes });

@@ -14,6 +14,7 @@ import type { Question } from '../../ledger/question';
 import type { Hash } from '../../ledger/record';
 import type { Patch, Place, PlanStep, Usage } from '../../ledger/verbs';
 import { OWNER, QUIPU } from '../authors';
+import { Capture } from '../files/capture';
 import { newTurnId } from '../ids';
 import type { RoomParts } from '../parts';
 import { causesOf } from '../team/post';
@@ -42,6 +43,7 @@ export class Turn implements TurnListener {
   readonly #ended = new AbortController();
   readonly #text: TextRecorder;
   readonly #calls: CallRecorder;
+  readonly #capture: Capture;
   readonly #gate: Gate;
   #stopRecord: Hash | undefined;
   #hearsReasons = false;
@@ -68,9 +70,13 @@ export class Turn implements TurnListener {
     this.#parts = parts;
     this.#isFollowUp = after === 'denial';
     this.#text = new TextRecorder(this.writer, parts.liveText);
-    this.#calls = new CallRecorder(this.writer, () => {
-      this.#text.endBlock();
-      this.#denials.noteProgress();
+    this.#capture = new Capture(parts, this.writer);
+    this.#calls = new CallRecorder(this.writer, {
+      beforeNewCall: () => {
+        this.#text.endBlock();
+        this.#denials.noteProgress();
+      },
+      onEnd: (record, result) => this.#capture.end(record, result),
     });
     this.#gate = new Gate(parts, setting, {
       isStopped: () => this.#stopRecord !== undefined,
@@ -119,7 +125,13 @@ export class Turn implements TurnListener {
     if (this.hasEnded || this.signal.aborted) {
       return { allow: false, reason: 'The turn was stopped.' };
     }
-    return this.#gate.judge(this.#calls.toJudge(id, call), signal);
+    const record = this.#calls.toJudge(id, call);
+    this.#capture.request(record);
+    const answer = await this.#gate.judge(record, signal);
+    if (answer.allow) {
+      await this.#capture.allow(record, signal);
+    }
+    return answer;
   };
 
   readonly ask = async (question: Question, signal: AbortSignal): Promise<QuestionAnswer> => {
@@ -161,6 +173,7 @@ export class Turn implements TurnListener {
     const stopReason = await agent.prompt(blocks, this, this.signal);
     this.#noteHeard();
     await Promise.all(this.#audits);
+    await this.#capture.settled();
 
     const text = this.#denials.followUp({ hearsReasons, isFollowUp: this.#isFollowUp });
     const next = text && !this.#stopRecord ? newTurnId() : undefined;

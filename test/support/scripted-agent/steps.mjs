@@ -51,6 +51,22 @@ export function makeSteps(sessionId, cancelled) {
     return call({ name, kind: 'execute', title: command, rawInput: { command } }, perform, options);
   }
 
+  function edit(name, texts, makeText) {
+    const file = path.resolve(name);
+    const description = {
+      kind: 'edit',
+      title: `Write ${name}`,
+      locations: [{ path: file }],
+      content: [{ type: 'diff', path: file, ...texts }],
+    };
+    return call(description, () => writeFileSync(file, makeText()));
+  }
+
+  function writeWhole(name, newText) {
+    const oldText = existsSync(name) ? readFileSync(name, 'utf8') : null;
+    return edit(name, { oldText, newText }, () => newText);
+  }
+
   async function until(file) {
     while (!existsSync(file) && !cancelled.aborted) {
       await sleep(10);
@@ -125,16 +141,23 @@ export function makeSteps(sessionId, cancelled) {
     },
     write(argument) {
       const [name, ...words] = argument.split(' ');
+      return writeWhole(name, `${words.join(' ')}\n`);
+    },
+    put(argument) {
+      const [name, ...words] = argument.split(' ');
+      return writeWhole(name, JSON.parse(words.join(' ')));
+    },
+    replace(argument) {
+      const [name, ...words] = argument.split(' ');
+      const [oldText, newText] = JSON.parse(words.join(' '));
       const file = path.resolve(name);
-      const oldText = existsSync(file) ? readFileSync(file, 'utf8') : null;
-      const newText = `${words.join(' ')}\n`;
-      const description = {
-        kind: 'edit',
-        title: `Write ${name}`,
-        locations: [{ path: file }],
-        content: [{ type: 'diff', path: file, oldText, newText }],
-      };
-      return call(description, () => writeFileSync(file, newText));
+      return edit(name, { oldText, newText }, () => {
+        const text = readFileSync(file, 'utf8');
+        if (!text.includes(oldText)) {
+          throw new Error('The text to replace was not found.');
+        }
+        return text.replace(oldText, () => newText);
+      });
     },
     async both(commands) {
       await Promise.all(commands.split(' | ').map((command) => run(command)));

@@ -1,0 +1,43 @@
+import type { AgentSite } from '../../agents/contract';
+import type { Ledger } from '../../ledger/ledger';
+import type { Permissions } from '../permissions/permissions';
+import type { RoomState } from '../room-state';
+import { members, workplaceOf } from '../team/lookup';
+import { Checkouts } from './checkouts';
+import { Files } from './files';
+import { Inbox } from './inbox';
+import { notesAbout } from './losers';
+import { OpenConflicts } from './open-conflicts';
+
+export interface FileParts {
+  files: Files;
+  conflicts: OpenConflicts;
+  inbox: Inbox;
+}
+
+/** Wires the parts that keep files. Nothing is watched or written until one is used. */
+export function makeFileParts(
+  ledger: Ledger,
+  state: RoomState,
+  permissions: Permissions,
+  site: AgentSite,
+): FileParts {
+  const agentFolders = (): string[] => [
+    ...new Set(members(state).map(({ identity }) => workplaceOf(site.folder, identity).folder)),
+  ];
+  const isDenied = (file: string): Promise<boolean> =>
+    Promise.resolve(permissions.hides(file, agentFolders));
+  const checkouts = new Checkouts({ ...site, isDenied }, agentFolders);
+  const conflicts = new OpenConflicts(ledger, state, checkouts);
+  const inbox = new Inbox(ledger, state);
+  // The notes are appended with the record that they are about, so that a crash cannot part them.
+  const files = new Files(ledger, checkouts, site.log, (tracked, record, before) => {
+    if (tracked.history.current !== before) {
+      const open = conflicts.update(tracked.path, tracked.history, record.hash);
+      notesAbout(state, tracked, { record, before, conflicts: open }).forEach((letter) =>
+        inbox.post(letter, record.hash),
+      );
+    }
+  });
+  return { files, conflicts, inbox };
+}

@@ -1,0 +1,88 @@
+import { contentOf, UNKNOWN, type Content } from '../../ledger/files/content';
+import { draftEdit, type Delta } from '../../ledger/files/draft';
+import type { FileHistory } from '../../ledger/files/history';
+import type { Edit, FileRecord, FileVerb } from '../../ledger/files/parts';
+import { fileArtifact, type EditPatch } from '../../ledger/files/patches';
+import type { Snapshot } from '../../ledger/files/snapshot';
+import type { Version } from '../../ledger/files/version';
+import type { Author, Ledger, Statement } from '../../ledger/ledger';
+import { ROOM_CHANNEL, type Hash } from '../../ledger/record';
+import { QUIPU } from '../authors';
+import { keepBlob } from './blobs';
+
+/** Who makes an edit, and why. */
+export interface Authorship extends Omit<EditPatch, keyof Delta> {
+  author: Author;
+  causes: Hash[];
+}
+
+export const OUTSIDE: Authorship = { author: QUIPU, source: 'outside', causes: [] };
+
+/** Called with the merge as it was before the record. */
+export type OnRecord = (file: TrackedFile, record: FileRecord, before: Version) => void;
+
+/** One file: its history, with the records that are still on their way to disk. */
+export class TrackedFile {
+  /** What was on disk at the last look. */
+  seen: Snapshot | undefined;
+  readonly #ledger: Ledger;
+  readonly #onRecord: OnRecord;
+
+  /** `path` is relative to the room's folder, and `file` is the real and absolute one. */
+  constructor(
+    readonly path: string,
+    readonly file: string,
+    readonly history: FileHistory,
+    { ledger, onRecord }: { ledger: Ledger; onRecord: OnRecord },
+  ) {
+    this.#ledger = ledger;
+    this.#onRecord = onRecord;
+  }
+
+  /** The parents of its next record. */
+  get heads(): Hash[] {
+    return this.history.lineage.heads;
+  }
+
+  /** Gives a file without a history its first record: what it held, if that is known. */
+  ensureBaseline(): void {
+    if (this.history.isEmpty) {
+      const content = this.seen ? contentOf(this.seen) : UNKNOWN;
+      keepBlob(this.#ledger, content, this.seen);
+      this.edit(content, { ...OUTSIDE, source: 'baseline' });
+    }
+  }
+
+  edit(content: Content, { author, causes, ...facts }: Authorship, missed: string[] = []): Edit {
+    const delta = draftEdit(this.history, this.#actorOf(author), content, missed);
+    const patch = { ...facts, ...delta };
+    return this.append(author, { verb: 'workspace.edit', patch }, causes) as Edit;
+  }
+
+  /** The patch must have `heads` as its `parents`. */
+  append(author: Author, statement: Statement & { verb: FileVerb }, causes: Hash[]): FileRecord {
+    const before = this.history.current;
+    const { hash } = this.#ledger.append({
+      ...statement,
+      author,
+      channel: ROOM_CHANNEL,
+      artifact: fileArtifact(this.path),
+      causes: [...statement.patch.parents, ...causes],
+      effect: 'workspace',
+    });
+    const actor = this.#actorOf(author);
+    const record = { ...statement, hash, actor, role: author.role, time: Date.now() };
+    this.history.add(record);
+    this.#onRecord(this, record, before);
+    return record;
+  }
+
+  /** Records that the disk holds the merge. */
+  markWritten(): void {
+    this.append(QUIPU, { verb: 'workspace.written', patch: { parents: this.heads } }, []);
+  }
+
+  #actorOf({ name }: Author): string {
+    return `${name}@${this.#ledger.home}`;
+  }
+}
