@@ -1,3 +1,4 @@
+import { execSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Interaction } from '../../src/ledger/record';
@@ -48,8 +49,9 @@ export class Workshop {
     return (await Member.add(this.room, name, details)).start();
   }
 
-  async reopen(): Promise<void> {
+  async reopen(meanwhile = () => {}): Promise<void> {
     await this.room.close();
+    meanwhile();
     this.room = await this.site.open();
     this.ada = await Chat.watch(this.room, this.ada.scope);
     this.bo = await Chat.watch(this.room, this.bo.scope);
@@ -67,6 +69,18 @@ export class Workshop {
   write(name: string, contents: string | Buffer): void {
     mkdirSync(path.dirname(this.site.file(name)), { recursive: true });
     writeFileSync(this.site.file(name), contents);
+  }
+
+  /** As the user would in a terminal. */
+  sh(command: string): void {
+    execSync(command, { cwd: this.site.folder, env: this.site.env, stdio: 'pipe' });
+  }
+
+  /** Makes the folder a repository, with all that it holds in one commit on `main`. */
+  commit(): void {
+    this.sh('git init -q -b main');
+    this.sh('git config user.name Test && git config user.email test@example.test');
+    this.sh('git add . && git commit -qm Begin');
   }
 
   /** As the owner's editor would, whose text began as `base`. */
