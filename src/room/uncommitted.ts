@@ -1,6 +1,4 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
-import { findProgram, type FoundProgram } from '../agents/locate/find';
+import { findGit, type Git } from './git';
 
 /** What differs from the last commit. The lines of untracked files are not counted. */
 export interface Uncommitted {
@@ -12,21 +10,18 @@ export interface Uncommitted {
 /** Answers with nothing outside a repository, and without git. */
 export type Counter = (folder: string) => Promise<Uncommitted | undefined>;
 
-const LIMITS = { timeout: 20_000, maxBuffer: 16 * 1024 * 1024 };
+const LIMITS = { limitMs: 20_000, limitBytes: 16 * 1024 * 1024 };
 
 /** Looks for git once, because that can take a login shell and a counter is asked often. */
 export async function makeCounter(env: NodeJS.ProcessEnv): Promise<Counter> {
-  const git = await findProgram('git', { env, signal: new AbortController().signal });
+  const git = await findGit(env);
   return async (folder) => git && count(git, folder).catch(() => undefined);
 }
 
-async function count(git: FoundProgram, cwd: string): Promise<Uncommitted> {
+async function count(git: Git, folder: string): Promise<Uncommitted> {
   async function linesOf(...args: string[]): Promise<string[]> {
-    const options = { ...LIMITS, cwd, env: git.env, windowsHide: true };
-    // The monitor is a program that the repository names.
-    const line = ['-c', 'core.fsmonitor=', ...args];
-    const { stdout } = await promisify(execFile)(git.path, line, options);
-    return stdout.split('\n').filter(Boolean);
+    const output = await git(args, { ...LIMITS, folder });
+    return output.toString().split('\n').filter(Boolean);
   }
 
   const hasCommit = (await linesOf('rev-parse', '--revs-only', 'HEAD')).length > 0;

@@ -1,8 +1,6 @@
-import { execFile } from 'node:child_process';
 import path from 'node:path';
-import { promisify } from 'node:util';
-import { findProgram } from '../../agents/locate/find';
 import type { Comparison, Tracked, Untracked } from '../../policy/surroundings';
+import { findGit } from '../git';
 
 /** What git prints, cut at `separator`. Undefined if it fails. */
 type Git = (args: string[], separator?: string) => Promise<string[] | undefined>;
@@ -91,19 +89,9 @@ async function together(answers: ReturnType<Git>[]): ReturnType<Git> {
 }
 
 async function gitIn(folder: string, env: NodeJS.ProcessEnv): Promise<Git> {
-  const git = await findProgram('git', { env, signal: new AbortController().signal });
+  const git = await findGit(env);
   return async (args, separator = '\0') => {
-    if (!git) {
-      return undefined;
-    }
-    const options = { cwd: folder, env: git.env, maxBuffer: Infinity, windowsHide: true };
-    try {
-      // A repository's configuration can name a program as its file monitor.
-      const all = ['-c', 'core.fsmonitor=false', ...args];
-      const { stdout } = await promisify(execFile)(git.path, all, options);
-      return stdout.split(separator).filter(Boolean);
-    } catch {
-      return undefined;
-    }
+    const output = await git?.(args, { folder }).catch(() => undefined);
+    return output?.toString().split(separator).filter(Boolean);
   };
 }
