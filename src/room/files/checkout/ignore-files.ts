@@ -1,0 +1,70 @@
+import os from 'node:os';
+import path from 'node:path';
+import ignore, { type Ignore } from 'ignore';
+import { homeOf } from '../../../agents/locate/search-path';
+import { pathBelow } from '../../../policy/path-pattern';
+import { stampOf, targetStatsOf, textOf } from './disk';
+import type { Repository } from './git/repository';
+
+/** The rules of one ignore file, which hold below `folder`. */
+export interface Layer {
+  folder: string;
+  rules: Ignore;
+  changedAt: number;
+}
+
+/** Reads ignore files, and again whenever they have changed. */
+export class IgnoreFiles {
+  readonly #parsed = new Map<string, { stamp: string; rules: Ignore }>();
+
+  constructor(private readonly env: NodeJS.ProcessEnv) {}
+
+  /** The `.gitignore` of one folder. */
+  async ofFolder(folder: string, repository: Repository | undefined): Promise<Layer[]> {
+    return this.#read(path.join(folder, '.gitignore'), folder, repository);
+  }
+
+  /** The user's own list, and the repository's `info/exclude`. */
+  async ofRepository(repository: Repository): Promise<Layer[]> {
+    const { top, commonDir } = repository;
+    const home = homeOf(this.env) ?? os.homedir();
+    const usual = path.join(this.env.XDG_CONFIG_HOME || path.join(home, '.config'), 'git/ignore');
+    const { excludesFile = usual } = await repository.settings();
+    const own = excludesFile.startsWith('~/')
+      ? path.join(home, excludesFile.slice(2))
+      : path.resolve(top, excludesFile);
+    return [
+      ...(await this.#read(own, top, repository)),
+      ...(await this.#read(path.join(commonDir, 'info/exclude'), top, repository)),
+    ];
+  }
+
+  async #read(file: string, folder: string, repository: Repository | undefined): Promise<Layer[]> {
+    const stats = targetStatsOf(file);
+    if (!stats) {
+      return [];
+    }
+    const stamp = stampOf(stats);
+    let parsed = this.#parsed.get(file);
+    if (parsed?.stamp !== stamp) {
+      const ignorecase = (await repository?.settings())?.ignoresCase ?? false;
+      parsed = { stamp, rules: ignore({ ignorecase, allowRelativePaths: true }).add(textOf(file)) };
+      this.#parsed.set(file, parsed);
+    }
+    return [{ folder, rules: parsed.rules, changedAt: stats.ctimeMs }];
+  }
+}
+
+/** For an entry of a folder that is not ignored itself. A later layer overrules an earlier one. */
+export function isIgnoredBy(layers: Layer[], file: string, isFolder: boolean): boolean {
+  for (const { folder, rules } of layers.toReversed()) {
+    const way = pathBelow(folder, file) ?? '';
+    const { ignored, unignored } = rules.test(isFolder ? `${way}/` : way);
+    // Another layer has taken the folder back, then.
+    const isByParent = ignored && way.includes('/') && rules.ignores(`${path.posix.dirname(way)}/`);
+    if (unignored || (ignored && !isByParent)) {
+      return ignored;
+    }
+  }
+  return false;
+}
