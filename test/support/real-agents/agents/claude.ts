@@ -29,6 +29,7 @@ export const claude: Profile = {
       ...call('Read', { file_path: file }),
       ...call('Edit', { file_path: file, old_string: oldLine, new_string: newLine }),
     ],
+    write: (file, content) => call('Write', { file_path: file, content }),
     plan: (step) => deferred('TaskCreate', { subject: step, description: step }),
     mcp: (tool) => deferred(`mcp__${MCP_SERVER}__${tool}`, {}),
     quipu: (tool, input = {}) => deferred(`mcp__quipu__${tool}`, input),

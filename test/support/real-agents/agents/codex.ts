@@ -29,10 +29,10 @@ export const codex: Profile = {
     shell,
     read: (file) => shell(`cat '${file}'`),
     search: (pattern) => shell(`grep -r ${pattern} .`),
-    edit: (file, oldLine, newLine) => {
-      const body = [`*** Update File: ${file}`, '@@', `-${oldLine}`, `+${newLine}`];
-      return codexTool('apply_patch', ['*** Begin Patch', ...body, '*** End Patch'].join('\n'));
-    },
+    edit: (file, oldLine, newLine) =>
+      applyPatch(`*** Update File: ${file}`, '@@', `-${oldLine}`, `+${newLine}`),
+    write: (file, text) =>
+      applyPatch(`*** Add File: ${file}`, text.replace(/\n$/, '').replace(/^/gm, '+')),
     plan: (step) => codexTool('update_plan', { plan: [{ step, status: 'in_progress' }] }),
     mcp: (tool) => codexTool(`mcp__${MCP_SERVER.replaceAll('-', '_')}__${tool}`, {}),
     quipu: (tool, input = {}) => codexTool(`mcp__quipu__${tool.replaceAll('-', '_')}`, input),
@@ -53,6 +53,10 @@ export function codexTool(tool: string, input: unknown): ToolCall[] {
     'text(result.output ?? result);',
   ];
   return call('exec', lines.join('\n'));
+}
+
+export function applyPatch(...body: string[]): ToolCall[] {
+  return codexTool('apply_patch', ['*** Begin Patch', ...body, '*** End Patch'].join('\n'));
 }
 
 function shell(cmd: string): ToolCall[] {

@@ -25,6 +25,7 @@ export const copilot: Profile = {
     read: (path) => call('view', { path }),
     search: (pattern) => call('grep', { pattern, output_mode: 'content' }),
     edit: (path, oldLine, newLine) => call('edit', { path, old_str: oldLine, new_str: newLine }),
+    write: (path, text) => call('create', { path, file_text: text }),
     plan: (step) =>
       call('sql', {
         description: 'Plan',

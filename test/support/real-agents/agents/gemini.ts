@@ -50,6 +50,7 @@ export const gemini: Profile = {
         old_string: oldLine,
         new_string: newLine,
       }),
+    write: (file, content) => call('write_file', { file_path: file, content }),
     plan: (description) => call('write_todos', { todos: [{ description, status: 'in_progress' }] }),
     mcp: (tool) => call(`mcp_${MCP_SERVER}_${tool}`, {}),
     quipu: (tool, input = {}) => call(`mcp_quipu_${tool}`, input),

@@ -30,6 +30,7 @@ export const opencode: Profile = {
     read: (filePath) => call('read', { filePath }),
     search: (pattern) => call('grep', { pattern }),
     edit: (filePath, oldString, newString) => call('edit', { filePath, oldString, newString }),
+    write: (filePath, content) => call('write', { filePath, content }),
     plan: (content) =>
       call('todowrite', { todos: [{ content, status: 'in_progress', priority: 'high' }] }),
     mcp: (tool) => call(`${MCP_SERVER}_${tool}`, {}),

@@ -27,6 +27,8 @@ export interface Tools {
   search(pattern: string): ToolCall[];
   /** Replaces one whole line. */
   edit(file: string, oldLine: string, newLine: string): ToolCall[];
+  /** Creates a file, or replaces all of it. Copilot's only creates. */
+  write(file: string, text: string): ToolCall[];
   /** Sets a to-do list of one step. */
   plan(step: string): ToolCall[];
   /** Calls a tool of the server named `MCP_SERVER`. */
