@@ -142,6 +142,26 @@ describe('a running checkout', () => {
     expect(await take()).toEqual({ files: {}, switched: TO_OTHER });
   });
 
+  it('that starts while the last one is looked at loses no edit and adds none', async () => {
+    const site = twoBranches();
+    let meanwhile = '';
+    const isDenied = async (): Promise<boolean> => {
+      site.run(meanwhile);
+      meanwhile = '';
+      return false;
+    };
+    const { after, take } = await site.watch({ isDenied });
+    meanwhile = 'git checkout -q main';
+    expect(await after('git checkout -q other && echo x > b')).toEqual({
+      files: {},
+      switched: TO_OTHER,
+    });
+    expect(await take()).toEqual({
+      files: { b: 'b\n' },
+      switched: { from: 'other', to: 'main', fileCount: 3 },
+    });
+  });
+
   it('is not suspected for ever because of a lock that was left behind', async () => {
     const site = twoBranches();
     const { checkout, after, take } = await site.watch();

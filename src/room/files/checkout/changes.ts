@@ -39,7 +39,7 @@ export async function changesOf(
     if (placement?.isIntact && typeof placement.placed === 'object') {
       memory.refer(file, placement.placed);
     } else if (now) {
-      memory.hold(file, now, settings);
+      memory.hold(file, now, settings?.hash);
     }
     if (isGitsAlone) {
       continue;

@@ -1,7 +1,6 @@
 import type { Snapshot } from '../../../ledger/files/snapshot';
 import { snapshotOf, statsOf } from './disk';
 import { blobOf, type Blob } from './git/blobs';
-import type { Settings } from './git/settings';
 import { paced } from './paced';
 
 const MOST_FILES = 2000;
@@ -15,8 +14,8 @@ export type Recalled = { snapshot: Snapshot } | { blob: Blob };
 
 interface Held {
   snapshot: Snapshot;
-  /** Of its repository, if it has one. */
-  settings?: Settings | undefined;
+  /** The function by which its repository names objects. */
+  hash: string;
 }
 
 /** What each file held when it was last looked at: its bytes, or the name that git has for them. */
@@ -41,12 +40,12 @@ export class Memory {
     this.#blobs.set(file, blob);
   }
 
-  hold(file: string, snapshot: Snapshot, settings?: Settings): void {
+  hold(file: string, snapshot: Snapshot, hash = 'sha1'): void {
     this.take(file);
     if (snapshot.type === 'absent') {
       return;
     }
-    this.#held.set(file, { snapshot, settings });
+    this.#held.set(file, { snapshot, hash });
     this.#bytes += sizeOf(snapshot);
     for (const [oldest, held] of this.#held) {
       if (this.#held.size <= MOST_FILES && this.#bytes <= MOST_BYTES) {
@@ -54,7 +53,7 @@ export class Memory {
       }
       this.take(oldest);
       // Git will have these bytes if they are ever committed.
-      const blob = held.settings && blobOf(held.snapshot, held.settings);
+      const blob = blobOf(held.snapshot, held.hash);
       if (blob) {
         this.#blobs.set(oldest, blob);
       }
@@ -64,11 +63,11 @@ export class Memory {
   /** Uses the room that is left for files that git cannot supply, the latest changed first. */
   async fill(files: Iterable<string>, mayHold: (file: string) => Promise<boolean>): Promise<void> {
     const candidates = await this.#unknownAmong(files);
-    const deadline = Date.now() + FILL_STEP_MS;
+    const deadline = performance.now() + FILL_STEP_MS;
     const chosen = new Map<string, Snapshot>();
     let room = MOST_BYTES - this.#bytes;
     for await (const { file, size } of paced(candidates)) {
-      if (this.#held.size + chosen.size >= MOST_FILES || Date.now() > deadline) {
+      if (this.#held.size + chosen.size >= MOST_FILES || performance.now() > deadline) {
         break;
       }
       const snapshot = size <= room && (await mayHold(file)) && snapshotOf(file);
@@ -89,14 +88,14 @@ export class Memory {
   }
 
   async #unknownAmong(files: Iterable<string>): Promise<{ file: string; size: number }[]> {
-    const deadline = Date.now() + FILL_STEP_MS;
+    const deadline = performance.now() + FILL_STEP_MS;
     const found = [];
     for await (const file of paced(files)) {
       const stats = this.#blobs.has(file) || this.#held.has(file) ? undefined : statsOf(file);
       if (stats && stats.size <= LARGEST_UNCHANGED_BYTES) {
         found.push({ file, size: stats.size, changedAt: stats.mtimeMs });
       }
-      if (Date.now() > deadline) {
+      if (performance.now() > deadline) {
         break;
       }
     }

@@ -1,9 +1,10 @@
 import path from 'node:path';
-import { changesOf, type Group } from './changes';
-import type { Change, Changes, CheckoutSite, Switch } from './contract';
+import { ABSENT } from '../../../ledger/files/snapshot';
+import { changesOf } from './changes';
+import type { Change, Changes, CheckoutSite } from './contract';
 import { stampOf, statsOf } from './disk';
-import { Head, type Journey } from './git/head';
-import { rewritingOf } from './git/placed';
+import { explain } from './explain';
+import { Head } from './git/head';
 import type { Repositories } from './git/repositories';
 import type { Repository } from './git/repository';
 import { unmodifiedFiles } from './git/unmodified';
@@ -14,7 +15,7 @@ import type { Batch, Tracking } from './tracking';
 import { Events } from './watch/events';
 import { Tree, type Bounds, type Touched } from './watch/tree';
 
-export interface Surroundings {
+export interface Parts {
   site: CheckoutSite;
   repositories: Repositories;
   tracking: Tracking;
@@ -23,7 +24,7 @@ export interface Surroundings {
   notify: () => void;
 }
 
-/** With more nested repositories, the time to start would have no bound. */
+/** A folder may hold any number of repositories. The rest go without git's objects. */
 const ASKING_GIT_MS = 10_000;
 
 /** A folder while it is watched: joins what the disk, git and the memory know into changes. */
@@ -32,16 +33,17 @@ export class Observer {
   readonly #tree: Tree;
   readonly #memory = new Memory();
   readonly #heads = new Map<Repository, Head>();
+  readonly #postponed: Touched = new Map();
   readonly #rules = new Map<Repository, string>();
 
-  constructor(private readonly around: Surroundings) {
-    const { site, notify, bounds, signal } = around;
+  constructor(private readonly parts: Parts) {
+    const { site, notify, bounds, signal } = parts;
     this.#events = new Events(site.folder, site.scratch, notify);
     this.#tree = new Tree(site.folder, this.#events, bounds, signal);
   }
 
   async start(): Promise<void> {
-    const { site, repositories, tracking } = this.around;
+    const { site, repositories, tracking } = this.parts;
     const batch = tracking.batch();
     await this.#tree.update({ paths: new Set() }, batch);
 
@@ -53,7 +55,9 @@ export class Observer {
           unmodifiedFiles(repository, folder),
           this.#headOf(repository),
         ]);
-        blobs.forEach((blob, file) => this.#memory.refer(file, blob));
+        for await (const [file, blob] of paced(blobs)) {
+          this.#memory.refer(file, blob);
+        }
       }
     }
     await this.#memory.fill(this.#tree.files(), (file) => this.#counts(file, batch));
@@ -69,14 +73,17 @@ export class Observer {
     if (!heads) {
       return undefined;
     }
+    const activity = activityOf(heads);
     const heard = this.#events.take();
     const journeys = new Map(
       await Promise.all(
         heads.map(async (head) => [head.repository, await head.takeJourney()] as const),
       ),
     );
-    const batch = this.around.tracking.batch();
+    const batch = this.parts.tracking.batch();
     const touched = await this.#tree.update(heard, batch);
+    this.#postponed.forEach((wasThere, file) => touched.set(file, wasThere));
+    this.#postponed.clear();
     if (this.#haveRulesChanged([...journeys.keys()], touched)) {
       const adopted = await this.#tree.reconsider(batch);
       await this.#memory.fill(adopted.keys(), (file) => this.#counts(file, batch));
@@ -90,7 +97,21 @@ export class Observer {
         this.#memory.take(file);
       }
     }
-    return this.#explain(files, touched, journeys);
+    const { groups, switched } = await explain(files, journeys, this.parts);
+    const changes: Change[][] = [];
+    for (const group of groups) {
+      changes.push(await changesOf(group, touched, this.#memory));
+    }
+
+    // One git command often follows another, and then the files just read may be the next one's.
+    if (groups.some(({ placements }) => placements) && activityOf(heads) !== activity) {
+      changes
+        .splice(0)
+        .flat()
+        .forEach((change) => this.#putBack(change));
+      this.parts.notify();
+    }
+    return switched ? { files: changes.flat(), switched } : { files: changes.flat() };
   }
 
   close(): void {
@@ -98,53 +119,23 @@ export class Observer {
     this.#memory.clear();
   }
 
-  async #explain(
-    files: string[],
-    touched: Touched,
-    journeys: Map<Repository, Journey | undefined>,
-  ): Promise<Changes> {
-    const { site, repositories } = this.around;
-    const byRepository = repositories.group(files);
-    const inRepositories = new Set([...byRepository.values()].flat());
-    const groups: Group[] = [{ files: files.filter((file) => !inRepositories.has(file)) }];
-    let switched: Switch | undefined;
-
-    for (const repository of new Set([...journeys.keys(), ...byRepository.keys()])) {
-      const group: Group = { repository, files: byRepository.get(repository) ?? [] };
-      groups.push(group);
-      const journey = journeys.get(repository);
-      if (journey) {
-        const { from, to, legs, isOtherBranch } = journey;
-        const where = { folder: site.folder, touched: group.files };
-        const { fileCount, placements } = await rewritingOf(repository, legs, where);
-        const isOwn = repository === repositories.around(site.folder);
-        if (fileCount > 0 || (isOwn && isOtherBranch)) {
-          switched ??= { from, to, fileCount: 0 };
-          switched.fileCount += fileCount;
-        }
-        if (fileCount > 0 || legs.some(({ type }) => type === 'rewrite')) {
-          group.placements = placements;
-        }
-      }
-    }
-
-    const changes: Change[][] = [];
-    for (const group of groups.filter((each) => each.files.length > 0)) {
-      changes.push(await changesOf(group, touched, this.#memory));
-    }
-    return switched ? { files: changes.flat(), switched } : { files: changes.flat() };
+  /** Leaves a change for the next take, as if it had not been looked at. */
+  #putBack({ file, earlier }: Change): void {
+    this.#memory.hold(file, earlier ?? ABSENT);
+    this.#postponed.set(file, earlier?.type !== 'absent');
+    this.#events.paths.add(file);
   }
 
   async #counts(file: string, batch: Batch): Promise<boolean> {
-    this.around.signal.throwIfAborted();
+    this.parts.signal.throwIfAborted();
     return (
-      (await batch.tracksFile(file)) && !(await this.around.site.isDenied(file).catch(() => true))
+      (await batch.tracksFile(file)) && !(await this.parts.site.isDenied(file).catch(() => true))
     );
   }
 
   /** The workspace's own comes first. A nested one is looked at only when its files change. */
   async #headsConcerned(): Promise<Head[]> {
-    const { site, repositories } = this.around;
+    const { site, repositories } = this.parts;
     const inside = [...this.#events.paths].filter((entry) => entry !== site.folder);
     const concerned = repositories.group([path.join(site.folder, '.git'), ...inside]);
     return Promise.all([...concerned.keys()].map((repository) => this.#headOf(repository)));
@@ -153,8 +144,9 @@ export class Observer {
   async #headOf(repository: Repository): Promise<Head> {
     let head = this.#heads.get(repository);
     if (!head) {
-      this.#events.watchHead(repository.gitDir);
-      this.#rules.set(repository, rulesStampOf(repository));
+      if (repository === this.parts.repositories.around(this.parts.site.folder)) {
+        this.#events.watchHead(repository.gitDir);
+      }
       head = await Head.follow(repository);
       this.#heads.set(repository, head);
     }
@@ -173,4 +165,8 @@ export class Observer {
 function rulesStampOf(repository: Repository): string {
   const exclude = statsOf(path.join(repository.commonDir, 'info/exclude'));
   return `${repository.stamp('index')} ${stampOf(exclude)}`;
+}
+
+function activityOf(heads: Head[]): string {
+  return heads.map((head) => head.stamp() + head.repository.stamp('index.lock', 'index')).join();
 }

@@ -22,7 +22,7 @@ export const KINDS = [LINK, EXECUTABLE, PLAIN];
 const MOST_BYTES_AT_ONCE = 128 * 1024 * 1024;
 
 /** The object that git makes of these very bytes. */
-export function blobOf(snapshot: Snapshot, { hash }: Settings): Blob | undefined {
+export function blobOf(snapshot: Snapshot, hash: string): Blob | undefined {
   if (snapshot.type === 'link') {
     return { id: idOf(Buffer.from(snapshot.target), hash), kind: LINK };
   }
@@ -36,7 +36,7 @@ export function blobOf(snapshot: Snapshot, { hash }: Settings): Blob | undefined
 /** Whether git, asked to write the blob, may have written this. */
 export function isWrittenFrom(blob: Blob, snapshot: Snapshot, settings: Settings): boolean {
   if (snapshot.type !== 'file') {
-    return blob.kind === LINK && blobOf(snapshot, settings)?.id === blob.id;
+    return blob.kind === LINK && blobOf(snapshot, settings.hash)?.id === blob.id;
   }
   const { bytes, mode } = snapshot;
   const isSameKind =

@@ -37,19 +37,19 @@ const STOPS = ['MERGE_HEAD', 'REBASE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD'];
 export class Head {
   #stamp: string;
   #stop: Stop | undefined;
+  #position: Position = { branch: undefined, commit: undefined };
+  readonly #reflog: Reflog;
 
-  private constructor(
-    readonly repository: Repository,
-    private readonly reflog: Reflog,
-    private position: Position,
-  ) {
+  private constructor(readonly repository: Repository) {
+    this.#reflog = new Reflog(repository.own('logs/HEAD'));
     this.#stamp = this.stamp();
     this.#stop = stopOf(repository);
   }
 
   static async follow(repository: Repository): Promise<Head> {
-    const reflog = new Reflog(repository.own('logs/HEAD'));
-    return new Head(repository, reflog, await positionOf(repository));
+    const head = new Head(repository);
+    head.#position = await positionOf(repository);
+    return head;
   }
 
   stamp(): string {
@@ -65,10 +65,10 @@ export class Head {
     if (!this.hasMoved()) {
       return undefined;
     }
-    const [before, stopBefore] = [this.position, this.#stop];
+    const [before, stopBefore] = [this.#position, this.#stop];
     this.#stamp = this.stamp();
     const stop = (this.#stop = stopOf(this.repository));
-    const moves = this.reflog.takeMoves(before.commit);
+    const moves = this.#reflog.takeMoves(before.commit);
 
     const { branch, commit } = await positionOf(this.repository);
     const isOtherBranch = branch !== before.branch;
@@ -76,13 +76,13 @@ export class Head {
       // Without a log, only another name tells a checkout from a commit.
       moves.push({ type: isOtherBranch || !branch ? 'rewrite' : 'commit', to: commit });
     }
-    this.position = { branch, commit: moves.at(-1)?.to ?? commit };
+    this.#position = { branch, commit: moves.at(-1)?.to ?? commit };
 
     const legs = legsOf(stopBefore?.tree ?? before.commit, moves);
     if (stop && stop.stamp !== stopBefore?.stamp) {
-      legs.push({ type: 'rewrite', from: this.position.commit, to: stop.tree ?? INDEX });
+      legs.push({ type: 'rewrite', from: this.#position.commit, to: stop.tree ?? INDEX });
     }
-    return { from: nameOf(before), to: nameOf(this.position), isOtherBranch, legs };
+    return { from: nameOf(before), to: nameOf(this.#position), isOtherBranch, legs };
   }
 }
 

@@ -84,7 +84,7 @@ export class Tree {
   }
 
   #begin(tracking: Batch): Pass {
-    return { tracking, touched: new Map(), deadline: Date.now() + this.bounds.walkMs };
+    return { tracking, touched: new Map(), deadline: performance.now() + this.bounds.walkMs };
   }
 
   /** A recursive watch also tells of paths deep inside a folder that is new or ignored. */
@@ -181,7 +181,7 @@ export class Tree {
     if (this.#fileCount + moreFiles > files) {
       throw new Error(`it has more than ${files.toLocaleString('en')} files`);
     }
-    if (Date.now() > deadline) {
+    if (performance.now() > deadline) {
       throw new Error(`listing its files took more than ${walkMs / 1000} seconds`);
     }
   }
