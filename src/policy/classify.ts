@@ -9,7 +9,7 @@ import { judgeShell } from './shell/judge-shell';
 import { judgeFetch } from './web';
 
 /** As on Linux. Following the links in a longer one could take without bound. */
-const LONGEST_PATH = 4096;
+export const LONGEST_PATH = 4096;
 
 /** Every part of a call needs its own allow, and one denied part denies it all. */
 export async function classify(call: Call, files: Files): Promise<Decision> {

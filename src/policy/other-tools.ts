@@ -5,6 +5,7 @@ import { strictest, type Finding } from './finding';
 import { patternToolNamed } from './rule';
 import { byPreset, judge, restrict } from './rulebook';
 import { judgeShell } from './shell/judge-shell';
+import type { Surroundings } from './surroundings';
 import { judgeFetch } from './web';
 
 type OtherCall = Extract<Call, { kind: 'other' }>;
@@ -37,7 +38,7 @@ export async function judgeUnclear(
   };
   const byPresetAlone = byPreset(policy, question, tool === 'Read' ? 'readOutside' : 'other');
   const suspicions = [
-    ...pathsIn(`${call.name} ${call.input}`, files).flatMap((file) => [
+    ...pathsIn(`${call.name} ${call.input}`, files.surroundings).flatMap((file) => [
       files.restriction('Read', file),
       tool === 'Edit' ? files.restriction('Edit', file) : undefined,
     ]),
@@ -57,7 +58,11 @@ function addressesIn(text: string): string[] {
   return [...new Set(addresses)].slice(0, MOST_WORDS);
 }
 
-function pathsIn(text: string, { surroundings }: Files): string[] {
+/** Each word of a text, as the path that it might be. */
+export function pathsIn(
+  text: string,
+  surroundings: Pick<Surroundings, 'folder' | 'home'>,
+): string[] {
   const words = text.replaceAll('\\n', ' ').match(/[^\s"'`,:;=@(){}[\]<>|]{1,4096}/g) ?? [];
   return [...new Set(words)].slice(0, MOST_WORDS).map((word) => {
     const file = word.replace(/^(~|\$HOME)(?=[\\/]|$)/, () => surroundings.home);

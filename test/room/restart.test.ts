@@ -78,6 +78,18 @@ describe('after a kill', () => {
     expect(readFileSync(site.file('notes.txt'), 'utf8')).toBe('typed by the owner');
   });
 
+  it('nor an edit whose text was not kept, since it cannot be told from another', async () => {
+    const site = new Site();
+    site.settings['quipu.permissions'] = { deny: ['Read(plan.txt)'] };
+    await crashAt(site, 'tool.asked', 'write plan.txt new');
+    const chat = await site.chat();
+
+    await chat.settle(chat.view.approvals[0].id, 'allow');
+
+    await expect.poll(() => chat.tools.map((row) => row.status)).toEqual(['abandoned', 'waiting']);
+    expect(existsSync(site.file('plan.txt'))).toBe(false);
+  });
+
   it('a request gives way when the agent makes the same call again', async () => {
     const site = new Site();
     const step = 'run echo ran >> log.txt';

@@ -2,7 +2,7 @@ import type { AgentSite } from '../../agents/contract';
 import type { Ledger } from '../../ledger/ledger';
 import type { Permissions } from '../permissions/permissions';
 import type { RoomState } from '../room-state';
-import { members, workplaceOf } from '../team/lookup';
+import { agentFolders } from '../team/lookup';
 import { Checkouts } from './checkouts';
 import { Files } from './files';
 import { Inbox } from './inbox';
@@ -22,12 +22,10 @@ export function makeFileParts(
   permissions: Permissions,
   site: AgentSite,
 ): FileParts {
-  const agentFolders = (): string[] => [
-    ...new Set(members(state).map(({ identity }) => workplaceOf(site.folder, identity).folder)),
-  ];
+  const folders = (): string[] => agentFolders(state, site.folder);
   const isDenied = (file: string): Promise<boolean> =>
-    Promise.resolve(permissions.hides(file, agentFolders));
-  const checkouts = new Checkouts({ ...site, isDenied }, agentFolders);
+    Promise.resolve(permissions.hides(file, folders));
+  const checkouts = new Checkouts({ ...site, isDenied }, folders);
   const conflicts = new OpenConflicts(ledger, state, checkouts);
   const inbox = new Inbox(ledger, state);
   // The notes are appended with the record that they are about, so that a crash cannot part them.

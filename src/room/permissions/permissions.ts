@@ -46,6 +46,11 @@ export class Permissions {
     return this.#problems;
   }
 
+  /** What `~` stands for in a rule. */
+  get userHome(): string {
+    return this.#surroundings.home;
+  }
+
   onDidChangeProblems(listener: () => void): Disposable {
     return this.#problemsChanged.on(listener);
   }

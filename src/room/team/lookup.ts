@@ -63,6 +63,11 @@ export function workplaceOf(room: string, { folder, bounds = [] }: AgentIdentity
   return { folder: folder === undefined ? room : path.resolve(room, folder), bounds };
 }
 
+/** The folders that the agents work in, each once. */
+export function agentFolders(state: RoomState, room: string): string[] {
+  return [...new Set(members(state).map(({ identity }) => workplaceOf(room, identity).folder))];
+}
+
 /** The folder that the agent of a conversation works in. */
 export function folderOf(
   { state, site }: { state: RoomState; site: { folder: string } },

@@ -6,6 +6,7 @@ import type { Effect, Hash } from '../../ledger/record';
 import { QUIPU } from '../authors';
 import { partOf } from '../../ledger/artifacts';
 import type { TurnWriter } from './context';
+import type { Withholding } from './withholding';
 
 export type ResultEvent = Extract<AgentEvent, { type: 'result' }>;
 
@@ -34,27 +35,42 @@ export class CallRecord {
   hasPassed = false;
   hasEnded = false;
   readonly #writer: TurnWriter;
+  readonly #withholding: Withholding;
   readonly #onEnd: CallListener['onEnd'];
   #call: Call;
+  #stored: Call;
   #revision = 0;
 
-  constructor(writer: TurnWriter, artifact: string, call: Call, onEnd: CallListener['onEnd']) {
+  constructor(
+    writer: TurnWriter,
+    artifact: string,
+    call: Call,
+    { withholding, onEnd }: { withholding: Withholding; onEnd: CallListener['onEnd'] },
+  ) {
+    this.#withholding = withholding;
     this.#onEnd = onEnd;
     this.#writer = writer;
     this.#call = call;
+    this.#stored = withholding.fromCall(call);
     this.artifact = artifact;
     this.head = writer.prompt;
-    this.append(writer.agent, { verb: 'tool.requested', patch: { call } });
+    this.append(writer.agent, { verb: 'tool.requested', patch: { call: this.#stored } });
   }
 
   get call(): Call {
     return this.#call;
   }
 
+  /** The call as the ledger has it. */
+  get stored(): Call {
+    return this.#stored;
+  }
+
   update(call: Call): void {
     if (!this.isJudged && !this.hasEnded && !isDeepStrictEqual(call, this.#call)) {
       this.#call = call;
-      const patch = { revision: ++this.#revision, call };
+      this.#stored = this.#withholding.fromCall(call);
+      const patch = { revision: ++this.#revision, call: this.#stored };
       this.append(this.#writer.agent, { verb: 'tool.updated', patch });
     }
   }
@@ -62,8 +78,7 @@ export class CallRecord {
   finish(result: ResultEvent): void {
     if (!this.hasEnded) {
       this.hasEnded = true;
-      const { status, output, diffs } = result;
-      const patch = { status, output, diffs };
+      const patch = this.#withholding.fromResult(result, this.#stored !== this.#call);
       const effect = EFFECTS[this.#call.kind];
       this.append(this.#writer.agent, { verb: 'tool.executed', patch }, { effect });
       this.#onEnd(this, result);
@@ -94,12 +109,14 @@ export class CallRecord {
 /** The calls of one turn, under the ids that the agent gives them. */
 export class CallRecorder {
   readonly #writer: TurnWriter;
+  readonly #withholding: Withholding;
   readonly #listener: CallListener;
   readonly #byId = new Map<string, CallRecord>();
   readonly #all: CallRecord[] = [];
 
-  constructor(writer: TurnWriter, listener: CallListener) {
+  constructor(writer: TurnWriter, withholding: Withholding, listener: CallListener) {
     this.#writer = writer;
+    this.#withholding = withholding;
     this.#listener = listener;
   }
 
@@ -137,7 +154,10 @@ export class CallRecorder {
   #begin(id: string, call: Call): CallRecord {
     this.#listener.beforeNewCall();
     const artifact = partOf(this.#writer.turn, 'call', this.#all.length + 1);
-    const record = new CallRecord(this.#writer, artifact, call, this.#listener.onEnd);
+    const record = new CallRecord(this.#writer, artifact, call, {
+      withholding: this.#withholding,
+      onEnd: this.#listener.onEnd,
+    });
     this.#byId.set(id, record);
     this.#all.push(record);
     return record;

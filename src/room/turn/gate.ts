@@ -49,7 +49,7 @@ export class Gate {
 
   async #judge(record: CallRecord, signal: AbortSignal): Promise<GateAnswer> {
     const decision = await this.#decide(record.call);
-    await this.#withdrawTwins(record.call);
+    await this.#withdrawTwins(record.stored);
     if (record.hasEnded || this.#owner.isStopped()) {
       return WITHDRAWN;
     }

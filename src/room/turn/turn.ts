@@ -26,6 +26,7 @@ import { Gate } from './gate';
 import { promptPatch } from './own-prompts';
 import { OwnTools } from './own-tools';
 import { TextRecorder } from './text-recorder';
+import { withholdingIn } from './withholding';
 
 export type Ending = Patch<'turn.ended'>;
 
@@ -71,7 +72,7 @@ export class Turn implements TurnListener {
     this.#isFollowUp = after === 'denial';
     this.#text = new TextRecorder(this.writer, parts.liveText);
     this.#capture = new Capture(parts, this.writer);
-    this.#calls = new CallRecorder(this.writer, {
+    this.#calls = new CallRecorder(this.writer, withholdingIn(parts, scope), {
       beforeNewCall: () => {
         this.#text.endBlock();
         this.#denials.noteProgress();
