@@ -11,7 +11,7 @@ import { policy } from './policy/policy';
 import { serve } from './serve';
 import { timeline } from './timeline';
 import { verify } from './verify';
-import { why } from './why';
+import { why } from './why/why';
 
 const COMMANDS = new Map<string, Command>(
   Object.entries({ ask, serve, policy, timeline, why, verify }),

@@ -66,7 +66,18 @@ function isBookkeeping(entry: Entry): boolean {
     case 'shell.printed':
     case 'tool.updated':
     case 'tool.asked':
+    case 'blob.added':
+    case 'workspace.read':
+    case 'workspace.written':
+    case 'workspace.changed':
+    case 'conflict.closed':
+    case 'inbox.delivered':
       return true;
+    case 'workspace.edit':
+      // A rename is told once, under the new name.
+      return record.patch.source === 'baseline' || record.patch.movedTo !== undefined;
+    case 'inbox.noted':
+      return record.patch.outcome !== 'overridden';
     case 'session.started':
       return !record.patch.primed;
     case 'turn.prompted':

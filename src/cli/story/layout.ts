@@ -10,6 +10,10 @@ export function layOut(columns: string[], text: string): string {
   return start + body.slice(start.length);
 }
 
+export function quote(text: string): string {
+  return indent(text.trim(), '> ');
+}
+
 export function shortHash(hash: Hash): string {
   return hash.slice(0, SHORT_HASH_DIGITS);
 }
@@ -19,7 +23,7 @@ export function dateOf({ time }: Pick<Entry, 'time'>): string {
   return [date.getFullYear(), date.getMonth() + 1, date.getDate()].map(twoDigits).join('-');
 }
 
-export function timeOf({ time }: Entry): string {
+export function timeOf({ time }: Pick<Entry, 'time'>): string {
   const date = new Date(time);
   return [date.getHours(), date.getMinutes(), date.getSeconds()].map(twoDigits).join(':');
 }

@@ -5,6 +5,7 @@ import { rowsOf } from '../../ledger/folds/transcript';
 import { readAll } from '../../ledger/reader';
 import { understand, type Entry, type Interaction } from '../../ledger/record';
 import type { Store } from '../../ledger/store';
+import { readAgentNames } from '../../room/why/sources';
 import { oneLine } from '../text';
 import { sentenceFor } from './sentences';
 
@@ -25,10 +26,8 @@ export class Narrator {
 
   static async load(store: Store, folder: string): Promise<Narrator> {
     const names = new Map(Object.entries({ owner: 'Owner', quipu: 'Quipu' }));
-    for (const record of await readAll(store, { verbs: ['agent.identity'] })) {
-      if (record.verb === 'agent.identity') {
-        names.set(record.patch.id, oneLine(record.patch.name));
-      }
+    for (const [id, name] of await readAgentNames(store)) {
+      names.set(id, oneLine(name));
     }
     return new Narrator(store, folder, names);
   }
@@ -71,6 +70,9 @@ export class Narrator {
     if (verb === 'mail.sent' || verb === 'agent.removed') {
       const id = verb === 'mail.sent' ? record.patch.to : target.artifact.replace(/^agent:/, '');
       return this.#names.get(id) ?? id;
+    }
+    if (verb === 'inbox.noted') {
+      return this.#names.get(record.patch.agent) ?? record.patch.agent;
     }
     if (!/^(tool\.|turn\.(said|thought|quoted)$)/.test(verb)) {
       return '';

@@ -2,14 +2,11 @@ import { shorten } from '../../ledger/call-name';
 import { nameAttachment } from '../../ledger/folds/attachment-name';
 import { sendersOf } from '../../ledger/folds/turn-rows';
 import type { Interaction } from '../../ledger/record';
-import type { Patch, Place, PlanStep } from '../../ledger/verbs';
-import { indent, oneLine } from '../text';
-
-const PLACES: Record<Place, string> = {
-  panel: 'in the panel',
-  notification: 'from a notification',
-  terminal: 'on the command line',
-};
+import type { Patch, PlanStep } from '../../ledger/verbs';
+import { PLACES } from '../../room/why/causes';
+import { oneLine } from '../text';
+import { isAboutFiles, sentenceAboutFiles } from './file-sentences';
+import { quote } from './layout';
 
 const VERDICTS = { allow: 'lets through', ask: 'must ask about', deny: 'forbids' };
 const BYPASSES = {
@@ -24,6 +21,9 @@ const STEP_MARKS = { pending: '[ ]', in_progress: '[>]', completed: '[x]' };
  * `subject` is the call or the agent that the record is about, or the text that it is a segment of.
  */
 export function sentenceFor(record: Interaction, subject: string, folder: string): string {
+  if (isAboutFiles(record)) {
+    return sentenceAboutFiles(record, subject);
+  }
   switch (record.verb) {
     case 'agent.identity': {
       // Only the owner changes an agent, and then the cause is its record before.
@@ -157,8 +157,6 @@ export function sentenceFor(record: Interaction, subject: string, folder: string
       return `reports that ${subject} ${record.patch.status}`;
     case 'tool.abandoned':
       return `got no result for ${subject}`;
-    default:
-      return record.verb;
   }
 }
 
@@ -177,8 +175,4 @@ function describePrompt({ again, own }: Patch<'turn.prompted'>): string {
 /** The rule, after the part of the call that it is about unless that is all of it. */
 function grounds({ rule, subject }: Patch<'tool.classified'>, call: string): string {
   return subject && oneLine(subject) !== call ? `${oneLine(subject)}: ${rule}` : rule;
-}
-
-function quote(text: string): string {
-  return indent(text.trim(), '> ');
 }

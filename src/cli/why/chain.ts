@@ -1,0 +1,25 @@
+import type { Hash } from '../../ledger/record';
+import type { Store } from '../../ledger/store';
+import { why } from '../../ledger/why';
+import type { Invocation } from '../command';
+import { dateOf, layOut, shortHash, timeOf } from '../story/layout';
+import { Narrator } from '../story/narrator';
+
+/** Prints the records and all that led to them, and then throws if some of that is missing. */
+export async function printChain(
+  { output, folder }: Invocation,
+  store: Store,
+  hashes: Hash[],
+): Promise<void> {
+  const { entries, missing } = await why(store, ...hashes);
+  const narrator = await Narrator.load(store, folder);
+  for (const entry of entries) {
+    const causes = entry.caused_by.map(shortHash).join(' ');
+    const columns = [shortHash(entry.hash), `${dateOf(entry)} ${timeOf(entry)}`, entry.verb];
+    output.line([...columns, ...(causes ? [`← ${causes}`] : [])].join('  '));
+    output.line(layOut(['', narrator.nameOf(entry)], await narrator.tell(entry)));
+  }
+  if (missing.length > 0) {
+    throw new Error(`The chain is broken: the ledger lacks ${missing.join(', ')}.`);
+  }
+}

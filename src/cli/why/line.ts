@@ -1,0 +1,59 @@
+import path from 'node:path';
+import { fileArtifact } from '../../ledger/files/patches';
+import { pathBelow } from '../../policy/path-pattern';
+import { realPath } from '../../room/permissions/real-path';
+import type { Step } from '../../room/why/views';
+import { explainLineWithoutRoom, roomsAround } from '../../room/why/without-room';
+import type { Invocation } from '../command';
+import { readLedger } from '../read-ledger';
+import { Settings } from '../settings';
+import { dateOf, quote, timeOf } from '../story/layout';
+import { indent, oneLine, withoutCarriageReturns } from '../text';
+import { printChain } from './chain';
+import type { PlaceInFile } from './place';
+
+/** Prints the short answer, and under it the records that it is made from. */
+export async function whyLine(asked: Invocation, place: PlaceInFile): Promise<void> {
+  const question = { file: path.resolve(place.file), line: place.line };
+  const invocation = { ...asked, folder: await roomOf(asked, realPath(question.file)) };
+  const { output } = invocation;
+  const { roomOptions } = new Settings(invocation);
+  await readLedger(invocation, async (store) => {
+    const { text = '', steps } = await explainLineWithoutRoom(store, roomOptions, question);
+    output.line(`${place.file}:${place.line}  ${oneLine(text.trim())}`.trimEnd());
+    steps.forEach((step) => output.line(describe(step)));
+    const hashes = steps.flatMap(({ kind, record }) =>
+      record && (kind === 'edit' || kind === 'choice') ? [record.hash] : [],
+    );
+    if (hashes.length > 0) {
+      output.line('');
+      await printChain(invocation, store, hashes);
+    }
+  });
+}
+
+/** The current room if it knows the file, else one that does, else the nearest around the file. */
+async function roomOf(invocation: Invocation, file: string): Promise<string> {
+  const around = await roomsAround(invocation.home, file, process.env);
+  const rooms = new Set([invocation.folder, ...around]);
+  for (const folder of rooms.size > 1 ? rooms : []) {
+    const name = path.relative(realPath(folder), file).split(path.sep).join('/');
+    const [record] = await readLedger({ ...invocation, folder }, (store) =>
+      store.query({ artifacts: [fileArtifact(name)], limit: 1 }),
+    );
+    if (record) {
+      return folder;
+    }
+  }
+  const isHere = pathBelow(realPath(invocation.folder), file) !== undefined;
+  return (isHere ? undefined : around[0]) ?? invocation.folder;
+}
+
+function describe({ kind, sentence, quote: words, record }: Step): string {
+  if (kind === 'edit' || kind === 'choice' || kind === 'note') {
+    const when = record ? `  (${dateOf(record)} ${timeOf(record)})` : '';
+    return oneLine(sentence) + when;
+  }
+  const lines = [oneLine(sentence), ...(words ? [quote(withoutCarriageReturns(words))] : [])];
+  return indent(lines.join('\n'), '  ');
+}

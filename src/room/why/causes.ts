@@ -1,0 +1,119 @@
+import { describeCall } from '../../ledger/call-name';
+import type { Edit } from '../../ledger/files/parts';
+import { foldAll } from '../../ledger/folds/fold';
+import { toolFold } from '../../ledger/folds/tool';
+import { readAll } from '../../ledger/reader';
+import { understand, type Entry, type Interaction } from '../../ledger/record';
+import type { Place } from '../../ledger/verbs';
+import { reasonsFor, why } from '../../ledger/why';
+import type { Names } from './names';
+import type { Sources } from './sources';
+import type { Step } from './views';
+
+export const PLACES: Record<Place, string> = {
+  panel: 'in the panel',
+  notification: 'from a notification',
+  terminal: 'on the command line',
+};
+
+/** The call that made an edit, what let that call through, and the prompts behind it. */
+export async function causesOf(sources: Sources, names: Names, edit: Edit): Promise<Step[]> {
+  const { entries, missing } = await why(sources.store, edit.hash);
+  const chain = inReadingOrder(entries, edit.hash);
+  const steps = await callSteps(sources, names, edit, chain);
+  for (const entry of chain.slice(1)) {
+    steps.push(...(await promptSteps(names, entry, chain)));
+  }
+  const gap: Step = { kind: 'note', sentence: 'Some records that led to it are missing.' };
+  return missing.length > 0 ? [...steps, gap] : steps;
+}
+
+/** Each cause is followed to its end before the next, so that a message is next to its own prompt. */
+function inReadingOrder(entries: Entry[], start: string): Entry[] {
+  const unread = new Map(entries.map((entry) => [entry.hash, entry]));
+  const chain: Entry[] = [];
+  const due = [start];
+  for (let hash = due.pop(); hash !== undefined; hash = due.pop()) {
+    const entry = unread.get(hash);
+    if (entry) {
+      unread.delete(hash);
+      chain.push(entry);
+      const causes = reasonsFor(entry).flatMap((cause) => unread.get(cause) ?? []);
+      // What the owner said when a held message went on did not ask for anything in it.
+      const isRelease = entry.verb === 'mail.released';
+      const reasons = causes.filter(({ verb }) => !isRelease || verb === 'mail.sent');
+      due.push(...reasons.sort((a, b) => a.time - b.time).map((cause) => cause.hash));
+    }
+  }
+  return chain;
+}
+
+async function callSteps(
+  { store, checkouts }: Sources,
+  names: Names,
+  { actor, patch: { call: id, scope } }: Edit,
+  chain: Entry[],
+): Promise<Step[]> {
+  const records = id === undefined ? [] : await readAll(store, { artifacts: [id] });
+  const [request] = records;
+  const call = foldAll(toolFold, records)?.call;
+  if (!request || !call || id === undefined || scope === undefined) {
+    return [];
+  }
+  const row = { scope, id };
+  const sentence = `${names.of(actor)} called ${describeCall(call, checkouts.root)}.`;
+  // After a restart, the approval is that of the same call in an earlier turn.
+  const earlier = chain
+    .filter(({ hash }) => records.some(({ caused_by }) => caused_by.includes(hash)))
+    .flatMap((entry) => understand(entry) ?? []);
+  return [
+    { kind: 'call', sentence, record: recordOf(request), row },
+    { kind: 'approval', ...approvalAmong(names, [...records, ...earlier]), row },
+  ];
+}
+
+function approvalAmong(names: Names, records: Interaction[]): Pick<Step, 'sentence' | 'record'> {
+  const bypass = records.find((record) => record.verb === 'tool.bypassed');
+  if (bypass) {
+    const { verdict, rule } = bypass.patch;
+    const sentence = `It ran without passing the gate. The rules say ${verdict}: ${rule}.`;
+    return { sentence, record: recordOf(bypass) };
+  }
+  const approval = records.find((record) => record.verb === 'tool.approved');
+  if (approval) {
+    const sentence = `${names.of(approval.actor)} allowed it ${PLACES[approval.patch.place]}.`;
+    return { sentence, record: recordOf(approval) };
+  }
+  const ruling = records.findLast((record) => record.verb === 'tool.classified');
+  return ruling?.patch.verdict === 'allow'
+    ? { sentence: `A rule allowed it: ${ruling.patch.rule}.`, record: recordOf(ruling) }
+    : { sentence: 'No approval of it is recorded.' };
+}
+
+/** Anything at which the chain ends is a prompt, even if this version has no words for it. */
+async function promptSteps(names: Names, entry: Entry, chain: Entry[]): Promise<Step[]> {
+  const record = understand(entry);
+  const { verb, actor, channel, target } = entry;
+  const step = { kind: 'prompt', record: recordOf(entry) } as const;
+  if (record?.verb === 'mail.sent') {
+    const sentence = `${names.of(actor)} wrote to ${names.ofAgent(record.patch.to)}:`;
+    const call = chain.find(({ hash }) => entry.caused_by.includes(hash));
+    const row = call && { scope: call.channel, id: call.target.artifact };
+    return [{ ...step, sentence, quote: record.patch.content, row }];
+  }
+  if (record?.verb === 'channel.message' || record?.verb === 'message.edited') {
+    const isReplaced = chain.some(
+      (other) => other.verb === 'message.edited' && other.caused_by.includes(entry.hash),
+    );
+    const sentence = `${names.of(actor)} asked ${await names.ofAgentIn(channel)}:`;
+    const row = { scope: channel, id: target.artifact };
+    return isReplaced ? [] : [{ ...step, sentence, quote: record.patch.text, row }];
+  }
+  return reasonsFor(entry).length === 0
+    ? [{ ...step, sentence: `It began with a record of ${names.of(actor)}: ${verb}.` }]
+    : [];
+}
+
+function recordOf({ hash, time }: Entry): Step['record'] {
+  return { hash, time };
+}
