@@ -1,5 +1,5 @@
 import { scan } from '../ledger/reader';
-import { understand, type Entry } from '../ledger/record';
+import { ROOM_CHANNEL, understand, type Entry, type Interaction } from '../ledger/record';
 import type { Store } from '../ledger/store';
 import { refuseOperands, type Command } from './command';
 import { readLedger } from './read-ledger';
@@ -41,22 +41,48 @@ async function* jsonLines(store: Store): AsyncGenerator<string> {
 async function* story(store: Store, folder: string): AsyncGenerator<string> {
   const narrator = await Narrator.load(store, folder);
   let section = '';
+  let previous: Entry | undefined;
+  let channel = ROOM_CHANNEL;
   for await (const entry of scan(store)) {
-    if (isBookkeeping(entry) || (await narrator.followsDenial(entry))) {
+    const record = understand(entry);
+    if (isBookkeeping(record) || (await narrator.followsDenial(entry))) {
       continue;
     }
-    if (section !== `${dateOf(entry)} ${entry.channel}`) {
-      yield `${section && '\n'}${dateOf(entry)}  ${await narrator.titleOf(entry.channel)}`;
-      section = `${dateOf(entry)} ${entry.channel}`;
+    if (previous && goesOnTyping(previous, entry)) {
+      continue;
+    }
+    previous = entry;
+    channel = channelOf(record, channel) ?? entry.channel;
+    if (section !== `${dateOf(entry)} ${channel}`) {
+      yield `${section && '\n'}${dateOf(entry)}  ${await narrator.titleOf(channel)}`;
+      section = `${dateOf(entry)} ${channel}`;
     }
     const name = narrator.nameOf(entry).padEnd(narrator.nameWidth);
     yield layOut([shortHash(entry.hash), timeOf(entry), name], await narrator.tell(entry));
   }
 }
 
+/** Files belong to the room, but an agent's edit and its conflict are told in its conversation. */
+function channelOf(record: Interaction | undefined, present: string): string | undefined {
+  if (record?.verb === 'workspace.edit') {
+    return record.patch.scope;
+  }
+  return record?.verb === 'conflict.raised' ? present : undefined;
+}
+
+/** With auto save, the owner makes an edit every few seconds. */
+function goesOnTyping(previous: Entry, entry: Entry): boolean {
+  const isTyped = (record: Interaction | undefined): boolean =>
+    record?.verb === 'workspace.edit' && ['saved', 'typed'].includes(record.patch.source);
+  return (
+    previous.target.artifact === entry.target.artifact &&
+    dateOf(previous) === dateOf(entry) &&
+    [previous, entry].map(understand).every(isTyped)
+  );
+}
+
 /** Whether the story is complete without it, because other lines say as much. */
-function isBookkeeping(entry: Entry): boolean {
-  const record = understand(entry);
+function isBookkeeping(record: Interaction | undefined): boolean {
   switch (record?.verb) {
     case 'agent.identity':
     case 'scope.opened':

@@ -8,6 +8,7 @@ import type { Explanation } from '../policy/finding';
 import { fileCommandSchemas, type FileResults } from './files/commands';
 import { inspectCommandSchemas, type InspectResults } from './inspect/commands';
 import { teamCommandSchemas, type TeamResults } from './team/commands';
+import { whyCommandSchemas, type WhyResults } from './why/commands';
 
 const scope = z.string();
 const position = z.object({ time: z.number(), hash: z.string() });
@@ -17,6 +18,7 @@ export const commandSchema = z.discriminatedUnion('type', [
   ...teamCommandSchemas,
   ...inspectCommandSchemas,
   ...fileCommandSchemas,
+  ...whyCommandSchemas,
   /** Opens a conversation with `agent`, or else with the room's agent of a type, added if need be. */
   z.object({
     type: z.literal('newConversation'),
@@ -115,7 +117,7 @@ export type CommandOf<Type extends Command['type']> = {
   [Each in Command as Each['type']]: Each;
 }[Type];
 
-interface Results extends TeamResults, InspectResults, FileResults {
+interface Results extends TeamResults, InspectResults, FileResults, WhyResults {
   newConversation: { scope: string };
   /** `turn` comes back in the turn's `EndingRow`. */
   send: { turn: string };

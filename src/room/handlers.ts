@@ -11,6 +11,7 @@ import { changeScope, checkedTitle } from './scopes';
 import { makeTeamHandlers } from './team/handlers';
 import { folderOf } from './team/lookup';
 import type { WholeRoom } from './whole-room';
+import { makeWhyHandlers } from './why/handlers';
 
 /** What each command does. */
 export function makeHandlers(room: WholeRoom): Handlers {
@@ -19,6 +20,7 @@ export function makeHandlers(room: WholeRoom): Handlers {
     ...makeTeamHandlers(room),
     ...makeInspectHandlers(room),
     ...makeFileHandlers(room),
+    ...makeWhyHandlers(room),
     async newConversation({ agent, agentType, skipsStartup }) {
       const id = agent ?? (await lifecycle.agentOfType(agentType));
       return { scope: await lifecycle.openConversation(id, { skipsStartup }) };

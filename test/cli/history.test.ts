@@ -24,6 +24,7 @@ describe('timeline', () => {
       'scripted  calls Edit(a.txt)',
       'Owner     allows Edit(a.txt) on the command line',
       'scripted  reports that Edit(a.txt) completed',
+      'scripted  writes a.txt (1 line)',
       'scripted  ends its turn',
     ]);
   });

@@ -7,6 +7,7 @@ import { UsageError, type Command, type Invocation } from '../command';
 import { Interruptions } from '../interruptions';
 import { Settings } from '../settings';
 import { Exchange } from './exchange';
+import { reportFileNews } from './file-news';
 import { latestConversation } from './latest';
 import { linger } from './linger';
 
@@ -46,6 +47,7 @@ export const ask: Command = {
       const scope = flags.has('continue')
         ? await latestConversation(room, agentType)
         : (await room.run({ type: 'newConversation', agentType, skipsStartup: true })).scope;
+      reportFileNews(room, scope, output);
       try {
         await new Exchange({ ...invocation, room, scope, interruptions }).run(text);
       } finally {

@@ -74,7 +74,8 @@ function describeEdit(patch: EditPatch, path: string): string {
     case 'outside':
       return `notices an outside edit that ${deed}`;
     case 'typed':
-      return `${deed}, not saved yet`;
+    case 'saved':
+      return `types in ${path}`;
     case 'resolution':
       return `${deed} to resolve the conflict`;
     default:

@@ -10,7 +10,10 @@ export interface PlaceInFile {
  * Reads `PATH:LINE`, and `PATH:LINE:COLUMN` as compilers print it. A name may hold colons, even
  * before digits, so `a:1:2` is line 2 of `a:1` if there is such a file.
  */
-export function parsePlace(text: string, exists: (file: string) => boolean): PlaceInFile | undefined {
+export function parsePlace(
+  text: string,
+  exists: (file: string) => boolean,
+): PlaceInFile | undefined {
   const plain = split(text.replace(/:$/, ''));
   const place = plain && (exists(plain.file) ? plain : (split(plain.file) ?? plain));
   if (place && place.line < 1) {

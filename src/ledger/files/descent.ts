@@ -47,9 +47,7 @@ export function findLine(
   }
   const addition = { replacement, index: index - replacement.newFrom };
   const place = (lines[replacement.from - 1]?.place ?? 0) + 0.5;
-  return (
-    withinEdit(all, addition) ?? amongRemoved(history, editsOf(history), addition, place)
-  );
+  return withinEdit(all, addition) ?? amongRemoved(history, editsOf(history), addition, place);
 }
 
 /** Within one file. Undefined for a line that its edit came up with. */
@@ -111,7 +109,11 @@ function amongRemoved(
 }
 
 /** A line is near a place if none that the `older` edits wrote still stands between the two. */
-function nearnessTo(place: number, history: FileHistory, older: Set<Edit>): (line: Line) => boolean {
+function nearnessTo(
+  place: number,
+  history: FileHistory,
+  older: Set<Edit>,
+): (line: Line) => boolean {
   const fences = history.current.lines.filter(
     ({ hunk, text }) => older.has(hunk.edit) && hasWords(text),
   );

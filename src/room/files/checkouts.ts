@@ -50,6 +50,10 @@ export class Checkouts {
     return folder === undefined ? undefined : this.#get(folder);
   }
 
+  isDenied(file: string): Promise<boolean> {
+    return this.site.isDenied(file);
+  }
+
   /** Whether Quipu may keep what the file holds. */
   async tracks(file: string): Promise<boolean> {
     return Boolean(await this.around(file)?.tracks(file)) && !(await this.site.isDenied(file));

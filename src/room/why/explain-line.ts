@@ -28,7 +28,10 @@ export async function explainLine(sources: Sources, question: LineQuestion): Pro
   const { line } = question;
   const file = realPath(question.file);
   const name = sources.checkouts.pathOf(file);
-  if ((await sources.checkouts.isDenied(file)) || (await sources.checkouts.isDenied(question.file))) {
+  if (
+    (await sources.checkouts.isDenied(file)) ||
+    (await sources.checkouts.isDenied(question.file))
+  ) {
     return { path: name, line, steps: [note(DENIED)] };
   }
   const shown = path.basename(question.file);
@@ -37,7 +40,8 @@ export async function explainLine(sources: Sources, question: LineQuestion): Pro
   if (text === undefined) {
     throw new Error(`${shown} has ${counted(lines.length, 'line')}, so there is no line ${line}.`);
   }
-  const steps = (await whyUntracked(sources, file)) ?? (await stepsFor(sources, name, lines, line - 1));
+  const steps =
+    (await whyUntracked(sources, file)) ?? (await stepsFor(sources, name, lines, line - 1));
   return { path: name, line, text: readable(withoutEnding(text)), steps };
 }
 

@@ -44,7 +44,8 @@ export async function stepsFor(
   const origin = stages.at(-1) ?? latest;
   const names = await Names.load(sources);
   const later = origin === latest ? [] : await tell(sources, names, latest);
-  const unrecorded = found.touch && `Since then, a change that is not recorded yet ${deedOf(found.touch)}.`;
+  const unrecorded =
+    found.touch && `Since then, a change that is not recorded yet ${deedOf(found.touch)}.`;
   return [
     ...(await tell(sources, names, origin)),
     ...stages.flatMap((stage) => choiceOf(sources, stage) ?? []),
@@ -64,7 +65,9 @@ async function trace({ historyOf }: Sources, latest: Stage): Promise<Stage[]> {
     const { movedFrom } = line.hunk.edit.patch;
     const former = movedFrom === undefined ? history : await historyOf(movedFrom);
     const forebear =
-      movedFrom === undefined ? forebearOf(history, line) : forebearBeforeRename(former, path, line);
+      movedFrom === undefined
+        ? forebearOf(history, line)
+        : forebearBeforeRename(former, path, line);
     if (forebear && !visited.has(forebear.line.hunk.edit.hash)) {
       stage.touch = forebear.touch;
       stages.push({ path: movedFrom ?? path, history: former, line: forebear.line });

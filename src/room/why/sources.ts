@@ -17,6 +17,8 @@ export interface Sources {
 export async function readAgentNames(store: Store): Promise<Map<string, string>> {
   const records = await readAll(store, { verbs: ['agent.identity'] });
   return new Map(
-    records.flatMap(({ verb, patch }) => (verb === 'agent.identity' ? [[patch.id, patch.name]] : [])),
+    records.flatMap(({ verb, patch }) =>
+      verb === 'agent.identity' ? [[patch.id, patch.name]] : [],
+    ),
   );
 }

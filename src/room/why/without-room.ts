@@ -28,12 +28,10 @@ export async function explainLineWithoutRoom(
     remembered: () => [],
     workplaceOf: () => ({ folder, bounds: [] }),
   });
-  const isDenied = (file: string): Promise<boolean> => Promise.resolve(permissions.hides(file, () => folders));
+  const isDenied = (file: string): Promise<boolean> =>
+    Promise.resolve(permissions.hides(file, () => folders));
   const scratch = path.join(roomStorage(options.home, folder), 'scratch');
-  const checkouts = new Checkouts(
-    { folder, scratch, env, log, isDenied },
-    () => folders,
-  );
+  const checkouts = new Checkouts({ folder, scratch, env, log, isDenied }, () => folders);
   try {
     const historyOf = (name: string): ReturnType<typeof readHistory> =>
       readHistory(store, name, home);
