@@ -40,6 +40,8 @@ export const callSchema = z.discriminatedUnion('kind', [
     diffs: z.array(diffSchema),
     /** What the agent says it would do, where no diff shows it. */
     detail: z.string().optional(),
+    /** Its diff may show the whole file, but it only replaces a part of what is there. */
+    isReplacement: z.boolean().optional(),
   }),
   z.object({ kind: z.literal('fetch'), url: z.string() }),
   /** An agent's own bookkeeping, such as its to-do list, which touches nothing of the user's. */

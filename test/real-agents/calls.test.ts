@@ -25,7 +25,7 @@ describe.each(REAL_TYPES)('%s', (type) => {
       oldText: expect.stringContaining('old line'),
       newText: expect.stringContaining('new line'),
     };
-    expect(chat.tools.at(-1).call).toEqual({ kind: 'edit', paths: [notes], diffs: [diff] });
+    expect(chat.tools.at(-1).call).toMatchObject({ kind: 'edit', paths: [notes], diffs: [diff] });
     expect(readFileSync(notes, 'utf8')).toBe('old line\n');
     await chat.settle(editRequest, 'allow');
     await chat.ending(editing);

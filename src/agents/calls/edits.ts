@@ -17,6 +17,11 @@ export function editCall(diffs: Diff[], alsoTouched: string[] = []): Call {
   return { kind: 'edit', paths: [...paths], diffs };
 }
 
+/** Marks an edit whose diff would pass for that of a whole write. */
+export function asReplacement(call: Call): Call {
+  return call.kind === 'edit' ? { ...call, isReplacement: true } : call;
+}
+
 /** Agents do not say what a write would destroy, so that is read from the disk. */
 export function writeDiff(folder: string, file: string, newText: string): Diff {
   const absolute = path.resolve(folder, file);

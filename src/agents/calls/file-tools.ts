@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { isObject } from '../json';
-import { editCall, replaceDiff, writeDiff } from './edits';
+import { asReplacement, editCall, replaceDiff, writeDiff } from './edits';
 import { pathSchema, readCall, searchCall, tool, type Tool } from './tools';
 
 // The tools for files that several agents have, each under its own names for the input's fields.
@@ -27,9 +27,10 @@ export function writeTool(names: Names<typeof writeSchema>): Tool {
 }
 
 export function replaceTool(names: Names<typeof replaceSchema>): Tool {
-  return tool('Edit', renamed(replaceSchema, names), ({ file, ...change }, folder) =>
-    editCall([replaceDiff(folder, file, change)]),
-  );
+  return tool('Edit', renamed(replaceSchema, names), ({ file, ...change }, folder) => {
+    const call = editCall([replaceDiff(folder, file, change)]);
+    return change.isEverywhere ? asReplacement(call) : call;
+  });
 }
 
 export const globTool = tool(

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Call } from '../../ledger/call';
+import { asReplacement } from '../calls/edits';
 import { mcpName } from '../calls/mcp';
 import {
   nativeShell,
@@ -112,8 +113,9 @@ function understand(name: string, report: ToolReport, folder: string): Call | un
     }
     case 'read_file':
     case 'write_file':
-    case 'replace':
       return nameByKind({ ...report, name }, folder);
+    case 'replace':
+      return asReplacement(nameByKind({ ...report, name }, folder));
     case 'list_directory': {
       const place = placeOf(title);
       return place === undefined ? undefined : searchCall(folder, place, {});

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import path from 'node:path';
 import { parse } from 'shell-quote';
 import type { Call } from '../../ledger/call';
+import { encodeLine, hasStrayBytes } from '../../ledger/files/stray-bytes';
 import { realPath } from '../permissions/real-path';
 
 const MOST_WORDS = 100;
@@ -36,7 +37,8 @@ export function mentions(call: Call, file: string): boolean {
 /** The text that a call brings along for a file. */
 export function textFor(call: Call, file: string): string {
   if (call.kind === 'edit') {
-    const own = call.diffs.filter((diff) => [realPath(diff.path), diff.path].includes(file));
+    const brought = call.isReplacement ? [] : call.diffs;
+    const own = brought.filter((diff) => [realPath(diff.path), diff.path].includes(file));
     return own.map(({ newText }) => newText).join('\n');
   }
   return call.kind === 'shell' ? call.command : '';
@@ -47,8 +49,13 @@ export function spellsOut(text: string, lines: string[]): boolean {
   const telling = lines.map((line) => line.trim()).filter(Boolean);
   const stride = Math.ceil(telling.length / SAMPLE_SIZE);
   const sample = telling.filter((_, index) => index % stride === 0);
-  const found = sample.filter((line) => text.includes(line));
+  const found = sample.filter((line) => text.includes(asPrinted(line)));
   return found.length > 0 && found.length >= sample.length * SPELLED_SHARE;
+}
+
+/** Agents read bytes that are not UTF-8 as U+FFFD. */
+function asPrinted(line: string): string {
+  return hasStrayBytes(line) ? encodeLine(line).toString() : line;
 }
 
 /** The real path of a link itself. */

@@ -97,7 +97,9 @@ export class Capture {
   /** An agent that does not ask, or that got round the gate, has its changes recorded all the same. */
   #unasked(record: CallRecord, result: ResultEvent | undefined): Suspect | undefined {
     const { call } = record;
-    const hasRun = result?.status === 'completed' || (result && !record.isJudged);
+    // A command that fails has run, but an edit that fails unasked was refused by its own tool.
+    const hasRun =
+      result?.status === 'completed' || (result && call.kind === 'shell' && !record.isJudged);
     if (!hasRun || (call.kind !== 'edit' && call.kind !== 'shell')) {
       return undefined;
     }

@@ -45,13 +45,14 @@ export class Suspects {
 
   /** `checkout` is the folder of the one that holds the file. */
   behind(file: string, checkout: string | undefined): Suspicion | undefined {
-    const editing = [...this.#all].filter(
+    const edits = [...this.#all].filter(
       ({ record, files }) => record.call.kind === 'edit' && files.includes(file),
     );
     const naming = this.#commands.filter(
       ({ record, files }) => files.includes(file) || mentions(record.call, file),
     );
-    const likeliest = [editing, naming, this.#commandsIn(checkout)].find(
+    const editing = edits.filter((edit) => !isOverdue(edit, naming));
+    const likeliest = [editing, naming, edits, this.#commandsIn(checkout)].find(
       ({ length }) => length > 0,
     );
     const suspect = likeliest && firstOf(likeliest);
@@ -87,6 +88,12 @@ export function mayWrite({ call }: CallRecord): boolean {
 
 export function runsGit({ record: { call } }: Suspect): boolean {
   return call.kind === 'shell' && /\b(git|gh)\s/.test(call.command);
+}
+
+/** Codex sends no result for a patch that does not apply, and goes on to its next call. */
+function isOverdue({ record, claim, writer }: Suspect, commands: Suspect[]): boolean {
+  const hasMovedOn = commands.some((each) => each.writer === writer && each.record.hasEnded);
+  return !record.hasEnded && (!claim?.isHeld || hasMovedOn);
 }
 
 /** One that has just ended has done its work, where another may not have begun. */
