@@ -50,7 +50,7 @@ export default {
       to: {
         path: '^src/',
         pathNot:
-          '^src/(webview/|common/|ledger/folds/|ledger/(agent|attachment-limits|attachment|call-name).ts|room/views.ts)',
+          '^src/(webview/|common/|ledger/folds/|ledger/(agent|artifacts|attachment-limits|attachment|call-name).ts|room/views.ts)',
         dependencyTypesNot: ['type-only'],
       },
     },

@@ -8,6 +8,7 @@ import { notifyOfQuestions } from './attention/question-notifier';
 import { showWaitingSigns } from './attention/waiting-signs';
 import { registerBench } from './bench/register';
 import { registerCommands } from './commands';
+import { registerConflicts } from './conflicts/register';
 import { registerConversationCommands } from './conversation-commands';
 import { Dashboard } from './dashboard/dashboard';
 import { registerInspect } from './inspect/register';
@@ -60,6 +61,7 @@ export function activate(context: vscode.ExtensionContext): void {
     notifyOfEndings(rooms, panels),
     notifyOfQuestions(rooms, panels),
     notifyOfRuleProblems(rooms),
+    registerConflicts(rooms, panels, context),
     registerCommands(rooms, panels, log),
     registerConversationCommands(rooms, panels),
     registerTeam({ extension: context, rooms, panels, terminals, tree }),

@@ -7,3 +7,7 @@ export function partOf(
   const artifact = turn.replace(/^turn/, kind);
   return n === undefined ? artifact : `${artifact}/${n}`;
 }
+
+export function turnOfCall(call: string): string {
+  return call.replace(/^call(.*)\/\d+$/, 'turn$1');
+}

@@ -6,10 +6,7 @@ import { readAll } from './reader';
 import type { Interaction } from './record';
 import type { Store } from './store';
 
-/**
- * Adds to each ending who answered the requests of its turn. That is all that a row takes from
- * other artifacts, and it is fixed by the time the turn ends.
- */
+/** Adds to each ending who answered the requests of its turn, which is fixed by the time it ends. */
 export async function withAnswers(store: Store, scope: string, rows: Row[]): Promise<Row[]> {
   const spans = rows.flatMap((row) =>
     row.kind === 'ending' && row.attribution?.toolCount

@@ -5,6 +5,7 @@ import type { Row } from './folds/rows';
 import { rowsOf } from './folds/transcript';
 import { readAll } from './reader';
 import type { Store } from './store';
+import { withFileCounts } from './turn-changes';
 
 const ROWS_PER_PAGE = 50;
 const RECORDS_PER_READ = 100;
@@ -45,7 +46,12 @@ export async function readPage(
     end = window.at(-1);
   }
   page.rows.sort((a, b) => compare(a.position, b.position));
-  return { ...page, rows: await withAnswers(store, scope, page.rows) };
+  return { ...page, rows: await withJoins(store, scope, page.rows) };
+}
+
+/** Adds all that rows take from artifacts other than their own. */
+export async function withJoins(store: Store, scope: string, rows: Row[]): Promise<Row[]> {
+  return withFileCounts(store, scope, await withAnswers(store, scope, rows));
 }
 
 /** Every row before a position, a page at a time. */

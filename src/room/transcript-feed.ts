@@ -1,13 +1,13 @@
 import type { Disposable } from '../common/emitter';
 import { messageOf } from '../common/errors';
-import { withAnswers } from '../ledger/attribution';
 import { FoldEngine } from '../ledger/fold-engine';
 import type { Row } from '../ledger/folds/rows';
 import { rowsOf } from '../ledger/folds/transcript';
 import type { Drafted } from '../ledger/ledger';
-import { readPage } from '../ledger/pages';
+import { readPage, withJoins } from '../ledger/pages';
 import { readLatest } from '../ledger/reader';
 import type { Interaction } from '../ledger/record';
+import { overtakenEndings } from '../ledger/turn-changes';
 import type { Usage } from '../ledger/verbs';
 import type { RoomParts } from './parts';
 import { Previews } from './previews';
@@ -73,7 +73,8 @@ export class TranscriptFeed implements Disposable {
 
   async #onRecords(artifacts: Interaction[][]): Promise<void> {
     const { store } = this.#sources.ledger;
-    const rows = await withAnswers(store, this.#scope, artifacts.flatMap(rowsOf));
+    const endings = await overtakenEndings(store, artifacts.flat());
+    const rows = await withJoins(store, this.#scope, [...artifacts.flatMap(rowsOf), ...endings]);
     for (const row of rows) {
       this.#changedRows.set(row.id, row);
       if (this.#previews.end(row.id)) {

@@ -4,6 +4,7 @@ import './styles/conversation.css';
 import './styles/markdown.css';
 import './styles/permissions.css';
 import './styles/cards.css';
+import './styles/files.css';
 import './styles/surface.css';
 import { App } from './app';
 import { mount } from './mount';

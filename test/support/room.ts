@@ -227,6 +227,8 @@ function tell(row: Row): string {
       return `question: ${row.status}`;
     case 'shell':
       return `shell: ${row.end?.outcome ?? 'running'}, ${row.delivery}`;
+    case 'draft':
+      return `draft: ${row.outcome}`;
     default:
       return `${row.kind}: ${row.text}`;
   }

@@ -67,7 +67,7 @@ test('an open question from an unloaded page is pinned at the end', () => {
 });
 
 test('an ending is announced once, and history never', () => {
-  const facts = { agentName: 'Ada', folder: '/project', ...NO_REQUESTS };
+  const facts = { agentName: 'Ada', folder: '/project', conflicts: [], ...NO_REQUESTS };
   const announcements = new Announcements();
   const rows = [reply('old', 3), ending('end', 4, 'replied'), reply('preview', 2 ** 52)];
   expect(announcements.next(facts, rows)).toEqual([]);

@@ -1,4 +1,5 @@
 import { describeCall } from '../../ledger/call-name';
+import { headlineOf } from '../../ledger/folds/draft-words';
 import type { Row, ToolRow } from '../../ledger/folds/rows';
 import type { AgentState } from '../../room/views';
 import type { Output } from '../output';
@@ -58,6 +59,9 @@ export class Printer {
         break;
       case 'notice':
         this.#note(row.id, row.text);
+        break;
+      case 'draft':
+        this.#note(row.id, `${headlineOf(row)} ${oneLine(row.path)}:${row.line}`);
         break;
       case 'ending':
         this.#endReply();

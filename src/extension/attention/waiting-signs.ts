@@ -1,4 +1,7 @@
 import * as vscode from 'vscode';
+import { counted } from '../../common/counted';
+import { conflictsIn, type OpenConflict } from '../conflicts/open-conflict';
+import { showConflicts } from '../conflicts/show';
 import { conversationItem } from '../history/conversation-item';
 import type { Panels } from '../panel/panels';
 import { pickText } from '../permissions/pick-text';
@@ -10,6 +13,14 @@ import { showWaiting, waitingIn, type Waiting } from './waiting';
 
 const COMMAND = 'quipu.showWaiting';
 
+/** The most pressing first. */
+const KINDS = ['approval', 'question', 'conflict'] as const;
+const ICONS = { approval: 'shield', question: 'question', conflict: 'git-merge' };
+
+interface Choice extends vscode.QuickPickItem {
+  show(): Promise<void>;
+}
+
 /** The badge on Quipu's icon and the status bar item, which count what waits for the owner. */
 export function showWaitingSigns(rooms: Rooms, panels: Panels, tree: AgentTree): vscode.Disposable {
   const item = vscode.window.createStatusBarItem('waiting', vscode.StatusBarAlignment.Left);
@@ -19,7 +30,10 @@ export function showWaitingSigns(rooms: Rooms, panels: Panels, tree: AgentTree):
   let shownSummary: string | undefined;
 
   function update(): void {
-    const waiting = waitingIn(rooms);
+    const waiting = [
+      ...waitingIn(rooms).map(({ kind }) => kind),
+      ...conflictsIn(rooms).map(() => 'conflict' as const),
+    ];
     const summary = summarize(waiting);
     if (summary === shownSummary) {
       return;
@@ -31,7 +45,7 @@ export function showWaitingSigns(rooms: Rooms, panels: Panels, tree: AgentTree):
       return;
     }
     tree.setBadge({ value: waiting.length, tooltip: summary });
-    const icon = waiting.some(({ kind }) => kind === 'approval') ? 'shield' : 'question';
+    const icon = ICONS[KINDS.find((kind) => waiting.includes(kind)) ?? 'approval'];
     item.text = `$(${icon}) ${summary}`;
     item.tooltip = waiting.length === 1 ? 'Quipu: go to the request' : 'Quipu: list the requests';
     item.accessibilityInformation = { label: `Quipu: ${summary}`, role: 'button' };
@@ -47,35 +61,44 @@ export function showWaitingSigns(rooms: Rooms, panels: Panels, tree: AgentTree):
 }
 
 /** Such as "2 approvals and 1 question waiting". */
-function summarize(waiting: Waiting[]): string {
-  const counts = (['approval', 'question'] as const).flatMap((kind) => {
-    const count = waiting.filter((each) => each.kind === kind).length;
-    return count === 0 ? [] : `${count} ${kind}${count === 1 ? '' : 's'}`;
+function summarize(waiting: (typeof KINDS)[number][]): string {
+  const counts = KINDS.flatMap((kind) => {
+    const count = waiting.filter((each) => each === kind).length;
+    return count === 0 ? [] : counted(count, kind);
   });
-  return `${counts.join(' and ')} waiting`;
+  return `${new Intl.ListFormat('en-GB').format(counts)} waiting`;
 }
 
 async function goToWaiting(rooms: Rooms, panels: Panels): Promise<void> {
   await rooms.opened();
-  const waiting = waitingIn(rooms);
-  if (waiting.length === 0) {
+  const conflicts = conflictsIn(rooms);
+  const choices = [
+    ...waitingIn(rooms).map((request) => requestChoice(rooms, panels, request)),
+    ...(conflicts.length > 0 ? [conflictsChoice(panels, conflicts)] : []),
+  ];
+  if (choices.length === 0) {
     void vscode.window.showInformationMessage('No agent is waiting for you.');
     return;
   }
-  const chosen = waiting.length === 1 ? waiting[0] : await choose(rooms, waiting);
-  if (chosen) {
-    await showWaiting(panels, chosen);
-  }
+  const options = { placeHolder: 'Which request do you want to see?', matchOnDetail: true };
+  const chosen =
+    choices.length === 1 ? choices[0] : await vscode.window.showQuickPick(choices, options);
+  await chosen?.show();
 }
 
-async function choose(rooms: Rooms, waiting: Waiting[]): Promise<Waiting | undefined> {
-  const picked = await vscode.window.showQuickPick(
-    waiting.map((request) => ({
-      ...conversationItem(rooms, request.located, request.time),
-      detail: pickText(clipped(request.text)),
-      request,
-    })),
-    { placeHolder: 'Which request do you want to see?', matchOnDetail: true },
-  );
-  return picked?.request;
+function requestChoice(rooms: Rooms, panels: Panels, request: Waiting): Choice {
+  return {
+    ...conversationItem(rooms, request.located, request.time),
+    detail: pickText(clipped(request.text)),
+    show: () => showWaiting(panels, request),
+  };
+}
+
+function conflictsChoice(panels: Panels, conflicts: OpenConflict[]): Choice {
+  const paths = new Set(conflicts.map(({ conflict }) => conflict.path));
+  return {
+    label: `$(${ICONS.conflict}) ${counted(conflicts.length, 'conflict')}`,
+    detail: pickText(clipped([...paths].join(', '))),
+    show: () => showConflicts(panels, conflicts),
+  };
 }

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { VirtualFiles } from '../virtual-files';
 import { onDidChangeSetting } from './user-setting';
 
 /** What an entry needs when it is first saved. One that has no id is known by its name. */
@@ -39,13 +40,12 @@ export async function editText({ scheme }: SettingTexts, entry: EntryName): Prom
   await vscode.window.showTextDocument(uri, { preview: false });
 }
 
-class SettingFiles implements vscode.FileSystemProvider, vscode.Disposable {
-  readonly #changes = new vscode.EventEmitter<vscode.FileChangeEvent[]>();
-  readonly onDidChangeFile = this.#changes.event;
+class SettingFiles extends VirtualFiles {
   readonly #listener: vscode.Disposable;
   #changedAt = Date.now();
 
   constructor(private readonly texts: SettingTexts) {
+    super();
     this.#listener = onDidChangeSetting(texts.setting, () => this.#announce());
   }
 
@@ -69,32 +69,12 @@ class SettingFiles implements vscode.FileSystemProvider, vscode.Disposable {
     await this.texts.write(entryAt(uri), text);
   }
 
-  watch(): vscode.Disposable {
-    return vscode.Disposable.from();
-  }
-
-  readDirectory(): [] {
-    return [];
-  }
-
-  createDirectory(): never {
-    return this.#refuse();
-  }
-
-  delete(): never {
-    return this.#refuse();
-  }
-
-  rename(): never {
-    return this.#refuse();
-  }
-
-  dispose(): void {
+  override dispose(): void {
     this.#listener.dispose();
-    this.#changes.dispose();
+    super.dispose();
   }
 
-  #refuse(): never {
+  protected refuse(): never {
     throw vscode.FileSystemError.NoPermissions(`Use “Quipu: ${this.texts.manager}” for that.`);
   }
 
@@ -103,7 +83,7 @@ class SettingFiles implements vscode.FileSystemProvider, vscode.Disposable {
     const open = vscode.workspace.textDocuments.filter(
       ({ uri }) => uri.scheme === this.texts.scheme,
     );
-    this.#changes.fire(open.map(({ uri }) => ({ type: vscode.FileChangeType.Changed, uri })));
+    this.changes.fire(open.map(({ uri }) => ({ type: vscode.FileChangeType.Changed, uri })));
   }
 }
 

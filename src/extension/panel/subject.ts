@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Screen } from '../../webview/protocol';
+import { conflictsOf, MOST_CARDS } from '../conflicts/open-conflict';
 import { findConversation, type Address } from '../rooms/address';
 import { latestConversation } from '../rooms/conversations';
 import type { FolderRoom } from '../rooms/folder-room';
@@ -59,6 +60,7 @@ function subjectIn(room: FolderRoom, scope: string | undefined): Subject | undef
     }
     case 'open': {
       const { view } = status;
+      const conflicts = conflictsOf(view, scope);
       const found = scope === undefined ? undefined : findConversation(view, scope);
       return (
         found && {
@@ -76,6 +78,8 @@ function subjectIn(room: FolderRoom, scope: string | undefined): Subject | undef
             conversation: found.conversation,
             approvals: view.approvals.filter((approval) => approval.scope === scope),
             questions: view.questions.filter((question) => question.scope === scope),
+            conflicts: conflicts.slice(0, MOST_CARDS),
+            conflictCount: conflicts.length,
             ruleProblems: view.ruleProblems,
             trouble: view.trouble,
           },

@@ -1,5 +1,7 @@
 import { describeCall } from '../call-name';
 import { nameAttachment } from './attachment-name';
+import { describeChange } from './changed-files';
+import { headlineOf, passagesOf } from './draft-words';
 import type { Row } from './rows';
 
 /** All the text that a row can show, whether it is open or collapsed. */
@@ -22,12 +24,17 @@ function partsOf(row: Row, folder: string): (string | null | undefined)[] {
       return row.steps.map(({ text }) => text);
     case 'tool': {
       const changes = row.diffs.flatMap(({ oldText, newText }) => [oldText, newText]);
-      return [describeCall(row.call, folder), ...changes, row.output];
+      const files = row.changes?.files.map(describeChange) ?? [];
+      return [describeCall(row.call, folder), ...changes, row.output, ...files];
     }
     case 'question':
       return [row.message, ...Object.values(row.values ?? {}).map(String)];
     case 'shell':
       return [row.command, row.output];
+    case 'draft': {
+      const passages = passagesOf(row).map(({ caption, text }) => `${caption}\n${text}`);
+      return [`${headlineOf(row)} ${row.path}:${row.line}`, ...passages];
+    }
     case 'ending':
       return [row.detail];
   }

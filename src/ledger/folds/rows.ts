@@ -1,12 +1,21 @@
 import type { Attachment } from '../attachment';
 import type { Call, Diff } from '../call';
+import type { ChangedFile, InboxNote } from '../files/patches';
 import type { Question, Values } from '../question';
 import type { Patch, Place, PlanStep } from '../verbs';
 import type { Position } from './order';
 
 /** One item of a conversation, as every surface shows it. */
 export type Row =
-  MessageRow | TextRow | PlanRow | ToolRow | QuestionRow | ShellRow | NoticeRow | EndingRow;
+  | MessageRow
+  | TextRow
+  | PlanRow
+  | ToolRow
+  | QuestionRow
+  | ShellRow
+  | NoticeRow
+  | DraftRow
+  | EndingRow;
 
 interface RowBase {
   id: string;
@@ -58,6 +67,21 @@ export interface ToolRow extends RowBase {
   isAbridged?: boolean;
   /** What the agent says it changed; before that, what it proposed. */
   diffs: Diff[];
+  /** What Quipu saw it change on disk, if anything. */
+  changes?: FileChanges;
+}
+
+export interface FileChanges {
+  /** The first of them. The counts are of all. */
+  files: FileChange[];
+  count: number;
+  uncertainCount: number;
+  cannotUndoCount: number;
+}
+
+/** Its paths are relative to the room's folder. */
+export interface FileChange extends Omit<ChangedFile, 'edit' | 'change' | 'movedTo'> {
+  change: ChangedFile['change'] | 'renamed';
 }
 
 export interface QuestionRow extends RowBase, Question {
@@ -85,6 +109,13 @@ export interface NoticeRow extends RowBase {
   text: string;
 }
 
+/** What has become of lines that the agent wrote. */
+export interface DraftRow extends RowBase, InboxNote {
+  kind: 'draft';
+  /** Whether the agent has been told. */
+  isDelivered: boolean;
+}
+
 export interface EndingRow extends RowBase {
   kind: 'ending';
   /** The artifact of the turn. */
@@ -98,6 +129,8 @@ export interface EndingRow extends RowBase {
   isUnsent: boolean;
   /** Absent if the turn never ran, or was interrupted. */
   attribution?: Attribution;
+  /** How many files the turn changed, if any. */
+  fileCount?: number;
 }
 
 /** Where a reply came from. An author is `owner`, `quipu`, or the names of other agents. */

@@ -1,10 +1,12 @@
 import { abridged } from '../../common/abridged';
 import type { Interaction } from '../record';
 import { approvalOf } from './approval';
+import { changesOf } from './changed-files';
 import { foldAll, type Fold } from './fold';
+import { noteFold, type OpenNote } from './inbox';
 import { positionOf } from './order';
 import { questionFold } from './question';
-import type { Approval, NoticeRow, PlanRow, Row, TextRow, ToolStatus } from './rows';
+import type { Approval, DraftRow, NoticeRow, PlanRow, Row, TextRow, ToolStatus } from './rows';
 import { shellFold } from './shell';
 import { toolFold, type ToolState } from './tool';
 import { turnFold } from './turn';
@@ -29,12 +31,13 @@ export function rowsOf(records: Interaction[]): Row[] {
   const rows = [
     turn && openingRow(turn),
     turn && endingRow(turn),
-    tool && toolRow(tool, approvalOf(records)),
+    tool && toolRow(tool, records),
     foldAll(textFold, records),
     foldAll(planFold, records),
     foldAll(sessionFold, records),
     foldAll(questionFold, records),
     foldAll(shellFold, records),
+    draftRow(foldAll(noteFold, records)),
     foldAll(inheritedFold, records),
   ];
   return rows.filter((row) => row !== undefined);
@@ -72,8 +75,13 @@ const inheritedFold: Fold<Row> = (known, record) => {
   return { ...(row.kind === 'message' ? { ...SETTLED_MESSAGE, ...row } : row), ...placeOf(record) };
 };
 
-function toolRow(tool: ToolState, approval: Approval | undefined): Row {
+function draftRow(note: OpenNote | undefined): DraftRow | undefined {
+  return note && { kind: 'draft', ...note };
+}
+
+function toolRow(tool: ToolState, records: Interaction[]): Row {
   const { call, result } = tool;
+  const approval = approvalOf(records);
   const decision = tool.bypass ?? tool.decision;
   const output = result?.output ?? '';
   const proposed = call.kind === 'edit' ? call.diffs : [];
@@ -89,6 +97,7 @@ function toolRow(tool: ToolState, approval: Approval | undefined): Row {
     output: abridged(output, OUTPUT_LIMIT),
     isAbridged: output.length > OUTPUT_LIMIT || undefined,
     diffs: result?.diffs.length ? result.diffs : proposed,
+    changes: changesOf(records),
   };
 }
 

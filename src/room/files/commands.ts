@@ -29,7 +29,7 @@ export interface FileResults {
   mergeTyping: { merged?: string };
   beginSave: { merged?: string };
   /** `wholeText` is the file if that draft is taken. */
-  readConflict: { drafts: { letter: string; text: string; wholeText: string }[] };
+  readConflict: { drafts: { letter: string; text: string; wholeText: string; isText: boolean }[] };
   /** `delay` says why the file on disk has not changed yet. */
   resolveConflict: { delay?: string };
 }

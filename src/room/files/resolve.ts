@@ -19,6 +19,7 @@ export function readConflict(room: RoomParts, named: Named): Promise<Result<'rea
       letter: letterOf(index),
       text: describeContent(content),
       wholeText: describeContent(history.after(rulingFor(hunksOf(conflict), hunks)).content),
+      isText: content.form.type === 'text',
     })),
   }));
 }

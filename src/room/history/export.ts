@@ -3,7 +3,16 @@ import { fenced } from '../../common/fenced';
 import type { Diff } from '../../ledger/call';
 import { describeCall, shorten } from '../../ledger/call-name';
 import { nameAttachment } from '../../ledger/folds/attachment-name';
-import type { MessageRow, QuestionRow, Row, ToolRow } from '../../ledger/folds/rows';
+import { describeChange } from '../../ledger/folds/changed-files';
+import { headlineOf, passagesOf } from '../../ledger/folds/draft-words';
+import type {
+  DraftRow,
+  FileChanges,
+  MessageRow,
+  QuestionRow,
+  Row,
+  ToolRow,
+} from '../../ledger/folds/rows';
 import { newestFirst } from '../../ledger/pages';
 import type { RoomParts } from '../parts';
 import { agentOf, folderOf } from '../team/lookup';
@@ -67,6 +76,8 @@ function blocksOf(row: Row, folder: string): string[] {
       const status = row.end?.exitCode ?? row.end?.outcome ?? 'running';
       return [`**Command** (${status})`, fenced(`$ ${row.command}\n${row.output}`, 'console')];
     }
+    case 'draft':
+      return draftBlocks(row);
     case 'notice':
       return [quoted(row.text)];
     case 'ending': {
@@ -81,12 +92,29 @@ function messageBlocks({ text, attachments }: MessageRow, folder: string): strin
   return [text.trim(), names.join('\n')];
 }
 
-function toolBlocks({ call, status, diffs, output }: ToolRow, folder: string): string[] {
+function toolBlocks({ call, status, diffs, output, changes }: ToolRow, folder: string): string[] {
   return [
     `**Tool call** (${status})`,
     fenced(describeCall(call, folder)),
     ...diffs.map((diff) => fenced(unifiedDiff(diff, folder), 'diff')),
     output && fenced(output),
+    ...(changes ? changeBlocks(changes) : []),
+  ];
+}
+
+function changeBlocks({ files, count }: FileChanges): string[] {
+  const lines = files.map(
+    (file) => `${file.isUncertain ? 'probably ' : ''}${describeChange(file)}`,
+  );
+  const rest = count > files.length ? [`and ${count - files.length} more`] : [];
+  return ['**Changed files**', fenced([...lines, ...rest].join('\n'))];
+}
+
+function draftBlocks(row: DraftRow): string[] {
+  return [
+    `**${headlineOf(row)}**`,
+    fenced(`${row.path}:${row.line}`),
+    ...passagesOf(row).flatMap(({ caption, text }) => [`${caption}:`, fenced(text)]),
   ];
 }
 

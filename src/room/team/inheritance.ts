@@ -48,6 +48,7 @@ function bequeath(row: Row, folder: string): InheritedRow | undefined {
     case 'plan':
     case 'question':
     case 'shell':
+    case 'draft':
       return { kind: 'notice', text: textOf(row, folder) };
     case 'ending':
       return undefined;

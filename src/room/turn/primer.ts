@@ -67,6 +67,11 @@ function summarize(row: Row, folder: string): Record<string, string> | undefined
       return row.delivery === 'sent'
         ? { userRan: clip(row.command, ROW_BUDGET), output: clip(row.output, OUTPUT_BUDGET) }
         : undefined;
+    case 'draft':
+      // One that the agent is yet to be told comes with the prompt.
+      return row.isDelivered
+        ? { yourEdit: `${row.path}:${row.line}`, outcome: row.outcome }
+        : undefined;
     case 'ending':
       return row.outcome === 'replied' ? undefined : { turn: row.outcome };
     case 'thought':

@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from 'react';
+import { Conflicts } from '../conflicts/conflicts';
 import { FindBar } from '../find/find-bar';
 import { Finder } from '../find/finder';
 import { Announcer } from '../list/announcer';
@@ -20,6 +21,7 @@ export function Conversation({ screen }: { screen: ConversationScreen }): ReactN
       <FindBar finder={finder} />
       <RowList screen={screen} reader={reader} finder={finder} />
       <Announcer screen={screen} />
+      <Conflicts screen={screen} />
       <Cautions screen={screen} />
       <Problems trouble={screen.trouble} />
       <HeldMessages screen={screen} />

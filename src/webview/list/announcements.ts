@@ -6,7 +6,10 @@ import { BEGINNING, isSaved } from '../state/transcript';
 
 const LONGEST = 600;
 
-type Facts = Pick<ConversationScreen, 'agentName' | 'approvals' | 'questions' | 'folder'>;
+type Facts = Pick<
+  ConversationScreen,
+  'agentName' | 'approvals' | 'questions' | 'conflicts' | 'folder'
+>;
 
 /** Decides what a screen reader is told of one conversation: each thing once, and no history. */
 export class Announcements {
@@ -15,7 +18,11 @@ export class Announcements {
   #toldUpTo: Position | undefined;
 
   next(facts: Facts, rows: Row[]): string[] {
-    return [...this.#endings(facts.agentName, rows), ...this.#requests(facts)];
+    return [
+      ...this.#endings(facts.agentName, rows),
+      ...this.#requests(facts),
+      ...this.#conflicts(facts),
+    ];
   }
 
   #endings(agentName: string, rows: Row[]): string[] {
@@ -47,6 +54,14 @@ export class Announcements {
     ];
     [...approvals, ...questions].forEach(({ id }) => this.#toldRequests.add(id));
     return sentences;
+  }
+
+  #conflicts({ conflicts }: Facts): string[] {
+    const fresh = conflicts.filter(({ id }) => !this.#toldRequests.has(id));
+    fresh.forEach(({ id }) => this.#toldRequests.add(id));
+    const [first] = fresh;
+    const more = fresh.length > 1 ? ', and elsewhere' : '';
+    return first ? [`Drafts conflict in ${clipped(first.path)}, line ${first.line}${more}.`] : [];
   }
 }
 

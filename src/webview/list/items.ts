@@ -23,7 +23,7 @@ export interface Item extends Address {
   estimate: number;
   /** It stays mounted out of sight, so that what was typed in it is kept. */
   isPinned: boolean;
-  /** Nothing follows it but the owner's own commands. */
+  /** Nothing follows it but the owner's own commands, and notes about drafts. */
   isLatest?: boolean;
   /** It ends a turn in which the agent is known to have written nothing. */
   isWordless?: boolean;
@@ -74,7 +74,7 @@ export class Items {
         items.push(...this.#itemsOf(row));
       }
     }
-    const index = items.findLastIndex(({ row }) => row?.kind !== 'shell');
+    const index = items.findLastIndex(({ row }) => row?.kind !== 'shell' && row?.kind !== 'draft');
     const latest = items[index];
     if (latest) {
       items[index] = { ...latest, isLatest: true };

@@ -2,7 +2,8 @@
 import * as z from 'zod';
 import type { Position } from '../../ledger/folds/order';
 import type { Approval, QuestionRow } from '../../ledger/folds/rows';
-import type { ConversationView, TranscriptChange } from '../../room/views';
+import type { ConflictView, ConversationView, TranscriptChange } from '../../room/views';
+import { fileRequestSchema, type FileAnswers, type FileRequest } from './files';
 import { readingRequestSchema, type ReadingAnswers, type ReadingRequest } from './reading';
 import { roomRequestSchema, type RoomAnswers, type RoomRequest } from './room';
 import {
@@ -17,6 +18,7 @@ const requestSchema = z.discriminatedUnion('type', [
   roomRequestSchema,
   readingRequestSchema,
   writingRequestSchema,
+  fileRequestSchema,
 ]);
 
 const shortcutSchema = z.enum([
@@ -24,6 +26,7 @@ const shortcutSchema = z.enum([
   'newConversationWith',
   'openFolder',
   'openSettings',
+  'resolveConflict',
   'retryRoom',
   'showLog',
   'switchConversation',
@@ -40,14 +43,15 @@ export const panelMessageSchema = z.discriminatedUnion('type', [
 ]);
 
 export type PanelMessage = z.infer<typeof panelMessageSchema>;
-export type ConversationRequest = RoomRequest | ReadingRequest | WritingRequest;
+export type ConversationRequest = RoomRequest | ReadingRequest | WritingRequest | FileRequest;
 /** A request as the host gets it: of a room's command, only the type and scope are checked yet. */
 export type UncheckedRequest = z.infer<typeof requestSchema>;
 /** A button that stands for one of the editor's commands. */
 export type Shortcut = z.infer<typeof shortcutSchema>;
 export type Answer<Type extends ConversationRequest['type']> = (RoomAnswers &
   ReadingAnswers &
-  WritingAnswers)[Type];
+  WritingAnswers &
+  FileAnswers)[Type];
 
 export type HostMessage =
   /** Heads the parcel that goes out while the page loads, and again once it is ready. */
@@ -64,6 +68,7 @@ export type HostMessage =
 export type FocusTarget =
   | ComposerTarget
   | { kind: 'approval'; approval: string }
+  | { kind: 'conflict'; conflict: string }
   /** Scrolls to a row, which is at `position` or after it. With `sought`, Find opens on that text. */
   | { kind: 'row'; id: string; position: Position; sought?: string }
   | { kind: 'find' };
@@ -92,6 +97,9 @@ export interface ConversationScreen {
   /** This conversation's open requests, oldest first. */
   approvals: Approval[];
   questions: QuestionRow[];
+  /** The first of those that have a draft of this conversation's, and how many there are. */
+  conflicts: ConflictView[];
+  conflictCount: number;
   ruleProblems: string[];
   trouble?: string;
 }

@@ -53,7 +53,10 @@ export function DiffView({ id, diff, folder }: Props): ReactNode {
 export function DiffCounts({ diffs }: { diffs: Diff[] }): ReactNode {
   const total = (kind: 'added' | 'removed'): number =>
     diffs.reduce((sum, diff) => sum + comparisonOf(diff)[kind], 0);
-  const [added, removed] = [total('added'), total('removed')];
+  return <LineCounts added={total('added')} removed={total('removed')} />;
+}
+
+export function LineCounts({ added, removed }: { added: number; removed: number }): ReactNode {
   return (
     <span className="counts" role="img" aria-label={`Lines: ${added} added, ${removed} removed`}>
       <span className="added-count">+{added}</span>{' '}

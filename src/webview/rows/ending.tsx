@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { counted } from '../../common/counted';
 import type { EndingRow } from '../../ledger/folds/rows';
 import { Button, Icon } from '../components/controls';
 import { request } from '../state/panel';
@@ -25,6 +26,13 @@ export function Ending(props: Props): ReactNode {
   return (
     <>
       <Outcome {...props} />
+      {row.fileCount !== undefined && (
+        <div className="actions review-changes">
+          <Button onClick={() => request({ type: 'reviewChanges', scope, turn: row.turn })}>
+            Review changes ({counted(row.fileCount, 'file')})
+          </Button>
+        </div>
+      )}
       {row.attribution && (
         <AttributionLine
           row={row}

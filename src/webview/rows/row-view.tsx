@@ -2,6 +2,7 @@ import '../styles/rows.css';
 import { memo, type ReactNode } from 'react';
 import type { Row } from '../../ledger/folds/rows';
 import { Icon } from '../components/controls';
+import { DraftNote } from './draft-note';
 import { Ending } from './ending';
 import { Markdown } from './markdown';
 import { Message, Quote } from './message';
@@ -58,6 +59,8 @@ export const RowView = memo(function RowView(props: Props): ReactNode {
           <span className="grow">{row.text}</span>
         </div>
       );
+    case 'draft':
+      return <DraftNote row={row} />;
     case 'ending':
       return <Ending row={row} scope={scope} mayRetry={mayRetry} isWordless={isWordless} />;
   }

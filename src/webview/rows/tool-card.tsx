@@ -6,6 +6,7 @@ import { Icon } from '../components/controls';
 import { visibleText } from '../shared/visible-text';
 import { useDisclosure } from '../state/disclosure';
 import { CallDetails } from './call-details';
+import { ChangedFiles } from './changed-files';
 import { currentAgentNames } from './current-scope';
 import { DiffCounts } from './diff-view';
 import { FileLink } from './file-link';
@@ -69,7 +70,7 @@ export function ToolCard({ row, folder }: { row: ToolRow; folder: string }): Rea
             {path ? <FileLink place={{ path }}>{argument}</FileLink> : argument}
           </span>
         </span>
-        {hasChanged && <DiffCounts diffs={diffs} />}
+        {hasChanged && !row.changes && <DiffCounts diffs={diffs} />}
         <Icon name={STATUS_LOOKS[look].icon} label={STATUS_LOOKS[look].label} />
         <Icon name={isOpen ? 'chevron-down' : 'chevron-right'} />
       </div>
@@ -82,6 +83,7 @@ export function ToolCard({ row, folder }: { row: ToolRow; folder: string }): Rea
           {row.isAbridged && <WholeOutputLink call={id} />}
         </div>
       )}
+      {row.changes && <ChangedFiles call={id} changes={row.changes} />}
       <Verdict row={row} folder={folder} isOpen={isOpen} />
     </div>
   );

@@ -1,5 +1,6 @@
 import type { UncheckedRequest } from '../../../webview/protocol';
 import { commandFromPanel } from './command';
+import { fileHandlers } from './files';
 import type { RequestContext } from './handler';
 import { readingHandlers } from './reading';
 import { signIn } from './sign-in';
@@ -7,7 +8,9 @@ import { writingHandlers } from './writing';
 
 type Handler = (request: UncheckedRequest, context: RequestContext) => Promise<unknown>;
 
-const EDITOR_HANDLERS = new Map(Object.entries({ ...readingHandlers, ...writingHandlers }));
+const EDITOR_HANDLERS = new Map(
+  Object.entries({ ...readingHandlers, ...writingHandlers, ...fileHandlers }),
+);
 
 /** Carries out what a panel asks of the editor or of its room. */
 export async function answerRequest(

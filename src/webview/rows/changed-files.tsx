@@ -1,0 +1,88 @@
+import type { ReactNode } from 'react';
+import { turnOfCall } from '../../ledger/artifacts';
+import { describeChange } from '../../ledger/folds/changed-files';
+import type { FileChange, FileChanges } from '../../ledger/folds/rows';
+import { LinkButton } from '../components/controls';
+import { ExactText } from '../components/exact-text';
+import { visibleText } from '../shared/visible-text';
+import { chooseForRow, useRowChoice } from '../state/disclosure';
+import { request } from '../state/panel';
+import { currentScope } from './current-scope';
+import { LineCounts } from './diff-view';
+
+const FIRST_FILES = 5;
+
+/** What a call did on disk, whatever the agent says of it. `call` is the id of its row. */
+export function ChangedFiles({ call, changes }: { call: string; changes: FileChanges }): ReactNode {
+  const { files, count, uncertainCount, cannotUndoCount } = changes;
+  const { isUnclipped } = useRowChoice(call);
+  const shown = isUnclipped ? files : files.slice(0, FIRST_FILES);
+  const rest = count - shown.length;
+  const hasMoreHere = shown.length < files.length;
+
+  function review(path?: string): void {
+    request({ type: 'reviewChanges', scope: currentScope(), turn: turnOfCall(call), path });
+  }
+
+  return (
+    <div className="changed-files">
+      <ul aria-label="Changed files">
+        {shown.map((file) => (
+          <ChangedFile key={file.path} file={file} isAlone={count === 1} onReview={review} />
+        ))}
+      </ul>
+      {rest > 0 && (
+        <LinkButton
+          onClick={() => (hasMoreHere ? chooseForRow(call, { isUnclipped: true }) : review())}
+        >
+          {rest.toLocaleString()} more {rest === 1 ? 'file' : 'files'}
+          {!hasMoreHere && ' in the review'}
+        </LinkButton>
+      )}
+      {uncertainCount > 0 && (
+        <p className="small muted">
+          “Probably”: changed while this call ran, but something else may have done it.
+        </p>
+      )}
+      {cannotUndoCount > 0 && <p className="small muted">{whyNoUndo(changes)}</p>}
+    </div>
+  );
+}
+
+interface FileProps {
+  file: FileChange;
+  isAlone: boolean;
+  onReview: (path: string) => void;
+}
+
+function ChangedFile({ file, isAlone, onReview }: FileProps): ReactNode {
+  const { path, change, movedFrom, added, removed, isUncertain, cannotUndo } = file;
+  // The lines of a rename are those of two whole files, and some files have none that are known.
+  const hasCounts = change !== 'renamed' && !cannotUndo && added + removed > 0;
+  return (
+    <li className="line">
+      <span className="grow">
+        <span className="muted">{isUncertain ? `probably ${change}` : change}</span>{' '}
+        <button
+          type="button"
+          className="file-link"
+          title={`Review: ${visibleText(describeChange(file))}`}
+          onClick={() => onReview(path)}
+        >
+          <ExactText text={change === 'renamed' ? `${movedFrom} → ${path}` : path} />
+        </button>
+      </span>
+      {hasCounts && <LineCounts added={added} removed={removed} />}
+      {cannotUndo && !isAlone && <span className="counts muted">no undo</span>}
+    </li>
+  );
+}
+
+function whyNoUndo({ count, cannotUndoCount }: FileChanges): string {
+  if (count === 1) {
+    return 'Undo is unavailable: its earlier contents were not kept.';
+  }
+  return cannotUndoCount === 1
+    ? 'Undo is unavailable for one file: its earlier contents were not kept.'
+    : `Undo is unavailable for ${cannotUndoCount.toLocaleString()} files: their earlier contents were not kept.`;
+}
