@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { addAnswers } from '../../src/ledger/attribution';
 import { groupByArtifact } from '../../src/ledger/folds/fold';
@@ -7,6 +8,7 @@ import { Identity } from '../../src/ledger/identity';
 import { Ledger } from '../../src/ledger/ledger';
 import type { Interaction } from '../../src/ledger/record';
 import { openSqliteStore } from '../../src/ledger/sqlite/sqlite-store';
+import { addFileCounts } from '../../src/ledger/turn-changes';
 import { OWNER } from '../../src/room/authors';
 import { Chat, Site, until } from '../support/room';
 import { DIST, tempFolder } from '../support/sandbox';
@@ -20,6 +22,10 @@ async function liveThrough(site: Site): Promise<Chat> {
     await chat.settle(await chat.request(), decision);
     await chat.ending(turn);
   }
+  writeFileSync(site.file('notes.txt'), 'from outside\n');
+  const conflicting = await chat.send('write notes.txt goodbye');
+  await chat.settle(await chat.request(), 'allow');
+  await chat.ending(conflicting);
   await chat.ask('die');
   await chat.ask(...Array.from({ length: 120 }, (_, n) => `read notes.txt\nsay step ${n}`));
   const stopped = await chat.send('run node --eval 1');
@@ -55,7 +61,8 @@ describe('the ledger is the only state', () => {
 
     const rebuilt = await site.chat();
 
-    expect(new Set(live.rows.map((row) => row.kind)).size).toBe(7);
+    expect(new Set(live.rows.map((row) => row.kind)).size).toBe(8);
+    expect(live.endings.filter(({ fileCount }) => fileCount === 1)).toHaveLength(2);
     expect(rebuilt.hasEarlier).toBe(true);
     expect(JSON.stringify(await allPages(rebuilt))).toBe(JSON.stringify(live.rows));
     expect(JSON.stringify(rebuilt.view)).toBe(liveView);
@@ -70,9 +77,8 @@ describe('the ledger is the only state', () => {
     for (let digit = 0; digit < 20; digit++) {
       const key = (record: Interaction) => record.hash.slice(digit);
       const shuffled = records.toSorted((a, b) => key(a).localeCompare(key(b)));
-      expect(JSON.stringify(addAnswers(foldFromNothing(shuffled), shuffled))).toBe(
-        JSON.stringify(live.rows),
-      );
+      const rows = addFileCounts(addAnswers(foldFromNothing(shuffled), shuffled), shuffled);
+      expect(JSON.stringify(rows)).toBe(JSON.stringify(live.rows));
     }
   });
 });

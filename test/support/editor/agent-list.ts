@@ -1,6 +1,6 @@
 import type { Locator } from 'playwright-core';
 import { vi } from 'vitest';
-import type { RoomClient } from '../../../src/room/client';
+import type { RoomClient, RoomOptions } from '../../../src/room/client';
 import { openRoom } from '../../../src/room/room';
 import { DIST } from '../sandbox';
 import type { Editor } from './editor';
@@ -17,8 +17,17 @@ export async function inRoom<Value>(
   task: (room: RoomClient) => Value | Promise<Value>,
   home = editor.quipuHome,
 ): Promise<Value> {
+  const room = await openRoom(roomOptions(editor, folder, home));
+  try {
+    return await task(room);
+  } finally {
+    await room.close();
+  }
+}
+
+export function roomOptions(editor: Editor, folder: string, home = editor.quipuHome): RoomOptions {
   const ignore = (): undefined => undefined;
-  const room = await openRoom({
+  return {
     folder,
     home,
     dist: DIST,
@@ -26,12 +35,7 @@ export async function inRoom<Value>(
     setting: (key) => editor.server.settings[key],
     repositorySettings: () => [],
     log: { info: ignore, warn: ignore, trace: ignore },
-  });
-  try {
-    return await task(room);
-  } finally {
-    await room.close();
-  }
+  };
 }
 
 /** The agent list, read by what it tells a screen reader. */
