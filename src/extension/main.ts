@@ -26,6 +26,7 @@ import { Rooms } from './rooms/rooms';
 import { registerTeam } from './team/register';
 import { Terminals } from './team/terminals';
 import { AgentTree } from './tree/agent-tree';
+import { registerWhy } from './why/register';
 import { registerWriting } from './writing/register';
 
 let close: (() => Promise<void>) | undefined;
@@ -70,6 +71,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerBench(rooms, terminals, forms),
     registerPersonas(rooms),
     registerInspect({ rooms, panels, terminals, tree }),
+    registerWhy({ rooms, panels, extension: context }),
     registerWriting(rooms, panels, services),
   );
   // VS Code disposes subscriptions without waiting for `deactivate`, and closing rooms still log.

@@ -95,7 +95,7 @@ test('ask tells of a conflict that its turn causes, and timeline of how it ends'
   const shell = new Shell();
   shell.configure({ 'quipu.permissions': { preset: 'bypass' } });
   writeFileSync(shell.file('a.txt'), lines('one two'));
-  const room = await shell.open();
+  const room = await shell.join();
   const ada = await (await Member.add(room, 'Ada')).start();
   const run = shell.start(
     'ask',
@@ -125,7 +125,7 @@ test('ask tells when the owner’s edit overrides its agent’s', async () => {
   shell.configure({ 'quipu.permissions': { preset: 'bypass' } });
   const file = shell.file('a.txt');
   writeFileSync(file, 'old\n');
-  const room = await shell.open();
+  const room = await shell.join();
   const run = shell.start('ask', `read a.txt\nsay Ready\nuntil go\n${put('a.txt', 'agent\n')}`);
   await run.shows('Ready');
   await room.run({ type: 'beginSave', file, base: btoa('old\n'), typed: btoa('owner\n') });

@@ -6,13 +6,17 @@ import { columnForReading } from './column';
 import { readOnlyDocument } from './read-only';
 
 /** Shows a change as the agent gave it, whatever the file holds now. Both sides are read-only. */
-export async function openDiff(diff: Diff, extension: vscode.ExtensionContext): Promise<void> {
+export async function openDiff(
+  diff: Diff,
+  extension: vscode.ExtensionContext,
+  label = 'agent’s edit',
+): Promise<void> {
   const name = visibleText(path.basename(diff.path));
   await vscode.commands.executeCommand(
     'vscode.diff',
     readOnlyDocument(name, diff.oldText ?? '', extension),
     readOnlyDocument(name, diff.newText, extension),
-    `${name} (agent’s edit)`,
+    `${name} (${label})`,
     { viewColumn: columnForReading() },
   );
 }

@@ -1,6 +1,7 @@
 import { describeCall } from '../../ledger/call-name';
 import type { Edit } from '../../ledger/files/parts';
 import { foldAll } from '../../ledger/folds/fold';
+import { compare, type Position } from '../../ledger/folds/order';
 import { toolFold } from '../../ledger/folds/tool';
 import { readAll } from '../../ledger/reader';
 import { understand, type Entry, type Interaction } from '../../ledger/record';
@@ -51,16 +52,16 @@ function inReadingOrder(entries: Entry[], start: string): Entry[] {
 async function callSteps(
   { store, checkouts }: Sources,
   names: Names,
-  { actor, patch: { call: id, scope } }: Edit,
+  { actor, patch: { call: id } }: Edit,
   chain: Entry[],
 ): Promise<Step[]> {
   const records = id === undefined ? [] : await readAll(store, { artifacts: [id] });
   const [request] = records;
   const call = foldAll(toolFold, records)?.call;
-  if (!request || !call || id === undefined || scope === undefined) {
+  if (!request || !call) {
     return [];
   }
-  const row = { scope, id };
+  const row = rowOf(request, chain);
   const sentence = `${names.of(actor)} called ${describeCall(call, checkouts.root)}.`;
   // After a restart, the approval is that of the same call in an earlier turn.
   const earlier = chain
@@ -93,12 +94,12 @@ function approvalAmong(names: Names, records: Interaction[]): Pick<Step, 'senten
 /** Anything at which the chain ends is a prompt, even if this version has no words for it. */
 async function promptSteps(names: Names, entry: Entry, chain: Entry[]): Promise<Step[]> {
   const record = understand(entry);
-  const { verb, actor, channel, target } = entry;
+  const { verb, actor, channel } = entry;
   const step = { kind: 'prompt', record: recordOf(entry) } as const;
   if (record?.verb === 'mail.sent') {
     const sentence = `${names.of(actor)} wrote to ${names.ofAgent(record.patch.to)}:`;
     const call = chain.find(({ hash }) => entry.caused_by.includes(hash));
-    const row = call && { scope: call.channel, id: call.target.artifact };
+    const row = call && rowOf(call, chain);
     return [{ ...step, sentence, quote: record.patch.content, row }];
   }
   if (record?.verb === 'channel.message' || record?.verb === 'message.edited') {
@@ -106,7 +107,7 @@ async function promptSteps(names: Names, entry: Entry, chain: Entry[]): Promise<
       (other) => other.verb === 'message.edited' && other.caused_by.includes(entry.hash),
     );
     const sentence = `${names.of(actor)} asked ${await names.ofAgentIn(channel)}:`;
-    const row = { scope: channel, id: target.artifact };
+    const row = rowOf(entry, chain);
     return isReplaced ? [] : [{ ...step, sentence, quote: record.patch.text, row }];
   }
   return reasonsFor(entry).length === 0
@@ -114,6 +115,13 @@ async function promptSteps(names: Names, entry: Entry, chain: Entry[]): Promise<
     : [];
 }
 
-function recordOf({ hash, time }: Entry): Step['record'] {
+/** A row begins with the first record of its call or message. */
+function rowOf(entry: Entry, chain: Entry[]): Step['row'] {
+  const id = entry.target.artifact;
+  const [first = entry] = chain.filter(({ target }) => target.artifact === id).sort(compare);
+  return { scope: entry.channel, id, position: recordOf(first) };
+}
+
+function recordOf({ hash, time }: Entry): Position {
   return { hash, time };
 }

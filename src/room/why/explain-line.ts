@@ -35,6 +35,9 @@ export async function explainLine(sources: Sources, question: LineQuestion): Pro
     return { path: name, line, steps: [note(DENIED)] };
   }
   const shown = path.basename(question.file);
+  if (Buffer.byteLength(question.text ?? '') > LONGEST_TEXT_BYTES) {
+    throw new Error(`${shown} ${TOO_LONG}`);
+  }
   const lines = question.text === undefined ? readLines(file) : splitLines(question.text);
   const text = lines[line - 1];
   if (text === undefined) {

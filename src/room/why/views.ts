@@ -1,4 +1,4 @@
-import type { Hash } from '../../ledger/record';
+import type { Position } from '../../ledger/folds/order';
 
 /** Why a line is in a file. */
 export interface LineAnswer {
@@ -13,16 +13,16 @@ export interface LineAnswer {
 }
 
 export interface Step {
-  /** A `note` has no record of its own to go on from. */
+  /** A `choice` is the owner's in a conflict. A `note` is what no one record says. */
   kind: 'edit' | 'call' | 'approval' | 'prompt' | 'choice' | 'note';
   sentence: string;
   /** The words of a prompt. */
   quote?: string;
   /** Whether it is about a later edit, which only moved, reformatted or restored the line. */
   isLater?: boolean;
-  record?: { hash: Hash; time: number };
+  record?: Position;
   /** Where a conversation shows it. */
-  row?: { scope: string; id: string };
+  row?: { scope: string; id: string; position: Position };
   /** For an edit: the name that the file had then. */
   path?: string;
 }

@@ -1,0 +1,80 @@
+import * as vscode from 'vscode';
+import type { LineAnswer, Step } from '../../room/why/views';
+import { visibleText } from '../../webview/shared/visible-text';
+import { describeAge } from '../history/age';
+import type { Rooms } from '../rooms/rooms';
+import { roomOf } from './room-of';
+
+const LONGEST_TEXT = 240;
+
+interface Answers {
+  version: number;
+  byLine: Map<number, Promise<LineAnswer>>;
+}
+
+/** The short form. It only asks a room that is open anyway, and each line only once. */
+export class WhyHover implements vscode.HoverProvider, vscode.Disposable {
+  #answers = new WeakMap<vscode.TextDocument, Answers>();
+  readonly #registrations: vscode.Disposable;
+
+  constructor(private readonly rooms: Rooms) {
+    this.#registrations = vscode.Disposable.from(
+      vscode.languages.registerHoverProvider({ scheme: 'file' }, this),
+      rooms.onNews(({ news }) => {
+        // For every file: through a link or a rename, an answer may rest on one of another name.
+        if (news.type === 'fileChanged') {
+          this.#answers = new WeakMap();
+        }
+      }),
+    );
+  }
+
+  async provideHover(
+    document: vscode.TextDocument,
+    { line }: vscode.Position,
+  ): Promise<vscode.Hover | undefined> {
+    const answer = await this.#answerFor(document, line + 1)?.catch(() => undefined);
+    // That nothing is known of a line is not worth a hover.
+    return answer?.steps[0]?.kind === 'edit'
+      ? new vscode.Hover(shortForm(answer.steps), document.lineAt(line).range)
+      : undefined;
+  }
+
+  dispose(): void {
+    this.#registrations.dispose();
+  }
+
+  #answerFor(document: vscode.TextDocument, line: number): Promise<LineAnswer> | undefined {
+    const status = roomOf(this.rooms, document.uri)?.status;
+    if (status?.state !== 'open') {
+      return undefined;
+    }
+    const { version, uri } = document;
+    const known = this.#answers.get(document);
+    const answers: Answers = known?.version === version ? known : { version, byLine: new Map() };
+    const answer =
+      answers.byLine.get(line) ??
+      status.client.run({ type: 'whyLine', file: uri.fsPath, line, text: document.getText() });
+    answers.byLine.set(line, answer);
+    this.#answers.set(document, answers);
+    return answer;
+  }
+}
+
+/** Who wrote it, the prompt at the far end of the chain, and who touched it last. */
+function shortForm(steps: Step[]): vscode.MarkdownString {
+  const prompt = steps.findLast(({ kind, isLater }) => kind === 'prompt' && !isLater);
+  const paragraphs = steps
+    .filter((step) => step === prompt || ['edit', 'choice', 'note'].includes(step.kind))
+    .flatMap(({ kind, sentence, quote, record }) => [
+      literal(kind === 'edit' && record ? `${sentence} (${describeAge(record.time)})` : sentence),
+      ...(quote ? [`> ${literal(quote.trim())}`] : []),
+    ]);
+  return new vscode.MarkdownString(paragraphs.join('\n\n'));
+}
+
+/** `appendText` would leave an address a link. */
+function literal(text: string): string {
+  const start = text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text;
+  return visibleText(start).replace(/[!-/:-@[-`{-~]/g, '\\$&');
+}

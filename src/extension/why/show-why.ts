@@ -1,0 +1,91 @@
+import path from 'node:path';
+import * as vscode from 'vscode';
+import * as z from 'zod';
+import type { Step } from '../../room/why/views';
+import { visibleText } from '../../webview/shared/visible-text';
+import type { Panels } from '../panel/panels';
+import { pickText } from '../permissions/pick-text';
+import { openDiff } from '../reading/open-diff';
+import type { FolderRoom } from '../rooms/folder-room';
+import type { Rooms } from '../rooms/rooms';
+import { showError } from '../show-error';
+import { roomOf } from './room-of';
+import { stepItems, type StepItem } from './step-items';
+
+export interface WhyParts {
+  rooms: Rooms;
+  panels: Panels;
+  extension: vscode.ExtensionContext;
+}
+
+/** What the gutter's menu passes. */
+const gutterSchema = z.object({ uri: z.instanceof(vscode.Uri), lineNumber: z.int().positive() });
+
+/** Lists the chain behind the line at the cursor, or behind the one whose number was clicked. */
+export async function showWhy(parts: WhyParts, clicked: unknown): Promise<void> {
+  const { document, line } = await lineInQuestion(clicked);
+  const { fsPath } = document.uri;
+  const name = path.basename(fsPath);
+  await parts.rooms.opened();
+  const room = roomOf(parts.rooms, document.uri);
+  if (!room?.exists) {
+    throw new Error(`No agent has worked around ${name}, so Quipu has no history of it.`);
+  }
+  const client = await room.open();
+  const { steps } = await client.run({
+    type: 'whyLine',
+    file: fsPath,
+    line,
+    text: document.getText(),
+  });
+
+  const pick = vscode.window.createQuickPick<StepItem>();
+  pick.title = pickText(`Why is ${name}:${line} here?`);
+  pick.placeholder = steps.some(canOpen)
+    ? 'Choose an edit to see its diff, or a call or a message to open its conversation'
+    : visibleText(document.lineAt(line - 1).text.trim());
+  pick.items = stepItems(steps);
+  pick.matchOnDetail = true;
+  pick.onDidAccept(() => {
+    const step = pick.selectedItems[0]?.step;
+    pick.hide();
+    if (step) {
+      openStep(parts, room, step).catch(showError);
+    }
+  });
+  pick.onDidHide(() => void pick.dispose());
+  pick.show();
+}
+
+async function lineInQuestion(
+  clicked: unknown,
+): Promise<{ document: vscode.TextDocument; line: number }> {
+  const gutter = gutterSchema.safeParse(clicked).data;
+  const editor = vscode.window.activeTextEditor;
+  const document = gutter ? await vscode.workspace.openTextDocument(gutter.uri) : editor?.document;
+  if (document?.uri.scheme !== 'file') {
+    throw new Error('Put the cursor on a line of a file first.');
+  }
+  return { document, line: gutter?.lineNumber ?? (editor?.selection.active.line ?? 0) + 1 };
+}
+
+function canOpen({ row, path: file }: Step): boolean {
+  return row !== undefined || file !== undefined;
+}
+
+async function openStep(parts: WhyParts, room: FolderRoom, step: Step): Promise<void> {
+  const { row, record } = step;
+  if (row) {
+    const { scope, id, position } = row;
+    await parts.panels.show({ room: room.id, scope }, { kind: 'row', id, position });
+  } else if (record && step.path !== undefined) {
+    const client = await room.open();
+    const { before, after } = await client.run({
+      type: 'readEdit',
+      path: step.path,
+      edit: record.hash,
+    });
+    const diff = { path: step.path, oldText: before, newText: after };
+    await openDiff(diff, parts.extension, `edit ${record.hash.slice(0, 10)}`);
+  }
+}

@@ -1,0 +1,38 @@
+import * as vscode from 'vscode';
+import type { Step } from '../../room/why/views';
+import { describeAge } from '../history/age';
+import { pickText } from '../permissions/pick-text';
+
+export interface StepItem extends vscode.QuickPickItem {
+  /** Absent for a separator. */
+  step?: Step;
+}
+
+const ICONS: Record<Step['kind'], string> = {
+  edit: 'diff',
+  call: 'tools',
+  approval: 'shield',
+  prompt: 'comment',
+  choice: 'git-merge',
+  note: 'info',
+};
+
+/** More than a row of the list has room for. */
+const LONGEST_DETAIL = 300;
+
+export function stepItems(steps: Step[]): StepItem[] {
+  const firstLater = steps.find(({ isLater }) => isLater);
+  const separator = { label: 'last touched', kind: vscode.QuickPickItemKind.Separator };
+  return steps.flatMap((step) => (step === firstLater ? [separator, itemOf(step)] : itemOf(step)));
+}
+
+function itemOf(step: Step): StepItem {
+  const { kind, sentence, quote, record } = step;
+  return {
+    step,
+    label: pickText(sentence.slice(0, LONGEST_DETAIL)),
+    description: record && describeAge(record.time),
+    detail: quote && pickText(quote.trim().slice(0, LONGEST_DETAIL)),
+    iconPath: new vscode.ThemeIcon(ICONS[kind]),
+  };
+}
