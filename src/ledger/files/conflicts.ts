@@ -2,7 +2,8 @@ import { sha256 } from '../hash';
 import type { Hash } from '../record';
 import type { Content } from './content';
 import type { FileHistory, Ruling } from './history';
-import { regionOf, withHeirs, type Hunk, type Region } from './parts';
+import { byId, regionOf, withHeirs, type Hunk, type Region } from './parts';
+import { Selection } from './selection';
 import { contentIn, linesIn, type Version } from './version';
 
 /** Drafts of the same lines, between which no rank decides. */
@@ -26,20 +27,15 @@ export interface Draft {
   content: Content;
 }
 
+/** More clashes than this are two rewrites of the file, and one choice settles them all. */
+const MOST_CONFLICTS = 20;
+
 /** In the order of the file. */
 export function conflictsOf(history: FileHistory): Conflict[] {
-  const { current } = history;
-  return clustersOf(current).map((hunks) => {
-    const region = regionOf(hunks);
-    const drafts = sidesOf(hunks, current).map((side): Draft => {
-      const isShown = side.every((hunk) => !current.losses.has(hunk));
-      const version = isShown ? current : history.after(rulingFor(hunks, side));
-      const hash = side[0]?.edit.hash ?? '';
-      return { hash, hunks: side, isShown, content: contentIn(version, region) };
-    });
-    const id = sha256(hunks.map((hunk) => hunk.id).join()).slice(0, 16);
-    return { id, region, line: linesIn(current, region).from + 1, drafts };
-  });
+  const clusters = clustersOf(history.current);
+  return (clusters.length > MOST_CONFLICTS ? [clusters.flat()] : clusters).map((hunks) =>
+    conflictOf(history, [...new Set(hunks)].sort(byId)),
+  );
 }
 
 /** Keeps the hunks of one draft, or none, and drops all others of the conflict. */
@@ -49,12 +45,35 @@ export function rulingFor(all: Hunk[], kept: Hunk[]): Ruling & { verb: 'merge.re
   return { verb: 'merge.resolve', patch: { parents: [], keeps: [...keeps], drops } };
 }
 
-/** Each held hunk with all that stands in its way. Those with no line between them are one. */
+function conflictOf(history: FileHistory, hunks: Hunk[]): Conflict {
+  const { current } = history;
+  const sides = sidesOf(hunks, current).map((side) => {
+    const isShown = side.every((hunk) => !current.losses.has(hunk));
+    return { side, isShown, version: isShown ? current : history.after(rulingFor(hunks, side)) };
+  });
+  // A draft may bring more with it: what it is built on, or what had lost to the one it displaces.
+  const region = regionOf([
+    ...hunks,
+    ...sides.flatMap(({ version }) => differing(current, version)),
+  ]);
+  return {
+    id: sha256(hunks.map(({ id }) => id).join()).slice(0, 16),
+    region,
+    line: linesIn(current, region).from + 1,
+    drafts: sides.map(({ side, isShown, version }) => ({
+      hash: side[0]?.edit.hash ?? '',
+      hunks: side,
+      isShown,
+      content: contentIn(version, region),
+    })),
+  };
+}
+
+/** Each winner with the hunks that it holds back. Those with no line between them are one. */
 function clustersOf(version: Version): Hunk[][] {
   const stands = (hunk: Hunk): boolean => !version.losses.has(hunk);
-  const clashes = [...version.losses]
-    .filter(([, { kind }]) => kind === 'conflict')
-    .map(([hunk, { to }]) => [hunk, ...withHeirs(to, stands)])
+  const clashes = [...heldBack(version)]
+    .map(([winner, held]) => [...held, ...withHeirs([winner], stands)])
     .map((hunks) => ({ hunks, ...linesIn(version, regionOf(hunks)) }))
     .sort((a, b) => a.from - b.from);
 
@@ -68,18 +87,43 @@ function clustersOf(version: Version): Hunk[][] {
       clusters.push({ hunks: new Set(hunks), to });
     }
   }
-  return clusters.map(({ hunks }) => [...hunks].sort((a, b) => (a.id < b.id ? -1 : 1)));
+  return clusters.map(({ hunks }) => [...hunks]);
 }
 
-/** What the file shows is one side, and what it does not is a side for each author. */
+function heldBack({ losses }: Version): Map<Hunk, Hunk[]> {
+  const byWinner = new Map<Hunk, Hunk[]>();
+  for (const [hunk, { kind, to }] of losses) {
+    for (const winner of kind === 'conflict' ? to : []) {
+      const held = byWinner.get(winner) ?? [];
+      held.push(hunk);
+      byWinner.set(winner, held);
+    }
+  }
+  return byWinner;
+}
+
+/**
+ * What the file shows is one side, and what it does not is a side for each author. An author whose
+ * hunks cannot stand together has several.
+ */
 function sidesOf(hunks: Hunk[], { losses }: Version): Hunk[][] {
-  const sides = new Map<string, Hunk[]>();
+  const sides: { key: string; selection: Selection; hunks: Hunk[] }[] = [];
   for (const hunk of hunks) {
     const { actor, patch } = hunk.edit;
     const key = losses.has(hunk) ? `${actor} ${patch.scope ?? ''}` : 'shown';
-    const side = sides.get(key) ?? [];
-    side.push(hunk);
-    sides.set(key, side);
+    const side = sides.find((each) => each.key === key && each.selection.offer(hunk));
+    if (side) {
+      side.hunks.push(hunk);
+    } else {
+      const selection = new Selection();
+      selection.offer(hunk);
+      sides.push({ key, selection, hunks: [hunk] });
+    }
   }
-  return [...sides.values()];
+  return sides.map((side) => side.hunks);
+}
+
+/** The hunks that stand in only one of the two. */
+function differing({ losses: one }: Version, { losses: other }: Version): Hunk[] {
+  return [...one.keys(), ...other.keys()].filter((hunk) => one.has(hunk) !== other.has(hunk));
 }

@@ -24,7 +24,8 @@ export function conform(base: Content, written: Content): Content {
 
 /** Both sets of lines, without the differences that such a round trip makes. */
 export function comparable(base: string[], written: string[]): [string[], string[]] {
-  const isDamaged = written.some((line) => line.includes(UNREADABLE));
+  const isDamaged =
+    written.some((line) => line.includes(UNREADABLE)) && !written.some(hasStrayBytes);
   const plain = (line: string): string =>
     withEnding(isDamaged && hasStrayBytes(line) ? encodeLine(line).toString() : line, '\n');
   return [base.map(plain), written.map(plain)];
@@ -47,7 +48,7 @@ export function withEnding(line: string, ending: string): string {
 /** Makes a new line fit the file. A writer that has kept the file's endings knows what it does. */
 function adapterFor(base: string[], written: string[]): (line: string) => string {
   const ending = usualEnding(base);
-  const keepsEndings = usualEnding(written) === ending || base.length === 0;
+  const keepsEndings = usualEnding(written) === ending || !base[0]?.endsWith('\n');
   const wantsLegacy = isLegacy(base);
   return (line) => {
     const ended = keepsEndings ? line : withEnding(line, ending);

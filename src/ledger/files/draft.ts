@@ -2,16 +2,16 @@ import { isDeepStrictEqual } from 'node:util';
 import { sha256 } from '../hash';
 import { isSameContent, type Content } from './content';
 import type { FileHistory } from './history';
-import { diffLines, type Difference } from './line-diff';
-import type { Line } from './parts';
+import { diffLines, originsOf, type Difference } from './line-diff';
+import { rootOf, type Line } from './parts';
 import type { EditPatch, Form, HunkPatch } from './patches';
-import type { Version } from './version';
+import { ended, type Version } from './version';
 import type { Insertion } from './weave';
 
 /** The part of an edit that says what changes. */
 export type Delta = Pick<
   EditPatch,
-  'parents' | 'missed' | 'root' | 'isWhole' | 'hunks' | 'client' | 'update'
+  'parents' | 'missed' | 'hidden' | 'root' | 'isWhole' | 'hunks' | 'client' | 'update'
 >;
 
 interface Plan {
@@ -41,11 +41,12 @@ export function draftEdit(
   const parents = history.lineage.heads;
   // No author writes twice on the same parents.
   const client = parseInt(sha256(JSON.stringify([actor, parents])).slice(0, 12), 16);
-  const rootEdit = formLine?.hunk.edit;
+  const hidden = hiddenBy(plans, base, missed);
   return {
     parents,
     missed: missed.length > 0 ? missed : undefined,
-    root: rootEdit?.patch.isWhole ? rootEdit.hash : rootEdit?.patch.root,
+    hidden: hidden.length > 0 ? hidden : undefined,
+    root: formLine && rootOf(formLine.hunk.edit),
     isWhole: (!isByLine && plans.length > 0) || undefined,
     hunks: plans.map(patchOf),
     client,
@@ -60,8 +61,9 @@ function planWhole({ formLine, lines, content: old }: Version, content: Content)
     : [{ removes, form: content.form, adds: content.lines }];
 }
 
-function planByLine(formLine: Line, { lines, content: old }: Version, content: Content): Plan[] {
-  const plans = diffLines(old.lines, content.lines)
+function planByLine(formLine: Line, base: Version, content: Content): Plan[] {
+  const { lines, content: old } = base;
+  const plans = diffLines(textsToDiff(base, content.lines), content.lines)
     .flatMap(byLine)
     .map(({ from, to, newFrom, newTo }): Plan => {
       const adds = content.lines.slice(newFrom, newTo);
@@ -72,6 +74,31 @@ function planByLine(formLine: Line, { lines, content: old }: Version, content: C
   return isDeepStrictEqual(old.form, content.form)
     ? plans
     : [{ removes: [formLine], form: content.form, adds: [] }, ...plans];
+}
+
+/**
+ * The merge lends an ending to a line that has none and is not the last. That line counts as
+ * unchanged only if the new text would lend it the same.
+ */
+function textsToDiff({ lines, content }: Version, next: string[]): string[] {
+  const own = lines.map(({ text }) => text);
+  if (isDeepStrictEqual(own, content.lines)) {
+    return own;
+  }
+  const origins = originsOf(content.lines, next);
+  const outcome = ended(next.map((line, index) => own[origins[index] ?? -1] ?? line));
+  return isDeepStrictEqual(outcome, next) ? content.lines : own;
+}
+
+/** The hunks that are left out of `base` and touch the same lines as the plans. */
+function hiddenBy(plans: Plan[], { losses }: Version, missed: string[]): string[] {
+  const linesOf = ({ removes, between }: Pick<Plan, 'removes' | 'between'>): unknown[] =>
+    between ?? removes;
+  const touched = new Set(losses.size > 0 ? plans.flatMap(linesOf) : []);
+  const named = new Set(missed);
+  return [...losses.keys()]
+    .filter((hunk) => !named.has(hunk.id) && linesOf(hunk).some((line) => touched.has(line)))
+    .map(({ id }) => id);
 }
 
 /** Where lines are replaced one for one, each is a hunk: a clash on one then costs no other. */
@@ -88,9 +115,8 @@ function byLine(difference: Difference): Difference[] {
   }));
 }
 
-function insertionOf({ removes: [first], form, adds, between }: Plan): Insertion {
-  const count = adds.length + (form ? 1 : 0);
-  return { count, line: first ?? between?.[1], replaces: first !== undefined };
+function insertionOf({ removes, form, adds, between }: Plan): Insertion {
+  return { count: adds.length + (form ? 1 : 0), replaces: removes[0], between };
 }
 
 function patchOf({ removes, form, adds, between }: Plan): HunkPatch {

@@ -1,7 +1,18 @@
 import type { Hash } from '../record';
-import { hunksOf, overlap } from './hunks';
+import { hunksOf } from './hunks';
 import { Lineage } from './lineage';
-import { hunkId, idsOf, isMark, type Edit, type FileRecord, type Hunk, type Mark } from './parts';
+import { overlapsBetween } from './overlap';
+import {
+  hunkId,
+  idsOf,
+  isMark,
+  type Edit,
+  type FileRecord,
+  type Hunk,
+  type Line,
+  type Mark,
+} from './parts';
+import type { LineId } from './patches';
 import { judge, type Standings } from './verdict';
 import { versionOf, type Version } from './version';
 import { Weave } from './weave';
@@ -67,14 +78,21 @@ export class FileHistory {
     return record ? this.hunks(idsOf(record)) : [];
   }
 
+  /** Skips an edit that does not fit the history which it follows. */
   #addEdit(edit: Edit, strangers: FileRecord[]): void {
-    const { client, update, root, missed = [] } = edit.patch;
-    const hunks = hunksOf(edit, this.weave, root ? this.#hunks.get(hunkId(root, 0)) : undefined);
-    if (!hunks || this.weave.has(client)) {
+    const { client, update, missed = [], hidden = [] } = edit.patch;
+    const root = edit.patch.root ? this.#hunks.get(hunkId(edit.patch.root, 0)) : undefined;
+    // Whether these have come yet differs from one machine to the next.
+    const foreign = new Set(strangers.map(({ hash }) => hash));
+    const find = (id: LineId): Line | undefined => {
+      const line = this.weave.find(id);
+      return line && !foreign.has(line.hunk.edit.hash) ? line : undefined;
+    };
+    const hunks = hunksOf(edit, find, root);
+    const lines = hunks?.flatMap(({ adds }) => adds) ?? [];
+    if (!hunks || !this.weave.add({ client, update, lines }, find)) {
       return;
     }
-    const lines = hunks.flatMap(({ adds }) => adds);
-    this.weave.add(client, update, lines);
     for (const hunk of hunks) {
       this.#hunks.set(hunk.id, hunk);
       hunk.basis.forEach(({ heirs }) => heirs.push(hunk));
@@ -83,7 +101,8 @@ export class FileHistory {
         removers.push(hunk);
       }
     }
-    this.#uncompared.push([hunks, this.hunks([...missed, ...strangers.flatMap(idsOf)])]);
+    const unseen = [...missed, ...hidden, ...strangers.flatMap(idsOf)];
+    this.#uncompared.push([hunks, this.hunks(unseen)]);
   }
 
   #oppose(one: Hunk, other: Hunk): void {
@@ -95,9 +114,7 @@ export class FileHistory {
   #version(unseen: string[], rulings: Ruling[]): Version {
     const weave = this.weave.lines();
     for (const [hunks, others] of this.#uncompared.splice(0)) {
-      for (const other of others) {
-        hunks.filter((hunk) => overlap(hunk, other)).forEach((hunk) => this.#oppose(hunk, other));
-      }
+      overlapsBetween(hunks, others).forEach(([one, other]) => this.#oppose(one, other));
     }
     const left = new Set(unseen);
     const marks = this.lineage.sorted(this.#marks).filter(({ hash }) => !left.has(hash));
@@ -126,6 +143,8 @@ export class FileHistory {
           break;
       }
     }
-    return { contested: this.#contested, withdrawn, chosen };
+    const knew: Standings['knew'] = ({ edit }, other) =>
+      !edit.patch.missed && !this.lineage.since([edit.hash]).includes(other.edit);
+    return { contested: this.#contested, withdrawn, chosen, knew };
   }
 }

@@ -1,4 +1,5 @@
 import { diffArrays } from 'diff';
+import { anchorsOf, type Match } from './anchors';
 
 /** The old lines from `from` up to `to` give way to the new ones from `newFrom` up to `newTo`. */
 export interface Difference {
@@ -8,7 +9,7 @@ export interface Difference {
   newTo: number;
 }
 
-/** Myers takes the square of this in time. Past it, all between the first and last change is one. */
+/** Myers takes the square of this in time. Past it, the text is split at lines that are unique. */
 const MOST_MOVES = 1500;
 
 export function diffLines(old: string[], next: string[]): Difference[] {
@@ -22,9 +23,8 @@ export function diffLines(old: string[], next: string[]): Difference[] {
     tail++;
   }
   const end: Match = [old.length - tail, next.length - tail];
-  const matches = matchLines(old.slice(start, end[0]), next.slice(start, end[1])).map(
-    ([index, newIndex]): Match => [start + index, start + newIndex],
-  );
+  const [left, right] = [old.slice(start, end[0]), next.slice(start, end[1])];
+  const matches = shifted(matchLines(left, right) ?? matchByAnchors(left, right), [start, start]);
 
   const differences: Difference[] = [];
   let [from, newFrom] = [start, start];
@@ -53,10 +53,28 @@ export function originsOf(old: string[], next: string[]): (number | undefined)[]
   return origins;
 }
 
-type Match = [index: number, newIndex: number];
+function matchByAnchors(old: string[], next: string[]): Match[] {
+  const anchors = anchorsOf(old, next);
+  const ends: Match[] = anchors.length > 0 ? [...anchors, [old.length, next.length]] : [];
+  let start: Match = [0, 0];
+  const matches = ends.flatMap((end) => {
+    const inside = matchLines(old.slice(start[0], end[0]), next.slice(start[1], end[1]));
+    const found = [...shifted(inside ?? [], start), end];
+    start = [end[0] + 1, end[1] + 1];
+    return found;
+  });
+  return matches.slice(0, -1);
+}
 
-/** A line that only one side has cannot match. Leaving those out makes a rewrite cheap to diff. */
-function matchLines(old: string[], next: string[]): Match[] {
+function shifted(matches: Match[], [by, newBy]: Match): Match[] {
+  return matches.map(([index, newIndex]) => [index + by, newIndex + newBy]);
+}
+
+/**
+ * Undefined if that takes too long. A line that only one side has cannot match, and leaving those
+ * out makes a rewrite cheap to diff.
+ */
+function matchLines(old: string[], next: string[]): Match[] | undefined {
   const left = indexesAlsoIn(old, next);
   const right = indexesAlsoIn(next, old);
   const parts = diffArrays(left, right, {
@@ -71,7 +89,7 @@ function matchLines(old: string[], next: string[]): Match[] {
     }
     position += added ? 0 : value.length;
   }
-  return matches;
+  return parts && matches;
 }
 
 function indexesAlsoIn(lines: string[], others: string[]): number[] {

@@ -1,8 +1,17 @@
+import { bisect } from './bisect';
 import { comparable } from './conform';
 import type { Content } from './content';
 import type { FileHistory } from './history';
 import { diffLines } from './line-diff';
-import { idsOf, isMark, type FileRecord, type Hunk, type Mark, type Region } from './parts';
+import {
+  idsOf,
+  isMark,
+  type FileRecord,
+  type Hunk,
+  type Line,
+  type Mark,
+  type Region,
+} from './parts';
 import type { Version } from './version';
 
 /** How far back an editor's text is looked for. */
@@ -25,10 +34,10 @@ export function wipedOut(
   content: Content,
 ): string[] {
   const regions = unread.length > 0 ? changedRegions(before, content) : [];
+  const isChanged = ({ place }: Line): boolean =>
+    place > (regions[bisect(regions, ({ to }) => to <= place)]?.from ?? Infinity);
   const isHit = ({ adds, removes }: Hunk): boolean =>
-    (adds.length > 0 ? adds : removes).some(({ place }) =>
-      regions.some(({ from, to }) => place > from && place < to),
-    );
+    (adds.length > 0 ? adds : removes).some(isChanged);
   return unread.flatMap((record) => {
     if (isMark(record)) {
       return history.hunks(targetsOf(record)).some(isHit) ? [record.hash] : [];

@@ -54,6 +54,10 @@ export function hunkId(edit: Hash, index: number): string {
   return `${edit}/${index}`;
 }
 
+export function byId(a: Hunk, b: Hunk): number {
+  return a.id < b.id ? -1 : 1;
+}
+
 export function standingOf({ role, patch }: Edit): Standing {
   if (isOutside(patch)) {
     return 'outside';
@@ -63,6 +67,11 @@ export function standingOf({ role, patch }: Edit): Standing {
 
 export function isOutside({ source }: EditPatch): boolean {
   return source === 'outside' || source === 'baseline';
+}
+
+/** The whole edit that began the file which this edit changes. */
+export function rootOf({ hash, patch }: Edit): Hash | undefined {
+  return patch.isWhole ? hash : patch.root;
 }
 
 export function isMark(record: FileRecord): record is Mark {
@@ -91,15 +100,20 @@ export function regionOf(hunks: Hunk[]): Region {
   return region;
 }
 
-export function isWithin({ place }: Line, { from, to }: Region): boolean {
-  return place >= from && place <= to;
-}
-
 /** The hunks, with all that is built on them and passes the test. */
 export function withHeirs(hunks: Iterable<Hunk>, counts?: (heir: Hunk) => boolean): Set<Hunk> {
   const found = new Set(hunks);
   for (const { heirs } of found) {
     heirs.filter(counts ?? Boolean).forEach((heir) => found.add(heir));
+  }
+  return found;
+}
+
+/** The hunks, with all that they are built on and that passes the test. */
+export function withBasis(hunks: Iterable<Hunk>, counts: (basis: Hunk) => boolean): Set<Hunk> {
+  const found = new Set(hunks);
+  for (const { basis } of found) {
+    basis.filter(counts).forEach((each) => found.add(each));
   }
   return found;
 }

@@ -50,6 +50,8 @@ const editSchema = z.object({
   source: z.enum(['baseline', 'tool', 'shell', 'saved', 'typed', 'resolution', 'outside']),
   /** The hunks, undos and resolutions among its ancestors that its author had not seen. */
   missed: z.array(z.string()).optional(),
+  /** The hunks by its changes that its author's version left out. They may come back. */
+  hidden: hunks.optional(),
   /** The latest whole edit that its author had seen. */
   root: hash.optional(),
   /** Its one hunk replaces everything: it creates or deletes the file, or that is not text. */

@@ -9,10 +9,13 @@ const STRAY = /[\uf780-\uf7ff]/g;
 const HIGH = /[\u0080-\u00ff]/g;
 const NOT_ASCII = /[\u0080-\uffff]/g;
 
-/** The likeliest meaning of each such byte. A wrong guess shows wrongly, and still maps back. */
-const GUESSES = new TextDecoder('windows-1252').decode(
-  Uint8Array.from({ length: 0x80 }, (_, index) => 0x80 + index),
-);
+/**
+ * The likeliest meaning of each such byte: Windows-1252, which some releases of Node decode as
+ * Latin-1. A wrong guess shows wrongly, and still maps back.
+ */
+const GUESSES =
+  '€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ' +
+  String.fromCharCode(...Array.from({ length: 0x60 }, (_, index) => 0xa0 + index));
 
 export function hasStrayBytes(text: string): boolean {
   return text.search(STRAY) !== -1;
@@ -41,7 +44,7 @@ export function readable(text: string): string {
 /** Whether the lines are in an encoding of one byte for each character. */
 export function isLegacy(lines: string[]): boolean {
   const special = lines.filter((line) => line.search(NOT_ASCII) !== -1);
-  return special.length > 0 && special.every(hasStrayBytes);
+  return special.every(hasStrayBytes) && special.some((line) => !isUtf8(encodeLine(line)));
 }
 
 /** The reverse of `readable`. Undefined if such a file has no byte for one of the characters. */

@@ -1,6 +1,7 @@
+import { bisect } from './bisect';
 import { usualEnding } from './conform';
 import { UNKNOWN, type Content } from './content';
-import { isWithin, type Hunk, type Line, type Region } from './parts';
+import { rootOf, type Hunk, type Line, type Region } from './parts';
 import type { Loss } from './verdict';
 
 /** The file as some set of its hunks makes it. */
@@ -20,15 +21,18 @@ export function versionOf(weave: Line[], losses: Map<Hunk, Loss>): Version {
   const shown = weave.filter(({ hunk, removers }) => stands(hunk) && !removers.some(stands));
   const formLine = shown.find(({ form }) => form);
   const form = formLine?.form ?? UNKNOWN.form;
-  const lines = form.type === 'text' ? shown.filter((line) => !line.form) : [];
+  const root = form.type === 'text' && formLine && rootOf(formLine.hunk.edit);
+  // An undo may bring back lines of a file that has since been deleted or replaced as a whole.
+  const lines = shown.filter((line) => !line.form && rootOf(line.hunk.edit) === root);
   const texts = ended(lines.map(({ text }) => text));
   return { losses, formLine, lines, content: { form, lines: texts } };
 }
 
 /** The lines of a region, as the indexes from `from` up to `to`. */
 export function linesIn({ lines }: Version, region: Region): { from: number; to: number } {
-  const from = lines.filter(({ place }) => place < region.from).length;
-  return { from, to: from + lines.filter((line) => isWithin(line, region)).length };
+  const from = bisect(lines, ({ place }) => place < region.from);
+  const to = bisect(lines, ({ place }) => place <= region.to);
+  return { from, to: Math.max(from, to) };
 }
 
 export function contentIn(version: Version, region: Region): Content {
@@ -37,7 +41,7 @@ export function contentIn(version: Version, region: Region): Content {
 }
 
 /** A line that was the last may have no ending, and another edit may have put one after it. */
-function ended(lines: string[]): string[] {
+export function ended(lines: string[]): string[] {
   return lines.map((line, index) =>
     index === lines.length - 1 || line.endsWith('\n') ? line : line + usualEnding(lines),
   );

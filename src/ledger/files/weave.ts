@@ -1,6 +1,7 @@
 import * as Y from 'yjs';
 import type { Line } from './parts';
 import type { LineId } from './patches';
+import { isSound } from './update';
 
 /**
  * Each line is two characters of a Yjs text, and the second is its place. What replaces the line
@@ -8,11 +9,18 @@ import type { LineId } from './patches';
  */
 const PAIR = '()';
 
-/** `count` new lines, in the place of `line` or above it. Without a line, they go at the end. */
+/** `count` new lines, in the place of a line or between two. With neither, they go at the end. */
 export interface Insertion {
   count: number;
-  line: Line | undefined;
-  replaces: boolean;
+  replaces?: Line;
+  between?: [Line, Line | undefined];
+}
+
+/** The lines of one edit, with the update that gives them their places. */
+export interface Thread {
+  client: number;
+  update: string;
+  lines: Line[];
 }
 
 /** Every line that a file has ever had, in the one order that Yjs gives on every machine. */
@@ -26,18 +34,22 @@ export class Weave {
   /** The place of each line's first character. */
   readonly #openings = new Map<number, number[]>();
 
-  has(client: number): boolean {
-    return this.#byClient.has(client);
-  }
-
   find([client, index]: LineId): Line | undefined {
     return this.#byClient.get(client)?.[index];
   }
 
-  add(client: number, update: string, lines: Line[]): void {
+  /** False if the update is not what it should be. It may lean on the lines that `find` gives. */
+  add({ client, update, lines }: Thread, find: Weave['find']): boolean {
+    const bytes = Buffer.from(update, 'base64');
+    const length = lines.length * PAIR.length;
+    const has = (id: Y.ID): boolean => find([id.client, indexOf(id.clock)]) !== undefined;
+    if (this.#byClient.has(client) || !isSound(bytes, { client, length, has })) {
+      return false;
+    }
     this.#byClient.set(client, lines);
-    this.#updates.push(Buffer.from(update, 'base64'));
+    this.#updates.push(bytes);
     this.#order = undefined;
+    return true;
   }
 
   /** Also brings the `place` of each up to date. */
@@ -53,9 +65,9 @@ export class Weave {
   insert(client: number, insertions: Insertion[]): string {
     this.lines();
     const end = this.#text.length;
-    const indexes = insertions.map(({ line, replaces }) => {
-      return line ? (replaces ? line.place : this.#openingOf(line)) : end;
-    });
+    const indexes = insertions.map(({ replaces, between }) =>
+      between?.[1] ? this.#gapBetween(between[0], between[1]) : replaces?.place,
+    );
     let update = '';
     const keep = (bytes: Uint8Array): void => {
       update = Buffer.from(bytes).toString('base64');
@@ -72,6 +84,17 @@ export class Weave {
     this.#doc.off('update', keep);
     this.#order = undefined;
     return update;
+  }
+
+  /** Above all that `below` has replaced, so that it is also above any other draft of that line. */
+  #gapBetween(above: Line, below: Line): number {
+    let gap = above.place + 1;
+    let line: Line | undefined = below;
+    while (line && this.#openingOf(line) > above.place) {
+      gap = this.#openingOf(line);
+      line = line.hunk.removes[0];
+    }
+    return gap;
   }
 
   #openingOf({ id: [client, index] }: Line): number {
@@ -91,7 +114,7 @@ export class Weave {
       const openings = this.#openings.get(id.client) ?? [];
       this.#openings.set(id.client, openings);
       for (let clock = id.clock; clock < id.clock + length; clock++, place++) {
-        const index = Math.floor(clock / PAIR.length);
+        const index = indexOf(clock);
         const line = lines?.[index];
         if (clock % PAIR.length === 0) {
           openings[index] = place;
@@ -103,4 +126,9 @@ export class Weave {
     }
     return order;
   }
+}
+
+/** The line that a character belongs to, among those of its edit. */
+function indexOf(clock: number): number {
+  return Math.floor(clock / PAIR.length);
 }

@@ -1,0 +1,135 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { wipedOut } from '../../src/ledger/files/missed';
+import { Replica, words, type Author } from './support/replica';
+import { check } from './support/runs';
+import { anyAuthor } from './support/simulator';
+
+const RUNS = 300;
+const WRITERS = 3;
+
+/** What one of the writers does to a line of the first text, or in the gap above it. */
+interface Slot {
+  writer: number;
+  kind: 'keep' | 'insert' | 'replace';
+  /** How many lines it writes there. A replacement with none deletes. */
+  count: number;
+}
+
+const slots = fc.array(
+  fc.record<Slot>({
+    writer: fc.nat(WRITERS - 1),
+    kind: fc.constantFrom('keep', 'insert', 'replace'),
+    count: fc.nat(3),
+  }),
+  { minLength: 1, maxLength: 12, size: 'max' },
+);
+
+/** The model: the text with the changes of some writers, as of one of their edits. */
+function modelOf(all: Slot[], writers: number[], round = 'v1'): string {
+  const parts = all.flatMap(({ writer, kind, count }, index) => {
+    // An insertion in the last slot is at the end of the file.
+    const own = index === all.length - 1 && kind === 'insert' ? [] : [`line${index}`];
+    const added = Array.from({ length: count }, (_, step) => `${round}.${index}.${step}`);
+    if (kind === 'keep' || !writers.includes(writer)) {
+      return own;
+    }
+    return kind === 'insert' ? [...added, ...own] : added;
+  });
+  return parts.join(' ');
+}
+
+/** The writers work on machines of their own, or on one from a stale read. */
+function madeBy(authors: Author[], all: Slot[], deliver: 'replicas' | 'stale'): Replica {
+  const replica = Replica.startingWith(words(modelOf(all, [])));
+  const forks = authors.map((_, writer) => replica.fork(`home${writer}`));
+  authors.forEach((author, writer) => {
+    const content = words(modelOf(all, [writer]));
+    if (deliver === 'replicas') {
+      forks[writer].edit(author, content);
+      replica.receive(forks[writer].records);
+    } else {
+      const { history, records } = replica;
+      replica.edit(author, content, wipedOut(history, records.slice(1), history.current, content));
+    }
+  });
+  return replica;
+}
+
+describe('edits that do not overlap', () => {
+  const authors = fc.array(anyAuthor, { minLength: WRITERS, maxLength: WRITERS });
+
+  test.each(['replicas', 'stale'] as const)('all survive, in order (%s)', (deliver) => {
+    const property = fc.property(authors, slots, (who, all) => {
+      const replica = madeBy(who, all, deliver);
+
+      expect(replica.words).toBe(modelOf(all, [0, 1, 2]));
+      expect(replica.losses).toEqual([]);
+    });
+    check(RUNS, property);
+  });
+
+  test('all survive when each writer goes on to change its own lines', () => {
+    const property = fc.property(authors, slots, (who, all) => {
+      const replica = Replica.startingWith(words(modelOf(all, [])));
+      const forks = who.map((_, writer) => replica.fork(`home${writer}`));
+      forks.forEach((fork, writer) => {
+        fork.edit(who[writer], words(modelOf(all, [writer])));
+        fork.edit(who[writer], words(modelOf(all, [writer], 'v2')));
+        replica.receive(fork.records);
+      });
+
+      expect(replica.words).toBe(modelOf(all, [0, 1, 2], 'v2'));
+    });
+    check(RUNS, property);
+  });
+
+  test('come out one by one, and leave the others', () => {
+    const property = fc.property(authors, slots, fc.nat(WRITERS - 1), (who, all, undone) => {
+      const replica = madeBy(who, all, 'replicas');
+      const hunks = replica.history.hunksOf(replica.records[undone + 1].hash);
+      replica.undo(hunks.map(({ id }) => id));
+
+      const others = [0, 1, 2].filter((writer) => writer !== undone);
+      expect(replica.words).toBe(modelOf(all, others));
+    });
+    check(RUNS, property);
+  });
+});
+
+describe('edits of the same lines', () => {
+  test('go to the owner, then a human, then an agent, and only those lines are lost', () => {
+    const RANKED: Author[] = ['owner', 'hana', 'ada'];
+    const wishes = fc.array(fc.subarray(RANKED), { minLength: 1, maxLength: 10 });
+    const order = fc.shuffledSubarray(RANKED, { minLength: RANKED.length });
+    const property = fc.property(wishes, order, (lines, writers) => {
+      const textOf = (among: Author[]) =>
+        lines.map((all, index) => `${all.find((each) => among.includes(each)) ?? 'line'}${index}`);
+      const replica = Replica.startingWith(words(textOf([]).join(' ')));
+      const missed: string[] = [];
+      for (const writer of writers) {
+        missed.push(...replica.edit(writer, words(textOf([writer]).join(' ')), [...missed]));
+      }
+
+      expect(replica.words).toBe(textOf(RANKED).join(' '));
+      expect(replica.losses).toEqual(lines.flatMap((all) => all.slice(1).map(() => 'overridden')));
+    });
+    check(RUNS, property);
+  });
+
+  test('come once when several writers make the same change', () => {
+    const property = fc.property(fc.array(anyAuthor, { minLength: 2 }), slots, (who, all) => {
+      const replica = Replica.startingWith(words(modelOf(all, [])));
+      const forks = who.map((_, index) => replica.fork(`home${index}`));
+      const same = modelOf(all, [0, 1]);
+      forks.forEach((fork, index) => {
+        fork.edit(who[index], words(same));
+        replica.receive(fork.records);
+      });
+
+      expect(replica.words).toBe(same);
+      expect(replica.conflicts).toEqual([]);
+    });
+    check(RUNS, property);
+  });
+});
