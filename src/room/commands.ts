@@ -7,6 +7,7 @@ import { placeSchema } from '../ledger/verbs';
 import type { Explanation } from '../policy/finding';
 import { fileCommandSchemas, type FileResults } from './files/commands';
 import { inspectCommandSchemas, type InspectResults } from './inspect/commands';
+import { reviewCommandSchemas, type ReviewResults } from './review/commands';
 import { teamCommandSchemas, type TeamResults } from './team/commands';
 import { whyCommandSchemas, type WhyResults } from './why/commands';
 
@@ -18,6 +19,7 @@ export const commandSchema = z.discriminatedUnion('type', [
   ...teamCommandSchemas,
   ...inspectCommandSchemas,
   ...fileCommandSchemas,
+  ...reviewCommandSchemas,
   ...whyCommandSchemas,
   /** Opens a conversation with `agent`, or else with the room's agent of a type, added if need be. */
   z.object({
@@ -117,7 +119,7 @@ export type CommandOf<Type extends Command['type']> = {
   [Each in Command as Each['type']]: Each;
 }[Type];
 
-interface Results extends TeamResults, InspectResults, FileResults, WhyResults {
+interface Results extends TeamResults, InspectResults, FileResults, ReviewResults, WhyResults {
   newConversation: { scope: string };
   /** `turn` comes back in the turn's `EndingRow`. */
   send: { turn: string };

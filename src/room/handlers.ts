@@ -7,6 +7,7 @@ import { search } from './history/search';
 import { makeInspectHandlers } from './inspect/handlers';
 import { recordConsent } from './permissions/launch-consent';
 import { revokeRule } from './permissions/remembering';
+import { makeReviewHandlers } from './review/handlers';
 import { changeScope, checkedTitle } from './scopes';
 import { makeTeamHandlers } from './team/handlers';
 import { folderOf } from './team/lookup';
@@ -20,6 +21,7 @@ export function makeHandlers(room: WholeRoom): Handlers {
     ...makeTeamHandlers(room),
     ...makeInspectHandlers(room),
     ...makeFileHandlers(room),
+    ...makeReviewHandlers(room),
     ...makeWhyHandlers(room),
     async newConversation({ agent, agentType, skipsStartup }) {
       const id = agent ?? (await lifecycle.agentOfType(agentType));
