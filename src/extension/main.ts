@@ -22,6 +22,7 @@ import { notifyOfRuleProblems } from './permissions/problem-notifier';
 import { registerPersonas } from './personas/manage';
 import { showPullRequests } from './pull-requests/show-pull-requests';
 import { register } from './register-command';
+import { registerReview } from './review/register';
 import { Rooms } from './rooms/rooms';
 import { registerTeam } from './team/register';
 import { Terminals } from './team/terminals';
@@ -72,6 +73,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerPersonas(rooms),
     registerInspect({ rooms, panels, terminals, tree }),
     registerWhy({ rooms, panels, extension: context }),
+    registerReview(context, rooms, log),
     registerWriting(rooms, panels, services),
   );
   // VS Code disposes subscriptions without waiting for `deactivate`, and closing rooms still log.

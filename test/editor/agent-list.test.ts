@@ -100,6 +100,7 @@ describe('a team', () => {
       'Bench Agent...',
       'Open In...',
       'Inspect Agent',
+      'Review Changes...',
       'Restart Agent',
       'Restart with New Conversation',
       'Remove Agent',
@@ -107,12 +108,18 @@ describe('a team', () => {
     const without = (...items: string[]) => forOwners.filter((item) => !items.includes(item));
     expect(await list.menuOf('Bob')).toEqual(forOwners);
     expect(await list.menuOf('Ada')).toEqual(without('Move Agent Up'));
-    expect(await list.menuOf('Pal')).toEqual(['Edit Agent...', 'Open In...', 'Remove Agent']);
+    expect(await list.menuOf('Pal')).toEqual([
+      'Edit Agent...',
+      'Open In...',
+      'Review Changes...',
+      'Remove Agent',
+    ]);
     expect(await list.menuOf('Term')).toEqual(
       without(
         'New Conversation',
         'Fork Agent...',
         'Move Agent Down',
+        'Review Changes...',
         'Restart with New Conversation',
       ),
     );

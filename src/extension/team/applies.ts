@@ -16,6 +16,7 @@ export function agentCommandsFor(located: LocatedAgent, terminals: Terminals): s
     selectAgent: true,
     editAgent: true,
     openIn: true,
+    reviewChanges: talks,
     removeAgent: true,
     continueDelivery: agent.mail.held > 0,
   };

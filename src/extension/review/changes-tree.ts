@@ -1,0 +1,97 @@
+import path from 'node:path';
+import * as vscode from 'vscode';
+import type { BlockState } from '../../ledger/files/blocks';
+import type { BlockView, ListedFile } from '../../room/review/views';
+import { visibleText } from '../../webview/shared/visible-text';
+import type { Desk } from './desk';
+import type { Target } from './target';
+import { actionsOn, actionsOnAll, describeBlock, describeFile } from './wording';
+
+export const VIEW_ID = 'quipu.changes';
+
+/** With more files, the list is easier to read folded. */
+const MOST_UNFOLDED = 8;
+
+const ICONS: Record<BlockState, [icon: string, color?: string]> = {
+  open: ['diff'],
+  kept: ['check', 'testing.iconPassed'],
+  undone: ['discard', 'disabledForeground'],
+  conflict: ['warning', 'list.warningForeground'],
+  overridden: ['circle-slash', 'disabledForeground'],
+  declined: ['circle-slash', 'disabledForeground'],
+  twin: ['copy', 'disabledForeground'],
+};
+
+type Row = Target & { path: string; file: ListedFile };
+
+/** The Changes view: the files of the review, each with its blocks. */
+export class ChangesTree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
+  readonly #changes = new vscode.EventEmitter<undefined>();
+  readonly onDidChangeTreeData = this.#changes.event;
+  readonly #view = vscode.window.createTreeView(VIEW_ID, { treeDataProvider: this });
+  readonly #registrations: vscode.Disposable;
+
+  constructor(private readonly desk: Desk) {
+    const watch = desk.onDidChange(() => this.#render());
+    this.#registrations = vscode.Disposable.from(watch, this.#view, this.#changes);
+  }
+
+  async getChildren(row?: Row): Promise<Row[]> {
+    if (row) {
+      const changes = row.review.changesOf(row.path) ?? (await row.review.read(row.path));
+      return changes?.blocks.map((block) => ({ ...row, block })) ?? [];
+    }
+    const { review } = this.desk;
+    return review?.list.files.map((file) => ({ review, path: file.path, file })) ?? [];
+  }
+
+  getTreeItem(row: Row): vscode.TreeItem {
+    const item = row.block ? blockItem(row.block) : fileItem(row);
+    const id = JSON.stringify([row.review.address, row.path, row.block?.hunks[0]]);
+    const command = { command: 'quipu.review.open', title: 'Open', arguments: [row] };
+    return { ...item, id, command };
+  }
+
+  dispose(): void {
+    this.#registrations.dispose();
+  }
+
+  #render(): void {
+    const { author = '', topic, files } = this.desk.review?.list ?? {};
+    this.#view.description = visibleText([author, topic].filter(Boolean).join(': '));
+    this.#view.message = author !== '' && files?.length === 0 ? 'No files were changed.' : '';
+    this.#changes.fire(undefined);
+  }
+}
+
+function fileItem({ review, file }: Row): vscode.TreeItem {
+  const changes = review.changesOf(file.path);
+  const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
+  const folder = path.posix.dirname(file.path).replace(/^\.$/, '');
+  const waiting = changes?.delay === undefined ? '' : 'not written yet';
+  const facts = [describeFile(file, changes?.blocks), waiting].filter(Boolean).join(' · ');
+  return {
+    ...labelled(path.posix.basename(file.path), [folder, facts].filter(Boolean).join(' · ')),
+    tooltip: [file.path, facts, changes?.delay ?? ''].filter(Boolean).map(visibleText).join('\n'),
+    resourceUri: vscode.Uri.file(file.file),
+    iconPath: vscode.ThemeIcon.File,
+    collapsibleState: review.list.files.length > MOST_UNFOLDED ? Collapsed : Expanded,
+    contextValue: actionsOnAll(changes?.blocks).join(' '),
+  };
+}
+
+function blockItem(block: BlockView): vscode.TreeItem {
+  const [icon, color] = ICONS[block.state];
+  const facts = describeBlock(block);
+  return {
+    ...labelled(`Line ${block.line}`, [facts, block.summary].filter(Boolean).join(' · ')),
+    tooltip: [block.summary, facts].map(visibleText).join('\n'),
+    iconPath: new vscode.ThemeIcon(icon, color ? new vscode.ThemeColor(color) : undefined),
+    contextValue: actionsOn(block).join(' '),
+  };
+}
+
+function labelled(name: string, details: string): vscode.TreeItem {
+  const [label, description] = [visibleText(name), visibleText(details)];
+  return { label, description, accessibilityInformation: { label: `${label}, ${description}` } };
+}
