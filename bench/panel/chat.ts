@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Frame, Locator } from 'playwright-core';
 import type { TurnTimes, TypingTimes } from './probes/main';
-import { median } from './report';
+import { median } from '../report';
 import { settle, type BenchWindow } from './window';
 
 const QUIPU = '#root textarea[aria-label="Message"]';

@@ -1,6 +1,6 @@
 import { Chat } from './chat';
 import type { TypingTimes } from './probes/main';
-import { median, type Figure } from './report';
+import { median, type Figure } from '../report';
 import { Team } from './team';
 import type { BenchWindow } from './window';
 

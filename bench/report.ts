@@ -7,6 +7,8 @@ export interface Figure {
 }
 
 const NAME_WIDTH = 62;
+/** With fewer, a percentile is just the largest. */
+const MANY_SAMPLES = 20;
 
 export function median(values: number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
@@ -20,12 +22,18 @@ export function holds({ samples, limit }: Figure): boolean {
 
 export function describe(figure: Figure): string {
   const { name, samples, unit = 'ms', limit } = figure;
-  const [least, most] = [Math.min(...samples), Math.max(...samples)].map(Math.round);
   const outcome = holds(figure) ? 'holds' : 'MISSES';
   return [
     name.padEnd(NAME_WIDTH),
     `${Math.round(median(samples))} ${unit}`.padStart(10),
-    `(${least} to ${most})`.padEnd(16),
+    `(${spreadOf(samples)})`.padEnd(16),
     limit === undefined ? '' : `${outcome} ${Math.round(limit)} ${unit}`,
   ].join('  ');
+}
+
+function spreadOf(samples: number[]): string {
+  const sorted = samples.map(Math.round).sort((a, b) => a - b);
+  return samples.length < MANY_SAMPLES
+    ? `${sorted[0]} to ${sorted.at(-1)}`
+    : `90% under ${sorted[Math.ceil(samples.length * 0.9) - 1]}`;
 }
