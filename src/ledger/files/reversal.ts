@@ -1,7 +1,7 @@
 import { netChangeOf, opponentsOf, type Block } from './blocks';
 import { canRestore } from './content';
 import type { FileHistory, Ruling } from './history';
-import { overlap } from './hunks';
+import { overlapsBetween } from './overlap';
 import type { Hunk } from './parts';
 
 export type Direction = 'undo' | 'redo';
@@ -65,13 +65,13 @@ function stopOf(
   const { losses } = history.current;
   const counts = (other: Hunk): boolean =>
     !chosen.has(other) && (!losses.has(other) || losses.get(other)?.kind === 'conflict');
-  const later = hunksAfter(history, block).filter(counts);
-  const others = block.hunks.flatMap((hunk) => {
-    const bound = direction === 'undo' ? hunk.heirs : [...hunk.rivals];
-    // Lines that only go away can meet no hunk but their heirs.
-    const bringsBack = direction === 'redo' || hunk.removes.length > 0;
-    return [...bound.filter(counts), ...later.filter((each) => bringsBack && overlap(hunk, each))];
-  });
+  const bound = block.hunks.flatMap((hunk) => [
+    ...(direction === 'undo' ? hunk.heirs : hunk.rivals),
+  ]);
+  // Lines that only go away can meet no hunk but their heirs.
+  const returning = block.hunks.filter(({ removes }) => direction === 'redo' || removes.length > 0);
+  const crossed = overlapsBetween(returning, hunksAfter(history, block).filter(counts)).flat();
+  const others = [...bound, ...crossed].filter(counts);
   return others.length > 0 ? { block, reason: 'overlap', others } : undefined;
 }
 
