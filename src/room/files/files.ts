@@ -138,7 +138,10 @@ export class Files {
   }
 
   async #sweep(touched: Set<TrackedFile>, named: string[] = [], onlyThese = false): Promise<void> {
-    const changes = new Map<string, Sighting['change']>(named.map((file) => [file, {}]));
+    // That a command names a file is no sign that it has changed it.
+    const changes = new Map<string, Sighting['change']>(
+      named.map((file) => [file, this.suspects.editsOf(file).length > 0 ? {} : undefined]),
+    );
     for (const [folder, checkout] of onlyThese ? [] : this.checkouts.watched) {
       const { files, switched } = await checkout.takeChanges();
       if (switched) {

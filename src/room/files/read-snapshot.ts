@@ -1,4 +1,5 @@
-import { lstatSync, readFileSync, readlinkSync } from 'node:fs';
+import { lstatSync, readFileSync, readlinkSync, realpathSync } from 'node:fs';
+import path from 'node:path';
 import { codeOf } from '../../common/errors';
 import { ABSENT, LARGEST_KEPT_BYTES, type Snapshot } from '../../ledger/files/snapshot';
 
@@ -8,6 +9,11 @@ const MISSING: unknown[] = ['ENOENT', 'ENOTDIR'];
 export function readSnapshot(file: string): Snapshot {
   try {
     const stats = lstatSync(file);
+    // Behind a link that has replaced its folder lies some other file.
+    const folder = path.dirname(file);
+    if (realpathSync.native(folder).toLowerCase() !== folder.toLowerCase()) {
+      return ABSENT;
+    }
     if (stats.isSymbolicLink()) {
       return { type: 'link', target: readlinkSync(file) };
     }

@@ -1,11 +1,10 @@
-import { isSameContent, type Content } from '../../ledger/files/content';
-import { conform } from '../../ledger/files/conform';
-import { lackingOnDisk, wipedOut } from '../../ledger/files/missed';
-import { isOutside, type FileRecord } from '../../ledger/files/parts';
+import type { Content } from '../../ledger/files/content';
+import { isMark, type FileRecord } from '../../ledger/files/parts';
 import type { Ledger } from '../../ledger/ledger';
 import { readLatest } from '../../ledger/reader';
 import { ROOM_CHANNEL, type Hash } from '../../ledger/record';
 import { spellsOut, textFor } from './call-files';
+import { missedByWriter } from './stale-write';
 import { runsGit, type Suspect } from './suspects';
 import type { TrackedFile } from './tracked-file';
 
@@ -34,48 +33,47 @@ export async function missedByCall(
   { content, isMove }: { content: Content; isMove: boolean },
 ): Promise<string[]> {
   const { history, file, path } = tracked;
-  const lacking = lackingOnDisk(history);
   const asOf = suspect.asOf.get(file);
-  const onDisk = history.without(lacking);
   const isWhole = !isMove && replacesAll(suspect, file, content);
   const reading = isWhole ? await lastReading(ledger, suspect, path) : undefined;
-  if (isWhole && !reading) {
-    // It knows what it has written, and may write from that again.
-    noteReading(ledger, suspect, path, asOf ?? history.lineage.heads);
-  }
   // Some edit tools work out the new text before they ask, and the owner may take long to answer.
   const seen = reading ?? (isWhole || suspect.record.call.kind === 'edit' ? asOf : undefined);
-  // Without the bytes of every version, there is only the last one to keep.
-  if (!seen || [content, onDisk.content].some(({ form }) => form.type === 'huge')) {
-    return lacking;
+  const unread = seen ? history.lineage.since(seen).filter((each) => !isBaseline(each)) : [];
+  const isNew = (record: FileRecord): boolean => isNews(record, suspect);
+  const missed = missedByWriter(history, unread, isNew, content);
+
+  // It knows what it has written, and may write from that again.
+  if (isWhole && content.form.type === 'text') {
+    const hasCaughtUp = missed.length === 0 && unread.some(isNew);
+    if (hasCaughtUp || !reading) {
+      noteReading(ledger, suspect, path, hasCaughtUp ? tracked.heads : (asOf ?? tracked.heads));
+    }
   }
-  const unread = history.lineage.since(seen).filter((record) => isNews(record, suspect));
-  const wiped = wipedOut(history, unread, onDisk, content);
-  const missed = [...new Set([...lacking, ...wiped])];
-  return repeatsItself(tracked, missed, content) ? lacking : missed;
+  return missed;
 }
 
 function replacesAll(suspect: Suspect, file: string, { form, lines }: Content): boolean {
-  return form.type === 'text'
-    ? spellsOut(textFor(suspect.record.call, file), lines)
-    : !runsGit(suspect);
+  const { call } = suspect.record;
+  if (form.type === 'text') {
+    return spellsOut(textFor(call, file), lines);
+  }
+  if (call.kind === 'edit') {
+    // A text that is too long to merge has no lines to look for in the call.
+    return form.type !== 'binary' || Buffer.byteLength(textFor(call, file)) * 2 > form.size;
+  }
+  // A command that does not name the file may be a generator, or not have changed it at all.
+  return suspect.files.includes(file) && !runsGit(suspect);
+}
+
+function isBaseline({ verb, patch }: FileRecord): boolean {
+  return verb === 'workspace.edit' && patch.source === 'baseline';
 }
 
 /** It knows of its own edits, and was told with its prompt what the owner had decided before. */
 function isNews(record: FileRecord, { writer, since }: Suspect): boolean {
   return record.verb === 'workspace.edit'
-    ? record.patch.source !== 'baseline' && record.patch.scope !== writer.scope
-    : record.time >= since;
-}
-
-/** After `git checkout` has taken a change back, an agent that writes it again means to. */
-function repeatsItself({ history }: TrackedFile, missed: string[], content: Content): boolean {
-  const hunks = history.hunks(missed);
-  if (hunks.length === 0 || !hunks.every(({ edit }) => isOutside(edit.patch))) {
-    return false;
-  }
-  const base = history.without(missed).content;
-  return isSameContent(base, conform(base, content));
+    ? record.patch.scope !== writer.scope
+    : isMark(record) && record.time >= since;
 }
 
 async function lastReading(

@@ -43,11 +43,15 @@ export class Suspects {
     suspect.claim?.release();
   }
 
-  /** `checkout` is the folder of the one that holds the file. */
-  behind(file: string, checkout: string | undefined): Suspicion | undefined {
-    const edits = [...this.#all].filter(
+  editsOf(file: string): Suspect[] {
+    return [...this.#all].filter(
       ({ record, files }) => record.call.kind === 'edit' && files.includes(file),
     );
+  }
+
+  /** `checkout` is the folder of the one that holds the file. */
+  behind(file: string, checkout: string | undefined): Suspicion | undefined {
+    const edits = this.editsOf(file);
     const naming = this.#commands.filter(
       ({ record, files }) => files.includes(file) || mentions(record.call, file),
     );
