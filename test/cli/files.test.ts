@@ -96,12 +96,12 @@ test('ask tells of a conflict that its turn causes, and timeline of how it ends'
   shell.configure({ 'quipu.permissions': { preset: 'bypass' } });
   writeFileSync(shell.file('a.txt'), lines('one two'));
   const room = await shell.join();
-  const ada = await (await Member.add(room, 'Ada')).start();
   const run = shell.start(
     'ask',
     `read a.txt\nsay Ready\nuntil go\n${put('a.txt', lines('one mine'))}`,
   );
   await run.shows('Ready');
+  const ada = await (await Member.add(room, 'Ada')).start();
   await ada.ask(replace('a.txt', 'two', 'ada'));
   writeFileSync(shell.file('go'), '');
 

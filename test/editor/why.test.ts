@@ -58,15 +58,15 @@ describe('why is this line here?', () => {
     await expect
       .poll(chain)
       .toEqual([
-        'scripted wrote this line.',
-        'scripted called Edit(bill.txt).',
-        'You allowed it in the panel.',
-        'You asked scripted:',
+        'scripted wrote this line',
+        'scripted called Edit(bill.txt)',
+        'You allowed it in the panel',
+        'You asked scripted',
       ]);
     expect(await window.pickRows('You asked').innerText()).toContain(WISH);
     await window.screenshot('why chain');
 
-    await window.pick('You asked scripted:');
+    await window.pick('You asked scripted');
     await window.panel.frame.getByText('replace bill.txt').first().waitFor();
     await window.screenshot('why message');
   });
@@ -77,7 +77,7 @@ describe('why is this line here?', () => {
     await window.command(`Quipu: ${WHY}`);
     await window.pickRows('You asked').waitFor();
     await window.screenshot('why chain light');
-    await window.pick('scripted wrote this line.');
+    await window.pick('scripted wrote this line');
 
     const diff = window.page.locator('.monaco-diff-editor .editor.modified');
     await expect.poll(() => diff.innerText()).toMatch(/rounded\stotal/);
@@ -90,8 +90,6 @@ describe('why is this line here?', () => {
     await window.openMenu(window.page.locator('.editor-instance .line-numbers', { hasText: '4' }));
     await window.chooseInMenu(WHY);
 
-    await expect
-      .poll(chain)
-      .toEqual(['This line was already there when Quipu first saw the file.']);
+    await expect.poll(chain).toEqual(['This line was already there when Quipu first saw the file']);
   });
 });

@@ -1,4 +1,4 @@
-import { symlinkSync } from 'node:fs';
+import { renameSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { lines, put, replace, Workshop } from '../support/files';
 import { until } from '../support/room';
@@ -81,17 +81,26 @@ describe('the chain', () => {
     const shop = new Workshop();
     shop.site.settings['quipu.permissions'] = { ask: ['Edit'] };
     await shop.open();
-    await shop.ada.send(put(FILE, 'hello\n'));
+    await shop.ada.send(`write ${FILE} hello`);
     const call = await shop.ada.request();
     await shop.reopen();
     await shop.ada.settle(call, 'allow');
-    await expect.poll(() => shop.edits(FILE)).toHaveLength(1);
+    await until(() => shop.ada.endings.length > 1);
 
     expect((await ask(shop, 1)).steps.map(({ sentence }) => sentence)).toEqual([
       BY_ADA,
       `Ada called Edit(${FILE}).`,
       'You allowed it in the panel.',
       'You asked Ada:',
+    ]);
+  });
+
+  test('says so when the author is uncertain', async () => {
+    const shop = await new Workshop({ 'work.sh': `echo new >${FILE}` }).open();
+    await shop.ada.ask('run sh work.sh');
+
+    expect(await gist(shop, 1)).toEqual([
+      expect.stringMatching(/^Ada probably wrote this line\. .*uncertain/),
     ]);
   });
 
@@ -120,16 +129,26 @@ describe('a line is followed', () => {
     const shop = await afterAda();
     await shop.bo.ask(`run mv ${FILE} moved.txt`);
 
-    const renamed = `Bo renamed ${FILE} to moved.txt later.`;
+    const renamed = `Bo later renamed the file from ${FILE}.`;
     expect(await gist(shop, 2, { name: 'moved.txt' })).toEqual([BY_ADA, renamed]);
     expect(await gist(shop, 1, { name: 'moved.txt' })).toEqual([BEFORE_QUIPU, renamed]);
+  });
+
+  test('through a rename that was made while Quipu was not running', async () => {
+    const shop = await afterAda();
+    await shop.reopen(() => renameSync(shop.site.file(FILE), shop.site.file('moved.txt')));
+
+    expect(await gist(shop, 2, { name: 'moved.txt' })).toEqual([
+      BY_ADA,
+      expect.stringContaining(`seems to have renamed the file from ${FILE}`),
+    ]);
   });
 
   test('through a move within the file', async () => {
     const shop = await afterAda();
     await shop.bo.ask(put(FILE, lines('one three four five TWO')));
 
-    expect(await gist(shop, 5)).toEqual([BY_ADA, 'Bo moved it later.']);
+    expect(await gist(shop, 5)).toEqual([BY_ADA, 'Bo later moved it.']);
   });
 
   test('through a formatter that splits and joins lines, recorded or not', async () => {
@@ -138,12 +157,12 @@ describe('a line is followed', () => {
     const text = "start(1);\nrun(\n  'a',\n  b,\n);\n";
     expect(await gist(shop, 4, { text })).toEqual([
       BY_ADA,
-      'Since then, a change that is not recorded yet reformatted it.',
+      'Since then, an edit that is not recorded yet changed its layout or punctuation.',
     ]);
 
     await recorded(shop, () => shop.write(FILE, text));
 
-    const reformatted = `${OUTSIDE} reformatted it later.`;
+    const reformatted = `${OUTSIDE} later changed its layout or punctuation.`;
     expect(await gist(shop, 1)).toEqual([BEFORE_QUIPU, reformatted]);
     for (const line of [2, 3, 4, 5]) {
       expect(await gist(shop, line)).toEqual([BY_ADA, reformatted]);
@@ -153,10 +172,10 @@ describe('a line is followed', () => {
   test('through a stash and its pop', async () => {
     const shop = await afterAda((early) => early.commit());
     await recorded(shop, () => shop.sh('git stash -q'));
-    expect(await gist(shop, 2)).toEqual([BEFORE_QUIPU, `${OUTSIDE} put it back later.`]);
+    expect(await gist(shop, 2)).toEqual([BEFORE_QUIPU, `${OUTSIDE} later put it back.`]);
 
     await recorded(shop, () => shop.sh('git stash pop -q'));
-    expect(await gist(shop, 2)).toEqual([BY_ADA, `${OUTSIDE} put it back later.`]);
+    expect(await gist(shop, 2)).toEqual([BY_ADA, `${OUTSIDE} later put it back.`]);
   });
 
   test('to another branch and back', async () => {
@@ -167,7 +186,7 @@ describe('a line is followed', () => {
     expect((await gist(shop, 2))[0]).toBe(BY_ADA);
 
     await shop.bo.ask(`read ${FILE}`);
-    expect(await gist(shop, 2)).toEqual([BY_ADA, `${OUTSIDE} put it back later.`]);
+    expect(await gist(shop, 2)).toEqual([BY_ADA, `${OUTSIDE} later put it back.`]);
   });
 
   test('through unsaved typing, other line endings and a link', async () => {

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { abridged } from '../../common/abridged';
 import { fileArtifact } from '../../ledger/files/patches';
 import { pathBelow } from '../../policy/path-pattern';
 import { realPath } from '../../room/permissions/real-path';
@@ -11,6 +12,9 @@ import { dateOf, quote, timeOf } from '../story/layout';
 import { indent, oneLine, withoutCarriageReturns } from '../text';
 import { printChain } from './chain';
 import type { PlaceInFile } from './place';
+
+/** The chain below has the whole of a prompt. */
+const LONGEST_QUOTE = 600;
 
 /** Prints the short answer, and under it the records that it is made from. */
 export async function whyLine(asked: Invocation, place: PlaceInFile): Promise<void> {
@@ -54,6 +58,9 @@ function describe({ kind, sentence, quote: words, record }: Step): string {
     const when = record ? `  (${dateOf(record)} ${timeOf(record)})` : '';
     return oneLine(sentence) + when;
   }
-  const lines = [oneLine(sentence), ...(words ? [quote(withoutCarriageReturns(words))] : [])];
+  const lines = [
+    oneLine(sentence),
+    ...(words ? [quote(abridged(withoutCarriageReturns(words), LONGEST_QUOTE))] : []),
+  ];
   return indent(lines.join('\n'), '  ');
 }

@@ -4,8 +4,7 @@ import { visibleText } from '../../webview/shared/visible-text';
 import { describeAge } from '../history/age';
 import type { Rooms } from '../rooms/rooms';
 import { roomOf } from './room-of';
-
-const LONGEST_TEXT = 240;
+import { opening, withoutStop } from './words';
 
 interface Answers {
   version: number;
@@ -67,14 +66,17 @@ function shortForm(steps: Step[]): vscode.MarkdownString {
   const paragraphs = steps
     .filter((step) => step === prompt || ['edit', 'choice', 'note'].includes(step.kind))
     .flatMap(({ kind, sentence, quote, record }) => [
-      literal(kind === 'edit' && record ? `${sentence} (${describeAge(record.time)})` : sentence),
-      ...(quote ? [`> ${literal(quote.trim())}`] : []),
+      literal(
+        kind === 'edit' && record
+          ? `${withoutStop(sentence)} · ${describeAge(record.time)}`
+          : sentence,
+      ),
+      ...(quote ? [`> ${literal(quote)}`] : []),
     ]);
   return new vscode.MarkdownString(paragraphs.join('\n\n'));
 }
 
 /** `appendText` would leave an address a link. */
 function literal(text: string): string {
-  const start = text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text;
-  return visibleText(start).replace(/[!-/:-@[-`{-~]/g, '\\$&');
+  return visibleText(opening(text)).replace(/[!-/:-@[-`{-~]/g, '\\$&');
 }

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { Step } from '../../room/why/views';
 import { describeAge } from '../history/age';
 import { pickText } from '../permissions/pick-text';
+import { opening, withoutStop } from './words';
 
 export interface StepItem extends vscode.QuickPickItem {
   /** Absent for a separator. */
@@ -17,9 +18,6 @@ const ICONS: Record<Step['kind'], string> = {
   note: 'info',
 };
 
-/** More than a row of the list has room for. */
-const LONGEST_DETAIL = 300;
-
 export function stepItems(steps: Step[]): StepItem[] {
   const firstLater = steps.find(({ isLater }) => isLater);
   const separator = { label: 'last touched', kind: vscode.QuickPickItemKind.Separator };
@@ -30,9 +28,9 @@ function itemOf(step: Step): StepItem {
   const { kind, sentence, quote, record } = step;
   return {
     step,
-    label: pickText(sentence.slice(0, LONGEST_DETAIL)),
+    label: pickText(opening(withoutStop(sentence))),
     description: record && describeAge(record.time),
-    detail: quote && pickText(quote.trim().slice(0, LONGEST_DETAIL)),
+    detail: quote && pickText(opening(quote)),
     iconPath: new vscode.ThemeIcon(ICONS[kind]),
   };
 }

@@ -1,10 +1,12 @@
 import { conflictsOf } from '../../ledger/files/conflicts';
 import { findLine, forebearBeforeRename, forebearOf, type Touch } from '../../ledger/files/descent';
 import type { FileHistory } from '../../ledger/files/history';
-import { standingOf, type Line } from '../../ledger/files/parts';
+import type { Line } from '../../ledger/files/parts';
 import { causesOf } from './causes';
+import { DEEDS, describeEdit } from './describe-edit';
 import { Names } from './names';
 import type { Sources } from './sources';
+import { findFormerName } from './unseen-rename';
 import type { Step } from './views';
 
 /** A line, with the edit that added it under one name of the file. */
@@ -20,8 +22,8 @@ const NO_HISTORY = 'Quipu has recorded no change to this file, so it cannot tell
 const UNRECORDED = 'This line is not recorded yet: it is unsaved, or newer than Quipu’s last look.';
 const BEFORE_QUIPU = 'This line was already there when Quipu first saw the file.';
 const MAYBE_OLDER = 'What the file held before that edit was not kept, so the line may be older.';
+const SINCE = 'Since then, an edit that is not recorded yet';
 const IN_CONFLICT = 'It is one draft of a conflict that is still open.';
-const OUTSIDE = 'An outside edit (a formatter, git or another program)';
 
 export function note(sentence: string): Step {
   return { kind: 'note', sentence };
@@ -30,27 +32,30 @@ export function note(sentence: string): Step {
 /** For the line at `index` of `texts`, which is what the asker takes the file to hold. */
 export async function stepsFor(
   sources: Sources,
-  path: string,
+  name: string,
   texts: string[],
   index: number,
 ): Promise<Step[]> {
-  const history = await sources.historyOf(path);
+  const own = await sources.historyOf(name);
+  const formerName = own.isEmpty ? await findFormerName(sources, texts) : undefined;
+  const history = formerName === undefined ? own : await sources.historyOf(formerName);
   const found = findLine(history, texts, index);
   if (!found) {
     return [note(history.isEmpty ? NO_HISTORY : UNRECORDED)];
   }
-  const latest: Stage = { path, history, line: found.line };
+  const latest: Stage = { path: formerName ?? name, history, line: found.line };
   const stages = await trace(sources, latest);
   const origin = stages.at(-1) ?? latest;
   const names = await Names.load(sources);
   const later = origin === latest ? [] : await tell(sources, names, latest);
-  const unrecorded =
-    found.touch && `Since then, a change that is not recorded yet ${deedOf(found.touch)}.`;
   return [
     ...(await tell(sources, names, origin)),
     ...stages.flatMap((stage) => choiceOf(sources, stage) ?? []),
     ...later.map((step) => ({ ...step, isLater: true })),
-    ...(unrecorded ? [note(unrecorded)] : []),
+    ...(formerName === undefined
+      ? []
+      : [note(`${SINCE} seems to have ${DEEDS.renamed} from ${formerName}.`)]),
+    ...(found.touch ? [note(`${SINCE} ${DEEDS[found.touch]}.`)] : []),
     ...(isInConflict(latest) ? [note(IN_CONFLICT)] : []),
   ];
 }
@@ -83,31 +88,10 @@ async function tell(sources: Sources, names: Names, stage: Stage): Promise<Step[
   }
   const record = { hash: edit.hash, time: edit.time };
   return [
-    { kind: 'edit', sentence: describeEdit(names, stage), record, path: stage.path },
+    { kind: 'edit', sentence: describeEdit(names, edit, stage.touch), record, path: stage.path },
     ...(removes.some(({ form }) => form?.type === 'unknown') ? [note(MAYBE_OLDER)] : []),
     ...(await causesOf(sources, names, edit)),
   ];
-}
-
-function describeEdit(names: Names, { path, line, touch }: Stage): string {
-  const { edit } = line.hunk;
-  const { source, isUncertain, movedFrom } = edit.patch;
-  const author = standingOf(edit) === 'outside' ? OUTSIDE : names.of(edit.actor);
-  const subject = isUncertain ? `${author} probably` : author;
-  const doubt = isUncertain ? ' That happened during its call, but the author is uncertain.' : '';
-  if (touch) {
-    const deed = touch === 'renamed' ? `renamed ${movedFrom} to ${path}` : deedOf(touch);
-    return `${subject} ${deed} later.${doubt}`;
-  }
-  if (source === 'resolution') {
-    return `${subject} wrote this line to resolve a conflict.`;
-  }
-  const isTyped = source === 'saved' || source === 'typed';
-  return `${subject} ${isTyped ? 'typed' : 'wrote'} this line.${doubt}`;
-}
-
-function deedOf(touch: Touch): string {
-  return touch === 'restored' ? 'put it back' : `${touch} it`;
 }
 
 function choiceOf({ owner }: Sources, { history, line }: Stage): Step | undefined {
