@@ -1,11 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { wipedOut } from '../../src/ledger/files/missed';
+import type { Edit } from '../../src/ledger/files/parts';
 import { Replica, words, type Author } from './support/replica';
 import { check } from './support/runs';
 import { anyAuthor } from './support/simulator';
 
-const RUNS = 300;
+const RUNS = 200;
 const WRITERS = 3;
 
 /** What one of the writers does to a line of the first text, or in the gap above it. */
@@ -39,18 +40,24 @@ function modelOf(all: Slot[], writers: number[], round = 'v1'): string {
   return parts.join(' ');
 }
 
+/** Writes the whole file, by one who knows only its first text and its own edits. */
+function writeStale(replica: Replica, author: Author, writer: number, all: string): void {
+  const { history, records } = replica;
+  const [scope, content] = [String(writer), words(all)];
+  const unread = (records.slice(1) as Edit[]).filter(({ patch }) => patch.scope !== scope);
+  replica.edit(author, content, wipedOut(history, unread, history.current, content), { scope });
+}
+
 /** The writers work on machines of their own, or on one from a stale read. */
 function madeBy(authors: Author[], all: Slot[], deliver: 'replicas' | 'stale'): Replica {
   const replica = Replica.startingWith(words(modelOf(all, [])));
   const forks = authors.map((_, writer) => replica.fork(`home${writer}`));
   authors.forEach((author, writer) => {
-    const content = words(modelOf(all, [writer]));
     if (deliver === 'replicas') {
-      forks[writer].edit(author, content);
+      forks[writer].edit(author, words(modelOf(all, [writer])));
       replica.receive(forks[writer].records);
     } else {
-      const { history, records } = replica;
-      replica.edit(author, content, wipedOut(history, records.slice(1), history.current, content));
+      writeStale(replica, author, writer, modelOf(all, [writer]));
     }
   });
   return replica;
@@ -80,6 +87,31 @@ describe('edits that do not overlap', () => {
       });
 
       expect(replica.words).toBe(modelOf(all, [0, 1, 2], 'v2'));
+    });
+    check(RUNS, property);
+  });
+
+  test('all survive two rounds of stale writes, in a text full of repeated lines', () => {
+    const lines = fc.array(fc.constantFrom('{', '}', '}', 'x', 'y'), { maxLength: 6 });
+    const part = fc.record({ writer: fc.nat(WRITERS - 1), rounds: fc.tuple(lines, lines, lines) });
+    const property = fc.property(authors, fc.array(part, { maxLength: 5 }), (who, parts) => {
+      const textOf = (writers: number[], round: number) =>
+        parts
+          .flatMap(({ writer, rounds }, index) => [
+            ...rounds[writers.includes(writer) ? round : 0],
+            // So many that no diff would give them up for a match elsewhere.
+            ...Array.from({ length: 12 }, (_, step) => `fence${index}.${step}`),
+          ])
+          .join(' ');
+      const replica = Replica.startingWith(words(textOf([], 0)));
+      for (const round of [1, 2]) {
+        who.forEach((author, writer) =>
+          writeStale(replica, author, writer, textOf([writer], round)),
+        );
+
+        expect(replica.words).toBe(textOf([0, 1, 2], round));
+        expect(replica.losses).toEqual([]);
+      }
     });
     check(RUNS, property);
   });

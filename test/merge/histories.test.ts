@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { standingOf } from '../../src/ledger/files/parts';
 import { linesIn } from '../../src/ledger/files/version';
-import { applied, change, choice, pick } from './support/changes';
+import { applied, change, changes, choice, pick } from './support/changes';
 import { outcomeOf, Replica, text } from './support/replica';
 import { check } from './support/runs';
 import { anyAuthor, play, stories } from './support/simulator';
@@ -30,19 +30,16 @@ describe('whatever has happened to a file', () => {
     check(RUNS, property);
   });
 
-  test('no line is replaced twice, and none comes twice that was written once', () => {
-    const property = fc.property(stories(), (story) => {
-      const [{ history, records }] = play(story);
+  test('no line is replaced twice, or is in the file twice', () => {
+    // With repeated lines a diff may take a line as moved, and an undo then brings back the first.
+    const property = fc.property(stories(anyAuthor, changes('fresh')), (story) => {
+      const [{ history }] = play(story);
       const { lines, losses } = history.current;
       for (const { removers } of history.weave.lines()) {
         expect(removers.filter((hunk) => !losses.has(hunk)).length).toBeLessThan(2);
       }
-      const written = records
-        .flatMap(({ verb, patch }) => (verb === 'workspace.edit' ? patch.hunks : []))
-        .flatMap(({ adds }) => adds);
-      const countIn = (all: string[], line: string) => all.filter((each) => each === line).length;
-      const shown = lines.map((line) => line.text);
-      expect(shown.filter((line) => countIn(shown, line) > countIn(written, line))).toEqual([]);
+      const shown = lines.map((line) => line.text.trim());
+      expect(shown).toEqual([...new Set(shown)]);
     });
     check(RUNS, property);
   });

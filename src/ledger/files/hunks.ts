@@ -1,15 +1,19 @@
-import { hunkId, type Edit, type Hunk, type Line } from './parts';
+import { hunkId, rootOf, type Edit, type Hunk, type Line } from './parts';
 import type { HunkPatch, LineId } from './patches';
 
 type FindLine = (id: LineId) => Line | undefined;
 
 /** The hunks of an edit, which nothing points to yet. Undefined if it names an unknown line. */
 export function hunksOf(edit: Edit, find: FindLine, root: Hunk | undefined): Hunk[] | undefined {
+  const findInFile: FindLine = (id) => {
+    const line = find(id);
+    return line && rootOf(line.hunk.edit) === edit.patch.root ? line : undefined;
+  };
   const hunks: Hunk[] = [];
   let lineCount = 0;
   for (const [index, patch] of edit.patch.hunks.entries()) {
-    const removes = removedBy(patch, find);
-    const [above, below] = patch.between?.map((id) => (id ? find(id) : undefined)) ?? [];
+    const removes = removedBy(patch, findInFile);
+    const [above, below] = patch.between?.map((id) => (id ? findInFile(id) : undefined)) ?? [];
     if (!removes || (patch.between && !above) || (patch.between?.[1] && !below)) {
       return undefined;
     }

@@ -2,7 +2,7 @@ import { bisect } from './bisect';
 import { comparable } from './conform';
 import type { Content } from './content';
 import type { FileHistory } from './history';
-import { diffLines } from './line-diff';
+import { diffLines, originsOf } from './line-diff';
 import {
   idsOf,
   isMark,
@@ -33,7 +33,10 @@ export function wipedOut(
   before: Version,
   content: Content,
 ): string[] {
-  const regions = unread.length > 0 ? changedRegions(before, content) : [];
+  if (unread.length === 0) {
+    return [];
+  }
+  const regions = changedRegions(history.without(unread.flatMap(idsOf)), before, content);
   const isChanged = ({ place }: Line): boolean =>
     place > (regions[bisect(regions, ({ to }) => to <= place)]?.from ?? Infinity);
   const isHit = ({ adds, removes }: Hunk): boolean =>
@@ -80,15 +83,37 @@ function targetsOf({ verb, patch }: Mark): string[] {
   return verb === 'merge.resolve' ? [...patch.keeps, ...patch.drops] : patch.hunks;
 }
 
-/** Each from the unchanged line above a change to the one below it. */
-function changedRegions({ formLine, lines, content: old }: Version, content: Content): Region[] {
-  if (old.form.type !== 'text' || content.form.type !== 'text') {
+/**
+ * Where `content` differs from `before`, each between two lines that it surely has not changed. One
+ * diff can pair up the wrong `}`, so a diff from the version that the writer `read` has to agree.
+ */
+function changedRegions(read: Version, before: Version, content: Content): Region[] {
+  if (before.content.form.type !== 'text' || content.form.type !== 'text') {
     return [{ from: -Infinity, to: Infinity }];
   }
-  return diffLines(...comparable(old.lines, content.lines)).map(({ from, to }) => ({
-    from: (lines[from - 1] ?? formLine)?.place ?? -Infinity,
-    to: lines[to]?.place ?? Infinity,
-  }));
+  const known = new Set(read.lines);
+  const asRead = sourcesIn(read, content);
+  const sure = sourcesIn(before, content).flatMap((line, newIndex) =>
+    line && asRead[newIndex] === (known.has(line) ? line : undefined) ? { line, newIndex } : [],
+  );
+  const [old, next] = comparable(before.content.lines, content.lines);
+  const regions: Region[] = [];
+  let [from, start, newStart] = [before.formLine?.place ?? -Infinity, 0, 0];
+  for (const { line, newIndex } of [...sure, { line: undefined, newIndex: next.length }]) {
+    const to = line?.place ?? Infinity;
+    const end = bisect(before.lines, ({ place }) => place < to);
+    if (old.slice(start, end).join('') !== next.slice(newStart, newIndex).join('')) {
+      regions.push({ from, to });
+    }
+    [from, start, newStart] = [to, end + 1, newIndex + 1];
+  }
+  return regions;
+}
+
+/** For each line of `content`, the line of the version that it is, if any. */
+function sourcesIn(version: Version, content: Content): (Line | undefined)[] {
+  const origins = originsOf(...comparable(version.content.lines, content.lines));
+  return origins.map((index) => version.lines[index ?? -1]);
 }
 
 function distanceOf(content: Content, lines: string[]): number {

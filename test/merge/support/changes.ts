@@ -9,19 +9,22 @@ export function pick<Item>(items: Item[], number: number): Item {
   return items[number % items.length];
 }
 
-const splice = fc.record({
-  at: choice,
-  removes: fc.nat(3),
-  /** A `common` line is the same whoever writes it. Each `fresh` one is like no other. */
-  adds: fc.array(fc.constantFrom('fresh', 'fresh', 'fresh', 'common', 'blank'), { maxLength: 3 }),
-});
+/** A `common` line is the same whoever writes it. Each `fresh` one is like no other. */
+type Kind = 'fresh' | 'common' | 'blank';
 
-export const change = fc.oneof(
-  { weight: 20, arbitrary: fc.array(splice, { minLength: 1, maxLength: 3 }) },
-  { weight: 3, arbitrary: fc.constantFrom('unend', 'unend', 'crlf', 'mode', 'delete', 'binary') },
-);
+export type Change =
+  { at: number; removes: number; adds: Kind[] }[] | 'unend' | 'crlf' | 'mode' | 'delete' | 'binary';
 
-export type Change = typeof change extends fc.Arbitrary<infer Value> ? Value : never;
+export function changes(...kinds: Kind[]): fc.Arbitrary<Change> {
+  const adds = fc.array(fc.constantFrom(...kinds), { maxLength: 3 });
+  const splice = fc.record({ at: choice, removes: fc.nat(3), adds });
+  return fc.oneof(
+    { weight: 20, arbitrary: fc.array(splice, { minLength: 1, maxLength: 3 }) },
+    { weight: 3, arbitrary: fc.constantFrom('unend', 'unend', 'crlf', 'mode', 'delete', 'binary') },
+  );
+}
+
+export const change = changes('fresh', 'fresh', 'fresh', 'common', 'blank');
 
 /** `tag` names the fresh lines. A change of lines makes a text of a file that is none. */
 export function applied({ form, lines }: Content, change: Change, tag: string): Content {

@@ -1,20 +1,23 @@
 import fc from 'fast-check';
 import { wipedOut } from '../../../src/ledger/files/missed';
 import { idsOf, type FileRecord } from '../../../src/ledger/files/parts';
-import { applied, change, choice, pick } from './changes';
+import { applied, change, choice, pick, type Change } from './changes';
 import { AUTHORS, Replica, words, type Author } from './replica';
 
 export const anyAuthor = fc.constantFrom(...(Object.keys(AUTHORS) as Author[]));
 
 /** What may happen to a file on three machines. */
-export function stories(author: fc.Arbitrary<Author> = anyAuthor): fc.Arbitrary<Step[]> {
+export function stories(
+  author: fc.Arbitrary<Author> = anyAuthor,
+  edits: fc.Arbitrary<Change> = change,
+): fc.Arbitrary<Step[]> {
   const step = <Type extends string, Fields>(
     weight: number,
     type: Type,
     fields: { [Key in keyof Fields]: fc.Arbitrary<Fields[Key]> },
   ) => ({ weight, arbitrary: fc.record({ type: fc.constant(type), on: choice, ...fields }) });
   const steps = fc.oneof(
-    step(10, 'edit', { author, change, unread: fc.constantFrom(0, 0, 1, 2, 4) }),
+    step(10, 'edit', { author, change: edits, unread: fc.constantFrom(0, 0, 1, 2, 4) }),
     step(3, 'pull', { from: choice }),
     step(2, 'deliver', { records: fc.array(choice, { maxLength: 6 }) }),
     step(2, 'undo', { which: choice, isWhole: fc.boolean() }),
@@ -25,7 +28,7 @@ export function stories(author: fc.Arbitrary<Author> = anyAuthor): fc.Arbitrary<
 }
 
 type Step = { on: number } & (
-  | { type: 'edit'; author: Author; change: Parameters<typeof applied>[1]; unread: number }
+  | { type: 'edit'; author: Author; change: Change; unread: number }
   | { type: 'pull'; from: number }
   | { type: 'deliver'; records: number[] }
   | { type: 'undo'; which: number; isWhole: boolean }
