@@ -9,35 +9,44 @@ import { anyAuthor } from './support/simulator';
 const RUNS = 200;
 const WRITERS = 3;
 
-/** What one of the writers does to a line of the first text, or in the gap above it. */
-interface Slot {
+/** One of the writers puts `count` lines somewhere. */
+interface Work {
   writer: number;
-  kind: 'keep' | 'insert' | 'replace';
-  /** How many lines it writes there. A replacement with none deletes. */
   count: number;
 }
 
-const slots = fc.array(
-  fc.record<Slot>({
-    writer: fc.nat(WRITERS - 1),
-    kind: fc.constantFrom('keep', 'insert', 'replace'),
-    count: fc.nat(3),
-  }),
-  { minLength: 1, maxLength: 12, size: 'max' },
-);
+/** A line of the first text. The last slot has only the gap, at the end of the file. */
+interface Slot {
+  above?: Work;
+  instead?: Work;
+}
+
+const work = fc.option(fc.record({ writer: fc.nat(WRITERS - 1), count: fc.nat(3) }), {
+  nil: undefined,
+  freq: 3,
+});
+
+const slots = fc
+  .array(fc.record({ above: work, instead: work }), { minLength: 1, maxLength: 12, size: 'max' })
+  .map((all) =>
+    all.map(({ above, instead }, index): Slot => {
+      // A gap between two lines that one writer replaces is part of that writer's change.
+      const isInside = instead && instead.writer === all[index - 1]?.instead?.writer;
+      return { above: isInside ? undefined : above, instead };
+    }),
+  );
 
 /** The model: the text with the changes of some writers, as of one of their edits. */
 function modelOf(all: Slot[], writers: number[], round = 'v1'): string {
-  const parts = all.flatMap(({ writer, kind, count }, index) => {
-    // An insertion in the last slot is at the end of the file.
-    const own = index === all.length - 1 && kind === 'insert' ? [] : [`line${index}`];
-    const added = Array.from({ length: count }, (_, step) => `${round}.${index}.${step}`);
-    if (kind === 'keep' || !writers.includes(writer)) {
-      return own;
-    }
-    return kind === 'insert' ? [...added, ...own] : added;
-  });
-  return parts.join(' ');
+  const linesOf = (done: Work | undefined, name: string) =>
+    done && writers.includes(done.writer)
+      ? Array.from({ length: done.count }, (_, step) => `${round}.${name}.${step}`)
+      : undefined;
+  const parts = all.flatMap(({ above, instead }, index) => [
+    linesOf(above, `above${index}`) ?? [],
+    index < all.length - 1 ? (linesOf(instead, `instead${index}`) ?? [`line${index}`]) : [],
+  ]);
+  return parts.flat().join(' ');
 }
 
 /** Writes the whole file, by one who knows only its first text and its own edits. */
