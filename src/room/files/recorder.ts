@@ -12,6 +12,7 @@ import { OWNER, QUIPU } from '../authors';
 import { keepBlob } from './blobs';
 import type { Checkouts } from './checkouts';
 import type { Claims } from './claims';
+import { withLastEnding } from './last-ending';
 import { findMoves } from './moves';
 import { readSnapshot } from './read-snapshot';
 import { missedByCall } from './readings';
@@ -163,7 +164,8 @@ export class Recorder {
       call: record.artifact,
       isUncertain: isUncertain === true || undefined,
     };
-    return this.record(tracked, found, authorship, missed);
+    const meant = withLastEnding(tracked.history.without(missed).content, content, record.call);
+    return this.record(tracked, { ...found, content: meant }, authorship, missed);
   }
 }
 

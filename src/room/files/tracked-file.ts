@@ -1,4 +1,4 @@
-import { contentOf, UNKNOWN, type Content } from '../../ledger/files/content';
+import { contentOf, isSameContent, UNKNOWN, type Content } from '../../ledger/files/content';
 import { draftEdit, type Delta } from '../../ledger/files/draft';
 import type { FileHistory } from '../../ledger/files/history';
 import type { Edit, FileRecord, FileVerb } from '../../ledger/files/parts';
@@ -27,6 +27,8 @@ export class TrackedFile {
   seen: Snapshot | undefined;
   readonly #ledger: Ledger;
   readonly #onRecord: OnRecord;
+  /** The last two that were found equal. One edit asks several times. */
+  #agreed: { seen: Snapshot; merge: Version } | undefined;
 
   /** `path` is relative to the room's folder, and `file` is the real and absolute one. */
   constructor(
@@ -42,6 +44,18 @@ export class TrackedFile {
   /** The parents of its next record. */
   get heads(): Hash[] {
     return this.history.lineage.heads;
+  }
+
+  /** Whether the disk held the merge at the last look. */
+  get holdsMerge(): boolean {
+    const { seen } = this;
+    const merge = this.history.current;
+    if (seen && this.#agreed?.seen === seen && this.#agreed.merge === merge) {
+      return true;
+    }
+    const isSame = seen && isSameContent(merge.content, contentOf(seen));
+    this.#agreed = isSame ? { seen, merge } : undefined;
+    return isSame ?? false;
   }
 
   /** Gives a file without a history its first record: what it held, if that is known. */

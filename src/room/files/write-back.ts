@@ -1,5 +1,4 @@
 import { messageOf } from '../../common/errors';
-import { contentOf, isSameContent } from '../../ledger/files/content';
 import { lackingOnDisk } from '../../ledger/files/missed';
 import { isSameSnapshot } from '../../ledger/files/snapshot';
 import type { Ledger } from '../../ledger/ledger';
@@ -31,7 +30,7 @@ export async function writeBack(
     return undefined;
   }
   const { content } = history.current;
-  if (isSameContent(content, contentOf(seen))) {
+  if (tracked.holdsMerge) {
     if (lackingOnDisk(history).length > 0) {
       tracked.markWritten();
     }
