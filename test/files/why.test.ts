@@ -9,9 +9,9 @@ const BY_ADA = 'Ada wrote this line.';
 const BEFORE_QUIPU = 'This line was already there when Quipu first saw the file.';
 
 /** Ada has turned line 2 into "TWO". */
-async function afterAda(prepare = (_: Workshop) => {}) {
+async function afterAda(prepare?: (shop: Workshop) => void) {
   const shop = new Workshop({ [FILE]: lines('one two three four five') });
-  prepare(shop);
+  prepare?.(shop);
   await shop.open();
   await shop.ada.ask(replace(FILE, 'two', 'TWO'));
   return shop;

@@ -19,7 +19,10 @@ export interface WhyParts {
 }
 
 /** What the gutter's menu passes. */
-const gutterSchema = z.object({ uri: z.instanceof(vscode.Uri), lineNumber: z.int().positive() });
+const gutterSchema = z.object({
+  uri: z.custom<vscode.Uri>((value) => value instanceof vscode.Uri),
+  lineNumber: z.int().positive(),
+});
 
 /** Lists the chain behind the line at the cursor, or behind the one whose number was clicked. */
 export async function showWhy(parts: WhyParts, clicked: unknown): Promise<void> {
@@ -53,7 +56,9 @@ export async function showWhy(parts: WhyParts, clicked: unknown): Promise<void> 
       openStep(parts, room, step).catch(showError);
     }
   });
-  pick.onDidHide(() => void pick.dispose());
+  pick.onDidHide(() => {
+    pick.dispose();
+  });
   pick.show();
 }
 
