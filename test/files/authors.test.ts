@@ -10,7 +10,7 @@ test('a command that switches the branch has not written the files that it names
   await shop.ada.ask('run git checkout -q other && cat same.txt a.txt');
 
   expect(await shop.edits('same.txt')).toEqual([]);
-  expect(await shop.edits('a.txt')).toEqual([]);
+  expect(await shop.edits('a.txt')).toMatchObject([{ patch: { source: 'outside' } }]);
 });
 
 test('what lies behind a link that has replaced a folder is not recorded', async () => {

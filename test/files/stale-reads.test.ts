@@ -97,3 +97,16 @@ test('a file that the user deletes while a command runs stays deleted', async ()
   await expectNoFuss(shop);
   expect(existsSync(shop.site.file('a.txt'))).toBe(false);
 });
+
+test('what a pull has brought survives a whole write from an earlier read', async () => {
+  const shop = new Workshop({ 'a.txt': lines('one two three') });
+  shop.commit();
+  shop.sh('git checkout -qb upstream');
+  shop.write('a.txt', lines('upstream two three'));
+  shop.sh('git commit -qam Upstream && git checkout -q main');
+  await shop.open();
+  await shop.ada.ask('read a.txt', 'run git merge -q upstream');
+  await shop.ada.ask(put('a.txt', lines('one two ada')));
+
+  expect(shop.read('a.txt')).toBe(lines('upstream two ada'));
+});

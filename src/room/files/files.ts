@@ -177,7 +177,9 @@ export class Files {
       effect: 'workspace',
     });
     for (const tracked of switched.fileCount > 0 ? this.#shelf.all : []) {
-      tracked.seen = this.claims.holderOf(tracked.file) ? tracked.seen : undefined;
+      if (this.claims.holderOf(tracked.file) === undefined) {
+        tracked.forgetLook();
+      }
     }
   }
 

@@ -3,12 +3,13 @@ import { draftEdit, type Delta } from '../../ledger/files/draft';
 import type { FileHistory } from '../../ledger/files/history';
 import type { Edit, FileRecord, FileVerb } from '../../ledger/files/parts';
 import { fileArtifact, type EditPatch } from '../../ledger/files/patches';
-import type { Snapshot } from '../../ledger/files/snapshot';
+import { isSameSnapshot, type Snapshot } from '../../ledger/files/snapshot';
 import type { Version } from '../../ledger/files/version';
 import type { Author, Ledger, Statement } from '../../ledger/ledger';
 import { ROOM_CHANNEL, type Hash } from '../../ledger/record';
 import { QUIPU } from '../authors';
 import { keepBlob } from './blobs';
+import { snapshotOf } from './checkout/disk';
 
 /** Who makes an edit, and why. */
 export interface Authorship extends Omit<EditPatch, keyof Delta> {
@@ -65,6 +66,15 @@ export class TrackedFile {
       keepBlob(this.#ledger, content, this.seen);
       this.edit(content, { ...OUTSIDE, source: 'baseline' });
     }
+  }
+
+  /** If the file has changed since, what was seen is kept: an agent may yet write from that read. */
+  forgetLook(): void {
+    const now = this.seen && this.history.isEmpty ? snapshotOf(this.file) : undefined;
+    if (this.seen && now && !isSameSnapshot(this.seen, now)) {
+      this.ensureBaseline();
+    }
+    this.seen = undefined;
   }
 
   edit(content: Content, { author, causes, ...facts }: Authorship, missed: string[] = []): Edit {
