@@ -79,14 +79,12 @@ export class Capture {
       await this.#watching;
       await files.sweep();
     }
-    const named = [...(await this.#look(record)).keys()];
+    const named = await this.#tracked(filesOf(record.call, this.#folder));
     const claim = isEdit
       ? await files.claims.wait(named, this.#writer.scope, EDIT_CLAIM_MS, signal)
       : undefined;
-    if (isEdit) {
-      // Whoever held the claim may have changed them.
-      await this.#look(record);
-    }
+    // Only now, since whoever held the claim may have changed them.
+    await this.#catchUp(named);
     if (record.hasEnded || signal.aborted) {
       claim?.release();
       return;
@@ -158,8 +156,12 @@ export class Capture {
 
   /** Brings the files that a call names up to date, and answers with their latest records. */
   async #look({ call }: CallRecord): Promise<Map<string, Hash[]>> {
+    return this.#catchUp(await this.#tracked(filesOf(call, this.#folder)));
+  }
+
+  async #catchUp(files: string[]): Promise<Map<string, Hash[]>> {
     const heads = new Map<string, Hash[]>();
-    for (const file of await this.#tracked(filesOf(call, this.#folder))) {
+    for (const file of files) {
       heads.set(file, await this.#parts.files.use(async (open) => (await open(file)).heads));
     }
     return heads;
