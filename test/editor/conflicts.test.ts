@@ -1,0 +1,209 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import type { Locator } from 'playwright-core';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { readAll } from '../../src/ledger/reader';
+import { openSqliteStore } from '../../src/ledger/sqlite/sqlite-store';
+import type { RoomClient } from '../../src/room/client';
+import { roomStorage } from '../../src/room/home';
+import { joinRoom } from '../../src/room/remote/shared-room';
+import { inRoom, roomOptions } from '../support/editor/agent-list';
+import { useEditor } from '../support/editor/editor';
+import type { Panel } from '../support/editor/panel';
+import { PATIENCE, type Workbench } from '../support/editor/workbench';
+import { put } from '../support/files';
+import { Chat, viewOf } from '../support/room';
+import { DIST } from '../support/sandbox';
+import { scriptedServer } from '../support/scripted-agent';
+import { Member } from '../support/team';
+
+const ADA = '  const limit = 8;\n';
+const BO = '  const limit = options.depth ?? 16;\n';
+const FILES = ['parser.js', 'lexer.js', 'printer.js', 'late.js', 'one.js', 'two.js'];
+
+const editor = useEditor(() => ({ settings }));
+const settings = {
+  'quipu.agentServers': { scripted: scriptedServer(editor.folder('agent')) },
+  'quipu.permissions': { preset: 'bypass' },
+  'quipu.finishNotifications': false,
+  'files.autoSave': 'afterDelay',
+  'files.autoSaveDelay': 100,
+};
+const folder = editor.folder(
+  'project',
+  Object.fromEntries(FILES.map((name) => [name, source('  const limit = 4;\n')])),
+);
+const scopes: string[] = [];
+let window: Workbench;
+let panel: Panel;
+let card: Locator;
+/** The window's room, as another process sees it. */
+let room: RoomClient;
+
+function source(middle: string): string {
+  return `export function parse(text, options) {\n${middle}  return read(text, limit);\n}\n`;
+}
+
+function read(name: string): string {
+  return readFileSync(path.join(folder, name), 'utf8');
+}
+
+/** Ada and Bo both read the files, and then each rewrites the same line. */
+async function clash(client: RoomClient, ...names: string[]): Promise<void> {
+  const [ada, bo] = await Promise.all(scopes.map((scope) => Chat.watch(client, scope)));
+  const reads = names.map((name) => `read ${name}`);
+  const writes = (line: string) => names.map((name) => put(name, source(line)));
+  const turns = [
+    [ada, reads],
+    [bo, reads],
+    [ada, writes(ADA)],
+    [bo, writes(BO)],
+  ] as const;
+  for (const [chat, steps] of turns) {
+    const turn = await chat.send(...steps);
+    await vi.waitUntil(() => chat.endings.some((ending) => ending.turn === turn), PATIENCE);
+  }
+}
+
+function draftsOf(name: string): string[] {
+  const conflict = viewOf(room).conflicts.find((each) => each.path === name);
+  return conflict.drafts.map(({ text }) => text);
+}
+
+async function rulingsOn(name: string) {
+  const { log } = roomOptions(editor, folder);
+  const directory = path.join(roomStorage(editor.quipuHome, folder), 'ledger');
+  const store = await openSqliteStore({ directory, dist: DIST, readOnly: true, log });
+  try {
+    return await readAll(store, { artifacts: [`file:${name}`], verbs: ['merge.resolve'] });
+  } finally {
+    await store.close();
+  }
+}
+
+async function expectResolved(name: string, line: string): Promise<void> {
+  await expect.poll(() => read(name)).toBe(source(line));
+  await expect.poll(() => rulingsOn(name)).toMatchObject([{ role: 'owner' }]);
+  await card.filter({ hasText: name }).waitFor({ state: 'hidden' });
+}
+
+function resolutionEditor(): Locator {
+  return window.page.locator('.monaco-editor[data-uri^="quipu-resolution"]');
+}
+
+async function typeResolution(text: string): Promise<void> {
+  await resolutionEditor().locator('.view-line').first().click();
+  await window.page.keyboard.press('ControlOrMeta+A');
+  await window.page.keyboard.insertText(text);
+}
+
+beforeAll(async () => {
+  await inRoom(editor, folder, async (first) => {
+    for (const name of ['Ada', 'Bo']) {
+      const { id: agent } = await Member.add(first, name);
+      scopes.push((await first.run({ type: 'newConversation', agent })).scope);
+    }
+    await clash(first, 'parser.js');
+  });
+  window = await editor.open(folder);
+  panel = window.panel;
+  card = panel.card('Conflict');
+  await window.command('Quipu: Show Conversation');
+  await card.waitFor();
+});
+
+afterAll(() => room?.close());
+
+test('the card outlives a reload, compares the drafts and takes one', async () => {
+  await window.reload();
+  await card.waitFor();
+  room = await joinRoom(roomOptions(editor, folder), 'command');
+  const [a, b] = draftsOf('parser.js');
+  const shown = await card.getByRole('figure').allInnerTexts();
+  expect(shown[0]).toMatch(/^A\s+(Ada|Bo)\s+in the file for now/);
+  expect([shown[0].includes(a.trim()), shown[1].includes(b.trim())]).toEqual([true, true]);
+  await window.page.locator('.statusbar-item', { hasText: '1 conflict waiting' }).waitFor();
+
+  await panel.button('Compare B').click();
+  await window.tabs(/parser.js: A \(\w+\) ↔ B/).waitFor();
+  expect(await window.reviewLooks('conflict')).toEqual([]);
+  await window.command('View: Close All Editors');
+
+  await panel.button('Take B').press('Enter');
+  await expectResolved('parser.js', b);
+  await panel.caretFor('Bo');
+
+  await window.openNotificationCentre();
+  await window.answer('2 drafts of parser.js:2', 'Take A');
+  await window.notifications('The conflict at parser.js:2 is settled').waitFor();
+  expect(read('parser.js')).toBe(source(b));
+  await window.clearNotifications();
+});
+
+test('a new conflict leaves the keyboard alone, and its notification resolves it', async () => {
+  await panel.composer.click();
+  await clash(room, 'lexer.js');
+  await card.waitFor();
+  await panel.caretFor('Bo');
+  const [a] = draftsOf('lexer.js');
+  await window.notifications('2 drafts of lexer.js:2').waitFor();
+  await window.screenshot('conflict notification');
+
+  await window.openNotificationCentre();
+  await window.answer('2 drafts of lexer.js:2', 'Take A');
+  await expectResolved('lexer.js', a);
+  expect(await window.notifications('lexer.js').count()).toBe(0);
+  await window.clearNotifications();
+});
+
+test('the owner’s own text resolves it when they save, and not when Auto Save does', async () => {
+  await clash(room, 'printer.js');
+  await panel.button('Write my own').click();
+  await resolutionEditor().getByText('const limit').waitFor();
+  await window.tabs('Drafts of printer.js').waitFor();
+  await window.page.locator('.statusbar-item', { hasText: 'JavaScript' }).waitFor();
+
+  await typeResolution('let limit = 12; // größer');
+  await window.page.locator('.tab.dirty').waitFor({ state: 'hidden' });
+  await window.screenshot('conflict own text');
+  expect(await rulingsOn('printer.js')).toEqual([]);
+
+  await resolutionEditor().getByText('Save to resolve printer.js:2').click();
+  await expectResolved('printer.js', 'let limit = 12; // größer\n');
+  await expect.poll(() => window.tabs('printer.js').count()).toBe(0);
+  await window.clearNotifications();
+});
+
+test('a text for a conflict that was settled meanwhile is refused, and kept', async () => {
+  await clash(room, 'late.js');
+  await panel.button('Write my own').click();
+  await typeResolution('too_late');
+  const [a] = draftsOf('late.js');
+  await panel.button('Take A').click();
+  await expectResolved('late.js', a);
+
+  await resolutionEditor().getByText('too_late').click();
+  await window.page.keyboard.press('ControlOrMeta+S');
+  await window.notifications(/Failed to save.*has been resolved/).waitFor();
+  expect(await resolutionEditor().innerText()).toContain('too_late');
+  expect(read('late.js')).toBe(source(a));
+  await window.answer('Failed to save', 'Revert');
+  await window.command('View: Close All Editors');
+  await window.clearNotifications();
+});
+
+test('several share a card and a notification, and a command lists them', async () => {
+  await clash(room, 'one.js', 'two.js');
+  await card.getByText('1 of 2').waitFor();
+  await panel.button('Next conflict').click();
+  await card.getByText('two.js:2').waitFor();
+  await window.notifications('Drafts conflict in several places').waitFor();
+  await window.screenshot('conflicts');
+
+  const [, b] = draftsOf('two.js');
+  await window.command('Quipu: Resolve Conflict...');
+  await window.pick('two.js:2');
+  await window.pick('Take B');
+  await expectResolved('two.js', b);
+  await card.getByText('one.js:2').waitFor();
+});
