@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Locator } from 'playwright-core';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
@@ -98,6 +99,7 @@ async function typeResolution(text: string): Promise<void> {
 }
 
 beforeAll(async () => {
+  execFileSync('git', ['init', '--quiet'], { cwd: folder, env: editor.env });
   await inRoom(editor, folder, async (first) => {
     for (const name of ['Ada', 'Bo']) {
       const { id: agent } = await Member.add(first, name);
@@ -126,7 +128,6 @@ test('the card outlives a reload, compares the drafts and takes one', async () =
 
   await panel.button('Compare B').click();
   await window.tabs(/parser.js: A \(\w+\) ↔ B/).waitFor();
-  expect(await window.reviewLooks('conflict')).toEqual([]);
   await window.command('View: Close All Editors');
 
   await panel.button('Take B').press('Enter');
@@ -206,4 +207,37 @@ test('several share a card and a notification, and a command lists them', async 
   await window.pick('Take B');
   await expectResolved('two.js', b);
   await card.getByText('one.js:2').waitFor();
+  await window.clearNotifications();
+});
+
+test('rows show what a command changed, and both texts of a draft', async () => {
+  await panel.send('run mv late.js early.js && seq 7 | split -l 1 - part');
+  const files = panel.frame.getByRole('list', { name: 'Changed files' }).last();
+  await panel.button('3 more files').click();
+  await files.getByText('late.js → early.js').waitFor();
+  await expect.poll(() => files.getByRole('listitem').count()).toBe(8);
+  expect(await files.innerText()).toContain('probably created partag');
+  await panel.button('Review changes (8 files)').waitFor();
+
+  await panel.button('Draft held in a conflict at one.js:2').press('Enter');
+  const note = panel.frame.getByRole('note', { name: 'Draft held in a conflict at one.js:2' });
+  await note.getByRole('figure', { name: 'Ada wrote' }).getByText(ADA.trim()).waitFor();
+  await note.getByRole('figure', { name: 'The agent wrote' }).getByText(BO.trim()).waitFor();
+  expect(await window.reviewLooks('conflict')).toEqual([]);
+
+  await panel.button('partag').click();
+  await window.tabs('partag').waitFor();
+  await window.screenshot('conflict review');
+});
+
+test('a resolution waits for git, and says so', async () => {
+  const mergeHead = path.join(folder, '.git', 'MERGE_HEAD');
+  const [a, b] = draftsOf('one.js');
+  writeFileSync(mergeHead, '');
+  await panel.button('Take B').click();
+  await window.notifications('one.js cannot be written yet. Git is in the middle').waitFor();
+  expect(read('one.js')).toBe(source(a));
+
+  rmSync(mergeHead);
+  await expectResolved('one.js', b);
 });

@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { describeChange } from '../../src/ledger/folds/changed-files';
 import { lines, put, Workshop } from '../support/files';
-import { Chat, until } from '../support/room';
+import { until } from '../support/room';
+import { Member } from '../support/team';
 
 const FILE = 'notes.txt';
 
@@ -64,6 +65,6 @@ test('an overridden draft is a row that is searched, exported and forked', async
   expect(markdown).toContain('You wrote, and won:\n\n```\nwinner\n```');
   expect(markdown).toContain(`modified ${FILE}`);
 
-  const fork = await Chat.watch(room, (await room.run({ type: 'fork', scope })).scope);
+  const fork = await (await Member.add(room, 'Fork', {}, { forkOf: ada.view.agents[0].id })).chat();
   expect(fork.story).toContainEqual(expect.stringMatching(/^notice: Draft overridden[^]*winner/));
 });

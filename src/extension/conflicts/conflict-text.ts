@@ -6,7 +6,7 @@ import { clipped } from '../attention/news-text';
 import { inertText } from '../notification-text';
 
 /** It has no count, because VS Code replaces a notification by a later one with the same text. */
-export const BURST_TEXT = '🔀 Drafts conflict in several places. The status bar counts them.';
+export const BURST_TEXT = 'Drafts conflict in several places.';
 
 /** What the agents wrote comes last, and quoted, so that it cannot pose as Quipu. */
 export function conflictText(conflict: ConflictView, folderName?: string): string {
@@ -15,9 +15,7 @@ export function conflictText(conflict: ConflictView, folderName?: string): strin
     const standing = draft.isShown ? ', in the file for now' : '';
     return `${draft.letter} (${writersOf(draft)}${standing}): ${excerptOf(draft)}`;
   });
-  return inertText(
-    `🔀 ${drafts.length} drafts of ${clipped(place)} conflict. ${drafts.join(' · ')}`,
-  );
+  return inertText(`${drafts.length} drafts of ${clipped(place)} conflict. ${drafts.join(' · ')}`);
 }
 
 export function staleText(conflict: ConflictView): string {
@@ -28,9 +26,6 @@ export function staleText(conflict: ConflictView): string {
 }
 
 export function excerptOf({ text }: DraftView): string {
-  const quotable = text
-    .replace(/\r?\n$/, '')
-    .replaceAll('\r\n', '\n')
-    .replace(/[“”]/g, '"');
+  const quotable = text.trim().replaceAll('\r\n', '\n').replace(/[“”]/g, '"');
   return text === '' ? DELETES_THE_LINES : `“${clipped(quotable)}”`;
 }
