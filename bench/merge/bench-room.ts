@@ -5,7 +5,14 @@ import type { Project } from './project';
 
 /** A real room in this process, with its ledger on disk. */
 export class BenchRoom {
-  private constructor(private readonly room: RoomClient) {}
+  /** How many edits it has recorded since it was opened. */
+  editCount = 0;
+
+  private constructor(private readonly room: RoomClient) {
+    room.watchNews(({ type }) => {
+      this.editCount += type === 'fileChanged' ? 1 : 0;
+    });
+  }
 
   static async open(project: Project): Promise<BenchRoom> {
     return new BenchRoom(await openRoom(project.options));

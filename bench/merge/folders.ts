@@ -9,7 +9,7 @@ const FILES_PER_FOLDER = 20;
 const STARTS = 3;
 const MEGABYTE = 1024 * 1024;
 /** Lets the room finish what it does once its agent is ready, or after a turn. */
-const PAUSE_MS = 500;
+const PAUSE_MS = 200;
 
 interface Costs {
   /** A room's first turn with a command, which waits until the folder is watched. */
@@ -34,9 +34,18 @@ async function costsOf(fileCount: number, hasGit: boolean, runs: number): Promis
   const project = new Project();
   const costs: Costs = { starts: [], megabytes: [], turns: [] };
   let commandCount = 0;
-  // Each changes another file without naming it, so that only the watcher can tell which.
-  const command = (): string =>
-    `run for file in ${nameOf(commandCount++ % fileCount).slice(0, -1)}?; do echo more >> $file; done`;
+
+  /** Changes another file each time without naming it, so that only the watcher can tell which. */
+  async function runCommand(room: BenchRoom, scope: string): Promise<number> {
+    const pattern = `${nameOf(commandCount++ % fileCount).slice(0, -1)}?`;
+    const before = room.editCount;
+    const time = await room.turn(scope, `run for file in ${pattern}; do echo more >> $file; done`);
+    if (room.editCount === before) {
+      throw new Error(`The change of ${pattern} was not recorded.`);
+    }
+    return time;
+  }
+
   try {
     fill(project, fileCount);
     if (hasGit) {
@@ -47,10 +56,10 @@ async function costsOf(fileCount: number, hasGit: boolean, runs: number): Promis
       try {
         const scope = await room.hire(`Ada${start}`);
         const before = await memoryInUse();
-        costs.starts.push(await room.turn(scope, command()));
+        costs.starts.push(await runCommand(room, scope));
         costs.megabytes.push((await memoryInUse()) - before);
         while (start === STARTS && costs.turns.length < runs) {
-          costs.turns.push(await room.turn(scope, command()));
+          costs.turns.push(await runCommand(room, scope));
         }
       } finally {
         await room.close();
@@ -75,8 +84,11 @@ function nameOf(index: number): string {
 }
 
 async function memoryInUse(): Promise<number> {
-  await sleep(PAUSE_MS);
-  globalThis.gc?.();
+  // The memory of a buffer is given back some time after it is collected.
+  for (let round = 0; round < 3; round++) {
+    await sleep(PAUSE_MS);
+    globalThis.gc?.();
+  }
   const { heapUsed, external } = process.memoryUsage();
   return (heapUsed + external) / MEGABYTE;
 }

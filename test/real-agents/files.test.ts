@@ -201,7 +201,16 @@ async function changesIn(site: Site) {
   const edits = records.filter((record) => record.verb === 'workspace.edit');
   const changes: Record<string, object[]> = {};
   for (const { patch } of records.filter((record) => record.verb === 'workspace.changed')) {
-    for (const { path: name, edit, added: _added, removed: _removed, ...facts } of patch.files) {
+    for (const {
+      path: name,
+      edit,
+      change,
+      movedFrom,
+      movedTo,
+      isUncertain,
+      cannotUndo,
+    } of patch.files) {
+      const facts = { change, movedFrom, movedTo, isUncertain, cannotUndo };
       const { actor, patch: made } = edits.find(({ hash }) => hash === edit);
       const [by] = actor.split('@');
       (changes[name] ??= []).push({ ...facts, by, call: made.call, source: made.source });
