@@ -128,7 +128,7 @@ test('an edit opens in the diff editor from its prompt, then collapses to its he
   await panel.button('Allow').click();
   await attribution().waitFor();
   expect(await panel.tools.innerText()).toMatch(
-    /^Edit\s+notes.txt\s+\+1 −1\s+Allowed by you in the panel$/,
+    /^Edit\s+notes.txt\s+modified notes.txt\s+\+1 −1\s+Allowed by you in the panel$/,
   );
   await panel.button('notes.txt').click();
   await window.tabs(/^notes.txt$/).waitFor();
