@@ -27,6 +27,8 @@ import { Rooms } from './rooms/rooms';
 import { registerTeam } from './team/register';
 import { Terminals } from './team/terminals';
 import { AgentTree } from './tree/agent-tree';
+import { notifyOfFiles } from './typing/notices';
+import { registerTyping } from './typing/register';
 import { registerWhy } from './why/register';
 import { registerWriting } from './writing/register';
 
@@ -61,6 +63,7 @@ export function activate(context: vscode.ExtensionContext): void {
     new ApprovalNotifier(rooms, panels),
     notifyOfBreaches(rooms, panels),
     notifyOfEndings(rooms, panels),
+    notifyOfFiles(rooms, panels, context),
     notifyOfQuestions(rooms, panels),
     notifyOfRuleProblems(rooms),
     registerConflicts(rooms, panels, context),
@@ -71,6 +74,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerAgentEditor(rooms, terminals, forms),
     registerBench(rooms, terminals, forms),
     registerPersonas(rooms),
+    registerTyping(rooms, context.workspaceState, log),
     registerInspect({ rooms, panels, terminals, tree }),
     registerWhy({ rooms, panels, extension: context }),
     registerReview(context, rooms, log),
