@@ -4,64 +4,44 @@ import type { FileHistory } from '../../ledger/files/history';
 import { diffLines, originsOf } from '../../ledger/files/line-diff';
 import { missedWith } from '../../ledger/files/missed';
 import { isOutside } from '../../ledger/files/parts';
-import { OWNER } from '../authors';
+import { OWNER, QUIPU } from '../authors';
 import type { CommandOf, Result } from '../commands';
 import type { RoomParts } from '../parts';
 import { realPath } from '../permissions/real-path';
+import type { Files } from './files';
 import { readSnapshot } from './read-snapshot';
 import { SAVED } from './recorder';
+import type { TrackedFile } from './tracked-file';
 
-const SAVE_CLAIM_MS = 5000;
+const CLAIM_MS = 5000;
 /** An editor gives up on a listener that holds a save for much longer. */
-const SAVE_PATIENCE_MS = 500;
+const PATIENCE_MS = 500;
+
+type EditorText = Pick<CommandOf<'mergeTyping'>, 'base' | 'typed'>;
 
 /** Records unsaved typing if the file has changed under it, and answers with the merge. */
 export async function mergeTyping(
   { files }: RoomParts,
-  command: Omit<CommandOf<'mergeTyping'>, 'type'>,
+  command: CommandOf<'mergeTyping'>,
 ): Promise<Result<'mergeTyping'>> {
   const file = realPath(command.file);
-  if (!(await files.checkouts.tracks(file))) {
-    return {};
-  }
-  const [held, typed] = [fromEditor(command.base), fromEditor(command.typed)];
-  return files.use(async (open) => {
-    const tracked = await open(file);
-    const { history } = tracked;
-    const missed = missedByEditor(history, held);
-    const base = history.without(missed).content;
-    // Against any other version, the typing would seem to take back what the editor never had.
-    if (missed.length === 0 || typed.form.type !== 'text' || !isSameText(base, held)) {
-      return {};
-    }
-    const meant = retyped(base, typed.lines);
-    if (!isSameContent(meant, base)) {
-      tracked.edit(meant, { author: OWNER, source: 'typed', causes: [] }, missed);
-    }
-    const { form, lines } = history.current.content;
-    return form.type === 'text'
-      ? { merged: encodeText(lines, typed.form.encoding).toString('base64') }
-      : {};
-  });
+  return (await files.checkouts.tracks(file)) ? mergeBetweenEdits(files, file, command) : {};
 }
 
 /** Keeps agents off the file until `endSave`, so that what appears there is known as the owner's. */
 export async function beginSave(
-  room: RoomParts,
+  { files }: RoomParts,
   command: CommandOf<'beginSave'>,
 ): Promise<Result<'beginSave'>> {
-  const { claims, checkouts } = room.files;
   const file = realPath(command.file);
-  if (!(await checkouts.tracks(file))) {
+  if (!(await files.checkouts.tracks(file))) {
     return {};
   }
   // That of an attempt before this one would hold up the merge.
-  claims.release(file, OWNER.name);
-  const patience = AbortSignal.timeout(SAVE_PATIENCE_MS);
-  (await claims.wait([file], OWNER.name, SAVE_CLAIM_MS, patience))?.release();
-  const result = await mergeTyping(room, command);
+  files.claims.release(file, OWNER.name);
+  const result = await mergeBetweenEdits(files, file, command);
   // Only now: what was on disk before is not the owner's, and the merge had to be written.
-  claims.take([file], OWNER.name, SAVE_CLAIM_MS);
+  files.claims.take([file], OWNER.name, CLAIM_MS);
   return result;
 }
 
@@ -82,6 +62,40 @@ export async function endSave({ files }: RoomParts, command: CommandOf<'endSave'
     files.claims.release(file, OWNER.name);
   });
   await files.use((open) => open(file));
+}
+
+/** Under the name of the write-back, so that it alone can write meanwhile. */
+async function mergeBetweenEdits(
+  files: Files,
+  file: string,
+  text: EditorText,
+): Promise<Result<'mergeTyping'>> {
+  const patience = AbortSignal.timeout(PATIENCE_MS);
+  const claim = await files.claims.wait([file], QUIPU.name, CLAIM_MS, patience);
+  try {
+    return await files.use(async (open) => merge(await open(file), text));
+  } finally {
+    claim?.release();
+  }
+}
+
+function merge(tracked: TrackedFile, text: EditorText): Result<'mergeTyping'> {
+  const { history } = tracked;
+  const [held, typed] = [fromEditor(text.base), fromEditor(text.typed)];
+  const missed = missedByEditor(history, held);
+  const base = history.without(missed).content;
+  // Against any other version, the typing would seem to take back what the editor never had.
+  if (missed.length === 0 || typed.form.type !== 'text' || !isSameText(base, held)) {
+    return {};
+  }
+  const meant = retyped(base, typed.lines);
+  if (!isSameContent(meant, base)) {
+    tracked.edit(meant, { author: OWNER, source: 'typed', causes: [] }, missed);
+  }
+  const { form, lines } = history.current.content;
+  return form.type === 'text'
+    ? { merged: encodeText(lines, typed.form.encoding).toString('base64') }
+    : {};
 }
 
 /**
