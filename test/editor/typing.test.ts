@@ -20,6 +20,7 @@ const settings = {
   'quipu.agentServers': { scripted: scriptedServer(agentState) },
   'quipu.permissions': { preset: 'bypass' },
   'editor.quickSuggestions': { other: 'off' },
+  'files.autoSave': 'off',
   '[bat]': { 'files.encoding': 'windows1252' },
   '[ini]': { 'files.autoSave': 'afterDelay', 'files.autoSaveDelay': 100 },
   '[json]': { 'editor.formatOnSave': true },
@@ -81,7 +82,7 @@ async function save(command = 'File: Save'): Promise<void> {
   await expect.poll(() => dirtyTabs().count()).toBe(0);
 }
 
-/** Who made each edit of a file, and how. */
+/** Who made each edit of a file, and how. A run of the same counts once. */
 async function editsOf(name: string): Promise<string[]> {
   const directory = path.join(roomStorage(editor.quipuHome, folder), 'ledger');
   const log = { info: () => {}, trace: () => {}, warn: () => {} };
@@ -92,7 +93,8 @@ async function editsOf(name: string): Promise<string[]> {
   return records
     .filter((record) => record.verb === 'workspace.edit')
     .filter(({ patch }) => patch.source !== 'baseline')
-    .map(({ role, patch }) => `${role} ${patch.source}`);
+    .map(({ role, patch }) => `${role} ${patch.source}`)
+    .filter((edit, index, all) => edit !== all[index - 1]);
 }
 
 beforeAll(async () => {

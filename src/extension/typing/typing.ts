@@ -69,7 +69,7 @@ export class Typing {
       return;
     }
     const saved = (this.#saved = deferred());
-    const begun = deferred<void>();
+    const begun: Deferred<void> = deferred();
     const ready = Promise.race([begun.promise, sleep(SAVE_PATIENCE_MS)]).then(() =>
       backdate(this.document.fileName, this.#keeper.base.covers),
     );
