@@ -13,9 +13,7 @@ export function conform(base: Content, written: Content): Content {
   if (base.form.type !== 'text' || written.form.type !== 'text') {
     return written;
   }
-  const origins = originsOf(...comparable(base.lines, written.lines));
-  const adapt = adapterFor(base.lines, written.lines);
-  const lines = written.lines.map((line, index) => base.lines[origins[index] ?? -1] ?? adapt(line));
+  const lines = restored(base.lines, written.lines);
   const conformed = { form: { ...written.form, encoding: base.form.encoding }, lines };
   const isConversion =
     isSameContent(conformed, base) && !written.lines.some((line) => line.includes(UNREADABLE));
@@ -24,6 +22,9 @@ export function conform(base: Content, written: Content): Content {
 
 /** Both sets of lines, without the differences that such a round trip makes. */
 export function comparable(base: string[], written: string[]): [string[], string[]] {
+  if (isPlain(base) && isPlain(written)) {
+    return [base, written];
+  }
   const isDamaged =
     written.some((line) => line.includes(UNREADABLE)) && !written.some(hasStrayBytes);
   const plain = (line: string): string =>
@@ -43,6 +44,21 @@ export function withEnding(line: string, ending: string): string {
   }
   const present = line.endsWith('\r\n') ? '\r\n' : '\n';
   return present === ending ? line : line.slice(0, -present.length) + ending;
+}
+
+function restored(base: string[], written: string[]): string[] {
+  if (isPlain(base) && isPlain(written)) {
+    return written;
+  }
+  const origins = originsOf(...comparable(base, written));
+  const adapt = adapterFor(base, written);
+  return written.map((line, index) => base[origins[index] ?? -1] ?? adapt(line));
+}
+
+/** Most files have nothing that a round trip could lose. */
+function isPlain(lines: string[]): boolean {
+  const text = lines.join('');
+  return !text.includes('\r') && !hasStrayBytes(text);
 }
 
 /** Makes a new line fit the file. A writer that has kept the file's endings knows what it does. */

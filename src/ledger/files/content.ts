@@ -52,7 +52,8 @@ export function encodeText(lines: string[], encoding: Encoding): Buffer {
 }
 
 export function splitLines(text: string): string[] {
-  return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+  // A slice keeps all of its text alive, so each edit would hold on to a copy of the whole file.
+  return structuredClone<string[]>(text.match(/[^\n]*\n|[^\n]+/g) ?? []);
 }
 
 export function isSameContent(a: Content, b: Content): boolean {

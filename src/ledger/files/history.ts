@@ -30,6 +30,8 @@ export class FileHistory {
   /** Hunks whose authors did not see each other. Comparing them needs the order of the weave. */
   readonly #uncompared: [Hunk[], Hunk[]][] = [];
   #current: Version | undefined;
+  /** An edit asks for its author's version several times. */
+  #lastAsked: { key: string; version: Version } | undefined;
 
   constructor(records: FileRecord[] = []) {
     records.forEach((record) => this.add(record));
@@ -40,10 +42,10 @@ export class FileHistory {
     this.lineage.add(record, (ready, strangers) => {
       if (ready.verb === 'workspace.edit') {
         this.#addEdit(ready, strangers);
-        this.#current = undefined;
+        this.#current = this.#lastAsked = undefined;
       } else if (isMark(ready) && ready.role === 'owner') {
         this.#marks.push(ready);
-        this.#current = undefined;
+        this.#current = this.#lastAsked = undefined;
       }
     });
   }
@@ -60,7 +62,14 @@ export class FileHistory {
 
   /** The file for one who has not seen these hunks and marks, nor what is built on them. */
   without(ids: string[]): Version {
-    return ids.length === 0 ? this.current : this.#version(ids, []);
+    if (ids.length === 0) {
+      return this.current;
+    }
+    const key = ids.join();
+    if (this.#lastAsked?.key !== key) {
+      this.#lastAsked = { key, version: this.#version(ids, []) };
+    }
+    return this.#lastAsked.version;
   }
 
   /** The file as it would be after these rulings. */

@@ -22,6 +22,7 @@ export function hunksOf(edit: Edit, find: FindLine, root: Hunk | undefined): Hun
     const hunk: Hunk = {
       id: hunkId(edit.hash, index),
       edit,
+      root: rootOf(edit),
       removes,
       adds: [],
       between: above && [above, below],

@@ -11,6 +11,9 @@ export interface Difference {
 
 /** Myers takes the square of this in time. Past it, the text is split at lines that are unique. */
 const MOST_MOVES = 1500;
+/** In a long text, a few changes are found sooner than its lines are hashed. */
+const FEW_MOVES = 40;
+const MANY_LINES = 500;
 
 export function diffLines(old: string[], next: string[]): Difference[] {
   const shorter = Math.min(old.length, next.length);
@@ -75,11 +78,23 @@ function shifted(matches: Match[], [by, newBy]: Match): Match[] {
  * out makes a rewrite cheap to diff.
  */
 function matchLines(old: string[], next: string[]): Match[] | undefined {
-  const left = indexesAlsoIn(old, next);
-  const right = indexesAlsoIn(next, old);
+  const isLong = old.length > MANY_LINES;
+  return (
+    (isLong ? myers(old, next, [[...old.keys()], [...next.keys()]], FEW_MOVES) : undefined) ??
+    myers(old, next, [indexesAlsoIn(old, next), indexesAlsoIn(next, old)], MOST_MOVES)
+  );
+}
+
+/** Among the lines with these indexes. */
+function myers(
+  old: string[],
+  next: string[],
+  [left, right]: [number[], number[]],
+  mostMoves: number,
+): Match[] | undefined {
   const parts = diffArrays(left, right, {
     comparator: (index, newIndex) => old[index] === next[newIndex],
-    maxEditLength: MOST_MOVES,
+    maxEditLength: mostMoves,
   });
   const matches: Match[] = [];
   let position = 0;

@@ -28,6 +28,8 @@ export interface Line {
 export interface Hunk {
   id: string;
   edit: Edit;
+  /** `rootOf` its edit, at hand, since each version asks it of every line. */
+  root: Hash | undefined;
   /** Both in the order of the file. */
   removes: Line[];
   adds: Line[];

@@ -1,7 +1,7 @@
 import { bisect } from './bisect';
 import { usualEnding } from './conform';
 import { UNKNOWN, type Content } from './content';
-import { rootOf, type Hunk, type Line, type Region } from './parts';
+import type { Hunk, Line, Region } from './parts';
 import type { Loss } from './verdict';
 
 /** The file as some set of its hunks makes it. */
@@ -21,9 +21,9 @@ export function versionOf(weave: Line[], losses: Map<Hunk, Loss>): Version {
   const shown = weave.filter(({ hunk, removers }) => stands(hunk) && !removers.some(stands));
   const formLine = shown.find(({ form }) => form);
   const form = formLine?.form ?? UNKNOWN.form;
-  const root = form.type === 'text' && formLine && rootOf(formLine.hunk.edit);
+  const root = form.type === 'text' && formLine && formLine.hunk.root;
   // An undo may bring back lines of a file that has since been deleted or replaced as a whole.
-  const lines = shown.filter((line) => !line.form && rootOf(line.hunk.edit) === root);
+  const lines = shown.filter((line) => !line.form && line.hunk.root === root);
   const texts = ended(lines.map(({ text }) => text));
   return { losses, formLine, lines, content: { form, lines: texts } };
 }

@@ -27,15 +27,14 @@ export interface Thread {
 export class Weave {
   readonly #doc = new Y.Doc();
   readonly #text = this.#doc.getText('');
-  readonly #byClient = new Map<number, Line[]>();
+  /** `openings` has the place of each line's first character. */
+  readonly #byClient = new Map<number, { lines: Line[]; openings: number[] }>();
   /** Applied together when the order is next needed, as each transaction visits every client. */
   readonly #updates: Uint8Array[] = [];
   #order: Line[] | undefined;
-  /** The place of each line's first character. */
-  readonly #openings = new Map<number, number[]>();
 
   find([client, index]: LineId): Line | undefined {
-    return this.#byClient.get(client)?.[index];
+    return this.#byClient.get(client)?.lines[index];
   }
 
   /** False if the update is not what it should be. It may lean on the lines that `find` gives. */
@@ -46,8 +45,11 @@ export class Weave {
     if (this.#byClient.has(client) || !isSound(bytes, { client, length, has })) {
       return false;
     }
-    this.#byClient.set(client, lines);
-    this.#updates.push(bytes);
+    this.#byClient.set(client, { lines, openings: [] });
+    // The document already has what `insert` has made.
+    if (Y.getState(this.#doc.store, client) < length) {
+      this.#updates.push(bytes);
+    }
     this.#order = undefined;
     return true;
   }
@@ -98,24 +100,21 @@ export class Weave {
   }
 
   #openingOf({ id: [client, index] }: Line): number {
-    return this.#openings.get(client)?.[index] ?? 0;
+    return this.#byClient.get(client)?.openings[index] ?? 0;
   }
 
   #arrange(): Line[] {
-    this.#doc.transact(() => {
-      for (const update of this.#updates.splice(0).filter(({ length }) => length > 0)) {
-        Y.applyUpdate(this.#doc, update);
-      }
-    });
+    const updates = this.#updates.splice(0);
+    if (updates.length > 0) {
+      this.#doc.transact(() => updates.forEach((update) => Y.applyUpdate(this.#doc, update)));
+    }
     const order: Line[] = [];
     let place = 0;
     for (const { id, length } of Y.getTypeChildren(this.#text)) {
-      const lines = this.#byClient.get(id.client);
-      const openings = this.#openings.get(id.client) ?? [];
-      this.#openings.set(id.client, openings);
+      const { lines, openings } = this.#byClient.get(id.client) ?? { lines: [], openings: [] };
       for (let clock = id.clock; clock < id.clock + length; clock++, place++) {
         const index = indexOf(clock);
-        const line = lines?.[index];
+        const line = lines[index];
         if (clock % PAIR.length === 0) {
           openings[index] = place;
         } else if (line) {
