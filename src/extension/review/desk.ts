@@ -51,7 +51,9 @@ export class Desk implements vscode.Disposable {
     try {
       await review.refresh();
     } catch (error) {
-      this.close();
+      if (review === this.#review) {
+        this.close();
+      }
       throw error;
     }
     return review;

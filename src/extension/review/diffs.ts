@@ -9,7 +9,7 @@ import type { Target } from './target';
 
 const SCHEME = 'quipu-review';
 
-/** All that it takes to fill a document, also in a tab that is restored after a reload. */
+/** What a read-only document shows. It is the query of its URI. */
 interface Side extends ReviewAddress {
   path: string;
   side: 'before' | 'now';
@@ -29,8 +29,7 @@ export function serveDiffs(desk: Desk): vscode.Disposable {
 
   async function provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
     const side = sideAt(uri);
-    const review = desk.review ?? (await desk.show(side));
-    const file = review.isAt(side) ? await review.read(side.path) : undefined;
+    const file = desk.review?.isAt(side) ? await desk.review.read(side.path) : undefined;
     return file?.[side.side] ?? '';
   }
 

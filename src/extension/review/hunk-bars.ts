@@ -5,7 +5,7 @@ import { visibleText } from '../../webview/shared/visible-text';
 import type { Desk } from './desk';
 import { diffIn } from './diffs';
 import type { Target } from './target';
-import { actionsOn, actionsOnAll, describeBlock } from './wording';
+import { actionsOn, describeBlock } from './wording';
 
 interface Bar {
   thread: vscode.CommentThread;
@@ -55,12 +55,9 @@ export class HunkBars implements vscode.Disposable {
 
   #render(): void {
     const { review } = this.desk;
-    if (!review && this.#bars.size === 0) {
-      return;
-    }
     const earlier = this.#bars;
     this.#bars = new Map();
-    const { all, activeTabGroup } = vscode.window.tabGroups;
+    const { all } = vscode.window.tabGroups;
     for (const { modified, path } of all.flatMap(
       (group) => diffIn(group.activeTab, review) ?? [],
     )) {
@@ -71,10 +68,6 @@ export class HunkBars implements vscode.Disposable {
       }
     }
     [...earlier].filter(([key]) => !this.#bars.has(key)).forEach(([, bar]) => bar.thread.dispose());
-
-    const active = diffIn(activeTabGroup.activeTab, review);
-    const actions = active ? ['diff', ...actionsOnAll(review?.changesOf(active.path)?.blocks)] : [];
-    void vscode.commands.executeCommand('setContext', 'quipu.inReview', actions.join(' '));
   }
 
   #place(
@@ -87,7 +80,6 @@ export class HunkBars implements vscode.Disposable {
     const rangeOf = rangesIn(document, changes);
     for (const block of changes.blocks) {
       const range = rangeOf(block);
-      // A thread does not reliably redraw when it is changed, so each look gets a new one.
       const label = visibleText(`${file.review.list.author} ${describeBlock(block)}`);
       const key = JSON.stringify([document.uri.toString(), block.hunks[0], label, range]);
       let thread = (this.#bars.get(key) ?? earlier.get(key))?.thread;

@@ -12,6 +12,7 @@ import { HunkBars } from './hunk-bars';
 import { Previews } from './previews';
 import type { ReviewAddress } from './review';
 import { partsOf, type Target } from './target';
+import { followActiveDiff } from './title-context';
 import type { Action } from './wording';
 
 /** An address with the file to open, a row of the agent list, or nothing from the palette. */
@@ -83,6 +84,7 @@ export function registerReview(
     bars,
     new ChangesTree(desk),
     serveDiffs(desk),
+    followActiveDiff(desk),
     register('quipu.reviewChanges', reviewChanges),
     register('quipu.review.open', openDiff),
     register('quipu.review.confirm', () => previews.confirm()),
