@@ -83,6 +83,16 @@ describe('a write wipes out', () => {
     expect(wipedOut(history, replica.records.slice(1), history.current, content)).toEqual([]);
   });
 
+  test('with an undo, all the unread hunks that it took out', () => {
+    const replica = Replica.startingWith(words('a b c d'));
+    const { history, records } = replica;
+    replica.undo(replica.edit('ada', words('b c D')));
+    const content = words('a b c mine');
+    replica.edit('bo', content, wipedOut(history, records.slice(1), history.current, content));
+
+    expect(replica.words).toBe('a b c mine');
+  });
+
   test('an undo whose lines it brings back', () => {
     const { replica, history, first } = edited();
     const undo = replica.undo(first);

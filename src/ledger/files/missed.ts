@@ -41,13 +41,13 @@ export function wipedOut(
     place > (regions[bisect(regions, ({ to }) => to <= place)]?.from ?? Infinity);
   const isHit = ({ adds, removes }: Hunk): boolean =>
     (adds.length > 0 ? adds : removes).some(isChanged);
-  return unread.flatMap((record) => {
-    if (isMark(record)) {
-      return history.hunks(targetsOf(record)).some(isHit) ? [record.hash] : [];
-    }
-    const hit = history.hunksOf(record.hash).filter(isHit);
-    return hit.map(({ id }) => id);
-  });
+  const marks = unread.filter(isMark).filter((mark) => history.hunks(targetsOf(mark)).some(isHit));
+  // A mark is missed as a whole. Without it, an unread hunk that it took out would seem to be there.
+  const ruled = new Set(marks.flatMap(targetsOf));
+  const hunks = unread
+    .flatMap(({ hash }) => history.hunksOf(hash))
+    .filter((hunk) => ruled.has(hunk.id) || isHit(hunk));
+  return [...hunks.map(({ id }) => id), ...marks.map(({ hash }) => hash)];
 }
 
 /** What one has missed who holds this text: nothing since the latest version that is most like it. */
