@@ -34,7 +34,7 @@ const ORDER: Record<Standing, number> = { owner: 0, outside: 1, human: 2, agent:
 export function judge(standings: Standings): Map<Hunk, Loss> {
   const { contested, withdrawn, chosen, knew } = standings;
   const rankOf: RankOf = (hunk) => (chosen.has(hunk) ? 'owner' : standingOf(hunk.edit));
-  const doubtful = inOrder(withHeirs([...contested, ...withdrawn.keys()]), rankOf);
+  const doubtful = inOrder(withHeirs([...contested, ...withdrawn.keys()]), chosen);
   // What the owner typed, or what is on disk, is not given up for an undo that it did not see.
   const isFirm = (hunk: Hunk): boolean => ORDER[rankOf(hunk)] <= ORDER.outside;
   const unseen = withHeirs(doubtful.filter((hunk) => withdrawn.get(hunk) === 'unseen'));
@@ -76,9 +76,10 @@ export function judge(standings: Standings): Map<Hunk, Loss> {
   return new Map(doubtful.filter((hunk) => !kept.has(hunk)).map((hunk) => [hunk, lossOf(hunk)]));
 }
 
-function inOrder(hunks: Set<Hunk>, rankOf: RankOf): Hunk[] {
+/** A chosen hunk comes first, or it could lose to one that comes back when its rival is dropped. */
+function inOrder(hunks: Set<Hunk>, chosen: Set<Hunk>): Hunk[] {
   return [...hunks]
-    .map((hunk) => ({ hunk, order: ORDER[rankOf(hunk)] }))
+    .map((hunk) => ({ hunk, order: chosen.has(hunk) ? -1 : ORDER[standingOf(hunk.edit)] }))
     .sort((a, b) => a.order - b.order || byId(a.hunk, b.hunk))
     .map(({ hunk }) => hunk);
 }
