@@ -225,7 +225,7 @@ test('rows show what a command changed, and both texts of a draft', async () => 
   await note.getByRole('figure', { name: 'The agent wrote' }).getByText(BO.trim()).waitFor();
   expect(await window.reviewLooks('conflict')).toEqual([]);
 
-  await panel.button('partag').click();
+  await panel.button('Review partag').click();
   await window.tabs('partag').waitFor();
   await window.screenshot('conflict review');
 });

@@ -55,7 +55,8 @@ describe('a conversation', () => {
 
     expect(markdown).toMatch(/^# Notes\n\n## You, 20.*\n\nthink Hm\./);
     expect(markdown).toContain('> **Thought**\n> \n> Hm.');
-    expect(markdown).toMatch(/````diff\n--- a\.txt[^]*\n\+```\n````\n\n\*\*Done\*\*\n$/);
+    expect(markdown).toMatch(/````diff\n--- a\.txt[^]*\n\+```\n````\n\n[^]*\*\*Done\*\*\n$/);
+    expect(markdown).toContain('**Changed files**\n\n```\ncreated a.txt\n```');
   });
 
   it('is exported with nothing that a preview would load', async () => {

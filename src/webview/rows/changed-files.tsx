@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
 import { turnOfCall } from '../../ledger/artifacts';
-import { describeChange } from '../../ledger/folds/changed-files';
 import type { FileChange, FileChanges } from '../../ledger/folds/rows';
 import { LinkButton } from '../components/controls';
 import { ExactText } from '../components/exact-text';
@@ -57,6 +56,7 @@ interface FileProps {
 
 function ChangedFile({ file, isAlone, onReview }: FileProps): ReactNode {
   const { path, change, movedFrom, added, removed, isUncertain, cannotUndo } = file;
+  const name = change === 'renamed' ? `${movedFrom} → ${path}` : path;
   // The lines of a rename are those of two whole files, and some files have none that are known.
   const hasCounts = change !== 'renamed' && !cannotUndo && added + removed > 0;
   return (
@@ -66,10 +66,11 @@ function ChangedFile({ file, isAlone, onReview }: FileProps): ReactNode {
         <button
           type="button"
           className="file-link"
-          title={`Review: ${visibleText(describeChange(file))}`}
+          aria-label={`Review ${visibleText(name)}`}
+          title={`Review ${visibleText(name)}`}
           onClick={() => onReview(path)}
         >
-          <ExactText text={change === 'renamed' ? `${movedFrom} → ${path}` : path} />
+          <ExactText text={name} />
         </button>
       </span>
       {hasCounts && <LineCounts added={added} removed={removed} />}
