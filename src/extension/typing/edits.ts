@@ -2,20 +2,34 @@ import * as vscode from 'vscode';
 import { splitLines } from '../../ledger/files/content';
 import { diffLines } from '../../ledger/files/line-diff';
 
+export interface Texts {
+  /** What the document held when the merge was asked for. */
+  asked: string;
+  /** The same after a round trip through its encoding, which may lack some of its characters. */
+  sent: string;
+  merged: string;
+}
+
 /**
- * The least that turns a document into `wanted`, so that cursors stay where they are. `sent` is its
- * text after a round trip through its encoding: a character that the encoding lacks is no change.
+ * The least that puts a merge in a document, so that cursors stay where they are. Undefined if what
+ * was typed since it was asked for touches the lines that it changes.
  */
-export function editsTowards(
+export function editsFor(
   document: vscode.TextDocument,
-  sent: string,
-  wanted: string,
-): vscode.TextEdit[] {
+  { asked, sent, merged }: Texts,
+): vscode.TextEdit[] | undefined {
   const ending = document.eol === vscode.EndOfLine.CRLF ? '\r\n' : '\n';
   const linesOf = (text: string): string[] => splitLines(text.replace(/\r\n|\r|\n/g, ending));
-  const lines = linesOf(wanted);
-  return diffLines(linesOf(sent), lines).map(({ from, to, newFrom, newTo }) => {
-    const range = document.validateRange(new vscode.Range(from, 0, to, 0));
+  const lines = linesOf(merged);
+  const changes = diffLines(linesOf(sent), lines);
+  const typed = diffLines(linesOf(asked), linesOf(document.getText()));
+  if (changes.some(({ from, to }) => typed.some((each) => each.from <= to && from <= each.to))) {
+    return undefined;
+  }
+  return changes.map(({ from, to, newFrom, newTo }) => {
+    const above = typed.findLast((each) => each.to < from);
+    const shift = above ? above.newTo - above.to : 0;
+    const range = document.validateRange(new vscode.Range(from + shift, 0, to + shift, 0));
     return narrowed(document, range, lines.slice(newFrom, newTo).join(''));
   });
 }

@@ -3,7 +3,7 @@ import { LONGEST_TEXT_BYTES } from '../../ledger/files/content';
 import type { RoomClient } from '../../room/client';
 import type { BaseKeeper } from './base';
 import { readBytes } from './disk';
-import { editsTowards } from './edits';
+import { editsFor, type Texts } from './edits';
 
 /**
  * Sends a document's text to the room, and puts the merge that comes back in the document. Answers
@@ -37,7 +37,7 @@ export async function exchange(
 
     const bytes = Buffer.from(merged, 'base64');
     const [sent, wanted] = await Promise.all([toText(typed, document), toText(merged, document)]);
-    if (isWanted() && document.version === version && (await apply(document, sent, wanted))) {
+    if (isWanted() && (await apply(document, { asked: text, sent, merged: wanted }))) {
       // The file stays as it was while its merge has to wait for git.
       keeper.move({ content: bytes, covers: onDisk ? [bytes, onDisk] : [bytes] });
       keeper.remember(bytes);
@@ -72,13 +72,21 @@ async function toText(base64: string, { encoding }: vscode.TextDocument): Promis
   return vscode.workspace.decode(Buffer.from(base64, 'base64'), { encoding });
 }
 
-/** False if a keystroke was on its way: VS Code checks the version again where the text lives. */
-async function apply(
-  document: vscode.TextDocument,
-  sent: string,
-  wanted: string,
-): Promise<boolean> {
-  const edit = new vscode.WorkspaceEdit();
-  edit.set(document.uri, editsTowards(document, sent, wanted));
-  return edit.size === 0 || vscode.workspace.applyEdit(edit);
+/** False if typing is in the way. VS Code refuses an edit that a keystroke has overtaken. */
+async function apply(document: vscode.TextDocument, texts: Texts): Promise<boolean> {
+  for (;;) {
+    const { version } = document;
+    const edits = editsFor(document, texts);
+    if (!edits) {
+      return false;
+    }
+    const edit = new vscode.WorkspaceEdit();
+    edit.set(document.uri, edits);
+    if (edits.length === 0 || (await vscode.workspace.applyEdit(edit))) {
+      return true;
+    }
+    if (document.version === version || !document.isDirty) {
+      return false;
+    }
+  }
 }

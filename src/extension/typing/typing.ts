@@ -28,8 +28,8 @@ export class Typing {
   readonly #keeper: BaseKeeper;
   readonly #tasks = new Serial();
   #isMergeQueued = false;
-  /** Whether the save that is under way has reached the disk. */
-  #saved: Deferred<boolean> | undefined;
+  /** The end of the save that is under way. */
+  #saving: Deferred<void> | undefined;
 
   constructor(
     private readonly document: vscode.TextDocument,
@@ -63,38 +63,38 @@ export class Typing {
   }
 
   willSave(event: vscode.TextDocumentWillSaveEvent): void {
-    this.#saved?.resolve(false);
+    this.#saving?.resolve();
     const client = this.#clientOf();
     if (!client) {
       return;
     }
-    const saved = (this.#saved = deferred());
+    this.#saving = deferred();
     const begun: Deferred<void> = deferred();
     const ready = Promise.race([begun.promise, sleep(SAVE_PATIENCE_MS)]).then(() =>
       backdate(this.document.fileName, this.#keeper.base.covers),
     );
     event.waitUntil(ready);
 
-    const isSaved = Promise.race([saved.promise, sleep(LONGEST_SAVE_MS, false, { ref: false })]);
-    void Promise.all([ready, isSaved]).then(([restore]) => restore());
+    const ended = Promise.race([this.#saving.promise, sleep(LONGEST_SAVE_MS)]);
+    void Promise.all([ready, ended]).then(([restore]) => restore());
     // One task, because a merge in the middle would take the save for someone else's edit.
     this.#enqueue(async () => {
       const { document } = this;
       const base = await exchange(client, 'beginSave', document, this.#keeper).finally(
         begun.resolve,
       );
-      if (await isSaved) {
-        const file = document.fileName;
-        await client.run({ type: 'endSave', file, base: await toBase64(base, document) });
-      }
+      await ended;
+      // Also after a save that did not happen, whose claim would hold up agents and merges.
+      const file = document.fileName;
+      await client.run({ type: 'endSave', file, base: await toBase64(base, document) });
     });
   }
 
   didSave(): void {
-    if (this.#saved) {
+    if (this.#saving) {
       this.#keeper.noteSave();
-      this.#saved.resolve(true);
-      this.#saved = undefined;
+      this.#saving.resolve();
+      this.#saving = undefined;
     }
   }
 
