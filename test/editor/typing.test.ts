@@ -23,7 +23,7 @@ const settings = {
   'files.autoSave': 'off',
   '[bat]': { 'files.encoding': 'windows1252' },
   '[ini]': { 'files.autoSave': 'afterDelay', 'files.autoSaveDelay': 100 },
-  '[json]': { 'editor.formatOnSave': true },
+  'files.trimTrailingWhitespace': true,
 };
 const folder = editor.folder('project', {
   'early.txt': BASE,
@@ -31,7 +31,7 @@ const folder = editor.folder('project', {
   'same.txt': BASE,
   'busy.txt': BASE,
   'auto.ini': BASE,
-  'format.json': '{\n    "a": 1,\n    "b": 2,\n    "c": 3\n}\n',
+  'trimmed.txt': BASE,
   'marked.txt': '\ufeffone\r\ntwo\r\nthree\r\n',
   'target.txt': BASE,
   'outside.txt': BASE,
@@ -196,12 +196,12 @@ test.each([
   expect(await window.notifications().count()).toBe(0);
 });
 
-test('Save All keeps encodings, follows links and formats, in background tabs too', async () => {
+test('Save All keeps encodings, follows links and trims, in background tabs too', async () => {
   const typing = [
     ['marked.txt', 'three', '-é'],
     ['legacy.bat', 'three', '-é'],
     ['link.txt', 'five', '-typed'],
-    ['format.json', '"c"', ',"d":4'],
+    ['trimmed.txt', 'five', '-typed  '],
   ];
   for (const [name, line, text] of typing) {
     await window.openFile(name);
@@ -211,15 +211,15 @@ test('Save All keeps encodings, follows links and formats, in background tabs to
     replace('marked.txt', 'one', 'first'),
     replace('legacy.bat', 'two', 'second'),
     replace('target.txt', 'one', 'first'),
-    replace('format.json', '1', '100'),
+    replace('trimmed.txt', 'one', 'first'),
   );
-  await expect.poll(shownText).toContain('100');
+  await expect.poll(shownText).toContain('first');
   await save('File: Save All Files');
 
   expect(read('marked.txt')).toBe('\ufefffirst\r\ntwo\r\nthree-é\r\n');
   expect(read('legacy.bat', 'latin1')).toBe(lines('café second three-é'));
   expect(read('target.txt')).toBe(lines('first two three four five-typed'));
-  expect(read('format.json')).toBe('{\n    "a": 100,\n    "b": 2,\n    "c": 3,\n    "d": 4\n}\n');
+  expect(read('trimmed.txt')).toBe(lines('first two three four five-typed'));
 });
 
 test('an outside edit after a merge still gets VS Code’s own question', async () => {
