@@ -37,6 +37,13 @@ interface Found extends Partial<Suspicion> {
   earlier?: Snapshot;
 }
 
+/** What a change is taken to be. */
+interface Account {
+  content: Content;
+  authorship: Authorship;
+  missed?: string[];
+}
+
 type Moves = Pick<Authorship, 'movedFrom' | 'movedTo'>;
 
 interface Parts {
@@ -56,9 +63,15 @@ export class Recorder {
     const moves = movesAmong(found);
     const changes = new Map<Suspect, ChangedFile[]>();
     for (const each of found) {
-      const { tracked, suspect } = each;
-      const edit = await this.#recordFound(each, moves.get(tracked.path) ?? {});
-      if (edit && suspect) {
+      const { tracked, now, suspect } = each;
+      const account = await this.#interpret(each, moves.get(tracked.path) ?? {});
+      if (!account) {
+        continue;
+      }
+      // With no wait from here on, the last edit and the summaries share one synced write.
+      const { content, authorship, missed } = account;
+      const edit = this.record(tracked, { now, content }, authorship, missed);
+      if (edit && suspect && authorship !== SAVED) {
         const files = changes.get(suspect) ?? [];
         files.push(summarize(tracked.path, tracked.history, edit));
         changes.set(suspect, files);
@@ -134,7 +147,8 @@ export class Recorder {
     return { tracked, now, content, ...suspicion };
   }
 
-  async #recordFound(found: Found, moves: Moves): Promise<Edit | undefined> {
+  /** Undefined for a change that is not worth a history. */
+  async #interpret(found: Found, moves: Moves): Promise<Account | undefined> {
     const { ledger, claims } = this.parts;
     const { tracked, content, suspect, isUncertain } = found;
     const isMove = (moves.movedFrom ?? moves.movedTo) !== undefined;
@@ -146,11 +160,10 @@ export class Recorder {
       tracked.seen = found.earlier;
     }
     if (claims.holderOf(tracked.file) === OWNER.name) {
-      this.record(tracked, found, SAVED);
-      return undefined;
+      return { content, authorship: SAVED };
     }
     if (!suspect) {
-      return this.record(tracked, found, { ...OUTSIDE, ...moves });
+      return { content, authorship: { ...OUTSIDE, ...moves } };
     }
     tracked.ensureBaseline();
     const { record, writer } = suspect;
@@ -165,7 +178,7 @@ export class Recorder {
       isUncertain: isUncertain === true || undefined,
     };
     const meant = withLastEnding(tracked.history.without(missed).content, content, record.call);
-    return this.record(tracked, { ...found, content: meant }, authorship, missed);
+    return { content: meant, authorship, missed };
   }
 }
 
