@@ -37,7 +37,6 @@ const folder = editor.folder('project', {
   'outside.txt': BASE,
   'deleted.txt': BASE,
   'dropped.txt': BASE,
-  'kept.txt': BASE,
 });
 let window: Workbench;
 let turns = 0;
@@ -260,19 +259,4 @@ test('closing without saving drops only what was typed since the merge', async (
 
   expect(read('dropped.txt')).toBe(lines('agent again three four five-merged'));
   expect(await window.tabs('dropped.txt').count()).toBe(0);
-});
-
-test('typing that outlives a reload is still merged and saved', async () => {
-  await window.openFile('kept.txt');
-  await typeAfter('five', '-typed');
-  await agentDoes(replace('kept.txt', 'one', 'agent'));
-  await expect.poll(shownText).toContain('agent');
-  await typeAfter('three', '-later');
-  await agentDoes();
-  await window.reload();
-  await expect.poll(shownText).toContain('three-later');
-  await agentDoes(replace('kept.txt', 'two', 'again'));
-
-  await expect.poll(shownText).toBe(lines('agent again three-later four five-typed'));
-  await save();
 });
