@@ -119,9 +119,11 @@ describe('what is not tracked', () => {
     expect(JSON.stringify(await shop.site.records())).not.toMatch(/(first|second)-secret/);
   });
 
-  test('a file that is only read is not stored', async () => {
+  test('a file that nobody has used is not stored', async () => {
     const shop = await new Workshop({ 'a.txt': lines('one') }).open();
-    await shop.ada.ask('read a.txt');
+    await shop.ada.ask('run true');
+    shop.write('a.txt', lines('two'));
+    await shop.ada.ask('run true');
 
     expect(await recordedPaths(shop)).toEqual([]);
   });

@@ -87,7 +87,8 @@ describe('a branch switch is one event', () => {
   });
 });
 
-test('a merge is written only once git has finished its own, even after a restart', async () => {
+/** Two edits of a.txt wait to be written as one, because git has stopped in a merge of b.txt. */
+async function duringAMerge() {
   const shop = new Workshop({ 'a.txt': lines('one two three'), 'b.txt': 'base\n' });
   shop.commit();
   shop.sh('git checkout -qb other && echo other > b.txt && git commit -qam Other');
@@ -97,6 +98,19 @@ test('a merge is written only once git has finished its own, even after a restar
   await shop.bo.ask('read a.txt');
   await shop.ada.ask(replace('a.txt', 'one', 'ONE'));
   await shop.bo.ask(put('a.txt', lines('one two THREE')));
+  return shop;
+}
+
+test('a merge that waits is discarded with the rest by a hard reset', async () => {
+  const shop = await duringAMerge();
+  shop.sh('git reset -q --hard && git checkout -q other');
+  await shop.ada.ask('read a.txt');
+
+  expect(shop.read('a.txt')).toBe(lines('one two three'));
+});
+
+test('a merge is written only once git has finished its own, even after a restart', async () => {
+  const shop = await duringAMerge();
   await shop.reopen();
   await shop.ada.ask('read a.txt');
   expect(shop.read('a.txt')).toBe(lines('one two THREE'));

@@ -110,3 +110,35 @@ test('what a pull has brought survives a whole write from an earlier read', asyn
 
   expect(shop.read('a.txt')).toBe(lines('upstream two ada'));
 });
+
+test('a formatter’s layout of an agent’s line does not stand against its next write', async () => {
+  const shop = await afterARewrite();
+  shop.write('a.txt', 'one\n  ada;\nthree\n');
+  await shop.ada.ask(put('a.txt', lines('one again three')));
+
+  expect(shop.read('a.txt')).toBe(lines('one again three'));
+  await expectNoFuss(shop);
+});
+
+test('a change made while the room was closed survives a write from an earlier read', async () => {
+  const shop = await new Workshop({ 'a.txt': lines('one two three') }).open();
+  await shop.ada.ask('read a.txt');
+  await shop.reopen(() => shop.write('a.txt', lines('ONE two three')));
+  await shop.ada.ask(put('a.txt', lines('one two ada')));
+
+  expect(shop.read('a.txt')).toBe(lines('ONE two ada'));
+});
+
+test('a deletion that the owner allows stands, although the owner had changed the file', async () => {
+  const shop = new Workshop({ 'a.txt': lines('one') });
+  shop.site.settings['quipu.permissions'] = { preset: 'ask' };
+  await shop.open();
+  await shop.ada.ask('read a.txt');
+  await shop.save('a.txt', lines('mine'));
+  const turn = await shop.ada.send('run rm a.txt');
+  await shop.ada.settle(await shop.ada.request(), 'allow');
+  await shop.ada.ending(turn);
+
+  expect(existsSync(shop.site.file('a.txt'))).toBe(false);
+  await expectNoFuss(shop);
+});

@@ -31,7 +31,8 @@ export function filesOf(call: Call, folder: string): string[] {
 
 /** Whether a call says which file it is about, as far as can be told without running it. */
 export function mentions(call: Call, file: string): boolean {
-  return call.kind === 'shell' && call.command.includes(path.basename(file));
+  const name = path.basename(file).replace(/[^\w]/g, (character) => `\\${character}`);
+  return call.kind === 'shell' && new RegExp(`(?<![\\w.-])${name}(?![\\w.-])`).test(call.command);
 }
 
 /** The text that a call brings along for a file. */

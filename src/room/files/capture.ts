@@ -46,10 +46,10 @@ export class Capture {
   }
 
   /** The call may run as soon as this resolves. */
-  async allow(record: CallRecord, signal: AbortSignal): Promise<void> {
+  async allow(record: CallRecord, isApproved: boolean, signal: AbortSignal): Promise<void> {
     await this.settled();
     await this.#guarded(() =>
-      mayWrite(record) ? this.#prepare(record, signal) : this.#noteRead(record),
+      mayWrite(record) ? this.#prepare(record, isApproved, signal) : this.#noteRead(record),
     );
   }
 
@@ -71,7 +71,7 @@ export class Capture {
     return this.#work.drained();
   }
 
-  async #prepare(record: CallRecord, signal: AbortSignal): Promise<void> {
+  async #prepare(record: CallRecord, isApproved: boolean, signal: AbortSignal): Promise<void> {
     const { files } = this.#parts;
     const asOf = (await this.#requests.get(record)) ?? new Map<string, Hash[]>();
     const isEdit = record.call.kind === 'edit';
@@ -89,7 +89,7 @@ export class Capture {
       claim?.release();
       return;
     }
-    this.#running.set(record, this.#suspect(record, { files: named, asOf, claim }));
+    this.#running.set(record, this.#suspect(record, { files: named, asOf, claim, isApproved }));
   }
 
   /** An agent that does not ask, or that got round the gate, has its changes recorded all the same. */
@@ -105,7 +105,10 @@ export class Capture {
     return this.#suspect(record, { files, asOf: new Map() });
   }
 
-  #suspect(record: CallRecord, known: Pick<Suspect, 'files' | 'asOf' | 'claim'>): Suspect {
+  #suspect(
+    record: CallRecord,
+    known: Pick<Suspect, 'files' | 'asOf' | 'claim' | 'isApproved'>,
+  ): Suspect {
     const { checkouts, suspects } = this.#parts.files;
     const checkout = checkouts.folderAround(realPath(this.#folder));
     const suspect = { ...known, record, checkout, writer: this.#writer, since: this.#since };
@@ -137,8 +140,10 @@ export class Capture {
 
   async #noteRead(record: CallRecord): Promise<void> {
     const { ledger, files } = this.#parts;
-    for (const [file, heads] of await this.#look(record)) {
-      noteReading(ledger, { record, writer: this.#writer }, files.checkouts.pathOf(file), heads);
+    for (const file of await this.#tracked(filesOf(record.call, this.#folder))) {
+      await files.use(async (open) => {
+        noteReading(ledger, { record, writer: this.#writer }, await open(file));
+      });
     }
   }
 
@@ -146,9 +151,9 @@ export class Capture {
   async #noteShown(suspect: Suspect, output: string): Promise<void> {
     const { ledger, files } = this.#parts;
     for (const file of suspect.record.call.kind === 'shell' && output ? suspect.files : []) {
-      await files.peek(file, ({ seen, path, history }) => {
-        if (seen && spellsOut(output, contentOf(seen).lines)) {
-          noteReading(ledger, suspect, path, history.lineage.heads);
+      await files.peek(file, (tracked) => {
+        if (tracked.seen && spellsOut(output, contentOf(tracked.seen).lines)) {
+          noteReading(ledger, suspect, tracked);
         }
       });
     }

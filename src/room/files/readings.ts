@@ -1,4 +1,4 @@
-import type { Content } from '../../ledger/files/content';
+import { contentOf, type Content } from '../../ledger/files/content';
 import { isMark, type FileRecord } from '../../ledger/files/parts';
 import type { Ledger } from '../../ledger/ledger';
 import { readLatest } from '../../ledger/reader';
@@ -10,8 +10,19 @@ import type { TrackedFile } from './tracked-file';
 
 type Reader = Pick<Suspect, 'record' | 'writer'>;
 
-/** Notes that the agent has seen a file as of these records. */
-export function noteReading(ledger: Ledger, reader: Reader, path: string, heads: Hash[]): void {
+/** Notes that the agent has seen a file as it is, or as of the records `asOf`. */
+export function noteReading(
+  ledger: Ledger,
+  reader: Reader,
+  file: TrackedFile,
+  asOf?: Hash[],
+): void {
+  // Its text may be written from much later, when this process and its memory are gone.
+  if (file.history.isEmpty && file.seen && contentOf(file.seen).form.type === 'text') {
+    file.ensureBaseline();
+  }
+  const { path } = file;
+  const heads = asOf ?? file.heads;
   ledger.append({
     author: reader.writer.agent,
     channel: ROOM_CHANNEL,
@@ -34,19 +45,25 @@ export async function missedByCall(
 ): Promise<string[]> {
   const { history, file, path } = tracked;
   const asOf = suspect.asOf.get(file);
-  const isWhole = !isMove && replacesAll(suspect, file, content);
+  // The owner who allows a deletion knows what the file holds.
+  const isMeant = isMove || (suspect.isApproved && content.form.type === 'absent');
+  const isWhole = !isMeant && replacesAll(suspect, file, content);
   const reading = isWhole ? await lastReading(ledger, suspect, path) : undefined;
   // Some edit tools work out the new text before they ask, and the owner may take long to answer.
   const seen = reading ?? (isWhole || suspect.record.call.kind === 'edit' ? asOf : undefined);
   const unread = seen ? history.lineage.since(seen).filter((each) => !isBaseline(each)) : [];
   const isNew = (record: FileRecord): boolean => isNews(record, suspect);
-  const missed = missedByWriter(history, unread, isNew, content);
+  const missed = missedByWriter(
+    history,
+    { scope: suspect.writer.scope, unread, isNews: isNew },
+    content,
+  );
 
   // It knows what it has written, and may write from that again.
   if (isWhole && content.form.type === 'text') {
     const hasCaughtUp = missed.length === 0 && unread.some(isNew);
     if (hasCaughtUp || !reading) {
-      noteReading(ledger, suspect, path, hasCaughtUp ? tracked.heads : (asOf ?? tracked.heads));
+      noteReading(ledger, suspect, tracked, hasCaughtUp ? undefined : asOf);
     }
   }
   return missed;

@@ -16,6 +16,7 @@ import { withLastEnding } from './last-ending';
 import { findMoves } from './moves';
 import { readSnapshot } from './read-snapshot';
 import { missedByCall } from './readings';
+import { missedByOutsider } from './stale-write';
 import type { Suspect, Suspects, Suspicion } from './suspects';
 import { OUTSIDE, type Authorship, type TrackedFile } from './tracked-file';
 
@@ -163,7 +164,8 @@ export class Recorder {
       return { content, authorship: SAVED };
     }
     if (!suspect) {
-      return { content, authorship: { ...OUTSIDE, ...moves } };
+      const missed = missedByOutsider(tracked.history, content);
+      return { content, authorship: { ...OUTSIDE, ...moves }, missed };
     }
     tracked.ensureBaseline();
     const { record, writer } = suspect;

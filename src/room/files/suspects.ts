@@ -18,6 +18,8 @@ export interface Suspect {
   /** The latest records of each of those, when it was requested. */
   asOf: Map<string, Hash[]>;
   claim?: Claim;
+  /** The owner allowed this very call, and not a rule. */
+  isApproved?: boolean;
 }
 
 export interface Suspicion {

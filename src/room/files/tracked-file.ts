@@ -9,7 +9,7 @@ import type { Author, Ledger, Statement } from '../../ledger/ledger';
 import { ROOM_CHANNEL, type Hash } from '../../ledger/record';
 import { QUIPU } from '../authors';
 import { keepBlob } from './blobs';
-import { snapshotOf } from './checkout/disk';
+import { tryReading } from './checkout/disk';
 
 /** Who makes an edit, and why. */
 export interface Authorship extends Omit<EditPatch, keyof Delta> {
@@ -70,7 +70,7 @@ export class TrackedFile {
 
   /** If the file has changed since, what was seen is kept: an agent may yet write from that read. */
   forgetLook(): void {
-    const now = this.seen && this.history.isEmpty ? snapshotOf(this.file) : undefined;
+    const now = this.seen && this.history.isEmpty ? tryReading(this.file) : undefined;
     if (this.seen && now && !isSameSnapshot(this.seen, now)) {
       this.ensureBaseline();
     }

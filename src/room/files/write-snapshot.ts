@@ -20,7 +20,9 @@ export function writeSnapshot(file: string, snapshot: Snapshot): void {
   } else if (snapshot.type === 'link') {
     replace(file, (partial) => fs.symlinkSync(snapshot.target, partial));
   } else if (snapshot.type === 'file' && present?.isFile() && isShared(present)) {
-    write(file, snapshot, 'w');
+    // Not emptied first, so that a full disk cannot leave it with nothing.
+    write(file, snapshot, 'r+');
+    fs.truncateSync(file, snapshot.bytes.length);
   } else if (snapshot.type === 'file') {
     replace(file, (partial) => write(partial, snapshot, 'wx'));
   }

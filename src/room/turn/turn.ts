@@ -17,6 +17,7 @@ import { OWNER, QUIPU } from '../authors';
 import { Capture } from '../files/capture';
 import { newTurnId } from '../ids';
 import type { RoomParts } from '../parts';
+import { agentFolders, folderOf } from '../team/lookup';
 import { causesOf } from '../team/post';
 import { auditBypass, hasBypassed } from './audit';
 import { CallRecorder, type ResultEvent } from './call-recorder';
@@ -26,7 +27,7 @@ import { Gate } from './gate';
 import { promptPatch } from './own-prompts';
 import { OwnTools } from './own-tools';
 import { TextRecorder } from './text-recorder';
-import { withholdingIn } from './withholding';
+import { Withholding } from './withholding';
 
 export type Ending = Patch<'turn.ended'>;
 
@@ -130,7 +131,7 @@ export class Turn implements TurnListener {
     this.#capture.request(record);
     const answer = await this.#gate.judge(record, signal);
     if (answer.allow) {
-      await this.#capture.allow(record, signal);
+      await this.#capture.allow(record, answer.byOwner ?? false, signal);
     }
     return answer;
   };
@@ -255,4 +256,12 @@ export class Turn implements TurnListener {
     const { append, turn, prompt } = this.writer;
     return append({ ...statement, author, artifact: turn, causes: [prompt, ...causes] }).hash;
   }
+}
+
+function withholdingIn(parts: RoomParts, scope: string): Withholding {
+  const { permissions, state, site } = parts;
+  const place = { folder: folderOf(parts, scope), home: permissions.userHome };
+  return new Withholding(place, (file) =>
+    permissions.hides(file, () => agentFolders(state, site.folder)),
+  );
 }

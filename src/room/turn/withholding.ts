@@ -3,8 +3,6 @@ import type { Patch } from '../../ledger/verbs';
 import { LONGEST_PATH } from '../../policy/classify';
 import { pathsIn } from '../../policy/other-tools';
 import type { Surroundings } from '../../policy/surroundings';
-import type { RoomParts } from '../parts';
-import { agentFolders, folderOf } from '../team/lookup';
 
 const NOT_KEPT = '(not kept, because the rules deny reading this file)';
 
@@ -51,12 +49,4 @@ export class Withholding {
   #isDenied(file: string): boolean {
     return file.length > LONGEST_PATH || this.hides(file);
   }
-}
-
-export function withholdingIn(parts: RoomParts, scope: string): Withholding {
-  const { permissions, state, site } = parts;
-  const place = { folder: folderOf(parts, scope), home: permissions.userHome };
-  return new Withholding(place, (file) =>
-    permissions.hides(file, () => agentFolders(state, site.folder)),
-  );
 }

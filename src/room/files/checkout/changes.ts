@@ -1,6 +1,6 @@
 import { ABSENT, isSameSnapshot, type Snapshot } from '../../../ledger/files/snapshot';
 import type { Change } from './contract';
-import { snapshotOf } from './disk';
+import { tryReading } from './disk';
 import { isWrittenFrom, readBlobs, type Blob } from './git/blobs';
 import type { Placement } from './git/placed';
 import type { Repository } from './git/repository';
@@ -31,7 +31,7 @@ export async function changesOf(
   const modes = new Map<string, number>();
 
   for await (const file of paced(files)) {
-    const now = snapshotOf(file);
+    const now = tryReading(file);
     const placement = placements?.get(file);
     const last = touched.get(file) ? recalled.get(file) : { snapshot: ABSENT };
     // A rebase, for one, also rewrites files that end up as they were.

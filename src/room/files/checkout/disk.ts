@@ -23,7 +23,7 @@ export function textOf(file: string): string {
 }
 
 /** Undefined if the file cannot be read. */
-export function snapshotOf(file: string): Snapshot | undefined {
+export function tryReading(file: string): Snapshot | undefined {
   return attempt(() => readSnapshot(file));
 }
 

@@ -1,5 +1,5 @@
 import type { Snapshot } from '../../../ledger/files/snapshot';
-import { snapshotOf, statsOf } from './disk';
+import { tryReading, statsOf } from './disk';
 import { blobOf, type Blob } from './git/blobs';
 import { paced } from './paced';
 
@@ -70,7 +70,7 @@ export class Memory {
       if (this.#held.size + chosen.size >= MOST_FILES || performance.now() > deadline) {
         break;
       }
-      const snapshot = size <= room && (await mayHold(file)) && snapshotOf(file);
+      const snapshot = size <= room && (await mayHold(file)) && tryReading(file);
       if (snapshot) {
         chosen.set(file, snapshot);
         room -= size;

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { pathBelow } from '../../../../policy/path-pattern';
-import { snapshotOf, statsOf } from '../disk';
+import { tryReading, statsOf } from '../disk';
 import { paced } from '../paced';
 import { conversionsOf } from './attributes';
 import { isWrittenFrom, KINDS, type Blob } from './blobs';
@@ -76,7 +76,7 @@ async function compare(
   const others = new Map<string, Blob>();
   for await (const file of paced(touched)) {
     const placed = placedFiles.get(file);
-    const now = placed && snapshotOf(file);
+    const now = placed && tryReading(file);
     if (!placed || !now) {
       continue;
     }
