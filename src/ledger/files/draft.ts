@@ -24,10 +24,7 @@ interface Plan {
 /** A longer run of changed lines is a rewrite, whose lines have little to do with the old ones. */
 const MOST_PAIRED_LINES = 200;
 
-/**
- * The edit by which `actor`, who has `missed` some of the history, arrives at `content`. It takes
- * its place in the weave at once, so it must be recorded and added before any other.
- */
+/** The edit by which `actor`, who has `missed` some of the history, arrives at `content`. */
 export function draftEdit(
   history: FileHistory,
   actor: string,
@@ -50,7 +47,7 @@ export function draftEdit(
     isWhole: (!isByLine && plans.length > 0) || undefined,
     hunks: plans.map(patchOf),
     client,
-    update: history.weave.insert(client, plans.map(insertionOf)),
+    update: history.weave.updateFor(client, plans.map(insertionOf)),
   };
 }
 

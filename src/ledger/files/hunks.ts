@@ -32,7 +32,7 @@ export function hunksOf(edit: Edit, find: FindLine, root: Hunk | undefined): Hun
     };
     const add = (text: string, form?: Line['form']): void => {
       const id: Line['id'] = [edit.patch.client, lineCount++];
-      hunk.adds.push({ id, text, form, hunk, removers: [], place: 0 });
+      hunk.adds.push({ id, text, form, hunk, removers: [], place: 0, opening: 0 });
     };
     if (patch.form) {
       add('', patch.form);

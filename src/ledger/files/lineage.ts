@@ -38,14 +38,26 @@ export class Lineage {
 
   /** The records that are neither among these nor their ancestors. */
   since(hashes: Hash[]): FileRecord[] {
-    if (this.heads.every((head) => hashes.includes(head))) {
-      return [];
-    }
     const seen = new Set(hashes);
-    for (const hash of seen) {
-      this.get(hash)?.patch.parents.forEach((parent) => seen.add(parent));
+    // The walk back from the heads ends where every branch has met what was seen.
+    const open = new Set(this.heads.filter((head) => !seen.has(head)));
+    const unseen: FileRecord[] = [];
+    for (let index = this.records.length - 1; open.size > 0; index--) {
+      const record = this.records[index] as FileRecord;
+      const isUnseen = open.delete(record.hash);
+      if (isUnseen) {
+        unseen.push(record);
+      }
+      for (const parent of record.patch.parents) {
+        if (isUnseen && !seen.has(parent)) {
+          open.add(parent);
+        } else {
+          seen.add(parent);
+          open.delete(parent);
+        }
+      }
     }
-    return this.records.filter(({ hash }) => !seen.has(hash));
+    return unseen.reverse();
   }
 
   /** In an order that follows parents, and is the same on every machine. */

@@ -23,6 +23,8 @@ export interface Line {
   removers: Hunk[];
   /** Its place in the weave, which only compares with that of other lines. */
   place: number;
+  /** What has replaced it lies between this and `place`. */
+  opening: number;
 }
 
 export interface Hunk {

@@ -1,4 +1,5 @@
 import * as Y from 'yjs';
+import { PAIR } from './strand';
 
 /** What an edit says of its Yjs update. */
 export interface Claim {
@@ -9,23 +10,55 @@ export interface Claim {
   has: (id: Y.ID) => boolean;
 }
 
+/** New text between two characters. Null is an end of the text. */
+export interface Run {
+  after: Y.ID | null;
+  before: Y.ID | null;
+  text: string;
+}
+
 /**
- * Whether the update adds just that much text under that client id, next to text that is there.
- * Yjs would throw on some other updates, and hold back or lose text for the rest.
+ * The update that Yjs would write for these insertions by a new client. A document would visit
+ * every earlier client several times for it, and each edit is one.
  */
-export function isSound(update: Uint8Array, { client, length, has }: Claim): boolean {
-  const structs = structsOf(update);
+export function updateOf(client: number, runs: Run[], parent: Y.Text): Uint8Array {
+  if (runs.length === 0) {
+    return new Uint8Array();
+  }
+  const encoder = new Y.UpdateEncoderV1();
+  const [clientCount, deletionCount] = [1, 0];
+  let clock = 0;
+  [clientCount, runs.length, client, clock].forEach((number) => encoder.writeLen(number));
+  for (const { after, before, text } of runs) {
+    const [id, content] = [Y.createID(client, clock), new Y.ContentString(text)];
+    new Y.Item(id, null, after, null, before, parent, null, content).write(encoder, 0);
+    clock += text.length;
+  }
+  encoder.writeLen(deletionCount);
+  return encoder.toUint8Array();
+}
+
+/**
+ * Undefined unless the update adds just that much text, in whole lines and under that client id,
+ * next to text that is there. Yjs would throw on some others, and hold back or lose text for the rest.
+ */
+export function soundItemsOf(update: Uint8Array, claim: Claim): Y.Item[] | undefined {
+  const { client, length, has } = claim;
+  const items = structsOf(update);
+  if (!items?.every(isText)) {
+    return undefined;
+  }
   let clock = 0;
   const exists = (id: Y.ID | null): boolean =>
     id === null || (id.client === client ? id.clock < clock : has(id));
-  for (const struct of structs ?? []) {
-    const isNext = struct.id.client === client && struct.id.clock === clock;
-    if (!isNext || !isText(struct) || !exists(struct.origin) || !exists(struct.rightOrigin)) {
-      return false;
+  for (const item of items) {
+    const isNext = item.id.client === client && item.id.clock === clock;
+    if (!isNext || !exists(item.origin) || !exists(item.rightOrigin)) {
+      return undefined;
     }
-    clock += struct.length;
+    clock += item.length;
   }
-  return structs !== undefined && clock === length;
+  return clock === length ? items : undefined;
 }
 
 /** Undefined if it cannot be read, or deletes something. */
@@ -47,5 +80,6 @@ function isText(struct: Y.AbstractStruct): struct is Y.Item {
   }
   // A decoded item names its parent only if it has no neighbour.
   const parent: unknown = struct.parent;
-  return struct.length > 0 && struct.parentSub === null && (parent === null || parent === '');
+  const isWholeLines = struct.length > 0 && struct.length % PAIR.length === 0;
+  return isWholeLines && struct.parentSub === null && (parent === null || parent === '');
 }
