@@ -14,6 +14,9 @@ const NODE: BuildOptions = {
   // Some packages' CommonJS entry is a UMD wrapper whose inner requires cannot be bundled.
   mainFields: ['module', 'main'],
   external: ['vscode'],
+  // The extension host gets a global AMD loader once it converts an encoding, and a UMD wrapper
+  // that saw it would export nothing.
+  define: { 'define.amd': 'false' },
 };
 
 const BROWSER: BuildOptions = {

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { TreeCursor } from '@vscode/tree-sitter-wasm';
+import { messageOf } from '../../common/errors';
 import type { ShellParser, SyntaxNode } from '../../policy/shell/syntax';
 
 /** Far more than a long chain needs, and far less than would overflow the stack. */
@@ -14,7 +15,9 @@ export function loadShellParser(dist: string): Promise<ShellParser> {
     parsers.get(dist) ??
     load(dist).catch((cause: unknown) => {
       parsers.delete(dist);
-      throw new Error(`The shell grammar could not be loaded from ${dist}`, { cause });
+      throw new Error(`The shell grammar could not be loaded from ${dist}: ${messageOf(cause)}`, {
+        cause,
+      });
     });
   parsers.set(dist, parser);
   return parser;
