@@ -5,8 +5,9 @@ const LAYERS = {
   policy: ['ledger/call.ts'],
   agents: ['policy', 'ledger'],
   room: ['agents', 'policy', 'ledger'],
-  cli: ['room', 'policy', 'ledger'],
-  extension: ['room', 'policy', 'ledger', 'webview/protocol/', 'webview/shared/'],
+  knot: ['room', 'policy', 'ledger'],
+  cli: ['knot', 'room', 'policy', 'ledger'],
+  extension: ['knot', 'room', 'policy', 'ledger', 'webview/protocol/', 'webview/shared/'],
 };
 
 const layerRules = Object.entries(LAYERS).map(([layer, allowed]) => ({

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
 import { messageOf } from '../common/errors';
+import { hostRig } from '../knot/host';
 import type { RoomOptions } from '../room/client';
 import { SettingsFile } from '../room/settings-file';
 import type { Invocation } from './command';
@@ -33,7 +34,7 @@ export class Settings {
   get roomOptions(): RoomOptions {
     const { folder, home, dist, log } = this.#invocation;
     const { setting, repositorySettings } = this;
-    return { folder, home, dist, env: process.env, setting, repositorySettings, log };
+    return { folder, home, dist, env: process.env, setting, repositorySettings, log, hostRig };
   }
 
   readonly setting = (key: string): unknown => {

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { hostRig } from '../knot/host';
 import { quipuHome } from '../room/home';
 import { AgentForms } from './agent-editor/forms';
 import { registerAgentEditor } from './agent-editor/register';
@@ -42,6 +43,7 @@ export function activate(context: vscode.ExtensionContext): void {
     // VS Code sets this for its own host. It would make an agent's `electron .` start as Node.
     env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined },
     log,
+    hostRig,
   });
   const services: PanelServices = {
     extension: context,

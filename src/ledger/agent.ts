@@ -43,6 +43,8 @@ export const agentIdentitySchema = agentDetailsSchema.extend({
   companionOf: z.string().optional(),
   /** The agent that created this one. */
   creator: z.string().optional(),
+  /** Present if it runs a knot. It is then no member of the team. */
+  knot: z.object({ rig: z.string(), loom: z.string() }).optional(),
   /** Folders from which each of its calls is also judged, so that it gains nothing on its creator. */
   bounds: z.array(boundSchema).optional(),
 });

@@ -5,6 +5,7 @@ import { callSchema, diffSchema } from './call';
 import { changedFileSchema, FILE_PATCHES, inboxNoteSchema } from './files/patches';
 import { inheritedRowSchema } from './inherited';
 import { questionSchema, valuesSchema } from './question';
+import { RIG_PATCHES } from './rig-patches';
 
 /** Where the owner was when they gave a command. */
 export const placeSchema = z.enum(['panel', 'notification', 'terminal']);
@@ -116,6 +117,9 @@ export const PATCHES = {
   'inbox.noted': inboxNoteSchema,
   'inbox.delivered': nothing,
 
+  // rig, rig:<name> and strand:<id>
+  ...RIG_PATCHES,
+
   // rule:<id>
   /** An allow rule for the whole room, or for one conversation. */
   'rule.remembered': z.object({ rule: z.string(), scope: z.string().optional() }),
@@ -147,12 +151,14 @@ export const PATCHES = {
     again: z
       .object({ after: z.enum(['failure', 'approval', 'denial']), text: z.string(), attachments })
       .optional(),
-    /** Present when Quipu prompts with the standing instructions, or with other agents' messages. */
+    /** Present when Quipu prompts with the standing instructions, other agents' messages or a strand. */
     own: z
       .object({
         text: z.string(),
         /** `from` is the sender's name at the time. */
         mail: z.array(z.object({ from: z.string(), content: z.string() })).optional(),
+        /** Present for the prompt of a knot, which has its strand attached. */
+        strand: z.object({ attachments: z.array(attachmentSchema) }).optional(),
       })
       .optional(),
   }),

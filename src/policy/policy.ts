@@ -24,6 +24,8 @@ export interface ListedRule extends Rule {
 /** All the rules that bind one conversation. */
 export interface Policy {
   preset: Preset;
+  /** What has chosen the preset, if not the settings. */
+  presetLabel?: string;
   rules: ListedRule[];
   /** What is malformed or ignored, as sentences for the owner. */
   problems: string[];

@@ -41,11 +41,11 @@ export function restriction(policy: Policy, question: Question): Finding | undef
 
 /** What the preset alone says. */
 export function byPreset(
-  { preset }: Policy,
+  { preset, presetLabel = `the preset "${preset}"` }: Policy,
   { subject, proposal }: Pick<Question, 'subject' | 'proposal'>,
   action: Action,
 ): Finding {
-  const rule = `the preset "${preset}": ${ACTIONS[action]}`;
+  const rule = `${presetLabel}: ${ACTIONS[action]}`;
   return { verdict: PRESETS[preset][action], subject, rule, proposal };
 }
 

@@ -8,6 +8,7 @@ import type { Explanation } from '../policy/finding';
 import { fileCommandSchemas, type FileResults } from './files/commands';
 import { inspectCommandSchemas, type InspectResults } from './inspect/commands';
 import { reviewCommandSchemas, type ReviewResults } from './review/commands';
+import { rigCommandSchemas, type RigResults } from './rig/commands';
 import { teamCommandSchemas, type TeamResults } from './team/commands';
 import { whyCommandSchemas, type WhyResults } from './why/commands';
 
@@ -19,6 +20,7 @@ export const commandSchema = z.discriminatedUnion('type', [
   ...teamCommandSchemas,
   ...inspectCommandSchemas,
   ...fileCommandSchemas,
+  ...rigCommandSchemas,
   ...reviewCommandSchemas,
   ...whyCommandSchemas,
   /** Opens a conversation with `agent`, or else with the room's agent of a type, added if need be. */
@@ -119,7 +121,8 @@ export type CommandOf<Type extends Command['type']> = {
   [Each in Command as Each['type']]: Each;
 }[Type];
 
-interface Results extends TeamResults, InspectResults, FileResults, ReviewResults, WhyResults {
+interface Results
+  extends TeamResults, InspectResults, RigResults, FileResults, ReviewResults, WhyResults {
   newConversation: { scope: string };
   /** `turn` comes back in the turn's `EndingRow`. */
   send: { turn: string };

@@ -83,6 +83,11 @@ export class Conversation {
     );
   }
 
+  /** Rejects with what keeps the agent from starting. */
+  connect(): Promise<Session> {
+    return this.#host.connect();
+  }
+
   async choose(picker: string, value: string): Promise<void> {
     const { agent } = await this.#host.connect();
     this.proceed();

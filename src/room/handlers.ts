@@ -8,14 +8,15 @@ import { makeInspectHandlers } from './inspect/handlers';
 import { recordConsent } from './permissions/launch-consent';
 import { revokeRule } from './permissions/remembering';
 import { makeReviewHandlers } from './review/handlers';
+import type { RigCommandType } from './rig/commands';
 import { changeScope, checkedTitle } from './scopes';
 import { makeTeamHandlers } from './team/handlers';
 import { folderOf } from './team/lookup';
 import type { WholeRoom } from './whole-room';
 import { makeWhyHandlers } from './why/handlers';
 
-/** What each command does. */
-export function makeHandlers(room: WholeRoom): Handlers {
+/** What each command does, but for those of the rig. */
+export function makeHandlers(room: WholeRoom): Omit<Handlers, RigCommandType> {
   const { conversations, lifecycle } = room;
   return {
     ...makeTeamHandlers(room),

@@ -31,6 +31,8 @@ export interface RoomParts extends FileParts {
   site: AgentSite;
   settings: SettingSources;
   log: Log;
+  /** The room closes again soon, so it starts no work by itself. */
+  isPassing: boolean;
   /** Aborts when the room begins to close. No turn and no process may start after that. */
   closing: AbortSignal;
 }

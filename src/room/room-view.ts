@@ -39,6 +39,10 @@ export function describeRoom(room: WholeRoom): RoomView {
     folder: room.site.folder,
     agents: members(state).map(describe),
     formerAgents: removed.sort(byPosition).map(describe),
+    knots: [...state.agents.values()]
+      .filter(({ identity }) => identity.knot)
+      .sort(byPosition)
+      .map(describe),
     approvals,
     questions,
     conflicts: room.conflicts.views,

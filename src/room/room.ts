@@ -21,6 +21,7 @@ import { Permissions } from './permissions/permissions';
 import { PullRequests } from './pull-requests/pull-requests';
 import { Questions } from './questions';
 import { markInterrupted } from './recovery';
+import { RigSlot, type HostRig } from './rig/slot';
 import { RoomState } from './room-state';
 import { describeRoom } from './room-view';
 import { Shells } from './shell/shells';
@@ -63,27 +64,32 @@ export async function openRoom(options: RoomOptions): Promise<RoomClient> {
     await ledger.close().catch(() => undefined);
     throw error;
   }
-  return new Room({
-    ...fileParts,
-    ledger,
-    state,
-    approvals: new Approvals(ledger, state),
-    questions: new Questions(ledger),
-    shells: new Shells(ledger, state, site),
-    permissions,
-    liveText: new LiveText(),
-    post: new Post(ledger, state, options),
-    bulletin,
-    pullRequests: new PullRequests(ledger, state),
-    site,
-    settings: options,
-    log,
-  });
+  return new Room(
+    {
+      ...fileParts,
+      ledger,
+      state,
+      approvals: new Approvals(ledger, state),
+      questions: new Questions(ledger),
+      shells: new Shells(ledger, state, site),
+      permissions,
+      liveText: new LiveText(),
+      post: new Post(ledger, state, options),
+      bulletin,
+      pullRequests: new PullRequests(ledger, state),
+      site,
+      settings: options,
+      log,
+      isPassing: options.isPassing ?? false,
+    },
+    options.hostRig,
+  );
 }
 
 /** Wires the parts together: commands in, records to synchronizations, views out. */
 class Room implements RoomClient {
   readonly #parts: WholeRoom;
+  readonly #rig: RigSlot;
   readonly #handlers: Handlers;
   readonly #views = new Emitter<RoomView>();
   readonly #news = new Emitter<News>();
@@ -92,7 +98,7 @@ class Room implements RoomClient {
   #trouble: string | undefined;
   #closed: Promise<void> | undefined;
 
-  constructor(opened: Omit<RoomParts, 'closing' | 'toolServer'>) {
+  constructor(opened: Omit<RoomParts, 'closing' | 'toolServer'>, hostRig: HostRig | undefined) {
     const toolServer = new ToolServer(async (scope, request, response) => {
       // Loaded on first use, for the sake of the MCP library.
       const { answerMcp } = await import('./tools/mcp');
@@ -101,7 +107,8 @@ class Room implements RoomClient {
     const parts = { ...opened, toolServer, closing: this.#closing.signal };
     const conversations = new Conversations(parts);
     this.#parts = { ...parts, conversations, lifecycle: new Lifecycle(parts, conversations) };
-    this.#handlers = makeHandlers(this.#parts);
+    this.#rig = new RigSlot(this.#parts, hostRig);
+    this.#handlers = { ...makeHandlers(this.#parts), ...this.#rig.handlers };
     this.#owned
       .add(parts.state)
       .add(parts.bulletin)
@@ -111,6 +118,8 @@ class Room implements RoomClient {
       .add(parts.state.onDidChange(() => this.#publish()))
       .add(parts.conflicts.onDidChange(() => this.#publish()))
       .add(parts.files.onTrouble((message) => this.#onFileTrouble(message)))
+      .add(this.#rig.onDidChange(() => this.#publish()))
+      .add(this.#rig.onNews((news) => this.#news.emit({ type: 'rig', news })))
       .add(parts.permissions.onDidChangeProblems(() => this.#publish()))
       .add(conversations.onDidChangeAgentState(() => this.#publish()));
   }
@@ -164,6 +173,7 @@ class Room implements RoomClient {
     try {
       await Promise.all([
         ...this.#parts.conversations.live.map((each) => each.close('interrupted')),
+        this.#rig.close(),
         this.#parts.shells.close(),
         this.#parts.pullRequests.close(),
       ]);
@@ -216,6 +226,6 @@ class Room implements RoomClient {
   }
 
   #view(): RoomView {
-    return { ...describeRoom(this.#parts), trouble: this.#trouble };
+    return { ...describeRoom(this.#parts), rig: this.#rig.view, trouble: this.#trouble };
   }
 }

@@ -6,6 +6,7 @@ import { newId, newTurnId } from './ids';
 import type { RoomParts } from './parts';
 import type { Heirloom } from './team/inheritance';
 import { agentOf, currentScope, member } from './team/lookup';
+import { BY_OWNER } from './team/roster';
 
 const MOST_TITLE_LENGTH = 200;
 
@@ -23,16 +24,17 @@ interface Opening extends Patch<'scope.opened'> {
 export async function openScope(
   { ledger, state }: RoomParts,
   { agent, origin, title, choices = {}, heirlooms = [], startup }: Opening,
+  { author, causes: reasons } = BY_OWNER,
 ): Promise<string> {
   const scope = newId();
   const artifact = `scope:${scope}`;
   // Entered later than the agent's others, whatever the clock says.
   const earlier = currentScope(state, agent)?.position.hash ?? [];
-  const causes = [member(state, agent).head, earlier].flat();
+  const causes = reasons.length > 0 ? reasons : [member(state, agent).head, earlier].flat();
   const opening = { verb: 'scope.opened', patch: { agent, origin } } as const;
-  const { hash } = ledger.append({ ...opening, author: OWNER, channel: scope, artifact, causes });
-  const append = (author: Author, artifact: string, statement: Statement, source?: Hash): void => {
-    ledger.append({ ...statement, author, channel: scope, artifact, causes: [source ?? hash] });
+  const { hash } = ledger.append({ ...opening, author, channel: scope, artifact, causes });
+  const append = (by: Author, artifact: string, statement: Statement, source?: Hash): void => {
+    ledger.append({ ...statement, author: by, channel: scope, artifact, causes: [source ?? hash] });
   };
 
   if (title !== undefined) {

@@ -53,8 +53,10 @@ async function launch(parts: RoomParts, scope: string, start: Start): Promise<Ag
     await installAgent(type, site, signal, onStep);
   }
   const server = await consentedServer(parts, type);
-  const instructions = standingInstructions(identity, parts.settings, { hasTools: true });
-  const { tools, revoke } = await parts.toolServer.admit(scope);
+  const instructions = standingInstructions(identity, parts.settings, { hasTools: !identity.knot });
+  const { tools, revoke } = identity.knot
+    ? { tools: undefined, revoke: () => undefined }
+    : await parts.toolServer.admit(scope);
   try {
     const agent = await launchAgent({
       type,

@@ -10,6 +10,7 @@ import type { RememberedRule } from '../ledger/folds/permissions';
 import type { PullRequest } from '../ledger/folds/pull-request';
 import type { Usage } from '../ledger/verbs';
 import type { ConflictView } from './files/views';
+import type { RigNews, RigView } from './rig/views';
 
 export type { ConflictView, PullRequest, RememberedRule };
 export type { AgentCommand, AgentControls, Picker } from '../agents/controls';
@@ -21,6 +22,10 @@ export interface RoomView {
   agents: AgentView[];
   /** Those that have been removed. Their conversations can be read, but not added to. */
   formerAgents: AgentView[];
+  /** The agents that run knots, with a conversation for each run. */
+  knots: AgentView[];
+  /** Absent until the room has looked for one. */
+  rig?: RigView;
   /** Open requests, oldest first. */
   approvals: Approval[];
   /** Open questions, oldest first. */
@@ -103,6 +108,7 @@ export type News =
   /** The loop guard holds a message from one agent to another. */
   | { type: 'paused'; from: string; to: string }
   | { type: 'markdown'; agent: string; path: string }
+  | { type: 'rig'; news: RigNews }
   /** The merge of a file has changed. `file` is its real path. */
   | { type: 'fileChanged'; file: string }
   /** An agent's draft has lost to someone who outranks it. */

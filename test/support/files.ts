@@ -72,8 +72,9 @@ export class Workshop {
   }
 
   /** As the user would in a terminal. */
-  sh(command: string): void {
-    execSync(command, { cwd: this.site.folder, env: this.site.env, stdio: 'pipe' });
+  sh(command: string): string {
+    const { folder: cwd, env } = this.site;
+    return execSync(command, { cwd, env, stdio: 'pipe', encoding: 'utf8' });
   }
 
   /** Makes the folder a repository, with all that it holds in one commit on `main`. */

@@ -2,6 +2,7 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished } from 'vitest';
+import { hostRig } from '../../src/knot/host';
 import type { EndingRow, Row, ToolRow } from '../../src/ledger/folds/rows';
 import { readAll } from '../../src/ledger/reader';
 import { openSqliteStore } from '../../src/ledger/sqlite/sqlite-store';
@@ -60,7 +61,7 @@ export class Site {
     const { folder, home, env, log } = this;
     const setting = (key: string) => this.settings[key];
     const repositorySettings = (key: string) => [this.repositorySettings[key]].filter(Boolean);
-    return { folder, home, dist: DIST, env, setting, repositorySettings, log };
+    return { folder, home, dist: DIST, env, setting, repositorySettings, log, hostRig };
   }
 
   /** Holds the room, and serves it to nobody. */
@@ -147,7 +148,8 @@ export class Chat {
   }
 
   get status() {
-    const conversations = this.view.agents.flatMap((agent) => agent.conversations);
+    const { agents, knots } = this.view;
+    const conversations = [...agents, ...knots].flatMap((agent) => agent.conversations);
     return conversations.find(({ scope }) => scope === this.scope);
   }
 

@@ -155,6 +155,8 @@ export function sentenceFor(record: Interaction, subject: string, folder: string
       return `withdraws the request for ${subject}. ${record.patch.reason}`;
     case 'tool.executed':
       return `reports that ${subject} ${record.patch.status}`;
+    default:
+      return record.verb;
     case 'tool.abandoned':
       return `got no result for ${subject}`;
   }

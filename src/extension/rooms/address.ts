@@ -18,7 +18,7 @@ export function findConversation(
   view: RoomView | undefined,
   scope: string,
 ): { agent: AgentView; conversation: ConversationView } | undefined {
-  for (const agent of view ? [...view.agents, ...view.formerAgents] : []) {
+  for (const agent of view ? [...view.agents, ...view.formerAgents, ...view.knots] : []) {
     const conversation = agent.conversations.find((each) => each.scope === scope);
     if (conversation) {
       return { agent, conversation };

@@ -78,6 +78,10 @@ function promptRow(id: string, prompt: Interaction<'turn.prompted'>): Row | unde
     );
     return { ...SETTLED_MESSAGE, ...place, from, text: texts.join('\n\n') };
   }
+  if (own?.strand) {
+    const attachments = own.strand.attachments.map(previewOf);
+    return { ...SETTLED_MESSAGE, ...place, from: 'Rig', text: own.text, attachments };
+  }
   const text = again ? AGAIN_NOTICES[again.after] : own && 'Sending the standing instructions.';
   return text === undefined ? undefined : { kind: 'notice', ...place, text };
 }

@@ -30,7 +30,7 @@ export const turnFold: Fold<TurnState> = (turn, record) => {
       return turn && !turn.prompt ? { ...turn, text: record.patch.text } : turn;
     case 'turn.prompted': {
       const { again, own } = record.patch;
-      const { text = own?.text ?? '', attachments = [] } = again ?? {};
+      const { text = own?.text ?? '', attachments = own?.strand?.attachments ?? [] } = again ?? {};
       return { ...identity, text, attachments, ...turn, prompt: record };
     }
     case 'turn.stopped':

@@ -12,6 +12,7 @@ export class Checkouts {
   readonly root: string;
   readonly #open = new Map<string, Checkout>();
   readonly #watched = new Map<string, Checkout>();
+  readonly #exclusions = new Set<(file: string) => boolean>();
   readonly #changed = new Emitter<void>();
 
   constructor(
@@ -50,13 +51,19 @@ export class Checkouts {
     return folder === undefined ? undefined : this.#get(folder);
   }
 
+  /** Keeps files that Quipu itself writes from being tracked. */
+  exclude(matches: (file: string) => boolean): Disposable {
+    this.#exclusions.add(matches);
+    return { dispose: () => this.#exclusions.delete(matches) };
+  }
+
   isDenied(file: string): Promise<boolean> {
     return this.site.isDenied(file);
   }
 
   /** Whether Quipu may keep what the file holds. */
   async tracks(file: string): Promise<boolean> {
-    return Boolean(await this.around(file)?.tracks(file)) && !(await this.site.isDenied(file));
+    return Boolean(await this.around(file)?.tracks(file)) && !(await this.#isLeftOut(file));
   }
 
   /** The same for a name from a surface, which throws unless Quipu may. */
@@ -85,6 +92,10 @@ export class Checkouts {
     await Promise.all([...this.#open.values()].map((checkout) => checkout.close()));
   }
 
+  async #isLeftOut(file: string): Promise<boolean> {
+    return [...this.#exclusions].some((matches) => matches(file)) || this.site.isDenied(file);
+  }
+
   #isInRoom(file: string): boolean {
     return pathBelow(this.root, file) !== undefined;
   }
@@ -92,7 +103,7 @@ export class Checkouts {
   #get(folder: string): Checkout {
     let checkout = this.#open.get(folder);
     if (!checkout) {
-      checkout = openCheckout({ ...this.site, folder });
+      checkout = openCheckout({ ...this.site, folder, isDenied: (file) => this.#isLeftOut(file) });
       checkout.onDidChange(() => this.#changed.emit());
       this.#open.set(folder, checkout);
     }

@@ -3,6 +3,7 @@ import type { Call } from '../../ledger/call';
 import type { RememberedRule } from '../../ledger/folds/permissions';
 import { explain } from '../../policy/explain';
 import type { Decision, Explanation } from '../../policy/finding';
+import { underGrant, type Grant } from '../../policy/grant';
 import { buildPolicy, type Policy } from '../../policy/policy';
 import {
   classifyFrom,
@@ -32,6 +33,7 @@ export class Permissions {
   readonly #problemsChanged = new Emitter<void>();
   /** By scope, for the present turn of the event loop. */
   readonly #moment = new Map<string, Standpoints>();
+  readonly #grants = new Map<string, Grant>();
   #problems: string[] = [];
 
   constructor(options: RoomOptions, room: RoomFacts) {
@@ -55,8 +57,17 @@ export class Permissions {
     return this.#problemsChanged.on(listener);
   }
 
+  /** Gives a conversation the tools of a knot, for as long as its run lasts. None is no limit. */
+  grant(scope: string, grant: Grant | undefined): void {
+    if (grant && grant.tools.length > 0) {
+      this.#grants.set(scope, grant);
+    } else {
+      this.#grants.delete(scope);
+    }
+  }
+
   async decide(call: Call, scope: string): Promise<Decision> {
-    return classifyFrom(this.#standpointsFor(scope), call);
+    return classifyFrom(this.#standpointsFor(scope, call), call);
   }
 
   /**
@@ -64,7 +75,9 @@ export class Permissions {
    * verdict, all of one burst share the rules and the places that their patterns name.
    */
   review(call: Call, scope: string): Promise<Decision> {
-    const standpoints = this.#forNow(scope, () => this.#standpointsFor(scope));
+    const standpoints = this.#forNow(`${scope} ${call.kind}`, () =>
+      this.#standpointsFor(scope, call),
+    );
     return classifyFrom(standpoints, call);
   }
 
@@ -95,10 +108,13 @@ export class Permissions {
     return standpoints;
   }
 
-  #standpointsFor(scope: string | undefined): Standpoints {
+  #standpointsFor(scope: string | undefined, call?: Call): Standpoints {
     const { folder } = this.#options;
     const workplace = scope === undefined ? { folder, bounds: [] } : this.#room.workplaceOf(scope);
-    return standpointsOf(this.#policyFor(scope), this.#surroundings, workplace);
+    const policy = this.#policyFor(scope);
+    const grant = this.#grants.get(scope ?? EVERYONE);
+    const rules = grant && call ? underGrant(policy, grant, call.kind) : policy;
+    return standpointsOf(rules, this.#surroundings, workplace);
   }
 
   #policyFor(scope: string | undefined): Policy {

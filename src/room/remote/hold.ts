@@ -17,7 +17,11 @@ export async function holdRoom(options: RoomOptions, holder: Party): Promise<Sea
   const room = await openRoom({ ...options, setting: denials.setting, isPassing });
   await server.start({ room, holder, denials });
   if (!isPassing) {
-    room.run({ type: 'launch' }).catch((error: unknown) => log.warn(messageOf(error)));
+    const warn = (error: unknown): void => log.warn(messageOf(error));
+    room.run({ type: 'launch' }).catch(warn);
+    if (options.hostRig) {
+      room.run({ type: 'loadRig' }).catch(warn);
+    }
   }
   return {
     holder,

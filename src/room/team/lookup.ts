@@ -12,7 +12,7 @@ export function members(state: RoomState): AgentProfile[] {
     return index === -1 ? state.order.length : index;
   };
   const all = [...state.agents.values()]
-    .filter(({ isRemoved }) => !isRemoved)
+    .filter(({ isRemoved, identity }) => !isRemoved && !identity.knot)
     .sort((a, b) => rank(a) - rank(b) || compare(a.position, b.position));
   return all
     .filter(({ identity }) => identity.companionOf === undefined)

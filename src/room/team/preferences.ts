@@ -7,6 +7,9 @@ const PREFERENCES = {
   'quipu.idleMinutes': z.number().min(0).default(15),
   'quipu.loopGuardTurns': z.number().int().min(1).default(4),
   'quipu.restoreConversations': z.boolean().default(true),
+  'quipu.rig.concurrency': z.number().int().min(1).default(1),
+  'quipu.rig.loopLimit': z.number().int().min(1).default(5),
+  'quipu.rig.retrySeconds': z.number().min(0).max(3600).default(10),
 };
 
 type Key = keyof typeof PREFERENCES;

@@ -14,7 +14,8 @@ export interface TurnRequest {
   /** The message, failure or approval that brings it about. */
   cause: Hash;
   /** Absent for a person's message. */
-  after?: NonNullable<Patch<'turn.prompted'>['again']>['after'] | 'mail' | 'registration';
+  after?:
+    NonNullable<Patch<'turn.prompted'>['again']>['after'] | 'mail' | 'registration' | 'strand';
   /** The messages from other agents that it delivers. */
   letters?: Letter[];
   /** How many turns in a row agents have caused, with this one. */

@@ -34,6 +34,8 @@ export function promptPatch(request: TurnRequest): Patch<'turn.prompted'> {
       const mail = letters?.map(({ from, content }) => ({ from: from.name, content }));
       return { own: { text, mail } };
     }
+    case 'strand':
+      return { own: { text, strand: { attachments: request.attachments ?? [] } } };
     default: {
       const attachments = request.attachments?.length ? request.attachments : undefined;
       return { again: { after, text, attachments } };

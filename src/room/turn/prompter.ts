@@ -65,9 +65,10 @@ export class Prompter {
 
   #briefing(scope: string, session: Session): string {
     const { state, settings } = this.parts;
-    const { hasSystemChannel, takesTools: hasTools } = session.agent;
+    const { hasSystemChannel, takesTools } = session.agent;
+    const agent = agentOf(state, scope);
     return hasSystemChannel || this.#briefed === session
       ? ''
-      : standingInstructions(agentOf(state, scope), settings, { hasTools });
+      : standingInstructions(agent, settings, { hasTools: takesTools && !agent.knot });
   }
 }

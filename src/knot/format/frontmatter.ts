@@ -1,0 +1,125 @@
+import { isMap, isScalar, isSeq, LineCounter, parseDocument, type Node } from 'yaml';
+import type { Problem } from './definitions';
+
+const FENCE = /^---[ \t]*$/;
+const YES = ['true', 'yes', 'on'];
+const NO = ['false', 'no', 'off'];
+
+/** The keys of a knot or profile, read as people type them, with a problem for what cannot be. */
+export class Frontmatter {
+  readonly problems: Problem[] = [];
+  readonly lines: Record<string, number> = {};
+  /** False if the keys could not be read at all. */
+  isReadable = false;
+  body = '';
+  /** The line after the closing fence. */
+  bodyLine = 1;
+  readonly #nodes = new Map<string, unknown>();
+  #yaml = '';
+
+  constructor(
+    readonly file: string,
+    text: string,
+  ) {
+    const lines = text.split(/\r\n|\r|\n/);
+    const start = lines.findIndex((line) => line.trim() !== '');
+    const end = lines.findIndex((line, index) => index > start && FENCE.test(line));
+    if (!FENCE.test(lines[start]?.trim() ?? '')) {
+      this.report('error', Math.max(start, 0) + 1, 'The file must begin with a line "---".');
+    } else if (end === -1) {
+      this.report('error', start + 1, 'The frontmatter has no closing line "---".');
+    } else {
+      this.body = lines
+        .slice(end + 1)
+        .join('\n')
+        .trim();
+      this.bodyLine = Math.min(end + 2, lines.length);
+      this.#parse(lines.slice(start + 1, end).join('\n'), start + 1);
+    }
+  }
+
+  get keys(): string[] {
+    return [...this.#nodes.keys()];
+  }
+
+  get hasErrors(): boolean {
+    return this.problems.some(({ severity }) => severity === 'error');
+  }
+
+  /** `place` is a line, or a key. */
+  report(severity: Problem['severity'], place: number | string, message: string): void {
+    const line = typeof place === 'number' ? place : (this.lines[place] ?? 1);
+    this.problems.push({ severity, file: this.file, line, message });
+  }
+
+  /** A blank value counts as none. */
+  text(key: string): string | undefined {
+    const node = this.#nodes.get(key);
+    if (node !== undefined && node !== null && !isScalar(node)) {
+      this.report('error', key, `"${key}" must be a single value.`);
+    }
+    return isScalar(node) ? String(node.value).trim() || undefined : undefined;
+  }
+
+  required(key: string): string {
+    const before = this.problems.length;
+    const value = this.text(key);
+    if (value === undefined && this.problems.length === before) {
+      this.report('error', key, `"${key}" is missing.`);
+    }
+    return value ?? '';
+  }
+
+  /** With forward slashes. In double quotes, YAML would take a backslash for an escape. */
+  path(key: string): string {
+    const value = this.required(key);
+    const node = this.#nodes.get(key);
+    const isQuoted = isScalar(node) && node.type === 'QUOTE_DOUBLE' && node.range;
+    const typed = isQuoted ? this.#yaml.slice(isQuoted[0] + 1, isQuoted[1] - 1).trim() : value;
+    return typed.replace(/(?!^)\\+|^\\/g, '/').replace(/^\/\/+/, '//');
+  }
+
+  flag(key: string): boolean | undefined {
+    const value = this.text(key)?.toLowerCase();
+    if (value !== undefined && ![...YES, ...NO].includes(value)) {
+      this.report('error', key, `"${key}" must be true or false, and not "${value}".`);
+    }
+    return value === undefined ? undefined : YES.includes(value);
+  }
+
+  /** A list, or one value with commas. */
+  list(key: string): string[] {
+    const node = this.#nodes.get(key);
+    const items = isSeq(node) ? node.items : [node].filter(Boolean);
+    if (!items.every((item) => isScalar(item))) {
+      this.report('error', key, `"${key}" must be a list of names.`);
+      return [];
+    }
+    return items
+      .flatMap(({ value }) => String(value).split(/,(?![^(]*\))/))
+      .map((item) => item.trim())
+      .filter(Boolean);
+  }
+
+  #parse(yaml: string, linesAbove: number): void {
+    const lineCounter = new LineCounter();
+    const lineAt = (offset = 0): number => linesAbove + lineCounter.linePos(offset).line;
+    // Every value stays text, so that a model "4.10" or a name "no" is what was typed.
+    const options = { schema: 'failsafe', lineCounter, prettyErrors: false };
+    const { errors, contents } = parseDocument(yaml, options);
+    const [error] = errors.filter(({ code }) => code !== 'BAD_DQ_ESCAPE');
+    this.#yaml = yaml;
+    if (error) {
+      this.report('error', lineAt(error.pos[0]), `This is not valid YAML: ${error.message}.`);
+    } else if (contents && !isMap(contents)) {
+      this.report('error', lineAt(), 'The frontmatter must be lines of the form "key: value".');
+    } else {
+      this.isReadable = true;
+      for (const { key, value } of contents?.items ?? []) {
+        const name = String(isScalar(key) ? key.value : key);
+        this.#nodes.set(name, value);
+        this.lines[name] = lineAt((key as Node | null)?.range?.[0]);
+      }
+    }
+  }
+}

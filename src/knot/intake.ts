@@ -1,0 +1,171 @@
+import type { Author } from '../ledger/ledger';
+import type { Patch } from '../ledger/verbs';
+import { QUIPU } from '../room/authors';
+import { causeAfter, type Cause } from './causes';
+import { produces } from './format/cross-check';
+import { keyOf, knotsOf, type Knot } from './format/definitions';
+import type { Story } from './journal';
+import type { RigParts } from './parts';
+import { identityOf, type Entry, type Task } from './queue';
+import { deliver, type KnotEvent } from './run/events';
+import { Bursts } from './watch/bursts';
+import { lookAt, type Seen } from './watch/seen';
+import { Strands, type Change } from './watch/strands';
+
+export interface Arrival {
+  task: Task;
+  trigger: Patch<'strand.queued'>['trigger'];
+  cause: Cause;
+  author?: Author;
+}
+
+/** Turns changes, events and the owner's orders into entries of the queue. */
+export class Intake {
+  readonly strands: Strands;
+  readonly bursts: Bursts;
+  /** The run that last wrote each tie-off, for a knot that watches those. */
+  readonly #tieOffs = new Map<string, Cause>();
+
+  constructor(
+    private readonly parts: RigParts,
+    private readonly seen: Seen,
+    private readonly isRunning: (id: string) => boolean,
+  ) {
+    this.bursts = new Bursts(parts.changed);
+    this.strands = new Strands(parts.definition().folder, seen, {
+      onChanges: (changes, { files, isAtStart }) =>
+        this.#take(this.bursts.pass(changes, files), isAtStart ? 'start' : 'watch'),
+      onSettled: parts.changed,
+      warn: parts.warn,
+    });
+  }
+
+  /** Each is on record before it is in the queue, and there before its change is forgotten. */
+  async add(arrivals: Arrival[]): Promise<void> {
+    const { queue, room, changed } = this.parts;
+    const entries = arrivals.flatMap((arrival) => this.#record(arrival) ?? []);
+    await room.ledger.flush();
+    const waiting = queue.entries.filter(({ id }) => !this.isRunning(id));
+    const earlier = new Map(waiting.map((entry) => [identityOf(entry), entry]));
+    for (const entry of entries) {
+      queue.add(entry);
+      const replaced = earlier.get(identityOf(entry));
+      if (replaced) {
+        this.drop(replaced, 'replaced');
+      }
+    }
+    changed();
+  }
+
+  /** Takes an entry from the queue that has not run. */
+  drop(entry: Entry, outcome: 'replaced' | 'cancelled', author = QUIPU): void {
+    const { journal, queue, definition } = this.parts;
+    const { id, loom, knot, file, kind } = entry;
+    const patch = { rig: definition().name, loom, knot, file, kind, outcome };
+    journal.note(id, { verb: 'run.ended', patch }, [], author);
+    queue.remove(id);
+  }
+
+  answerHeld(count: number, isAccepted: boolean): Promise<void> {
+    const { held } = this.bursts;
+    return this.strands.exclusively(async () => {
+      if (count !== held.size) {
+        throw new Error(`${held.size} changes are held now, and not ${count}. Look at them again.`);
+      }
+      const changes = [...held.values()];
+      if (isAccepted) {
+        await this.#take(changes, 'watch');
+      } else {
+        changes.forEach((change) => this.strands.acknowledge(change));
+        this.seen.save();
+      }
+      held.clear();
+      this.parts.changed();
+    });
+  }
+
+  /** Delivers a run's events. Answers with the files, and who got which. */
+  dispatch(producer: Knot, events: KnotEvent[], story: Story): Promise<[string, string, Knot][]> {
+    const subscribers = knotsOf(this.parts.definition()).filter((each) => produces(producer, each));
+    return this.strands.exclusively(async () => {
+      const deliveries: [file: string, event: string, knot: Knot][] = [];
+      for (const event of events) {
+        const files = new Map<string, string>();
+        for (const knot of subscribers.filter((each) => each.event?.id === event.id)) {
+          const file = files.get(knot.strandFolder) ?? deliver(knot.strandFolder, producer, event);
+          files.set(knot.strandFolder, file);
+          deliveries.push([file, event.id, knot]);
+        }
+      }
+      const cause = causeAfter(story);
+      await this.add(
+        deliveries.map(([file, , knot]) => {
+          return { task: taskOf(knot, { file, kind: 'Created' }), trigger: 'event', cause };
+        }),
+      );
+      for (const [file] of deliveries) {
+        this.strands.acknowledge({ file, look: await lookAt(file) });
+      }
+      return deliveries;
+    });
+  }
+
+  /** Makes sure that what a run has written is looked at before the rig counts as idle. */
+  noteWritten(files: string[], tieOff: string, story: Story): void {
+    this.#tieOffs.set(tieOff, causeAfter(story));
+    const watched = [...files, tieOff].filter((file) => this.strands.knotsOf(file).length > 0);
+    watched.forEach((file) => this.strands.nudge(file));
+  }
+
+  /** Before a run counts as over, or a crash would have its change found again. */
+  save(): void {
+    this.seen.save();
+  }
+
+  async close(): Promise<void> {
+    await this.strands.close();
+    this.bursts.dispose();
+    this.seen.save();
+  }
+
+  async #take(changes: Change[], trigger: Arrival['trigger']): Promise<void> {
+    const arrivals: Arrival[] = [];
+    for (const change of changes) {
+      // Clearing old events away is no event.
+      const knots = change.knots.filter(({ event }) => !event || change.kind !== 'Deleted');
+      const cause = this.#tieOffs.get(change.file) ?? (await this.parts.causes.of(change.file));
+      arrivals.push(...knots.map((knot) => ({ task: taskOf(knot, change), trigger, cause })));
+    }
+    await this.add(arrivals);
+    changes.forEach((change) => this.strands.acknowledge(change));
+  }
+
+  /** Undefined if it would go round a cycle once too often. */
+  #record({ task, trigger, cause, author }: Arrival): Entry | undefined {
+    const { queue, journal, causes, standing, definition, logs, tell } = this.parts;
+    const { chain, origin } = cause;
+    const entry = queue.make(task);
+    const rig = definition().name;
+    const { hash } = journal.note(
+      entry.id,
+      { verb: 'strand.queued', patch: { rig, ...task, trigger, chain, origin } },
+      cause.records.length > 0 || !standing.consent ? cause.records : [standing.consent],
+      author,
+    );
+    const message = causes.cycleAt(keyOf({ loom: task.loom, id: task.knot }), cause);
+    if (message === undefined) {
+      return entry;
+    }
+    const patch = { rig, ...task, outcome: 'skipped', detail: message } as const;
+    journal.note(entry.id, { verb: 'run.ended', patch }, [hash]);
+    const strand = { knot_id: task.knot, strand_path: task.file };
+    logs.ofLoom(task.loom, 'StrandSkipped', { ...strand, reason: message });
+    this.parts.statuses.addRun({ id: entry.id, time: Date.now(), ...patch });
+    tell({ type: 'cycle', message });
+    return undefined;
+  }
+}
+
+export function taskOf({ loom, id }: Knot, { file, kind }: Pick<Task, 'file' | 'kind'>): Task {
+  return { loom, knot: id, file, kind };
+}

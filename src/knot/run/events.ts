@@ -1,0 +1,70 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import type { Knot } from '../format/definitions';
+import { timestamp, writeWhole } from '../output/write';
+
+/** What a knot announces in its reply. The id `None` says that nothing has happened. */
+export interface KnotEvent {
+  id: string;
+  fields: Record<string, string>;
+  prose: string;
+}
+
+const OPENING = /^ {0,3}(`{3,}|~{3,})\s*(markdown|md)\s*$/i;
+const OWN_KEYS = ['event', 'event-id', 'target-knot', 'timestamp', 'occurred'];
+
+/** A block whose fence is never closed counts too. */
+export function parseEvents(reply: string): KnotEvent[] {
+  const blocks: string[][] = [];
+  let fence: string | undefined;
+  for (const line of reply.split(/\r?\n/)) {
+    const opening = OPENING.exec(line)?.[1];
+    if (opening) {
+      fence = opening;
+      blocks.push([]);
+    } else if (fence && line.trim().startsWith(fence) && /^\s*[`~]+\s*$/.test(line)) {
+      fence = undefined;
+    } else if (fence) {
+      blocks.at(-1)?.push(line);
+    }
+  }
+  return blocks.map(readBlock).flatMap(({ fields, prose }) => {
+    const id = /^(false|no)$/i.test(fields.occurred ?? '') ? 'None' : fields.event;
+    return id ? { id: id.replace(/^(["'`])(.*)\1$/, '$2'), fields, prose } : [];
+  });
+}
+
+/** Lines are split at their first colon, as they are not YAML. An indented one goes on. */
+export function readBlock(lines: string[]): Omit<KnotEvent, 'id'> {
+  const fences = [...lines.keys()].filter((index) => lines[index]?.trim() === '---');
+  const [start = lines.length, end = lines.length] = fences;
+  const pairs: [string, string][] = [];
+  for (const line of lines.slice(start + 1, end)) {
+    const [, key, value = ''] = /^([\w-]+)\s*:(.*)$/.exec(line) ?? [];
+    const last = pairs.at(-1);
+    if (key) {
+      pairs.push([key, value.trim().replace(/^[|>][+-]?$/, '')]);
+    } else if (last) {
+      last[1] = `${last[1]} ${line.trim()}`.trim();
+    }
+  }
+  const prose = lines.slice(end + 1).join('\n');
+  return { fields: Object.fromEntries(pairs), prose: prose.trim() };
+}
+
+/** Writes the file that becomes a subscriber's strand, and answers with its path. */
+export function deliver(folder: string, producer: Knot, { id, fields, prose }: KnotEvent): string {
+  const now = timestamp();
+  const payload = Object.entries(fields).filter(([key]) => !OWN_KEYS.includes(key));
+  const head = [['event-id', id], ['target-knot', producer.id], ['timestamp', now], ...payload];
+  const lines = ['---', ...head.map((pair) => pair.join(': ')), '---', ''];
+  const body = [`## Event: ${id} from ${producer.id}`, prose].filter(Boolean).join('\n\n');
+
+  const base = path.join(folder, `event-${now.replaceAll(':', '-')}`);
+  let file = `${base}.md`;
+  for (let number = 1; existsSync(file); number++) {
+    file = `${base}-${String(number).padStart(3, '0')}.md`;
+  }
+  writeWhole(file, `${lines.join('\n')}\n${body}\n`);
+  return file;
+}

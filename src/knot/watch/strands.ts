@@ -1,0 +1,189 @@
+import { once } from 'node:events';
+import path from 'node:path';
+import { watch, type FSWatcher } from 'chokidar';
+import { messageOf } from '../../common/errors';
+import { Serial } from '../../common/serial';
+import type { StrandKind } from '../../ledger/rig-patches';
+import { pathBelow } from '../../policy/path-pattern';
+import { keyOf, type Knot } from '../format/definitions';
+import { isRuntimeFile, isTieOff } from '../output/layout';
+import { Debouncer } from './debouncer';
+import { lookAt, type Look, type Seen } from './seen';
+import { isTempFile } from './temp-files';
+
+/** An atomic save may take this long from removing the old file to putting the new one there. */
+const DELETION_WAIT_MS = 1200;
+
+/** How a strand differs from when it was last queued. */
+export interface Change {
+  file: string;
+  kind: StrandKind;
+  look: Look | undefined;
+  /** Those that watch it. */
+  knots: Knot[];
+}
+
+export interface StrandListener {
+  /** `files` were looked at, and `changes` is what came of it. */
+  onChanges: (changes: Change[], batch: { files: string[]; isAtStart: boolean }) => Promise<void>;
+  onSettled: () => void;
+  warn: (message: string) => void;
+}
+
+/** Watches the folders of a rig's knots. Of folders that lie in each other, the deepest has a file. */
+export class Strands {
+  readonly #watchers = new Map<string, FSWatcher>();
+  readonly #debouncer = new Debouncer((files) => void this.#run(() => this.#onDue(files)));
+  readonly #missing = new Set<string>();
+  readonly #tasks = new Serial();
+  #taskCount = 0;
+  #knots: Knot[] = [];
+
+  constructor(
+    private readonly rig: string,
+    private readonly seen: Seen,
+    private readonly listener: StrandListener,
+  ) {}
+
+  get isSettled(): boolean {
+    return this.#taskCount === 0 && this.#debouncer.isEmpty;
+  }
+
+  /** With `forgets`, knots that are gone count as new if they come back. Broken ones should not. */
+  watch(knots: Knot[], { forgets }: { forgets: boolean }): Promise<void> {
+    return this.#run(async () => {
+      const isKnown = (knot: Knot): boolean =>
+        this.seen.knots.get(keyOf(knot)) === knot.strandFolder;
+      const folders = new Set(knots.map(({ strandFolder }) => strandFolder));
+      this.#knots = knots;
+      await this.#unwatch([...this.#watchers.keys()].filter((folder) => !folders.has(folder)));
+
+      const files: string[] = [];
+      for (const folder of [...folders].filter((each) => !this.#watchers.has(each))) {
+        files.push(...(await this.#attach(folder)));
+      }
+      const changes = await this.examine(files);
+      // A strand that is older than a knot is not run unasked.
+      const found = changes.map((change) => ({ ...change, knots: change.knots.filter(isKnown) }));
+      found.filter((change) => change.knots.length === 0).forEach((each) => this.acknowledge(each));
+      const present = knots.map((knot) => [keyOf(knot), knot.strandFolder] as const);
+      this.seen.noteKnots(new Map([...(forgets ? [] : this.seen.knots), ...present]));
+      this.seen.save();
+      const due = found.filter((change) => change.knots.length > 0);
+      await this.listener.onChanges(due, { files, isAtStart: true });
+    });
+  }
+
+  /** Those of the files that differ from when they were last acknowledged. */
+  async examine(files: string[]): Promise<Change[]> {
+    const changes: Change[] = [];
+    for (const file of files.toSorted()) {
+      const earlier = this.seen.files.get(file);
+      const look = await lookAt(file, earlier);
+      const knots = this.knotsOf(file);
+      if (knots.length > 0 && look?.digest !== earlier?.digest) {
+        const unlessCreated = look ? 'Modified' : 'Deleted';
+        changes.push({ file, kind: earlier ? unlessCreated : 'Created', look, knots });
+      }
+    }
+    return changes;
+  }
+
+  acknowledge({ file, look }: Pick<Change, 'file' | 'look'>): void {
+    this.seen.note(file, look);
+  }
+
+  /** Runs a task that no look at the strands comes between. */
+  exclusively<Value>(task: () => Promise<Value>): Promise<Value> {
+    return this.#tasks.run(task);
+  }
+
+  /** Has a file looked at, without waiting to hear of it. */
+  nudge(file: string): void {
+    this.#debouncer.add(file);
+  }
+
+  defer(file: string, ms: number): void {
+    this.#debouncer.defer(file, ms);
+  }
+
+  knotsOf(file: string): Knot[] {
+    const around = this.#knots.filter(({ strandFolder }) => this.isIn(strandFolder, file));
+    const deepest = Math.max(...around.map(({ strandFolder }) => strandFolder.length));
+    return around.filter(({ strandFolder }) => strandFolder.length === deepest);
+  }
+
+  isIn(folder: string, file: string): boolean {
+    return Boolean(pathBelow(folder, file)) && !this.#skips(folder, file) && !isTempFile(file);
+  }
+
+  /** The strands that a knot has. */
+  of(knot: Knot): string[] {
+    return [...this.seen.files.keys()].filter((file) => this.isIn(knot.strandFolder, file)).sort();
+  }
+
+  async close(): Promise<void> {
+    this.#knots = [];
+    await this.#tasks.drained();
+    await this.#unwatch([...this.#watchers.keys()]);
+    this.#debouncer.dispose();
+  }
+
+  /** Answers with the files that the folder has, and those that it had. */
+  async #attach(folder: string): Promise<string[]> {
+    const watcher = watch(folder, {
+      ignored: (file) => path.resolve(file) !== folder && this.#skips(folder, path.resolve(file)),
+      followSymlinks: false,
+      // Its own handling of atomic saves knows fewer of them.
+      atomic: false,
+    });
+    this.#watchers.set(folder, watcher);
+    const files = new Set([...this.seen.files.keys()].filter((file) => this.isIn(folder, file)));
+    let hear = (file: string): void => void files.add(file);
+    watcher.on('error', (error) =>
+      this.listener.warn(`Cannot watch ${folder}: ${messageOf(error)}`),
+    );
+    watcher.on('all', (event, file) => event.endsWith('Dir') || hear(path.resolve(file)));
+    await once(watcher, 'ready').catch(() => undefined);
+    hear = (file) => this.#debouncer.add(file);
+    return [...files].filter((file) => this.knotsOf(file)[0]?.strandFolder === folder);
+  }
+
+  async #unwatch(folders: string[]): Promise<void> {
+    for (const folder of folders) {
+      await this.#watchers.get(folder)?.close();
+      this.#watchers.delete(folder);
+    }
+  }
+
+  async #onDue(files: string[]): Promise<void> {
+    const changes = await this.examine(files);
+    const mayReturn = changes.filter(
+      ({ file, kind }) => kind === 'Deleted' && !this.#missing.has(file),
+    );
+    files.forEach((file) => this.#missing.delete(file));
+    for (const { file } of mayReturn) {
+      this.#missing.add(file);
+      this.#debouncer.add(file);
+      this.#debouncer.defer(file, DELETION_WAIT_MS);
+    }
+    const certain = changes.filter(({ file }) => !this.#missing.has(file));
+    await this.listener.onChanges(certain, { files, isAtStart: false });
+  }
+
+  /** What a rig writes is a strand only for a knot that watches the tie-offs on purpose. */
+  #skips(folder: string, file: string): boolean {
+    return (
+      (pathBelow(folder, file) ?? '').split('/').includes('.git') ||
+      isRuntimeFile(this.rig, file) ||
+      (isTieOff(this.rig, file) && !isTieOff(this.rig, folder))
+    );
+  }
+
+  async #run(task: () => Promise<void>): Promise<void> {
+    this.#taskCount++;
+    await this.#tasks.run(task).catch((error: unknown) => this.listener.warn(messageOf(error)));
+    this.#taskCount--;
+    this.listener.onSettled();
+  }
+}
