@@ -8,13 +8,14 @@ import { UsageError, type Command } from './command';
 import { commandHelp, overallHelp } from './help';
 import { Output } from './output';
 import { policy } from './policy/policy';
+import { rig } from './rig/rig';
 import { serve } from './serve';
 import { timeline } from './timeline';
 import { verify } from './verify';
 import { why } from './why/why';
 
 const COMMANDS = new Map<string, Command>(
-  Object.entries({ ask, serve, policy, timeline, why, verify }),
+  Object.entries({ ask, serve, rig, policy, timeline, why, verify }),
 );
 
 async function main(args: string[]): Promise<number> {

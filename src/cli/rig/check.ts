@@ -1,0 +1,82 @@
+import { homedir } from 'node:os';
+import path from 'node:path';
+import {
+  knotsOf,
+  type Knot,
+  type Problem,
+  type Profile,
+  type RigDefinition,
+} from '../../knot/format/definitions';
+import { chooseRig } from '../../knot/format/find-rigs';
+import { shorten } from '../../ledger/call-name';
+import { agentTypes } from '../../room/settings';
+import type { Invocation } from '../command';
+import { Settings } from '../settings';
+import { exactLine } from '../text';
+import { count, describeProblem } from './words';
+
+export async function check(invocation: Invocation, name: string | undefined): Promise<void> {
+  const { folder: root, flags, output } = invocation;
+  const settings = new Settings(invocation);
+  const folder = path.join(root, chooseRig(root, name));
+  // Loaded on use, so that no other command pays for its libraries.
+  const { readRig } = await import('../../knot/format/read-rig');
+  const read = readRig({ root, folder, userHome: homedir() });
+  const problems = [...read.problems, ...unknownAgents(read.profiles, settings)];
+  const rig = { ...read, problems };
+
+  const lines = flags.has('json') ? [JSON.stringify(rig, null, 2)] : report(rig, root);
+  lines.forEach((line) => output.line(line));
+  const errors = problems.filter(({ severity }) => severity === 'error');
+  if (errors.length > 0) {
+    throw new Error(`The rig "${rig.name}" has ${count(errors.length, 'error')}.`);
+  }
+}
+
+function unknownAgents(profiles: Profile[], settings: Settings): Problem[] {
+  const servers = 'quipu.agentServers';
+  const types = settings.check([servers], () => agentTypes(settings)).map(({ type }) => type);
+  return profiles
+    .filter(({ agent }) => agent !== undefined && !types.includes(agent))
+    .map(({ agent, file, lines }) => ({
+      severity: 'error',
+      file,
+      line: lines.agent ?? 1,
+      message: `Unknown agent type "${agent}". Choose from ${types.join(', ')}, or add it to ${servers}.`,
+    }));
+}
+
+function report(rig: RigDefinition, root: string): string[] {
+  const { name, looms, profiles, problems } = rig;
+  const sizes = [
+    count(looms.length, 'loom'),
+    count(knotsOf(rig).length, 'knot'),
+    count(profiles.length, 'profile'),
+  ];
+  const contents = [
+    `${name}: ${sizes.join(', ')}`,
+    ...looms.flatMap(({ id, knots }) => [id, ...knots.map((knot) => describeKnot(knot, root))]),
+    ...(profiles.length > 0 ? ['profiles', ...profiles.map(describeProfile)] : []),
+  ];
+  const findings = problems.map((problem) => describeProblem(problem, root));
+  return [...contents.map(exactLine), '', ...(findings.length > 0 ? findings : ['No problems.'])];
+}
+
+function describeKnot(knot: Knot, root: string): string {
+  const { id, event, strandFolder, profile, isVersioned } = knot;
+  const source = event
+    ? `waits for ${event.id} from ${event.producer}`
+    : `watches ${shorten(strandFolder, root)}`;
+  return `  ${id}: ${source}; profile ${profile}${isVersioned ? '' : '; no commits'}`;
+}
+
+function describeProfile({ ref, agent, model, thinkingLevel, tools, timeout }: Profile): string {
+  const facts = [
+    agent === undefined ? 'the default agent' : `agent ${agent}`,
+    model && `model ${model}`,
+    thinkingLevel && `thinking ${thinkingLevel}`,
+    tools.length > 0 ? `tools ${tools.join(', ')}` : 'the room’s rules',
+    timeout && `timeout ${timeout} s`,
+  ];
+  return `  ${ref}: ${facts.filter(Boolean).join('; ')}`;
+}

@@ -1,0 +1,12 @@
+import { shorten } from '../../ledger/call-name';
+import type { Problem } from '../../room/rig/views';
+import { exactLine } from '../text';
+
+/** As compilers write it, so that editors and CI link it. */
+export function describeProblem({ file, line, severity, message }: Problem, root: string): string {
+  return exactLine(`${shorten(file, root)}:${line}: ${severity}: ${message}`);
+}
+
+export function count(number: number, noun: string): string {
+  return `${number} ${noun}${number === 1 ? '' : 's'}`;
+}
