@@ -1,7 +1,7 @@
 import { isMap, isScalar, isSeq, LineCounter, parseDocument, type Node } from 'yaml';
 import type { Problem } from './definitions';
 
-const FENCE = /^---[ \t]*$/;
+const FENCE = '---';
 const YES = ['true', 'yes', 'on'];
 const NO = ['false', 'no', 'off'];
 
@@ -15,16 +15,15 @@ export class Frontmatter {
   /** The line after the closing fence. */
   bodyLine = 1;
   readonly #nodes = new Map<string, unknown>();
-  #yaml = '';
 
   constructor(
     readonly file: string,
     text: string,
   ) {
-    const lines = text.split(/\r\n|\r|\n/);
+    const lines = text.split(/\r\n|\r|\n/).map((line) => line.trimEnd());
     const start = lines.findIndex((line) => line.trim() !== '');
-    const end = lines.findIndex((line, index) => index > start && FENCE.test(line));
-    if (!FENCE.test(lines[start]?.trim() ?? '')) {
+    const end = lines.findIndex((line, index) => index > start && line === FENCE);
+    if (lines[start]?.trim() !== FENCE) {
       this.report('error', Math.max(start, 0) + 1, 'The file must begin with a line "---".');
     } else if (end === -1) {
       this.report('error', start + 1, 'The frontmatter has no closing line "---".');
@@ -70,15 +69,6 @@ export class Frontmatter {
     return value ?? '';
   }
 
-  /** With forward slashes. In double quotes, YAML would take a backslash for an escape. */
-  path(key: string): string {
-    const value = this.required(key);
-    const node = this.#nodes.get(key);
-    const isQuoted = isScalar(node) && node.type === 'QUOTE_DOUBLE' && node.range;
-    const typed = isQuoted ? this.#yaml.slice(isQuoted[0] + 1, isQuoted[1] - 1).trim() : value;
-    return typed.replace(/(?!^)\\+|^\\/g, '/').replace(/^\/\/+/, '//');
-  }
-
   flag(key: string): boolean | undefined {
     const value = this.text(key)?.toLowerCase();
     if (value !== undefined && ![...YES, ...NO].includes(value)) {
@@ -107,8 +97,7 @@ export class Frontmatter {
     // Every value stays text, so that a model "4.10" or a name "no" is what was typed.
     const options = { schema: 'failsafe', lineCounter, prettyErrors: false };
     const { errors, contents } = parseDocument(yaml, options);
-    const [error] = errors.filter(({ code }) => code !== 'BAD_DQ_ESCAPE');
-    this.#yaml = yaml;
+    const [error] = errors;
     if (error) {
       this.report('error', lineAt(error.pos[0]), `This is not valid YAML: ${error.message}.`);
     } else if (contents && !isMap(contents)) {

@@ -23,7 +23,9 @@ const RETIRED: Record<string, string> = {
 const UNFIT = /[\\/:*?"<>|\p{Cc}]|^\.\.?$/u;
 
 export function parseKnot(file: string, text: string, place: RigPlace): Parsed<Knot> {
-  const matter = new Frontmatter(file, text);
+  // In double quotes, YAML would take the backslashes of a Windows path for escapes.
+  const slashed = text.replace(/^strand-dir *:.*/m, (line) => line.replaceAll('\\', '/'));
+  const matter = new Frontmatter(file, slashed);
   const { problems, lines, body: prompt } = matter;
   if (!matter.isReadable) {
     return { problems };
@@ -68,7 +70,7 @@ function sourceOf(
   loom: string,
   { root, folder, userHome }: RigPlace,
 ): Pick<Knot, 'strandFolder' | 'event'> {
-  const given = matter.path('strand-dir');
+  const given = matter.required('strand-dir');
   if (!/^event\s*:/i.test(given)) {
     const expanded = given.replace(/^~(?=\/|$)/, () => userHome);
     return { strandFolder: path.resolve(root, expanded) };
