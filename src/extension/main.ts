@@ -24,6 +24,7 @@ import { registerPersonas } from './personas/manage';
 import { showPullRequests } from './pull-requests/show-pull-requests';
 import { register } from './register-command';
 import { registerReview } from './review/register';
+import { registerRig } from './rig/register';
 import { Rooms } from './rooms/rooms';
 import { registerTeam } from './team/register';
 import { Terminals } from './team/terminals';
@@ -80,6 +81,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerInspect({ rooms, panels, terminals, tree }),
     registerWhy({ rooms, panels, extension: context }),
     registerReview(context, rooms, log),
+    registerRig({ rooms, panels, state: context.workspaceState, log }),
     registerWriting(rooms, panels, services),
   );
   // VS Code disposes subscriptions without waiting for `deactivate`, and closing rooms still log.

@@ -27,10 +27,16 @@ export function notifyOfEndings(rooms: Rooms, panels: Panels): Disposable {
 
   return rooms.onNews(({ room, news }) => {
     const located = 'scope' in news && locate(rooms, { room: room.id, scope: news.scope });
-    if (located && !panels.isInSight(located.address)) {
+    if (located && !isRunUnderWay(located) && !panels.isInSight(located.address)) {
       notify(news, located).catch(showError);
     }
   });
+}
+
+/** The rig tells of its runs itself. Once one has ended, the owner may go on in it as in any chat. */
+function isRunUnderWay({ room: { view }, agent, address }: Located): boolean {
+  const hasEnded = view?.rig?.active?.runs.some(({ scope }) => scope === address.scope);
+  return Boolean(view?.knots.includes(agent)) && !hasEnded;
 }
 
 /** With messages in its queue, the agent is not done yet. */

@@ -71,7 +71,10 @@ function subjectIn(room: FolderRoom, scope: string | undefined): Subject | undef
             agentId: found.agent.id,
             agentName: found.agent.name,
             agentNames: Object.fromEntries(
-              [...view.agents, ...view.formerAgents].map(({ id, name }) => [id, name]),
+              [...view.agents, ...view.formerAgents, ...view.knots].map(({ id, name }) => [
+                id,
+                name,
+              ]),
             ),
             isRemoved: view.formerAgents.includes(found.agent),
             heldMessages: found.agent.mail.held,

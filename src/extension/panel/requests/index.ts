@@ -1,4 +1,5 @@
 import type { UncheckedRequest } from '../../../webview/protocol';
+import { failedRunIn } from '../../rig/rigs';
 import { commandFromPanel } from './command';
 import { fileHandlers } from './files';
 import type { RequestContext } from './handler';
@@ -26,5 +27,7 @@ export async function answerRequest(
     return signIn(context.room, command.scope, command.method);
   }
   const client = await context.room.open();
-  return client.run(command);
+  const run = command.type === 'retry' ? failedRunIn(context.room, command.scope) : undefined;
+  // Another turn in its conversation would give neither a tie-off nor a commit.
+  return run ? client.run({ type: 'retryRun', id: run.id }) : client.run(command);
 }
