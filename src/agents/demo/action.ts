@@ -27,7 +27,7 @@ export interface Outcome {
   output: string;
 }
 
-const READ_BYTES = 8 * 1024;
+export const READ_BYTES = 8 * 1024;
 
 export function describe(action: Action): Omit<ToolCall, 'toolCallId'> {
   switch (action.kind) {

@@ -14,6 +14,7 @@ import {
   type SessionConfigOption,
 } from '@agentclientprotocol/sdk';
 import { Choices, STATUS, statusOf } from './controls';
+import { playKnot, triggerIn } from './knot-scene';
 import { Session } from './session';
 import { TEAM, teamSceneFor } from './team-scene';
 import { toolServerIn, toolsOf } from './tools';
@@ -102,6 +103,10 @@ function answer(
   const voice = new Voice(client, session, choices, stopped);
   if (prompt.split(/\s/, 1)[0] === `/${STATUS.name}`) {
     return voice.say(statusOf(session, choices));
+  }
+  const trigger = triggerIn(prompt);
+  if (trigger) {
+    return playKnot(trigger, voice, stopped);
   }
   const scene = teamSceneFor(prompt);
   const server = toolServerIn(servers.get(session.id) ?? []);
