@@ -25,6 +25,7 @@ import { showPullRequests } from './pull-requests/show-pull-requests';
 import { register } from './register-command';
 import { registerReview } from './review/register';
 import { registerRig } from './rig/register';
+import { registerRigFiles } from './rig-files/register';
 import { Rooms } from './rooms/rooms';
 import { registerTeam } from './team/register';
 import { Terminals } from './team/terminals';
@@ -77,6 +78,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerAgentEditor(rooms, terminals, forms),
     registerBench(rooms, terminals, forms),
     registerPersonas(rooms),
+    registerRigFiles(context),
     registerTyping(rooms, context.workspaceState, log),
     registerInspect({ rooms, panels, terminals, tree }),
     registerWhy({ rooms, panels, extension: context }),
