@@ -142,10 +142,14 @@ export class Runner {
       this.intake().noteWritten(written, tieOffFile(folder, run.knot), story);
       if (order) {
         const { message, files: own } = order;
+        const { signal } = run;
         const patch =
           hasWaited && run.signal.aborted
             ? { error: 'It was cancelled while it waited for git.', leftOut: [] }
-            : await commitRun({ root, env: room.site.env, message, own, changes });
+            : await commitRun({ root, env: room.site.env, message, own, changes, signal });
+        if (patch.error !== undefined && signal.reason === 'interrupted') {
+          return false;
+        }
         await journal.note(story.id, { verb: 'run.committed', patch }, [ended.hash]).saved;
       }
       return true;

@@ -1,16 +1,21 @@
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
-import { simpleGit, type SimpleGit } from 'simple-git';
+import { stripVTControlCharacters } from 'node:util';
+import { abridged } from '../../common/abridged';
+import { counted } from '../../common/counted';
 import { messageOf } from '../../common/errors';
-import type { Snapshot } from '../../ledger/files/snapshot';
 import type { Patch } from '../../ledger/verbs';
 import { pathBelow } from '../../policy/path-pattern';
 import { realPath } from '../../room/permissions/real-path';
+import { Git } from '../../room/rig/git';
 import type { Task } from '../queue';
 import type { RunChange } from './changed-files';
+import { statusOf, type Status } from './git-status';
+import { sharedFiles } from './shared-files';
 
 const MOST_BODY_LINES = 1000;
+const LONGEST_ERROR = 2000;
 
 export interface CommitOrder {
   root: string;
@@ -19,94 +24,87 @@ export interface CommitOrder {
   /** The tie-off and the events, which are the rig's own. */
   own: string[];
   changes: RunChange[];
+  /** Stops git and its hooks. */
+  signal?: AbortSignal;
 }
 
 export function commitMessage({ knot, file, kind }: Task, reply: string): string {
-  const lines = reply.split('\n');
+  const lines = printable(reply).split('\n');
   const omitted = lines.length - MOST_BODY_LINES;
-  const note = omitted > 0 ? [`(${omitted} more lines are in the tie-off)`] : [];
-  const subject = `knot: ${knot} — processed ${path.basename(file)} (${kind})`;
-  return [subject, '', ...lines.slice(0, MOST_BODY_LINES), ...note].join('\n');
+  const note = omitted > 0 ? [`(${counted(omitted, 'more line')} in the tie-off)`] : [];
+  const subject = printable(`knot: ${knot} — processed ${path.basename(file)} (${kind})`);
+  const body = [...lines.slice(0, MOST_BODY_LINES), ...note];
+  return [subject.replaceAll('\n', ' '), '', ...body].join('\n');
 }
 
 /** Commits these files alone, and leaves all else staged or not as it was. Never throws. */
 export async function commitRun(order: CommitOrder): Promise<Patch<'run.committed'>> {
-  const { root, own, changes, message } = order;
-  const leftOut: string[] = [];
-  const scratch = await mkdtemp(path.join(os.tmpdir(), 'quipu-commit-'));
+  let leftOut: string[] = [];
   try {
-    const probe = gitIn(root, order.env);
-    if (!(await probe.checkIsRepo())) {
+    const git = await Git.around(order.root, order.env);
+    if (!git) {
       return { leftOut };
     }
-    const top = realPath(await probe.revparse('--show-toplevel'));
-    const git = gitIn(top, order.env);
-    const names = own.flatMap((file) => pathBelow(top, realPath(file)) ?? []);
-    for (const { file, before } of changes) {
-      const name = pathBelow(top, file);
-      if (name !== undefined && before && (await isCommitted(git, name, before, scratch))) {
-        names.push(name);
-      } else if (name !== undefined) {
-        leftOut.push(file);
-      }
+    const own = order.own.map((file) => realPath(file));
+    const changes = order.changes.filter(({ file }) => !own.includes(file));
+    const statuses = await statusByFile(git, [...own, ...changes.map(({ file }) => file)]);
+    const candidates = changes.map((change) => ({ ...change, status: statuses.get(change.file) }));
+    const shared = await sharedFiles(git, candidates);
+    leftOut = [...statuses.keys()].filter((file) => shared.has(file));
+    const chosen = [...statuses].filter(([file]) => !shared.has(file)).map(([, status]) => status);
+    if (chosen.length === 0) {
+      return { leftOut };
     }
-    await writeFile(path.join(scratch, 'message'), message);
-    return { commit: await commitOnly(git, names, path.join(scratch, 'message')), leftOut };
+    await commitOnly(git, chosen, order);
+    return { commit: (await git.run(['rev-parse', 'HEAD'])).trim(), leftOut };
   } catch (error) {
-    return { error: messageOf(error).trim(), leftOut };
+    return { error: abridged(printable(messageOf(error)).trim(), LONGEST_ERROR), leftOut };
+  }
+}
+
+/** Of those that are in the repository, and differ from HEAD. */
+async function statusByFile(git: Git, files: string[]): Promise<Map<string, Status>> {
+  const nameOf = (file: string): string => pathBelow(git.top, file) ?? '';
+  const statuses = await statusOf(git, files.map(nameOf).filter(Boolean));
+  return new Map(
+    files.flatMap((file) => {
+      const status = statuses.get(nameOf(file));
+      return status ? [[file, status] as const] : [];
+    }),
+  );
+}
+
+/** Git itself keeps the index as it was if this fails, but for the new files that it is told of. */
+async function commitOnly(git: Git, files: Status[], order: CommitOrder): Promise<void> {
+  const names = files.map(({ name }) => name);
+  const added = files.filter(({ isUntracked }) => isUntracked).map(({ name }) => name);
+  const scratch = await mkdtemp(path.join(os.tmpdir(), 'quipu-commit-'));
+  const messageFile = path.join(scratch, 'message');
+  // Whatever the user's settings, no line of the reply is a comment or cuts the rest off.
+  const verbatim = ['--cleanup=whitespace', '--no-verbose', `--file=${messageFile}`];
+  try {
+    await writeFile(messageFile, order.message);
+    if (added.length > 0) {
+      await git.runOn(added, ['add', '--intent-to-add', '--verbose']);
+    }
+    await git.runOn(names, ['commit', '--only', '--quiet', ...verbatim], order.signal);
+  } catch (error) {
+    // The hook that was stopped may be one that runs after the commit.
+    if ((await statusOf(git, names)).size === 0) {
+      return;
+    }
+    if (added.length > 0) {
+      await git.runOn(added, ['reset', '--quiet']);
+    }
+    throw error;
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }
 }
 
-/** The environment is the owner's own, so none of it is refused. */
-function gitIn(baseDir: string, own: NodeJS.ProcessEnv): SimpleGit {
-  const env = { ...own, GIT_LITERAL_PATHSPECS: '1' };
-  return simpleGit({ baseDir, allowEnvironment: Object.keys(env) }).env(env);
-}
-
-/** Whether both HEAD and the index have the file as it was before the run. */
-async function isCommitted(
-  git: SimpleGit,
-  name: string,
-  before: Snapshot,
-  scratch: string,
-): Promise<boolean> {
-  const staged = /^\d+ (\w+)/.exec(await git.raw('ls-files', '--stage', '--', name))?.[1];
-  if ((await git.raw('diff', '--cached', '--name-only', '--', name)) !== '') {
-    return false;
-  }
-  if (before.type !== 'file') {
-    return before.type === 'absent' ? staged === undefined : staged !== undefined;
-  }
-  await writeFile(path.join(scratch, 'before'), before.bytes);
-  const hash = await git.raw('hash-object', `--path=${name}`, path.join(scratch, 'before'));
-  return hash.trim() === staged;
-}
-
-/** Undefined if none of them differs from HEAD. */
-async function commitOnly(
-  git: SimpleGit,
-  names: string[],
-  messageFile: string,
-): Promise<string | undefined> {
-  const list = async (...options: string[]): Promise<string[]> =>
-    (await git.raw('ls-files', '-z', ...options, '--', ...names)).split('\0').filter(Boolean);
-  const added = names.length > 0 ? await list('--others', '--exclude-standard') : [];
-  const all = names.length > 0 ? [...added, ...(await list('--modified'))] : [];
-  if (all.length === 0) {
-    return undefined;
-  }
-  if (added.length > 0) {
-    await git.raw('add', '--intent-to-add', '--', ...added);
-  }
-  try {
-    await git.raw('commit', '--only', '--cleanup=whitespace', '--file', messageFile, '--', ...all);
-  } catch (error) {
-    if (added.length > 0) {
-      await git.raw('rm', '--cached', '--force', '--quiet', '--', ...added);
-    }
-    throw error;
-  }
-  return git.revparse('HEAD');
+/** Git refuses a NUL, and a terminal that shows the log would obey the others. */
+function printable(text: string): string {
+  return stripVTControlCharacters(text)
+    .replace(/\r\n?/g, '\n')
+    .replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
 }
