@@ -1,9 +1,13 @@
 import { once } from 'node:events';
+import { counted } from '../common/counted';
 import { describeParty } from '../room/remote/party';
 import type { SharedRoom } from '../room/remote/shared-room';
+import type { ActiveRig } from '../room/rig/views';
 import { refuseAgents, withRoom } from './as-owner';
 import { refuseOperands, type Command, type Invocation } from './command';
 import { Interruptions } from './interruptions';
+import { Notices, warnOfProblems } from './notices';
+import { RigReport } from './rig/report';
 import { Settings } from './settings';
 
 export const serve: Command = {
@@ -12,7 +16,7 @@ export const serve: Command = {
   details:
     'Editor windows and "quipu ask" work as its clients. Agents start with the environment and the\n' +
     'settings of this command, so give it the editor’s settings.json with --settings. If the room\n' +
-    'is held already, it waits to take over.',
+    'is held already, it waits to take over. An enabled rig runs, with a line on stdout for each run.',
   options: {},
 
   async run(invocation) {
@@ -24,7 +28,9 @@ export const serve: Command = {
       const announce = (): void => invocation.output.note(standing(room, invocation, settings));
       announce();
       room.onDidChangeHolder(announce);
-      warnOfProblems(room, invocation);
+      warnOfProblems(room, invocation.output);
+      new RigReport(room, invocation).follow();
+      noteRigWaits(room, invocation);
       if (!signal.aborted) {
         await once(signal, 'abort');
       }
@@ -39,12 +45,21 @@ function standing(room: SharedRoom, { folder }: Invocation, settings: Settings):
         'Waiting to take over when that closes or reloads.';
 }
 
-/** Each once, for as long as it lasts. */
-function warnOfProblems(room: SharedRoom, { log }: Invocation): void {
-  let shown: string[] = [];
-  room.watchRoom(({ ruleProblems, trouble }) => {
-    const problems = trouble ? [...ruleProblems, trouble] : ruleProblems;
-    problems.filter((each) => !shown.includes(each)).forEach((each) => log.warn(each));
-    shown = problems;
-  });
+/** What an enabled rig waits for, since this command answers nothing. */
+function noteRigWaits(room: SharedRoom, { output }: Invocation): void {
+  const notices = new Notices(output);
+  room.watchRoom(({ rig }) => notices.show(rig?.active ? waitsOf(rig.active) : []));
+}
+
+function waitsOf({ name, consent, isPaused, held }: ActiveRig): string[] {
+  const rig = `The rig "${name}"`;
+  if (consent) {
+    return [`${rig} runs nothing until you enable it, in the editor or with "quipu rig run".`];
+  }
+  return [
+    ...(isPaused ? [`${rig} is paused. "quipu rig run" resumes it.`] : []),
+    ...(held && !held.isGrowing
+      ? [`${rig} holds ${counted(held.count, 'change')}. "quipu rig run --yes" runs them.`]
+      : []),
+  ];
 }

@@ -62,12 +62,23 @@ async function* story(store: Store, folder: string): AsyncGenerator<string> {
   }
 }
 
-/** Files belong to the room, but an agent's edit and its conflict are told in its conversation. */
+/**
+ * Files belong to the room, but an agent's edit and its conflict are told in its conversation.
+ * So are the end of a run, its commit and what it sets off.
+ */
 function channelOf(record: Interaction | undefined, present: string): string | undefined {
-  if (record?.verb === 'workspace.edit') {
-    return record.patch.scope;
+  switch (record?.verb) {
+    case 'workspace.edit':
+    case 'run.ended':
+      return record.patch.scope;
+    case 'conflict.raised':
+    case 'run.committed':
+      return present;
+    case 'strand.queued':
+      return record.patch.chain.length > 0 ? present : undefined;
+    default:
+      return undefined;
   }
-  return record?.verb === 'conflict.raised' ? present : undefined;
 }
 
 /** With auto save, the owner makes an edit every few seconds. */
@@ -98,7 +109,13 @@ function isBookkeeping(record: Interaction | undefined): boolean {
     case 'workspace.changed':
     case 'conflict.closed':
     case 'inbox.delivered':
+    case 'rig.selected':
+    case 'run.started':
       return true;
+    case 'run.ended':
+      return record.patch.outcome === 'replaced';
+    case 'run.committed':
+      return !record.patch.commit && !record.patch.error && record.patch.leftOut.length === 0;
     case 'workspace.edit':
       // A rename is told once, under the new name.
       return record.patch.source === 'baseline' || record.patch.movedTo !== undefined;

@@ -14,7 +14,7 @@ export interface Chain {
 /**
  * The causes of some records, back to the messages that prompted them.
  * What lies behind a message is only the conversation so far, so the walk ends there. Likewise it
- * does not go on from an edit to the earlier edits of its file.
+ * does not go on from an edit to the earlier edits of its file, nor from a rig's consent to older ones.
  */
 export async function why(store: Store, ...hashes: Hash[]): Promise<Chain> {
   const entries: StoredEntry[] = [];
@@ -34,7 +34,7 @@ export async function why(store: Store, ...hashes: Hash[]): Promise<Chain> {
 export function reasonsFor(entry: Entry): Hash[] {
   const record = understand(entry);
   const parents = record && isFileRecord(record) ? record.patch.parents : [];
-  return entry.verb === 'channel.message'
+  return entry.verb === 'channel.message' || entry.verb === 'rig.enabled'
     ? []
     : entry.caused_by.filter((cause) => !parents.includes(cause));
 }

@@ -8,7 +8,7 @@ test('--help and --version answer on stdout', async () => {
   expect(await shell.quipu('--version')).toEqual({ code: 0, stdout: `${version}\n`, stderr: '' });
   const overall = await shell.quipu('--help');
   expect(overall).toMatchObject({ code: 0, stderr: '' });
-  for (const name of ['ask', 'serve', 'policy', 'timeline', 'why', 'verify']) {
+  for (const name of ['ask', 'serve', 'rig', 'policy', 'timeline', 'why', 'verify']) {
     expect(overall.stdout).toContain(`\n  ${name} `);
     const help = await shell.quipu(name, '-h');
     expect(help).toMatchObject({ code: 0, stdout: expect.stringMatching(`^Usage: quipu ${name}`) });
@@ -32,6 +32,8 @@ test.each([
   [['policy', 'check', 'npm test'], '"npm test" is not a call'],
   [['policy', 'check', 'Bash(npm', 'test)'], 'Unexpected argument "test)"'],
   [['policy', 'revoke'], 'An ID is needed'],
+  [['rig'], 'No action was given'],
+  [['rig', 'run', '--json'], '--json is no option of "rig run"'],
   [['why'], 'A hash is needed'],
   [['why', 'xyz'], '"xyz" is not a hash'],
 ])('%j exits with 2, and leaves no trace', async (args, complaint) => {

@@ -14,6 +14,8 @@ interface ApproverOptions {
   output: Output;
   folder: string;
   allowsAll: boolean;
+  /** Shared with whoever else asks on the terminal. */
+  terminal?: Serial;
   /** Withdraws every question. */
   signal: AbortSignal;
 }
@@ -21,11 +23,12 @@ interface ApproverOptions {
 /** Answers requests one at a time: by `--yes`, by asking, or by denying for want of a terminal. */
 export class Approver {
   readonly #options: ApproverOptions;
-  readonly #questions = new Serial();
+  readonly #questions: Serial;
   readonly #withdrawals = new Map<string, AbortController>();
 
   constructor(options: ApproverOptions) {
     this.#options = options;
+    this.#questions = options.terminal ?? new Serial();
   }
 
   /** Takes each state of a request, and acts on the first. */
@@ -37,6 +40,16 @@ export class Approver {
       this.#withdrawals.set(approval.id, withdrawal);
       const signal = AbortSignal.any([withdrawal.signal, this.#options.signal]);
       await this.#questions.run(() => this.#settle(approval, signal));
+    }
+  }
+
+  /** For one who sees only the open requests. */
+  withdrawAllBut(open: Approval[]): void {
+    for (const [id, withdrawal] of this.#withdrawals) {
+      if (!open.some((approval) => approval.id === id)) {
+        withdrawal.abort();
+        this.#withdrawals.delete(id);
+      }
     }
   }
 

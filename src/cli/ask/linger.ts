@@ -23,12 +23,15 @@ export async function linger(
 
 function isNeeded(room: SharedRoom): boolean {
   let hasTurn = false;
+  let rigRunners = 0;
   room
-    .watchRoom(({ agents, trouble }) => {
-      const conversations = agents.flatMap((agent) => agent.conversations);
+    .watchRoom(({ agents, knots, rig, trouble }) => {
+      const conversations = [...agents, ...knots].flatMap((agent) => agent.conversations);
       hasTurn = !trouble && conversations.some((conversation) => conversation.hasTurn);
+      rigRunners = rig?.active ? 1 : 0;
     })
     .dispose();
-  // Another command may be about to send its message.
-  return room.clients.some(({ kind }) => hasTurn || kind === 'command');
+  // Another command may be about to send its message. A "rig run" never leaves, but takes over.
+  const commands = room.clients.filter(({ kind }) => kind === 'command');
+  return (hasTurn && room.clients.length > 0) || commands.length > rigRunners;
 }

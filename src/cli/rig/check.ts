@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
+import { counted } from '../../common/counted';
 import {
   knotsOf,
   type Knot,
@@ -13,7 +14,7 @@ import { agentTypes } from '../../room/settings';
 import type { Invocation } from '../command';
 import { Settings } from '../settings';
 import { exactLine } from '../text';
-import { count, describeProblem } from './words';
+import { describeProblem } from './problem';
 
 export async function check(invocation: Invocation, name: string | undefined): Promise<void> {
   const { folder: root, flags, output } = invocation;
@@ -29,7 +30,7 @@ export async function check(invocation: Invocation, name: string | undefined): P
   lines.forEach((line) => output.line(line));
   const errors = problems.filter(({ severity }) => severity === 'error');
   if (errors.length > 0) {
-    throw new Error(`The rig "${rig.name}" has ${count(errors.length, 'error')}.`);
+    throw new Error(`The rig "${rig.name}" has ${counted(errors.length, 'error')}.`);
   }
 }
 
@@ -49,9 +50,9 @@ function unknownAgents(profiles: Profile[], settings: Settings): Problem[] {
 function report(rig: RigDefinition, root: string): string[] {
   const { name, looms, profiles, problems } = rig;
   const sizes = [
-    count(looms.length, 'loom'),
-    count(knotsOf(rig).length, 'knot'),
-    count(profiles.length, 'profile'),
+    counted(looms.length, 'loom'),
+    counted(knotsOf(rig).length, 'knot'),
+    counted(profiles.length, 'profile'),
   ];
   const contents = [
     `${name}: ${sizes.join(', ')}`,

@@ -1,5 +1,6 @@
 import { refuseOperands, UsageError, type Command, type Invocation } from '../command';
 import { check } from './check';
+import { run } from './run';
 
 interface Action {
   /** Those of the command's options that it takes. */
@@ -7,7 +8,10 @@ interface Action {
   run: (invocation: Invocation, name: string | undefined) => Promise<void>;
 }
 
-const ACTIONS = new Map<string, Action>([['check', { flags: ['json'], run: check }]]);
+const ACTIONS = new Map<string, Action>([
+  ['check', { flags: ['json'], run: check }],
+  ['run', { flags: ['until-idle', 'yes'], run }],
+]);
 
 export const rig: Command = {
   synopsis: 'check [NAME] [--json] | run [NAME] [--until-idle] [--yes]',

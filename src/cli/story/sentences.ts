@@ -7,6 +7,7 @@ import { PLACES } from '../../room/why/causes';
 import { oneLine } from '../text';
 import { isAboutFiles, sentenceAboutFiles } from './file-sentences';
 import { quote } from './layout';
+import { isAboutRig, sentenceAboutRig } from './rig-sentences';
 
 const VERDICTS = { allow: 'lets through', ask: 'must ask about', deny: 'forbids' };
 const BYPASSES = {
@@ -24,8 +25,14 @@ export function sentenceFor(record: Interaction, subject: string, folder: string
   if (isAboutFiles(record)) {
     return sentenceAboutFiles(record, subject);
   }
+  if (isAboutRig(record)) {
+    return sentenceAboutRig(record, folder);
+  }
   switch (record.verb) {
     case 'agent.identity': {
+      if (record.patch.knot) {
+        return `adds an agent for the knot ${record.patch.name} (${record.patch.type})`;
+      }
       // Only the owner changes an agent, and then the cause is its record before.
       const deed = record.role === 'owner' && record.caused_by.length > 0 ? 'changes' : 'adds';
       return `${deed} the agent ${record.patch.name} (${record.patch.type})`;
@@ -155,8 +162,6 @@ export function sentenceFor(record: Interaction, subject: string, folder: string
       return `withdraws the request for ${subject}. ${record.patch.reason}`;
     case 'tool.executed':
       return `reports that ${subject} ${record.patch.status}`;
-    default:
-      return record.verb;
     case 'tool.abandoned':
       return `got no result for ${subject}`;
   }
@@ -167,6 +172,9 @@ export function describePlan(steps: PlanStep[]): string {
 }
 
 function describePrompt({ again, own }: Patch<'turn.prompted'>): string {
+  if (own?.strand) {
+    return `prompts the knot with\n${quote(own.text)}`;
+  }
   if (own) {
     const what = own.mail ? `the messages of ${sendersOf(own.mail)}` : 'its standing instructions';
     return `prompts the agent with ${what}`;

@@ -1,5 +1,6 @@
 import { describeCall } from '../../ledger/call-name';
 import type { Edit } from '../../ledger/files/parts';
+import { pathOfArtifact } from '../../ledger/files/patches';
 import { foldAll } from '../../ledger/folds/fold';
 import { compare, type Position } from '../../ledger/folds/order';
 import { toolFold } from '../../ledger/folds/tool';
@@ -8,6 +9,7 @@ import { understand, type Entry, type Interaction } from '../../ledger/record';
 import type { Place } from '../../ledger/verbs';
 import { reasonsFor, why } from '../../ledger/why';
 import type { Names } from './names';
+import { describeStrandEdit, describeTrigger } from './rig-sentences';
 import type { Sources } from './sources';
 import type { Step } from './views';
 
@@ -23,7 +25,8 @@ export async function causesOf(sources: Sources, names: Names, edit: Edit): Prom
   const chain = inReadingOrder(entries, edit.hash);
   const steps = await callSteps(sources, names, edit, chain);
   for (const entry of chain.slice(1)) {
-    steps.push(...(await promptSteps(names, entry, chain)));
+    const ofRig = await rigSteps(sources, names, entry, chain);
+    steps.push(...(ofRig ?? (await promptSteps(names, entry, chain))));
   }
   const gap: Step = { kind: 'note', sentence: 'Some records that led to it are missing.' };
   return missing.length > 0 ? [...steps, gap] : steps;
@@ -89,6 +92,38 @@ function approvalAmong(names: Names, records: Interaction[]): Pick<Step, 'senten
   return ruling?.patch.verdict === 'allow'
     ? { sentence: `A rule allowed it: ${ruling.patch.rule}.`, record: recordOf(ruling) }
     : { sentence: 'No approval of it is recorded.' };
+}
+
+/** From a knot's prompt to its strand, and to who changed that. Undefined for any other record. */
+async function rigSteps(
+  sources: Sources,
+  names: Names,
+  entry: Entry,
+  chain: Entry[],
+): Promise<Step[] | undefined> {
+  const record = understand(entry);
+  const step = { kind: 'prompt', record: recordOf(entry) } as const;
+  if (record?.verb === 'turn.prompted' && record.patch.own?.strand) {
+    const sentence = `The rig prompted the knot ${await names.ofAgentIn(entry.channel)}:`;
+    return [{ ...step, sentence, quote: record.patch.own.text, row: rowOf(entry, chain) }];
+  }
+  if (record?.verb === 'strand.queued') {
+    return [{ ...step, sentence: describeTrigger(names, record, sources.checkouts.root) }];
+  }
+  if (record?.verb === 'rig.enabled') {
+    const sentence = `${names.of(entry.actor)} had enabled the rig "${record.patch.rig}".`;
+    return [{ ...step, kind: 'approval', sentence }];
+  }
+  const isOfStrand = chain.some(
+    ({ verb, caused_by }) => verb === 'strand.queued' && caused_by.includes(entry.hash),
+  );
+  if (record?.verb === 'workspace.edit' && isOfStrand) {
+    const path = pathOfArtifact(entry.target.artifact);
+    const sentence = describeStrandEdit(names, record, path);
+    const calls = await callSteps(sources, names, record, chain);
+    return [{ ...step, kind: 'edit', sentence, path }, ...calls];
+  }
+  return undefined;
 }
 
 /** Anything at which the chain ends is a prompt, even if this version has no words for it. */

@@ -2,7 +2,7 @@ import type { Touch } from '../../ledger/files/descent';
 import { standingOf, type Edit } from '../../ledger/files/parts';
 import type { Names } from './names';
 
-const OUTSIDE = 'An outside edit (a formatter, git or another program)';
+export const OUTSIDE = 'An outside edit (a formatter, git or another program)';
 const DOUBT = ' That happened during its call, but the author is uncertain.';
 
 export const DEEDS: Record<Touch, string> = {

@@ -6,7 +6,3 @@ import { exactLine } from '../text';
 export function describeProblem({ file, line, severity, message }: Problem, root: string): string {
   return exactLine(`${shorten(file, root)}:${line}: ${severity}: ${message}`);
 }
-
-export function count(number: number, noun: string): string {
-  return `${number} ${noun}${number === 1 ? '' : 's'}`;
-}
