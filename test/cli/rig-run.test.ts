@@ -33,7 +33,6 @@ test('--until-idle runs what has changed, and why and the timeline cross the kno
     second.stderr,
     (await shell.quipu('why', 'card.txt:1')).stdout,
     (await shell.quipu('timeline')).stdout,
-  ); // DEBUG
   const steps = [
     'print wrote this line',
     'The rig prompted the knot print:',
