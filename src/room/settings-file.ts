@@ -10,6 +10,8 @@ import { contributes } from '../../package.json';
 import { codeOf, messageOf } from '../common/errors';
 
 const KNOWN_KEYS = Object.keys(contributes.configuration.properties);
+/** What holds settings without being one, such as `quipu` and `quipu.rig`. */
+const GROUPS = KNOWN_KEYS.map((key) => key.slice(0, key.lastIndexOf('.')));
 
 /** A property at any depth, with the keys that lead to it. */
 interface Property {
@@ -57,9 +59,9 @@ export class SettingsFile {
   strangers(): string[] {
     const complaints = new Map<string, string>();
     for (const { path, offset } of this.#properties) {
-      const key = path.slice(0, 2).join('.');
+      const key = path.slice(0, GROUPS.includes(path.slice(0, 2).join('.')) ? 3 : 2).join('.');
       const isMeantForUs = /^\s*quipu\b/i.test(key) || KNOWN_KEYS.includes(`quipu.${key}`);
-      if (isMeantForUs && !['quipu', ...KNOWN_KEYS].includes(key) && !complaints.has(key)) {
+      if (isMeantForUs && ![...GROUPS, ...KNOWN_KEYS].includes(key) && !complaints.has(key)) {
         const complaint = `"${key}" is ignored. The keys are ${KNOWN_KEYS.join(', ')}.`;
         complaints.set(key, `${this.#placeAt(offset)}: ${complaint}`);
       }

@@ -28,11 +28,6 @@ test('--until-idle runs what has changed, and why and the timeline cross the kno
   expect(second.code).toBe(0);
 
   const [answer] = (await shell.quipu('why', 'card.txt:1')).stdout.split('\n\n');
-  console.log(
-    first.stderr,
-    second.stderr,
-    (await shell.quipu('why', 'card.txt:1')).stdout,
-    (await shell.quipu('timeline')).stdout,
   const steps = [
     'print wrote this line',
     'The rig prompted the knot print:',

@@ -8,6 +8,7 @@ import {
   type Profile,
   type RigDefinition,
 } from '../../knot/format/definitions';
+import { byPlace } from '../../knot/format/cross-check';
 import { chooseRig } from '../../knot/format/find-rigs';
 import { shorten } from '../../ledger/call-name';
 import { agentTypes } from '../../room/settings';
@@ -24,7 +25,7 @@ export async function check(invocation: Invocation, name: string | undefined): P
   const { readRig } = await import('../../knot/format/read-rig');
   const read = readRig({ root, folder, userHome: homedir() });
   const problems = [...read.problems, ...unknownAgents(read.profiles, settings)];
-  const rig = { ...read, problems };
+  const rig = { ...read, problems: problems.sort(byPlace) };
 
   const lines = flags.has('json') ? [JSON.stringify(rig, null, 2)] : report(rig, root);
   lines.forEach((line) => output.line(line));

@@ -38,6 +38,6 @@ export function produces(knot: Knot, { event }: Knot): boolean {
   return event?.producer === (event?.producer.endsWith('-loom') ? knot.loom : knot.id);
 }
 
-function byPlace(a: Problem, b: Problem): number {
+export function byPlace(a: Problem, b: Problem): number {
   return a.file === b.file ? a.line - b.line : Number(a.file > b.file) - Number(a.file < b.file);
 }
