@@ -1,7 +1,7 @@
 import { deferred } from '../../src/common/deferred';
 import type { RoomClient } from '../../src/room/client';
 import { openRoom } from '../../src/room/room';
-import type { Project } from './project';
+import type { Project } from '../project';
 
 /** A real room in this process, with its ledger on disk. */
 export class BenchRoom {

@@ -1,6 +1,6 @@
 import { median, type Figure } from '../report';
 import { BenchRoom } from './bench-room';
-import { Project } from './project';
+import { Project } from '../project';
 import { Source } from './source';
 
 const GOAL_MS = 20;

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { median, type Figure } from '../report';
 import { BenchRoom } from './bench-room';
-import { Project } from './project';
+import { Project } from '../project';
 
 const SMALL = 100;
 const LARGE = 50_000;

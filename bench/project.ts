@@ -2,9 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { ROOT } from '../../scripts/support/paths';
-import type { RoomOptions } from '../../src/room/client';
-import { scriptedServer } from '../../test/support/scripted-agent';
+import { ROOT } from '../scripts/support/paths';
+import type { RoomOptions } from '../src/room/client';
+import { scriptedServer } from '../test/support/scripted-agent';
 
 /** A throw-away folder with a home of its own, whose scripted agents may do anything unasked. */
 export class Project {
@@ -28,24 +28,28 @@ export class Project {
     };
   }
 
+  file(name: string): string {
+    return path.join(this.#folder, name);
+  }
+
   read(name: string): string {
-    return readFileSync(path.join(this.#folder, name), 'utf8');
+    return readFileSync(this.file(name), 'utf8');
   }
 
   write(name: string, text: string): void {
-    const file = path.join(this.#folder, name);
+    const file = this.file(name);
     mkdirSync(path.dirname(file), { recursive: true });
     writeFileSync(file, text);
   }
 
   /** Makes it a repository, with all that it holds in one commit. */
   commit(): void {
-    const settings = ['user.name=Bench', 'user.email=bench@example.test', 'gc.auto=0'];
+    const settings = { 'user.name': 'Bench', 'user.email': 'bench@example.test', 'gc.auto': '0' };
     const git = (...args: string[]): void => {
-      const options = { cwd: this.#folder, env: this.#env };
-      execFileSync('git', [...settings.flatMap((each) => ['-c', each]), ...args], options);
+      execFileSync('git', args, { cwd: this.#folder, env: this.#env });
     };
     git('init', '--quiet');
+    Object.entries(settings).forEach((setting) => git('config', ...setting));
     git('add', '.');
     git('commit', '--quiet', '--message', 'Begin');
   }
