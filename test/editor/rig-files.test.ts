@@ -11,7 +11,8 @@ const FOLDER = "Zoé's #1 drafts";
 const editor = useEditor(() => ({ settings: { 'files.autoSave': 'off' } }));
 const project = editor.folder('project', { [`${FOLDER}/one.txt`]: 'One' });
 const file = (name: string) => path.join(project, name);
-const rig = () => readRig({ root: project, folder: file('rig'), userHome: editor.env.HOME });
+const rig = (name = 'rig') =>
+  readRig({ root: project, folder: file(name), userHome: editor.env.HOME });
 let window: Workbench;
 
 beforeAll(async () => {
@@ -29,11 +30,13 @@ test('a folder gets a knot, and all that the knot needs', async () => {
   await window.page.keyboard.insertText('Mend the spelling.');
   await window.command('File: Save');
 
-  await expect.poll(rig, PATIENCE).toMatchObject({
-    looms: [{ knots: [{ strandFolder: file(FOLDER), prompt: 'Mend the spelling.' }] }],
-    profiles: [{ ref: 'default', tools: ['Read'] }],
-    problems: [],
-  });
+  await expect
+    .poll(() => rig(), PATIENCE)
+    .toMatchObject({
+      looms: [{ knots: [{ strandFolder: file(FOLDER), prompt: 'Mend the spelling.' }] }],
+      profiles: [{ ref: 'default', tools: ['Read'] }],
+      problems: [],
+    });
 });
 
 test('a profile, a loom and a subscriber are added, and no name is taken twice', async () => {
@@ -107,6 +110,23 @@ test('keys and values are completed', async () => {
   await accept('fast');
   await window.page.locator('.view-line', { hasText: /model-ref:\sfast/ }).waitFor();
   await window.command('File: Revert File');
+});
+
+test('a second rig gets a profile, and then one is asked which rig is meant', async () => {
+  await window.command('Quipu: New Rig...');
+  await refuses('Name of the new rig', 'rig', 'There is already a rig');
+  await answer('Name of the new rig', 'night');
+  await opened('default.md');
+  await window.command('Quipu: New Knot...');
+  await window.pick('night-rig');
+  await answer('Name of the new knot', 'sweep');
+  await answer('What sweep watches', 'notes\\new');
+  await opened('sweep.md');
+
+  expect(rig('night-rig')).toMatchObject({
+    looms: [{ id: 'main-loom', knots: [{ strandFolder: file('notes/new') }] }],
+    problems: [],
+  });
 });
 
 test('the skills are installed, and one that differs is replaced only on request', async () => {

@@ -11,6 +11,7 @@ const TO_BUILD_AND_PACKAGE = [
   'package-lock.json',
   'package.json',
   'scripts',
+  'skills',
   'src',
   'tsconfig.base.json',
   'tsconfig.json',

@@ -29,9 +29,10 @@ export function complete(
 
 function keyItem(key: string, meaning: string, hasValues: boolean): vscode.CompletionItem {
   return {
-    label: key,
+    // As the item's own detail, a long meaning would cut the key short.
+    label: { label: key, detail: `  ${meaning}` },
     kind: vscode.CompletionItemKind.Property,
-    detail: meaning,
+    documentation: meaning,
     insertText: `${key}: `,
     command: hasValues ? { title: 'Suggest', command: 'editor.action.triggerSuggest' } : undefined,
   };
