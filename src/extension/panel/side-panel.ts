@@ -102,6 +102,10 @@ export class SidePanel implements Place, vscode.WebviewViewProvider, vscode.Disp
 
   #describe(subject: Subject): string | undefined {
     const located = locate(this.rooms, addressOf(subject));
+    // The title of a run begins with its knot.
+    if (located?.room.view?.knots.includes(located.agent)) {
+      return located.conversation.title;
+    }
     return (
       located &&
       [nameAgent(this.rooms, located), located.conversation.title].filter(Boolean).join(' · ')

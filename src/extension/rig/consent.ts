@@ -12,6 +12,8 @@ import type { Target } from './row';
 export async function enableRig(located: LocatedRig, state: vscode.Memento): Promise<void> {
   const { room, rig } = located;
   if (!rig.consent) {
+    const text = `The rig ${nameRig(located)} is enabled already.`;
+    void vscode.window.showInformationMessage(inertText(text));
     return;
   }
   const { token, tools } = rig.consent;

@@ -2,6 +2,7 @@ import { appendFile, lstat, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { loomLog, queueFolder, rigLog, RUNTIME_FILES, stateFile } from '../../knot/output/layout';
+import { realPath } from '../../room/permissions/real-path';
 import { inertText } from '../notification-text';
 import { nameRig, type LocatedRig } from './rigs';
 
@@ -24,16 +25,15 @@ export async function offerToIgnore(located: LocatedRig, state: vscode.Memento):
 async function isSeenByGit(rig: string): Promise<boolean> {
   const entry = path.join(queueFolder(rig), 'any.json');
   const samples = [stateFile(rig), entry, rigLog(rig), loomLog(rig, 'any-loom')];
-  const { simpleGit } = await import('simple-git');
-  try {
-    const ignored = await simpleGit(rig).checkIgnore(
-      samples.map((each) => path.relative(rig, each)),
-    );
-    return ignored.length < samples.length;
-  } catch {
-    // There is no repository, or no git.
+  const { Git } = await import('../../room/rig/git');
+  const git = await Git.around(rig, process.env).catch(() => undefined);
+  if (!git) {
     return false;
   }
+  const names = samples.map((file) => path.join(realPath(rig), path.relative(rig, file)));
+  // It prints a line for each that is ignored, and fails if none is.
+  const ignored = await git.run(['check-ignore', '--no-index', '--', ...names]).catch(() => '');
+  return ignored.split('\n').filter(Boolean).length < names.length;
 }
 
 async function addLines(file: string, lines: string[]): Promise<void> {

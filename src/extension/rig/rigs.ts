@@ -3,7 +3,6 @@ import * as vscode from 'vscode';
 import { pathBelow } from '../../policy/path-pattern';
 import type { Command, CommandOf, Result } from '../../room/commands';
 import type { ActiveRig, KnotView, RunView } from '../../room/rig/views';
-import { findConversation } from '../rooms/address';
 import type { FolderRoom } from '../rooms/folder-room';
 import type { Rooms } from '../rooms/rooms';
 
@@ -29,11 +28,9 @@ export async function order<Type extends Command['type']>(
   return (await room.open()).run<Type>(command);
 }
 
-/** The run that has failed in a conversation, unless the owner has gone on there since. */
 export function failedRunIn({ view }: FolderRoom, scope: string): RunView | undefined {
   const run = view?.rig?.active?.runs.find((each) => each.scope === scope);
-  const lastUse = findConversation(view, scope)?.conversation.time ?? 0;
-  return run?.outcome === 'failed' && lastUse <= run.time ? run : undefined;
+  return run?.outcome === 'failed' ? run : undefined;
 }
 
 export function knotsIn(rig: ActiveRig): LoomKnot[] {
