@@ -1,4 +1,5 @@
 import { stat } from 'node:fs/promises';
+import path from 'node:path';
 import type { Hash } from '../ledger/record';
 import type { Patch } from '../ledger/verbs';
 import { realPath } from '../room/permissions/real-path';
@@ -45,8 +46,8 @@ export class Causes {
     const { files } = this.room;
     const file = realPath(strand);
     if (!(await files.checkouts.tracks(file))) {
-      const { ctimeMs } = (await stat(file).catch(() => undefined)) ?? { ctimeMs: Date.now() };
-      const run = [...this.#spans].findLast(([, { from, to }]) => from <= ctimeMs && ctimeMs <= to);
+      const time = await timeOfChange(file);
+      const run = [...this.#spans].findLast(([, { from, to }]) => from <= time && time <= to);
       return run ? causeAfter(await this.journal.story(run[0])) : NO_CAUSE;
     }
     const edit = await files.use(async (open) => {
@@ -86,4 +87,11 @@ export function causeAfter({ id, queued, starts }: Story): Cause {
   const { loom, knot, file, chain, origin = { id, file } } = queued.patch;
   const records = [(starts.at(-1) ?? queued).hash];
   return { chain: [...chain, keyOf({ loom, id: knot })], origin, records };
+}
+
+/** For a file that is gone, that of the nearest folder that is not. */
+async function timeOfChange(file: string): Promise<number> {
+  const stats = await stat(file).catch(() => undefined);
+  const parent = path.dirname(file);
+  return stats?.ctimeMs ?? (parent === file ? Date.now() : timeOfChange(parent));
 }

@@ -2,15 +2,14 @@ import type { Author } from '../ledger/ledger';
 import type { Patch } from '../ledger/verbs';
 import { QUIPU } from '../room/authors';
 import { causeAfter, type Cause } from './causes';
-import { produces } from './format/cross-check';
-import { keyOf, knotsOf, type Knot } from './format/definitions';
+import { keyOf, type Knot } from './format/definitions';
 import type { Story } from './journal';
 import type { RigParts } from './parts';
 import { identityOf, type Entry, type Task } from './queue';
-import { deliver, type KnotEvent } from './run/events';
+import { deliver, subscribersOf, type Delivery, type KnotEvent } from './run/events';
 import { Bursts } from './watch/bursts';
-import { lookAt, type Seen } from './watch/seen';
-import { Strands, type Change } from './watch/strands';
+import { lookAt, type Change, type Seen } from './watch/seen';
+import { Strands } from './watch/strands';
 
 export interface Arrival {
   task: Task;
@@ -25,10 +24,12 @@ export class Intake {
   readonly bursts: Bursts;
   /** The run that last wrote each tie-off, for a knot that watches those. */
   readonly #tieOffs = new Map<string, Cause>();
+  /** The chains whose cycle the owner has been told of, since one that fans out ends many times. */
+  readonly #told = new Set<string | undefined>();
 
   constructor(
     private readonly parts: RigParts,
-    private readonly seen: Seen,
+    seen: Seen,
     private readonly isRunning: (id: string) => boolean,
   ) {
     this.bursts = new Bursts(parts.changed);
@@ -76,36 +77,31 @@ export class Intake {
       if (isAccepted) {
         await this.#take(changes, 'watch');
       } else {
-        changes.forEach((change) => this.strands.acknowledge(change));
-        this.seen.save();
+        this.strands.acknowledge(changes);
       }
       held.clear();
       this.parts.changed();
     });
   }
 
-  /** Delivers a run's events. Answers with the files, and who got which. */
-  dispatch(producer: Knot, events: KnotEvent[], story: Story): Promise<[string, string, Knot][]> {
-    const subscribers = knotsOf(this.parts.definition()).filter((each) => produces(producer, each));
-    return this.strands.exclusively(async () => {
-      const deliveries: [file: string, event: string, knot: Knot][] = [];
-      for (const event of events) {
-        const files = new Map<string, string>();
-        for (const knot of subscribers.filter((each) => each.event?.id === event.id)) {
-          const file = files.get(knot.strandFolder) ?? deliver(knot.strandFolder, producer, event);
-          files.set(knot.strandFolder, file);
-          deliveries.push([file, event.id, knot]);
-        }
+  dispatch(producer: Knot, events: KnotEvent[], story: Story): Promise<Delivery[]> {
+    const subscribers = subscribersOf(this.parts.definition(), producer);
+    const awaited = ['None', ...subscribers.map(({ event }) => event?.id)];
+    for (const { id } of subscribers.length > 0 ? events : []) {
+      if (!awaited.includes(id)) {
+        this.parts.warn(`The knot ${producer.id} sent the event "${id}", which no knot waits for.`);
       }
+    }
+    return this.strands.exclusively(async () => {
+      const deliveries = events.flatMap((event) => deliver(producer, event, subscribers));
       const cause = causeAfter(story);
       await this.add(
-        deliveries.map(([file, , knot]) => {
+        deliveries.map(({ file, knot }) => {
           return { task: taskOf(knot, { file, kind: 'Created' }), trigger: 'event', cause };
         }),
       );
-      for (const [file] of deliveries) {
-        this.strands.acknowledge({ file, look: await lookAt(file) });
-      }
+      const looks = deliveries.map(async ({ file }) => ({ file, look: await lookAt(file) }));
+      this.strands.acknowledge(await Promise.all(looks));
       return deliveries;
     });
   }
@@ -117,15 +113,9 @@ export class Intake {
     watched.forEach((file) => this.strands.nudge(file));
   }
 
-  /** Before a run counts as over, or a crash would have its change found again. */
-  save(): void {
-    this.seen.save();
-  }
-
   async close(): Promise<void> {
     await this.strands.close();
     this.bursts.dispose();
-    this.seen.save();
   }
 
   async #take(changes: Change[], trigger: Arrival['trigger']): Promise<void> {
@@ -137,7 +127,7 @@ export class Intake {
       arrivals.push(...knots.map((knot) => ({ task: taskOf(knot, change), trigger, cause })));
     }
     await this.add(arrivals);
-    changes.forEach((change) => this.strands.acknowledge(change));
+    this.strands.acknowledge(changes);
   }
 
   /** Undefined if it would go round a cycle once too often. */
@@ -161,7 +151,10 @@ export class Intake {
     const strand = { knot_id: task.knot, strand_path: task.file };
     logs.ofLoom(task.loom, 'StrandSkipped', { ...strand, reason: message });
     this.parts.statuses.addRun({ id: entry.id, time: Date.now(), ...patch });
-    tell({ type: 'cycle', message });
+    if (!this.#told.has(origin?.id)) {
+      this.#told.add(origin?.id);
+      tell({ type: 'cycle', message });
+    }
     return undefined;
   }
 }

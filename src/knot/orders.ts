@@ -74,7 +74,6 @@ export function makeOrders(current: () => Rig): Orders {
           intake.drop(entry, 'cancelled', OWNER);
         }
       }
-      intake.save();
       changed();
       await Promise.all(ending);
     },
@@ -82,7 +81,7 @@ export function makeOrders(current: () => Rig): Orders {
       await atWork().intake.answerHeld(count, isAccepted);
     },
     deferStrand({ file, ms }) {
-      current().engine?.intake.strands.defer(file, ms);
+      current().engine?.intake.strands.defer(path.resolve(file), ms);
       return Promise.resolve(undefined);
     },
   };

@@ -3,7 +3,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../common/errors';
 import { Serial } from '../common/serial';
 import type { Hash, Interaction } from '../ledger/record';
-import { pathBelow } from '../policy/path-pattern';
 import { preference } from '../room/team/preferences';
 import { knotsOf, type Knot } from './format/definitions';
 import type { Intake } from './intake';
@@ -89,7 +88,6 @@ export class Runner {
       return;
     }
     const view = runOf(await journal.story(id));
-    this.intake().save();
     queue.remove(id);
     if (view) {
       statuses.addRun(view);
@@ -103,13 +101,7 @@ export class Runner {
     const { id, loom, knot, file, kind } = run.entry;
     const task = { rig: definition().name, loom, knot, file, kind };
     const queued = story.queued?.hash ?? this.#adopt(id, task);
-    // Another program may have written the entry, and only the folders of knots have consent.
-    const isForeign = pathBelow(run.knot.strandFolder, file) === undefined;
-    const noteEnd = causes.noteRun(id);
-    const ending = isForeign
-      ? ({ outcome: 'skipped', detail: 'the strand is not in the knot’s folder' } as const)
-      : await run.perform(story, queued).finally(noteEnd);
-    noteEnd();
+    const ending = await run.perform(story, queued).finally(causes.noteRun(id));
     if (ending) {
       const patch = { ...task, ...ending, scope: run.scope };
       await journal.note(id, { verb: 'run.ended', patch }, [queued]).saved;

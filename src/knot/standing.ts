@@ -35,7 +35,8 @@ export class Standing {
 
   /** What the owner must see first. Consent covers any folder inside the project, but no new tool. */
   lacking(definition: RigDefinition): Consent | undefined {
-    const { folders, tools } = wantsOf(definition);
+    const { tools, ...wants } = wantsOf(definition);
+    const folders = [...new Set(wants.folders.map((each) => this.#outside(each) ?? each))].sort();
     const isCovered = this.coversTools(tools) && folders.every((each) => this.coversFolder(each));
     const token = sha256(canonicalJson({ rig: this.rig, folders, tools }));
     return isCovered ? undefined : { token, folders, tools };
@@ -47,8 +48,8 @@ export class Standing {
   }
 
   coversFolder(folder: string): boolean {
-    const isInside = pathBelow(realPath(this.root), realPath(folder)) !== undefined;
-    return isInside || (this.#enabled?.patch.folders.includes(folder) ?? false);
+    const outside = this.#outside(folder);
+    return outside === undefined || (this.#enabled?.patch.folders.includes(outside) ?? false);
   }
 
   async enable({ folders, tools }: Consent): Promise<void> {
@@ -64,6 +65,12 @@ export class Standing {
   async pause(isPaused: boolean): Promise<void> {
     await this.#say({ verb: 'rig.paused', patch: { rig: this.rig, isPaused } });
     this.isPaused = isPaused;
+  }
+
+  /** Where a folder really is, if that is not in the project. A link must not hide it. */
+  #outside(folder: string): string | undefined {
+    const real = realPath(folder);
+    return pathBelow(realPath(this.root), real) === undefined ? real : undefined;
   }
 
   #say(statement: Statement): Promise<Hash> {
@@ -89,7 +96,7 @@ function wantsOf(definition: RigDefinition): Omit<Consent, 'token'> {
   );
   const folders = knots.filter(({ event }) => !event).map(({ strandFolder }) => strandFolder);
   return {
-    folders: [...new Set(folders)].sort(),
+    folders,
     tools: [...new Set(used.flatMap(({ tools }) => tools))].sort(),
   };
 }

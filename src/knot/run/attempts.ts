@@ -15,8 +15,8 @@ const LEAST_MS = 5000;
 export type Result = Answer | { outcome: 'timeout'; detail: string };
 
 export interface AttemptListener {
-  onResume: (sessionId: string, attempt: number) => void;
-  onEmpty: (attempt: number) => void;
+  resumed(sessionId: string, attempt: number): void;
+  wasEmpty(attempt: number): void;
 }
 
 /** Prompts the agent of one run until it replies. A profile's timeout is one budget for it all. */
@@ -34,7 +34,7 @@ export class Attempts {
 
   async untilReply(
     prompt: { text: string; attachments: Attachment[]; cause: Hash },
-    { onResume, onEmpty }: AttemptListener,
+    listener: AttemptListener,
   ): Promise<Result> {
     const delayMs = preference(this.room, 'quipu.rig.retrySeconds') * 1000;
     let { sessionId } = this.run;
@@ -42,7 +42,7 @@ export class Attempts {
       const result = await this.once(resumed(prompt.text, resumes), prompt);
       const isEmpty = result.outcome === 'replied' && result.reply === '';
       if (isEmpty) {
-        onEmpty(resumes + 1);
+        listener.wasEmpty(resumes + 1);
       } else if (result.outcome !== 'failed' && result.outcome !== 'timeout') {
         return result;
       }
@@ -57,7 +57,7 @@ export class Attempts {
         return { outcome: 'timeout', detail: `gave up after ${resumes + 1} attempts: ${detail}` };
       }
       await this.#pause(delayMs);
-      onResume(sessionId, resumes + 1);
+      listener.resumed(sessionId, resumes + 1);
     }
   }
 
@@ -68,6 +68,9 @@ export class Attempts {
     }
     const budget = this.#total ?? new Budget(DEFAULT_SECONDS);
     const detail = `the agent did not finish within ${budget.seconds} s`;
+    if (budget.signal.aborted) {
+      return { outcome: 'timeout', detail };
+    }
     const onSpent = (): void => void run.halt(`Quipu stopped the turn: ${detail}.`).catch(() => 0);
     const watch = room.state.onDidChange(() => budget.setRunning(!run.isWaiting));
     budget.signal.addEventListener('abort', onSpent);

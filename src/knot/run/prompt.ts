@@ -1,18 +1,13 @@
 import path from 'node:path';
 import type { Knot, Profile } from '../format/definitions';
+import { tieOffFile } from '../output/layout';
+import { lastSections } from '../output/tie-off';
+import type { RigParts } from '../parts';
 import type { Task } from '../queue';
+import { subscribersOf } from './events';
 
-export interface PromptParts {
-  profile: Profile;
-  knot: Knot;
-  task: Task;
-  /** The knots that wait for this one's events. */
-  subscribers: Knot[];
-  /** The events that it has sent and that are still queued, one line each. */
-  pending: string[];
-  /** For a deleted strand, the last sections of the tie-off about it. */
-  history: string[];
-}
+const HISTORY_SECTIONS = 5;
+const MOST_PENDING = 20;
 
 const DELETED =
   'This strand has been deleted, so it is not attached. If other files still refer to it, git ' +
@@ -33,14 +28,19 @@ const FORMAT = [
   ].join('\n'),
 ].join('\n\n');
 
-export function promptFor(parts: PromptParts): string {
-  const { profile, knot, task, subscribers, pending } = parts;
+export function promptFor(
+  { definition, queue }: RigParts,
+  { profile, knot, task }: { profile: Profile; knot: Knot; task: Task },
+): string {
+  const rig = definition();
+  const subscribers = subscribersOf(rig, knot);
+  const others = queue.entries.filter(({ file }) => file !== task.file);
   return [
     profile.prompt,
-    pending.length > 0 && pendingEvents(pending),
+    pendingEvents(subscribers, others),
     subscribers.length > 0 && eventInstructions(subscribers),
     knot.prompt,
-    task.kind === 'Deleted' && deletionNotice(parts),
+    task.kind === 'Deleted' && deletionNotice(tieOffFile(rig.folder, knot), task.file),
     `**${knot.id}** triggered by **${task.kind}** on **${task.file}**`,
   ]
     .filter(Boolean)
@@ -65,12 +65,20 @@ function eventInstructions(subscribers: Knot[]): string {
   return `## Agent Events\n\nOther knots wait for these events of yours:\n\n${list}\n\n${FORMAT}`;
 }
 
-function pendingEvents(pending: string[]): string {
-  const list = pending.map((line) => `- ${line}`).join('\n');
+function pendingEvents(subscribers: Knot[], queued: Task[]): string | undefined {
+  const lines = queued.flatMap(({ loom, knot, file }) => {
+    const event = subscribers.find((each) => each.loom === loom && each.id === knot)?.event;
+    return event ? `- ${event.id}, for ${knot}: ${file}` : [];
+  });
+  if (lines.length === 0) {
+    return undefined;
+  }
+  const list = lines.slice(-MOST_PENDING).join('\n');
   return `## Pending Events\n\nYou have sent these, and they are still queued. Do not send them again.\n\n${list}`;
 }
 
-function deletionNotice({ task, history }: PromptParts): string {
-  const caption = `Strand: ${path.basename(task.file)}\nThe latest sections of your tie-off about it:`;
+function deletionNotice(tieOff: string, strand: string): string {
+  const history = lastSections(tieOff, strand, HISTORY_SECTIONS);
+  const caption = `Strand: ${path.basename(strand)}\nThe latest sections of your tie-off about it:`;
   return history.length > 0 ? [DELETED, caption, history.join('\n---\n')].join('\n\n') : DELETED;
 }

@@ -2,37 +2,25 @@ import path from 'node:path';
 import { messageOf } from '../../common/errors';
 import type { Attachment } from '../../ledger/attachment';
 import type { Hash } from '../../ledger/record';
-import type { Patch } from '../../ledger/verbs';
 import { AgentError, RunScope } from '../../room/rig/run-scope';
-import { produces } from '../format/cross-check';
-import { knotsOf, type Knot, type Profile } from '../format/definitions';
-import { readProfile } from '../format/read-rig';
+import type { Knot, Profile } from '../format/definitions';
 import type { Intake } from '../intake';
 import type { Story } from '../journal';
-import { tieOffFile } from '../output/layout';
-import { appendSection, lastSections } from '../output/tie-off';
 import type { RigParts } from '../parts';
 import type { Entry } from '../queue';
 import { Attempts, type Result } from './attempts';
 import { commitMessage } from './commit';
-import { parseEvents, readBlock, type KnotEvent } from './events';
-import { applyProfile } from './options';
+import { factsOf, parseEvents, subscribersOf, type KnotEvent } from './events';
+import { applyProfile, currentProfile } from './profile';
 import { eventReminder, promptFor } from './prompt';
+import { Report, type Ending } from './report';
 import { readStrand } from './strand';
-
-const HISTORY_SECTIONS = 5;
-const MOST_PENDING = 20;
-
-/** Undefined for a run that was interrupted, and is still to do. */
-export type Ending = Pick<Patch<'run.ended'>, 'outcome' | 'detail' | 'commit'> | undefined;
 
 /** One knot's work on one strand, up to its tie-off and its events. */
 export class Run {
   #scope: RunScope | undefined;
   readonly #stop = new AbortController();
-  readonly #tieOff: string;
-  readonly #logged: { knot_id: string; strand_path: string };
-  #facts: Record<string, string | undefined> = {};
+  readonly #report: Report;
 
   constructor(
     private readonly parts: RigParts,
@@ -40,8 +28,7 @@ export class Run {
     readonly knot: Knot,
     readonly entry: Entry,
   ) {
-    this.#tieOff = tieOffFile(parts.definition().folder, knot);
-    this.#logged = { knot_id: knot.id, strand_path: entry.file };
+    this.#report = new Report(parts, entry);
   }
 
   get scope(): string | undefined {
@@ -58,29 +45,34 @@ export class Run {
     this.#scope?.halt().catch((error: unknown) => this.parts.room.log.warn(messageOf(error)));
   }
 
-  /** `queued` is the record of its entry. */
-  async perform(story: Story, queued: Hash): Promise<Ending> {
-    const { room, logs, statuses, changed } = this.parts;
+  /** `queued` is the record of its entry. Undefined if it was interrupted, and is still to do. */
+  async perform(story: Story, queued: Hash): Promise<Ending | undefined> {
+    const { parts, knot, entry } = this;
     try {
-      const strand = await readStrand(room, this.entry);
-      if ('skip' in strand) {
-        logs.ofLoom(this.knot.loom, strand.skip, { ...this.#logged, reason: strand.reason });
-        return { outcome: 'skipped', detail: strand.reason };
+      // Allowing what an interrupted try asked for would have two agents do the work.
+      for (const { patch } of story.starts) {
+        await parts.room.approvals.cancel(patch.scope, 'The run has begun again.');
       }
-      logs.ofLoom(this.knot.loom, 'KnotProcessing', this.#logged);
-      statuses.set(this.entry, 'processing');
-      changed();
-      this.#facts = this.knot.event ? factsOf(strand.text, story) : {};
-      return await this.#work(this.#readProfile(), strand.attachments, queued);
+      const strand = await readStrand(parts.room, knot, entry);
+      if ('skip' in strand) {
+        return this.#report.skipped(strand);
+      }
+      this.#report.began(knot.event && factsOf(strand.text, story.queued?.patch.origin?.file));
+      return await this.#work(currentProfile(parts, knot), strand.attachments, queued);
     } catch (error) {
-      return this.signal.aborted || room.closing.aborted ? this.#stopped() : this.#fail(error);
+      const isStopped = this.signal.aborted || parts.room.closing.aborted;
+      return isStopped ? this.#stopped() : this.#report.failed(failureOf(error));
     } finally {
       await this.#scope?.close();
     }
   }
 
-  async #work(profile: Profile, attachments: Attachment[], queued: Hash): Promise<Ending> {
-    const { room, logs, journal, definition, warn, tell, changed } = this.parts;
+  async #work(
+    profile: Profile,
+    attachments: Attachment[],
+    queued: Hash,
+  ): Promise<Ending | undefined> {
+    const { room, journal, definition, warn, tell, changed } = this.parts;
     const { knot, entry } = this;
     const scope = await RunScope.open(room, {
       knot: { rig: definition().name, loom: knot.loom, id: knot.id },
@@ -98,136 +90,64 @@ export class Run {
     await applyProfile(scope, profile, warn);
 
     const attempts = new Attempts(room, scope, this.signal, profile.timeout);
-    const result = await attempts.untilReply(
-      { text: this.#prompt(profile), attachments, cause },
-      {
-        onResume: (session_id, attempt) =>
-          logs.ofLoom(knot.loom, 'SessionResumed', { ...this.#logged, session_id, attempt }),
-        onEmpty: (attempt) =>
-          logs.ofLoom(knot.loom, 'KnotEmptyResponse', { ...this.#logged, attempt }),
-      },
-    );
-    return result.outcome === 'replied' ? this.#complete(result, attempts) : this.#giveUp(result);
+    const text = promptFor(this.parts, { profile, knot, task: entry });
+    const result = await attempts.untilReply({ text, attachments, cause }, this.#report);
+    switch (result.outcome) {
+      case 'replied':
+        return this.#complete(result, attempts);
+      case 'failed':
+        return this.#report.failed(`agent execution failed: ${result.detail}`);
+      case 'timeout':
+        return this.#report.timedOut(result.detail);
+      case 'stopped':
+      case 'interrupted':
+        return this.#stopped();
+    }
   }
 
   async #complete(result: Result & { outcome: 'replied' }, attempts: Attempts): Promise<Ending> {
-    const { logs, statuses } = this.parts;
     const { knot, entry } = this;
-    this.#tieOn(result.reply);
+    this.#report.tieOn(result.reply);
     const events = parseEvents(result.said);
-    const files = await this.#dispatch(events);
-    logs.ofLoom(knot.loom, 'KnotCompleted', { ...this.#logged, tie_off_path: this.#tieOff });
-    logs.ofLoom(knot.loom, 'StrandProcessed', { strand_path: entry.file, error: null });
-    statuses.set(entry, 'completed');
+    const files = [this.#report.tieOff, ...(await this.#dispatch(events))];
+    this.#report.completed();
 
-    const subscribers = this.#subscribers;
+    const subscribers = subscribersOf(this.parts.definition(), knot);
     if (subscribers.length > 0 && events.length === 0) {
-      const expected_events = [...new Set(subscribers.flatMap(({ event }) => event?.id ?? []))];
-      logs.ofLoom(knot.loom, 'KnotEventsMissing', { ...this.#logged, expected_events });
+      this.#report.lackedEvents(subscribers);
       const reminder = { attachments: [], cause: result.hash };
       const again = await attempts.once(eventReminder(subscribers), reminder);
-      files.push(
-        ...(await this.#dispatch(again.outcome === 'replied' ? parseEvents(again.said) : [])),
-      );
+      const late = again.outcome === 'replied' ? parseEvents(again.said) : [];
+      files.push(...(await this.#dispatch(late)));
     }
-    const commit = { message: commitMessage(entry, result.reply), files: [this.#tieOff, ...files] };
+    const commit = { message: commitMessage(entry, result.reply), files };
     return { outcome: 'completed', commit: knot.isVersioned ? commit : undefined };
-  }
-
-  #giveUp(result: Exclude<Result, { outcome: 'replied' }>): Ending {
-    if (result.outcome === 'failed') {
-      return this.#fail(`agent execution failed: ${result.detail}`);
-    }
-    if (result.outcome !== 'timeout') {
-      return result.outcome === 'interrupted' ? undefined : this.#stopped();
-    }
-    const error = `timeout: ${result.detail}`;
-    this.parts.logs.ofRig('TimeoutExceeded', { loom_id: this.knot.loom, ...this.#logged, error });
-    return this.#noteFailure(error);
-  }
-
-  #fail(cause: unknown): Ending {
-    const isMissing = cause instanceof AgentError && cause.obstacle.kind === 'missing';
-    const prefix = isMissing ? 'command not found: ' : 'agent execution failed: ';
-    const error = (cause instanceof AgentError ? prefix : '') + messageOf(cause);
-    try {
-      this.#tieOn(`Processing failed: ${error}`);
-    } catch (failure) {
-      this.parts.warn(`Cannot write ${this.#tieOff}: ${messageOf(failure)}`);
-    }
-    return this.#noteFailure(error);
-  }
-
-  #stopped(): Ending {
-    if (this.signal.reason === 'interrupted' || this.parts.room.closing.aborted) {
-      this.parts.statuses.set(this.entry, 'idle');
-      return undefined;
-    }
-    return { ...this.#noteFailure('cancelled by the owner'), outcome: 'cancelled' };
-  }
-
-  #noteFailure(error: string): Ending {
-    const { logs, statuses } = this.parts;
-    logs.ofLoom(this.knot.loom, 'KnotFailed', { ...this.#logged, error });
-    logs.ofLoom(this.knot.loom, 'StrandProcessed', { strand_path: this.entry.file, error });
-    statuses.set(this.entry, 'failed', error);
-    return { outcome: 'failed', detail: error };
-  }
-
-  #tieOn(body: string): void {
-    const { file: strand, kind, knot } = this.entry;
-    appendSection(this.#tieOff, { knot, kind, strand, facts: this.#facts, body });
   }
 
   /** Answers with the files that it has written. */
   async #dispatch(events: KnotEvent[]): Promise<string[]> {
-    const { journal, logs } = this.parts;
-    const story = events.length > 0 ? await journal.story(this.entry.id) : undefined;
-    const deliveries = story ? await this.intake.dispatch(this.knot, events, story) : [];
-    if (deliveries.length > 0) {
-      logs.ofLoom(this.knot.loom, 'EventsDispatched', {
-        ...this.#logged,
-        dispatches: deliveries.map(([, event, { id, loom }]) => [event, id, loom]),
-      });
+    if (events.length === 0) {
+      return [];
     }
-    return deliveries.map(([file]) => file);
+    const story = await this.parts.journal.story(this.entry.id);
+    const deliveries = await this.intake.dispatch(this.knot, events, story);
+    this.#report.dispatched(deliveries);
+    return deliveries.map(({ file }) => file);
   }
 
-  get #subscribers(): Knot[] {
-    return knotsOf(this.parts.definition()).filter((each) => produces(this.knot, each));
-  }
-
-  #readProfile(): Profile {
-    const { profile: ref } = this.knot;
-    const parsed = readProfile(this.parts.definition().folder, ref);
-    if (!parsed?.value) {
-      const fault = parsed?.problems.find(({ severity }) => severity === 'error');
-      const trouble = fault ? `is broken at line ${fault.line}: ${fault.message}` : 'not found';
-      throw new Error(`agent profile '${ref}' ${trouble}`);
+  #stopped(): Ending | undefined {
+    if (this.signal.reason === 'interrupted' || this.parts.room.closing.aborted) {
+      this.#report.interrupted();
+      return undefined;
     }
-    if (!this.parts.standing.coversTools(parsed.value.tools)) {
-      throw new Error(`agent profile '${ref}' has tools that you have not enabled`);
-    }
-    return parsed.value;
-  }
-
-  #prompt(profile: Profile): string {
-    const { knot, entry: task } = this;
-    const subscribers = this.#subscribers;
-    const pending = this.parts.queue.entries.flatMap(({ loom, knot: id, file }) => {
-      const event = subscribers.find((each) => each.loom === loom && each.id === id)?.event;
-      return event && file !== task.file ? `${event.id}, for ${id}: ${file}` : [];
-    });
-    const isDeleted = task.kind === 'Deleted';
-    const history = isDeleted ? lastSections(this.#tieOff, task.file, HISTORY_SECTIONS) : [];
-    const latest = pending.slice(-MOST_PENDING);
-    return promptFor({ profile, knot, task, subscribers, pending: latest, history });
+    return this.#report.cancelled();
   }
 }
 
-/** What the tie-off says of the event that a strand is. */
-function factsOf(text: string, { queued }: Story): Record<string, string | undefined> {
-  const { fields } = readBlock(text.split(/\r?\n/));
-  const original = queued?.patch.origin?.file;
-  return { event: fields['event-id'], source: fields['target-knot'], original_strand: original };
+function failureOf(error: unknown): string {
+  if (!(error instanceof AgentError)) {
+    return messageOf(error);
+  }
+  const isMissing = error.obstacle.kind === 'missing';
+  return `${isMissing ? 'command not found' : 'agent execution failed'}: ${error.message}`;
 }

@@ -1,7 +1,7 @@
-import type { Change } from './strands';
+import type { Change } from './seen';
 
 /** More changes than this at once wait for the owner, since each costs a run. */
-const MOST_AT_ONCE = 20;
+export const MOST_AT_ONCE = 20;
 /** Changes that are no further apart than this came at once. */
 const AT_ONCE_MS = 1000;
 
@@ -19,9 +19,11 @@ export class Bursts {
   }
 
   /** Answers with the changes that may go on. Held `files` that have none are back as they were. */
-  pass(changes: Change[], files: string[]): Change[] {
+  pass(found: Change[], files: string[]): Change[] {
     const time = performance.now();
-    files.forEach((file) => this.held.delete(file));
+    const kept = new Set(found.filter((each) => this.#holds(each)).map(({ file }) => file));
+    const changes = found.filter(({ file }) => !kept.has(file));
+    files.filter((file) => !kept.has(file)).forEach((file) => this.held.delete(file));
     this.#recent = [
       ...this.#recent.filter((each) => time - each.time < AT_ONCE_MS),
       ...changes.map(({ file }) => ({ file, time })),
@@ -41,5 +43,10 @@ export class Bursts {
 
   dispose(): void {
     clearTimeout(this.#growing);
+  }
+
+  /** To hear of a held change again is no reason to let it through. */
+  #holds({ file, look }: Change): boolean {
+    return this.held.has(file) && this.held.get(file)?.look?.digest === look?.digest;
   }
 }

@@ -1,31 +1,43 @@
-import { once } from 'node:events';
-import path from 'node:path';
-import { watch } from 'chokidar';
 import { pathBelow } from '../../policy/path-pattern';
+import { watchFolder, type FolderWatch } from './folder';
 
 const QUIET_MS = 100;
-const DEFINITION = /^(models\.yml|(profiles|[^/]+-loom)(\/[^/]+)?)?$/;
+const DEFINITION = /^(models\.yml|(profiles|[^/]+-loom)(\/[^/]+)?)$/;
 
 /** Calls back when a loom, a knot, a profile or the models may have changed. */
 export async function watchDefinitions(
   rig: string,
   onChange: () => void,
   onError: (error: unknown) => void,
-): Promise<{ close: () => Promise<void> }> {
+): Promise<FolderWatch> {
   let timer: NodeJS.Timeout | undefined;
-  const watcher = watch(rig, {
-    ignoreInitial: true,
-    ignored: (file) => !DEFINITION.test(pathBelow(rig, path.resolve(file)) ?? ''),
-  });
-  watcher.on('error', onError).on('all', () => {
+  let state: 'opening' | 'open' | 'closed' = 'opening';
+  let watch = open();
+
+  function open(): Promise<FolderWatch> {
+    const skips = (file: string): boolean => !DEFINITION.test(pathBelow(rig, file) ?? '');
+    return watchFolder(rig, { skips, onPath: changeSoon, onStale: reopen, onError });
+  }
+
+  function reopen(): void {
+    if (state !== 'closed') {
+      watch = watch.then((stale) => stale.close()).then(open);
+      changeSoon();
+    }
+  }
+
+  function changeSoon(): void {
     clearTimeout(timer);
-    timer = setTimeout(onChange, QUIET_MS);
-  });
-  await once(watcher, 'ready').catch(() => undefined);
+    timer = state === 'open' ? setTimeout(onChange, QUIET_MS) : undefined;
+  }
+
+  await watch;
+  state = 'open';
   return {
-    close() {
+    async close() {
+      state = 'closed';
       clearTimeout(timer);
-      return watcher.close();
+      await (await watch).close();
     },
   };
 }

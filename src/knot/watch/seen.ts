@@ -2,6 +2,8 @@ import { readFileSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import * as z from 'zod';
 import { sha256 } from '../../ledger/hash';
+import type { StrandKind } from '../../ledger/rig-patches';
+import type { Knot } from '../format/definitions';
 import { writeWhole } from '../output/write';
 
 /** A larger strand is told from its earlier self by its size and time alone. */
@@ -17,6 +19,15 @@ const storedSchema = z.object({
 
 /** What a strand held. With an equal `stamp` it need not be read again. */
 export type Look = z.infer<typeof lookSchema>;
+
+/** How a strand differs from when it was last queued. */
+export interface Change {
+  file: string;
+  kind: StrandKind;
+  look: Look | undefined;
+  /** Those that watch it. */
+  knots: Knot[];
+}
 
 /** The strands as they were when each was last queued, so that a start finds what has changed. */
 export class Seen {

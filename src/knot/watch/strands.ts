@@ -1,27 +1,16 @@
-import { once } from 'node:events';
-import path from 'node:path';
-import { watch, type FSWatcher } from 'chokidar';
 import { messageOf } from '../../common/errors';
 import { Serial } from '../../common/serial';
-import type { StrandKind } from '../../ledger/rig-patches';
 import { pathBelow } from '../../policy/path-pattern';
 import { keyOf, type Knot } from '../format/definitions';
 import { isRuntimeFile, isTieOff } from '../output/layout';
+import { MOST_AT_ONCE } from './bursts';
 import { Debouncer } from './debouncer';
-import { lookAt, type Look, type Seen } from './seen';
+import { watchFolder, type FolderWatch } from './folder';
+import { lookAt, type Change, type Seen } from './seen';
 import { isTempFile } from './temp-files';
 
 /** An atomic save may take this long from removing the old file to putting the new one there. */
 const DELETION_WAIT_MS = 1200;
-
-/** How a strand differs from when it was last queued. */
-export interface Change {
-  file: string;
-  kind: StrandKind;
-  look: Look | undefined;
-  /** Those that watch it. */
-  knots: Knot[];
-}
 
 export interface StrandListener {
   /** `files` were looked at, and `changes` is what came of it. */
@@ -32,11 +21,13 @@ export interface StrandListener {
 
 /** Watches the folders of a rig's knots. Of folders that lie in each other, the deepest has a file. */
 export class Strands {
-  readonly #watchers = new Map<string, FSWatcher>();
+  readonly #watchers = new Map<string, FolderWatch>();
   readonly #debouncer = new Debouncer((files) => void this.#run(() => this.#onDue(files)));
   readonly #missing = new Set<string>();
   readonly #tasks = new Serial();
   #taskCount = 0;
+  #isStale = false;
+  #isClosed = false;
   #knots: Knot[] = [];
 
   constructor(
@@ -58,39 +49,22 @@ export class Strands {
       this.#knots = knots;
       await this.#unwatch([...this.#watchers.keys()].filter((folder) => !folders.has(folder)));
 
-      const files: string[] = [];
-      for (const folder of [...folders].filter((each) => !this.#watchers.has(each))) {
-        files.push(...(await this.#attach(folder)));
-      }
-      const changes = await this.examine(files);
+      const files = await this.#attach([...folders].filter((each) => !this.#watchers.has(each)));
+      const changes = await this.#examine(files);
       // A strand that is older than a knot is not run unasked.
       const found = changes.map((change) => ({ ...change, knots: change.knots.filter(isKnown) }));
-      found.filter((change) => change.knots.length === 0).forEach((each) => this.acknowledge(each));
       const present = knots.map((knot) => [keyOf(knot), knot.strandFolder] as const);
       this.seen.noteKnots(new Map([...(forgets ? [] : this.seen.knots), ...present]));
-      this.seen.save();
+      this.acknowledge(found.filter((change) => change.knots.length === 0));
       const due = found.filter((change) => change.knots.length > 0);
       await this.listener.onChanges(due, { files, isAtStart: true });
     });
   }
 
-  /** Those of the files that differ from when they were last acknowledged. */
-  async examine(files: string[]): Promise<Change[]> {
-    const changes: Change[] = [];
-    for (const file of files.toSorted()) {
-      const earlier = this.seen.files.get(file);
-      const look = await lookAt(file, earlier);
-      const knots = this.knotsOf(file);
-      if (knots.length > 0 && look?.digest !== earlier?.digest) {
-        const unlessCreated = look ? 'Modified' : 'Deleted';
-        changes.push({ file, kind: earlier ? unlessCreated : 'Created', look, knots });
-      }
-    }
-    return changes;
-  }
-
-  acknowledge({ file, look }: Pick<Change, 'file' | 'look'>): void {
-    this.seen.note(file, look);
+  /** Saved at once, or a crash would have the changes found, and run, again. */
+  acknowledge(changes: Pick<Change, 'file' | 'look'>[]): void {
+    changes.forEach(({ file, look }) => this.seen.note(file, look));
+    this.seen.save();
   }
 
   /** Runs a task that no look at the strands comes between. */
@@ -123,30 +97,58 @@ export class Strands {
   }
 
   async close(): Promise<void> {
-    this.#knots = [];
+    this.#isClosed = true;
     await this.#tasks.drained();
     await this.#unwatch([...this.#watchers.keys()]);
     this.#debouncer.dispose();
   }
 
-  /** Answers with the files that the folder has, and those that it had. */
-  async #attach(folder: string): Promise<string[]> {
-    const watcher = watch(folder, {
-      ignored: (file) => path.resolve(file) !== folder && this.#skips(folder, path.resolve(file)),
-      followSymlinks: false,
-      // Its own handling of atomic saves knows fewer of them.
-      atomic: false,
+  /** Those of the files that differ from when they were last acknowledged. */
+  async #examine(files: string[]): Promise<Change[]> {
+    const changes: Change[] = [];
+    for (const file of files.toSorted()) {
+      const earlier = this.seen.files.get(file);
+      const look = await lookAt(file, earlier);
+      const knots = this.knotsOf(file);
+      if (knots.length > 0 && look?.digest !== earlier?.digest) {
+        const unlessCreated = look ? 'Modified' : 'Deleted';
+        changes.push({ file, kind: earlier ? unlessCreated : 'Created', look, knots });
+      } else if (knots.length > 0 && look?.stamp !== earlier?.stamp) {
+        this.seen.note(file, look);
+      }
+    }
+    return changes;
+  }
+
+  /** Answers with the strands that the folders have, and those that they had. */
+  async #attach(folders: string[]): Promise<string[]> {
+    const files = new Set(folders.length > 0 ? this.seen.files.keys() : []);
+    for (const folder of folders) {
+      let hear = (file: string): void => void files.add(file);
+      const watcher = await watchFolder(folder, {
+        skips: (file) => this.#skips(folder, file),
+        onPath: (file) => this.isIn(folder, file) && hear(file),
+        onStale: () => this.#reattach(),
+        onError: (error) => this.listener.warn(`Cannot watch ${folder}: ${messageOf(error)}`),
+      });
+      this.#watchers.set(folder, watcher);
+      hear = (file) => this.#debouncer.add(file);
+    }
+    return [...files].filter((file) => folders.includes(this.knotsOf(file)[0]?.strandFolder ?? ''));
+  }
+
+  /** All of them, since chokidar's watchers share what they hold of a folder that is gone. */
+  #reattach(): void {
+    if (this.#isStale) {
+      return;
+    }
+    this.#isStale = true;
+    void this.#run(async () => {
+      const folders = [...this.#watchers.keys()];
+      await this.#unwatch(folders);
+      this.#isStale = false;
+      (await this.#attach(folders)).forEach((file) => this.#debouncer.add(file));
     });
-    this.#watchers.set(folder, watcher);
-    const files = new Set([...this.seen.files.keys()].filter((file) => this.isIn(folder, file)));
-    let hear = (file: string): void => void files.add(file);
-    watcher.on('error', (error) =>
-      this.listener.warn(`Cannot watch ${folder}: ${messageOf(error)}`),
-    );
-    watcher.on('all', (event, file) => event.endsWith('Dir') || hear(path.resolve(file)));
-    await once(watcher, 'ready').catch(() => undefined);
-    hear = (file) => this.#debouncer.add(file);
-    return [...files].filter((file) => this.knotsOf(file)[0]?.strandFolder === folder);
   }
 
   async #unwatch(folders: string[]): Promise<void> {
@@ -157,9 +159,11 @@ export class Strands {
   }
 
   async #onDue(files: string[]): Promise<void> {
-    const changes = await this.examine(files);
+    const changes = await this.#examine(files);
+    // A burst is held in any case, and must not slip through in two halves.
+    const isBurst = changes.length > MOST_AT_ONCE;
     const mayReturn = changes.filter(
-      ({ file, kind }) => kind === 'Deleted' && !this.#missing.has(file),
+      ({ file, kind }) => !isBurst && kind === 'Deleted' && !this.#missing.has(file),
     );
     files.forEach((file) => this.#missing.delete(file));
     for (const { file } of mayReturn) {
@@ -181,6 +185,9 @@ export class Strands {
   }
 
   async #run(task: () => Promise<void>): Promise<void> {
+    if (this.#isClosed) {
+      return;
+    }
     this.#taskCount++;
     await this.#tasks.run(task).catch((error: unknown) => this.listener.warn(messageOf(error)));
     this.#taskCount--;

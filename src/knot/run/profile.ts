@@ -1,5 +1,24 @@
 import type { Picker, RunScope } from '../../room/rig/run-scope';
-import type { Profile } from '../format/definitions';
+import type { Knot, Profile } from '../format/definitions';
+import { readProfile } from '../format/read-rig';
+import type { RigParts } from '../parts';
+
+/** A knot's profile as its file says now. Throws if it cannot be used. */
+export function currentProfile(
+  { definition, standing }: RigParts,
+  { profile: ref }: Knot,
+): Profile {
+  const parsed = readProfile(definition().folder, ref);
+  if (!parsed?.value) {
+    const fault = parsed?.problems.find(({ severity }) => severity === 'error');
+    const trouble = fault ? `is broken at line ${fault.line}: ${fault.message}` : 'not found';
+    throw new Error(`agent profile '${ref}' ${trouble}`);
+  }
+  if (!standing.coversTools(parsed.value.tools)) {
+    throw new Error(`agent profile '${ref}' has tools that you have not enabled`);
+  }
+  return parsed.value;
+}
 
 /**
  * Starts the agent with the profile's model and thinking level. A profile without `agent` was
