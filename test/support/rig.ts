@@ -1,7 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { expect } from 'vitest';
 import type { RigNews, RunView } from '../../src/room/rig/views';
 import { Workshop } from './files';
-import { until, viewOf } from './room';
+import { Chat, until, viewOf } from './room';
 
 /** The file of a knot or a profile. */
 export function markdown(keys: Record<string, string | number>, body: string): string {
@@ -49,6 +51,35 @@ export class RigShop extends Workshop {
     await this.load();
     await this.room.run({ type: 'enableRig', consent: this.rig.consent?.token });
     return this;
+  }
+
+  /** What changes then stays in the queue, and starts no agent. */
+  async startPaused(): Promise<this> {
+    await this.load();
+    await this.pause(true);
+    await this.room.run({ type: 'enableRig', consent: this.rig.consent?.token });
+    return this;
+  }
+
+  async pause(isPaused: boolean): Promise<void> {
+    await this.room.run({ type: 'pauseRig', isPaused });
+  }
+
+  /** Waits for the queue to hold just these, each as "knot Kind file". */
+  async expectQueue(...entries: string[]): Promise<void> {
+    const nameOf = (file: string) => path.relative(this.site.folder, file).replaceAll('\\', '/');
+    await expect
+      .poll(() => this.rig.queue.map(({ knot, kind, file }) => `${knot} ${kind} ${nameOf(file)}`))
+      .toEqual(entries);
+  }
+
+  /** The conversation of the run that is under way, once it has one. */
+  async running(): Promise<Chat> {
+    return Chat.watch(this.room, await until(() => this.rig.queue[0]?.scope));
+  }
+
+  messages(type: 'warning' | 'cycle'): string[] {
+    return this.news.flatMap((news) => (news.type === type ? [news.message] : []));
   }
 
   /** Waits for that many runs to have ended, and for the rig to have no more to do. */
