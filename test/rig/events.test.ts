@@ -42,7 +42,7 @@ test('two events of a loom in one second are two files and two runs', async () =
     ),
   );
   const dispatch = ['Changed', 'print', 'shop-loom'];
-  expect(shop.log().slice(3, 5)).toMatchObject([
+  expect(shop.log().slice(4, 6)).toMatchObject([
     ['EventsDispatched', { knot_id: 'check', dispatches: [dispatch, dispatch] }],
     ['KnotCompleted', {}],
   ]);

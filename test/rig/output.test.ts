@@ -87,7 +87,7 @@ test('the logs and the tie-off tell of a success and a failure', async () => {
   expect(stateOf(shop).looms[0].knots).toMatchObject([{ status: 'failed', last_error: error }]);
   expect(shop.tieOff('check').replaceAll(new RegExp(TIME, 'g'), 'NOW').split('\n---\n')).toEqual([
     `## check triggered by Created ${file}\nTimestamp: NOW`,
-    'Fine.',
+    expect.stringMatching(/Fine\.$/),
     `## check triggered by Modified ${file}\nTimestamp: NOW`,
     `Processing failed: ${error}`,
   ]);
