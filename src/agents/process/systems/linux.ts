@@ -1,8 +1,13 @@
-import { readdir, readFile, readlink } from 'node:fs/promises';
+import fs from 'node:fs';
+import { readdir, readlink } from 'node:fs/promises';
 import os from 'node:os';
+import { promisify } from 'node:util';
 import { codeOf } from '../../../common/errors';
 import type { DescribedProcess, RunningProcess, System } from '../system';
 import { signalEach } from './signal';
+
+/** That of `fs/promises` costs half as much again, for each of hundreds of small files. */
+const readFile = promisify(fs.readFile);
 
 /** Few enough to leave file descriptors and the thread pool to the rest of the host. */
 const READS_AT_ONCE = 32;
