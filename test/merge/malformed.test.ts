@@ -52,6 +52,12 @@ const DAMAGES: Record<string, Damage> = {
   'has an update with too few lines': ({ client }) => ({
     update: updateBy(client, (doc) => doc.getText('').insert(0, '()')),
   }),
+  'has an update that splits a line': ({ client }) => ({
+    update: updateBy(client, (doc) => {
+      doc.getText('').insert(0, ')()');
+      doc.getText('').insert(0, '(');
+    }),
+  }),
   'has an update of another text': ({ client }) => ({
     update: updateBy(client, (doc) => doc.getText('other').insert(0, '()()')),
   }),

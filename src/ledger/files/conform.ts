@@ -4,6 +4,9 @@ import { encodeLine, hasStrayBytes, isLegacy, toLegacy } from './stray-bytes';
 
 const UNREADABLE = '\ufffd';
 
+/** One edit asks about the same lines several times. */
+const plainness = new WeakMap<string[], boolean>();
+
 /**
  * Edit tools and editors hold a file as plain text, and give it back without its byte order mark,
  * with one kind of line ending, or with stray bytes destroyed. This restores what they lost. If that
@@ -57,8 +60,10 @@ function restored(base: string[], written: string[]): string[] {
 
 /** Most files have nothing that a round trip could lose. */
 function isPlain(lines: string[]): boolean {
-  const text = lines.join('');
-  return !text.includes('\r') && !hasStrayBytes(text);
+  const answer =
+    plainness.get(lines) ?? !lines.some((line) => line.includes('\r') || hasStrayBytes(line));
+  plainness.set(lines, answer);
+  return answer;
 }
 
 /** Makes a new line fit the file. A writer that has kept the file's endings knows what it does. */

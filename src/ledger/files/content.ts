@@ -26,19 +26,17 @@ const MARKS: Record<Encoding, Buffer> = {
 };
 const ENCODINGS = Object.keys(MARKS) as Encoding[];
 
+/** One edit asks for the same file several times. */
+let lastDecoded: { snapshot: Snapshot; content: Content } | undefined;
+
 export function contentOf(snapshot: Snapshot): Content {
   if (snapshot.type !== 'file') {
     return { form: snapshot, lines: [] };
   }
-  const { bytes, mode } = snapshot;
-  const encoding = ENCODINGS.find((each) => startsWith(bytes, MARKS[each])) ?? 'utf8';
-  const lines =
-    bytes.length <= LONGEST_TEXT_BYTES
-      ? decode(bytes.subarray(MARKS[encoding].length), encoding)
-      : undefined;
-  return lines
-    ? { form: { type: 'text', encoding, mode }, lines }
-    : { form: { type: 'binary', blob: sha256(bytes), size: bytes.length, mode }, lines: [] };
+  if (lastDecoded?.snapshot !== snapshot) {
+    lastDecoded = { snapshot, content: contentOfFile(snapshot) };
+  }
+  return lastDecoded.content;
 }
 
 export function encodeText(lines: string[], encoding: Encoding): Buffer {
@@ -52,8 +50,13 @@ export function encodeText(lines: string[], encoding: Encoding): Buffer {
 }
 
 export function splitLines(text: string): string[] {
-  // A slice keeps all of its text alive, so each edit would hold on to a copy of the whole file.
-  return structuredClone<string[]>(text.match(/[^\n]*\n|[^\n]+/g) ?? []);
+  const lines: string[] = [];
+  for (let start = 0; start < text.length;) {
+    const end = text.indexOf('\n', start) + 1 || text.length;
+    lines.push(text.slice(start, end));
+    start = end;
+  }
+  return lines;
 }
 
 export function isSameContent(a: Content, b: Content): boolean {
@@ -85,6 +88,17 @@ export function describeContent({ form, lines }: Content): string {
     case 'link':
       return `(a link to ${form.target})\n`;
   }
+}
+
+function contentOfFile({ bytes, mode }: Snapshot & { type: 'file' }): Content {
+  const encoding = ENCODINGS.find((each) => startsWith(bytes, MARKS[each])) ?? 'utf8';
+  const lines =
+    bytes.length <= LONGEST_TEXT_BYTES
+      ? decode(bytes.subarray(MARKS[encoding].length), encoding)
+      : undefined;
+  return lines
+    ? { form: { type: 'text', encoding, mode }, lines }
+    : { form: { type: 'binary', blob: sha256(bytes), size: bytes.length, mode }, lines: [] };
 }
 
 /** Undefined for what is not text. */

@@ -78,10 +78,10 @@ function planByLine(formLine: Line, base: Version, content: Content): Plan[] {
  * unchanged only if the new text would lend it the same.
  */
 function textsToDiff({ lines, content }: Version, next: string[]): string[] {
-  const own = lines.map(({ text }) => text);
-  if (isDeepStrictEqual(own, content.lines)) {
-    return own;
+  if (lines.every(({ text }, index) => text === content.lines[index])) {
+    return content.lines;
   }
+  const own = lines.map(({ text }) => text);
   const origins = originsOf(content.lines, next);
   const outcome = ended(next.map((line, index) => own[origins[index] ?? -1] ?? line));
   return isDeepStrictEqual(outcome, next) ? content.lines : own;
@@ -126,5 +126,11 @@ function patchOf({ removes, form, adds, between }: Plan): HunkPatch {
       runs.push([client, index, 1]);
     }
   }
-  return { removes: runs, form, adds, between: between && [between[0].id, between[1]?.id ?? null] };
+  return {
+    removes: runs,
+    form,
+    // A slice keeps all of its text alive, so each edit would hold on to a copy of the whole file.
+    adds: structuredClone(adds),
+    between: between && [between[0].id, between[1]?.id ?? null],
+  };
 }

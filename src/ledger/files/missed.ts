@@ -91,23 +91,32 @@ function changedRegions(read: Version, before: Version, content: Content): Regio
   if (before.content.form.type !== 'text' || content.form.type !== 'text') {
     return [{ from: -Infinity, to: Infinity }];
   }
-  const known = new Set(read.lines);
-  const asRead = sourcesIn(read, content);
-  const sure = sourcesIn(before, content).flatMap((line, newIndex) =>
-    line && asRead[newIndex] === (known.has(line) ? line : undefined) ? { line, newIndex } : [],
-  );
+  const [asRead, asBefore] = [sourcesIn(read, content), sourcesIn(before, content)];
+  const isSure = (line: Line, index: number): boolean =>
+    asRead[index] ? asRead[index] === line : !shows(read, line);
   const [old, next] = comparable(before.content.lines, content.lines);
   const regions: Region[] = [];
   let [from, start, newStart] = [before.formLine?.place ?? -Infinity, 0, 0];
-  for (const { line, newIndex } of [...sure, { line: undefined, newIndex: next.length }]) {
-    const to = line?.place ?? Infinity;
-    const end = bisect(before.lines, ({ place }) => place < to);
-    if (old.slice(start, end).join('') !== next.slice(newStart, newIndex).join('')) {
+  const compareUpTo = (to: number, end: number, newEnd: number): void => {
+    const isEmpty = start === end && newStart === newEnd;
+    if (!isEmpty && old.slice(start, end).join('') !== next.slice(newStart, newEnd).join('')) {
       regions.push({ from, to });
     }
-    [from, start, newStart] = [to, end + 1, newIndex + 1];
-  }
+    from = to;
+    start = end + 1;
+    newStart = newEnd + 1;
+  };
+  asBefore.forEach((line, index) => {
+    if (line && isSure(line, index)) {
+      compareUpTo(line.place, before.lines.indexOf(line, start), index);
+    }
+  });
+  compareUpTo(Infinity, old.length, next.length);
   return regions;
+}
+
+function shows({ lines }: Version, line: Line): boolean {
+  return lines[bisect(lines, ({ place }) => place < line.place)] === line;
 }
 
 /** For each line of `content`, the line of the version that it is, if any. */

@@ -18,12 +18,13 @@ export interface Version {
 /** A line shows if the hunk that added it stands, and none that removed it does. */
 export function versionOf(weave: Line[], losses: Map<Hunk, Loss>): Version {
   const stands = (hunk: Hunk): boolean => !losses.has(hunk);
-  const shown = weave.filter(({ hunk, removers }) => stands(hunk) && !removers.some(stands));
-  const formLine = shown.find(({ form }) => form);
+  const shows = ({ hunk, removers }: Line): boolean =>
+    losses.size === 0 ? removers.length === 0 : stands(hunk) && !removers.some(stands);
+  const formLine = weave.find((line) => line.form && shows(line));
   const form = formLine?.form ?? UNKNOWN.form;
   const root = form.type === 'text' && formLine && formLine.hunk.root;
   // An undo may bring back lines of a file that has since been deleted or replaced as a whole.
-  const lines = shown.filter((line) => !line.form && line.hunk.root === root);
+  const lines = weave.filter((line) => shows(line) && !line.form && line.hunk.root === root);
   const texts = ended(lines.map(({ text }) => text));
   return { losses, formLine, lines, content: { form, lines: texts } };
 }

@@ -23,6 +23,7 @@ export function noteReading(
   }
   const { path } = file;
   const heads = asOf ?? file.heads;
+  file.readings.set(reader.writer.scope, heads);
   ledger.append({
     author: reader.writer.agent,
     channel: ROOM_CHANNEL,
@@ -43,12 +44,12 @@ export async function missedByCall(
   tracked: TrackedFile,
   { content, isMove }: { content: Content; isMove: boolean },
 ): Promise<string[]> {
-  const { history, file, path } = tracked;
+  const { history, file } = tracked;
   const asOf = suspect.asOf.get(file);
   // The owner who allows a deletion knows what the file holds.
   const isMeant = isMove || (suspect.isApproved && content.form.type === 'absent');
   const isWhole = !isMeant && replacesAll(suspect, file, content);
-  const reading = isWhole ? await lastReading(ledger, suspect, path) : undefined;
+  const reading = isWhole ? await lastReading(ledger, suspect, tracked) : undefined;
   // Some edit tools work out the new text before they ask, and the owner may take long to answer.
   const seen = reading ?? (isWhole || suspect.record.call.kind === 'edit' ? asOf : undefined);
   const unread = seen ? history.lineage.since(seen).filter((each) => !isBaseline(each)) : [];
@@ -96,8 +97,12 @@ function isNews(record: FileRecord, { writer, since }: Suspect): boolean {
 async function lastReading(
   ledger: Ledger,
   reader: Reader,
-  path: string,
+  { path, readings }: TrackedFile,
 ): Promise<Hash[] | undefined> {
+  const known = readings.get(reader.writer.scope);
+  if (known) {
+    return known;
+  }
   await ledger.flush();
   const artifacts = [artifactOf(reader, path)];
   const record = await readLatest(ledger.store, { artifacts, home: ledger.home });

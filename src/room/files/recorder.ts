@@ -106,7 +106,7 @@ export class Recorder {
       }
       return undefined;
     }
-    if (isSameContent(content, history.without(lacking).content)) {
+    if (lacking.length > 0 && isSameContent(content, history.without(lacking).content)) {
       return undefined;
     }
     keepBlob(this.parts.ledger, content, now);

@@ -26,6 +26,8 @@ export type OnRecord = (file: TrackedFile, record: FileRecord, before: Version) 
 export class TrackedFile {
   /** What was on disk at the last look. */
   seen: Snapshot | undefined;
+  /** By conversation, the records as of which it last read the file, if it did so lately. */
+  readonly readings = new Map<string, Hash[]>();
   readonly #ledger: Ledger;
   readonly #onRecord: OnRecord;
   /** The last two that were found equal. One edit asks several times. */
@@ -99,6 +101,13 @@ export class TrackedFile {
     this.history.add(record);
     this.#onRecord(this, record, before);
     return record;
+  }
+
+  /** The merge has just been put on disk, as `snapshot`. */
+  noteWritten(snapshot: Snapshot): void {
+    this.seen = snapshot;
+    this.#agreed = { seen: snapshot, merge: this.history.current };
+    this.markWritten();
   }
 
   /** Records that the disk holds the merge. */

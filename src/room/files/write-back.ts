@@ -53,8 +53,7 @@ export async function writeBack(
       return BUSY;
     }
     writeSnapshot(file, merged);
-    tracked.seen = merged;
-    tracked.markWritten();
+    tracked.noteWritten(merged);
     return undefined;
   } catch (error) {
     return { reason: messageOf(error), isFailure: true };
