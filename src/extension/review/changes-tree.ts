@@ -47,9 +47,9 @@ export class ChangesTree implements vscode.TreeDataProvider<Row>, vscode.Disposa
 
   getTreeItem(row: Row): vscode.TreeItem {
     const item = row.block ? blockItem(row.block) : fileItem(row);
-    const id = JSON.stringify([row.review.address, row.path, row.block?.hunks[0]]);
-    const command = { command: 'quipu.review.open', title: 'Open', arguments: [row] };
-    return { ...item, id, command };
+    item.id = JSON.stringify([row.review.address, row.path, row.block?.hunks[0]]);
+    item.command = { command: 'quipu.review.open', title: 'Open', arguments: [row] };
+    return item;
   }
 
   dispose(): void {
@@ -68,30 +68,31 @@ function fileItem({ review, file }: Row): vscode.TreeItem {
   const changes = review.changesOf(file.path);
   const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
   const folder = path.posix.dirname(file.path).replace(/^\.$/, '');
-  const waiting = changes?.delay === undefined ? '' : 'not written yet';
-  const facts = [describeFile(file, changes?.blocks), waiting].filter(Boolean).join(' · ');
-  return {
-    ...labelled(path.posix.basename(file.path), [folder, facts].filter(Boolean).join(' · ')),
-    tooltip: [file.path, facts, changes?.delay ?? ''].filter(Boolean).map(visibleText).join('\n'),
-    resourceUri: vscode.Uri.file(file.file),
-    iconPath: vscode.ThemeIcon.File,
-    collapsibleState: review.list.files.length > MOST_UNFOLDED ? Collapsed : Expanded,
-    contextValue: actionsOnAll(changes?.blocks).join(' '),
-  };
+  const facts = describeFile(file, changes?.blocks);
+  const delay = changes?.delay ?? '';
+  const item = itemOf(path.posix.basename(file.path), folder, facts, delay && 'not written yet');
+  item.tooltip = [file.path, facts, delay].filter(Boolean).map(visibleText).join('\n');
+  item.resourceUri = vscode.Uri.file(file.file);
+  item.iconPath = vscode.ThemeIcon.File;
+  item.collapsibleState = review.list.files.length > MOST_UNFOLDED ? Collapsed : Expanded;
+  item.contextValue = actionsOnAll(changes?.blocks).join(' ');
+  return item;
 }
 
 function blockItem(block: BlockView): vscode.TreeItem {
   const [icon, color] = ICONS[block.state];
   const facts = describeBlock(block);
-  return {
-    ...labelled(`Line ${block.line}`, [facts, block.summary].filter(Boolean).join(' · ')),
-    tooltip: [block.summary, facts].map(visibleText).join('\n'),
-    iconPath: new vscode.ThemeIcon(icon, color ? new vscode.ThemeColor(color) : undefined),
-    contextValue: actionsOn(block).join(' '),
-  };
+  const item = itemOf(`Line ${block.line}`, facts, block.summary);
+  item.tooltip = [block.summary, facts].map(visibleText).join('\n');
+  item.iconPath = new vscode.ThemeIcon(icon, color ? new vscode.ThemeColor(color) : undefined);
+  item.contextValue = actionsOn(block).join(' ');
+  return item;
 }
 
-function labelled(name: string, details: string): vscode.TreeItem {
-  const [label, description] = [visibleText(name), visibleText(details)];
-  return { label, description, accessibilityInformation: { label: `${label}, ${description}` } };
+function itemOf(name: string, ...details: string[]): vscode.TreeItem {
+  const label = visibleText(name);
+  const item = new vscode.TreeItem(label);
+  item.description = visibleText(details.filter(Boolean).join(' · '));
+  item.accessibilityInformation = { label: `${label}, ${item.description}` };
+  return item;
 }

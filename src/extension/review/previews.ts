@@ -72,6 +72,8 @@ export class Previews {
       const options = { viewColumn: columnForReading(), preview: false };
       await vscode.commands.executeCommand('vscode.diff', now, after, label, options);
     } else {
+      // It opens as a preview tab, and would take the place of the diff that is being reviewed.
+      await vscode.commands.executeCommand('workbench.action.keepEditor');
       await vscode.commands.executeCommand('vscode.changes', title, sides);
     }
   }
