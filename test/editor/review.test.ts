@@ -116,7 +116,6 @@ test('a hunk is undone under another agent’s later edit, and the undo is taken
   await (await barAt(1)).getByRole('button', { name: 'Undo' }).click();
   await window.tabs('Undo Preview: bill.js').waitFor();
   await window.notifications('Undo 1 change').waitFor();
-  await window.screenshot('review preview');
   expect(bill()).toBe(before);
 
   await window.answer('Undo 1 change in bill.js by Ada?', 'Undo');
@@ -138,7 +137,6 @@ test('undoing a file leaves what was kept, and stops at another agent’s lines'
 
   await clickInEditorTitle('Undo Changes in This File...');
   await list.dialog.waitFor();
-  await window.screenshot('review stop');
   expect(await list.answer('Undo the Rest...')).toContain(
     'bill.js, line 17: Bo also changed these lines.',
   );
@@ -163,12 +161,8 @@ test('after a reload a turn is chosen from a list, and the hunk at the cursor re
 });
 
 test('Undo All previews its files together, and deletes one that was created', async () => {
-  await window.showQuipu();
-  await window.useLightTheme();
-  await window.screenshot('review light');
   await window.command('Quipu: Undo All Changes...');
   await window.page.locator('.multiDiffEditor .view-line', { hasText: 'Tax is' }).waitFor();
-  await window.screenshot('review several files');
   await clickInEditorTitle('Apply Preview');
 
   await row(/^notes.md, .*undone/).waitFor();
@@ -176,7 +170,22 @@ test('Undo All previews its files together, and deletes one that was created', a
   expect(bill()).toContain('TAX = 0.19;');
 });
 
+test('an editor with unsaved typing gets the result, and keeps the typing', async () => {
+  await lineOnRight('return sum').click();
+  await window.page.keyboard.press('End');
+  await window.page.keyboard.insertText(' // Mine.');
+  await clickInEditorTitle('Redo Changes in This File...');
+  await window.answer('Redo 1 change in bill.js', 'Redo');
+  await window.tabs('Redo Preview').waitFor({ state: 'hidden' });
+  await row(/^Line 1, \+1 −1 · const TAX/).waitFor();
+  await lineOnRight('TAX = 0.2;').waitFor();
+
+  await window.command('File: Save All Files');
+  await expect.poll(bill).toMatch(/TAX = 0\.2;.*return sum; \/\/ Mine\./s);
+});
+
 test('closing the review closes its diffs', async () => {
+  expect(await window.tabs('Ada’s changes').count()).toBe(1);
   await window.command('Quipu: Close Review');
   await expect.poll(() => window.tabs('Ada’s changes').count()).toBe(0);
 });

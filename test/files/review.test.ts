@@ -1,5 +1,10 @@
 import { chmodSync, existsSync, statSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { blocksOf } from '../../src/ledger/files/blocks';
+import { contentOf } from '../../src/ledger/files/content';
+import { draftEdit } from '../../src/ledger/files/draft';
+import { FileHistory } from '../../src/ledger/files/history';
+import { planReversal } from '../../src/ledger/files/reversal';
 import type { Part, Subject } from '../../src/room/review/commands';
 import { lines, put, replace, Workshop } from '../support/files';
 import type { Chat } from '../support/room';
@@ -214,20 +219,22 @@ describe('undo', () => {
     });
   });
 
-  test('stops where another agent has made the very same change', async () => {
-    const shop = await openShop();
-    await shop.bo.ask(`read ${FILE}`);
-    const ada = await Review.ofTurn(
-      shop,
-      shop.ada,
-      put(FILE, lines('ONE two three four five six')),
-    );
-    const bo = await Review.ofTurn(shop, shop.bo, put(FILE, lines('ONE two three four five SIX')));
-    const stops = [...(await ada.reverse('undo')).stops, ...(await bo.reverse('undo')).stops];
+  test('stops where another agent has made the very same change, unaware of the first', () => {
+    const history = new FileHistory();
+    function write(actor: string, words: string, missed: string[] = []) {
+      const content = contentOf({ type: 'file', bytes: Buffer.from(lines(words)), mode: 0o644 });
+      const patch = { source: 'tool' as const, ...draftEdit(history, actor, content, missed) };
+      history.add({ hash: actor, actor, role: 'agent', verb: 'workspace.edit', patch, time: 0 });
+      return history.hunksOf(actor);
+    }
+    write('first', 'one two');
+    const adas = write('ada', 'ONE two');
+    const bos = write('bo', 'ONE two', [adas[0].id]);
 
-    // The hashes decide whose line the file holds.
-    expect(stops).toMatchObject([{ line: 1, reason: expect.stringContaining('also changed') }]);
-    expect(shop.read(FILE)).toBe(lines('ONE two three four five six'));
+    const { free, stops } = planReversal(history, 'undo', blocksOf(history, adas));
+    expect(blocksOf(history, bos)[0].state).toBe('twin');
+    expect(free).toEqual([]);
+    expect(stops.flatMap(({ others }) => others.map(({ id }) => id))).toEqual([bos[0].id]);
   });
 });
 
