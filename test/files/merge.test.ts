@@ -116,6 +116,34 @@ describe('edits to the same lines', () => {
 
     expect(shop.read(FILE)).toBe('ONE\ntwo\nboth\nof them\nfour\nFIVE\n');
     expect(shop.conflicts).toEqual([]);
+    const told = { outcome: 'declined', theirs: [{ author: 'owner', text: 'both\nof them\n' }] };
+    expect((await shop.notes()).slice(2)).toMatchObject([told, told]);
+  });
+
+  test('that text is refused if it would take back a later edit between the clashes', async () => {
+    const wordsBy = (name: string) =>
+      Array.from({ length: 21 }, (_, index) => `${name}${index} between${index}`).join(' ');
+    const shop = await bothHaveRead(wordsBy('old'));
+    await shop.ada.ask(put(FILE, lines(wordsBy('ada'))));
+    await shop.bo.ask(put(FILE, lines(wordsBy('bo'))));
+    const [{ id, drafts }] = shop.conflicts;
+    await shop.save(FILE, shop.read(FILE).replace('between3', 'later'));
+
+    const choice = { text: drafts[1].text };
+    await expect(
+      shop.room.run({ type: 'resolveConflict', conflict: id, path: FILE, choice }),
+    ).rejects.toThrow('its drafts have changed');
+    expect(shop.read(FILE)).toContain('later');
+  });
+
+  test('the drafts are neither shown nor sent once the rules deny reading the file', async () => {
+    const shop = await inConflict();
+    shop.site.settings['quipu.permissions'] = { preset: 'bypass', deny: [`Read(${FILE})`] };
+    await shop.reopen();
+    await shop.ada.ask('say hello');
+
+    expect(shop.conflicts).toEqual([]);
+    expect(shop.site.prompts.at(-1).blocks.join()).not.toContain('"theirs"');
   });
 
   test('so does a later edit of those lines by the owner', async () => {

@@ -56,16 +56,19 @@ function conflictOf(history: FileHistory, hunks: Hunk[]): Conflict {
     ...hunks,
     ...sides.flatMap(({ version }) => differing(current, version)),
   ]);
+  const drafts = sides.map(({ side, isShown, version }) => ({
+    hash: side[0]?.edit.hash ?? '',
+    hunks: side,
+    isShown,
+    content: contentIn(version, region),
+  }));
+  // The region may span lines that are not in dispute, and the owner's own text replaces those too.
+  const identity = [hunks.map(({ id }) => id), drafts.map(({ content }) => content.lines)];
   return {
-    id: sha256(hunks.map(({ id }) => id).join()).slice(0, 16),
+    id: sha256(JSON.stringify(identity)).slice(0, 16),
     region,
     line: linesIn(current, region).from + 1,
-    drafts: sides.map(({ side, isShown, version }) => ({
-      hash: side[0]?.edit.hash ?? '',
-      hunks: side,
-      isShown,
-      content: contentIn(version, region),
-    })),
+    drafts,
   };
 }
 

@@ -5,6 +5,7 @@ import type { Hash } from '../../ledger/record';
 import { QUIPU } from '../authors';
 import { newId } from '../ids';
 import type { RoomState } from '../room-state';
+import type { Checkouts } from './checkouts';
 import type { Letter } from './losers';
 
 /** In characters. The notes that do not fit go with the prompt after. */
@@ -28,6 +29,7 @@ export class Inbox {
   constructor(
     private readonly ledger: Ledger,
     private readonly state: RoomState,
+    private readonly checkouts: Checkouts,
   ) {}
 
   post({ scope, note }: Letter, cause: Hash): void {
@@ -42,12 +44,17 @@ export class Inbox {
     this.#lastPosted = saved.then(() => this.state.caughtUp()).catch(() => undefined);
   }
 
-  /** Oldest first. */
+  /** Oldest first. A note quotes its file, so it is held back if the rules have come to deny that. */
   async waitingFor(agent: string): Promise<OpenNote[]> {
     await this.#lastPosted;
+    const { checkouts } = this;
+    const own = [...this.state.openNotes.values()].filter((note) => note.agent === agent);
+    const denied = await Promise.all(
+      own.map(({ path }) => checkouts.isDenied(checkouts.fileOf(path))),
+    );
     let length = 0;
-    return [...this.state.openNotes.values()]
-      .filter((note) => note.agent === agent && !this.#taken.has(note.id))
+    return own
+      .filter((note, index) => !denied[index] && !this.#taken.has(note.id))
       .sort((a, b) => compare(a.position, b.position))
       .filter((note, index) => (length += lineOf(note).length) <= BUDGET || index === 0);
   }

@@ -80,8 +80,12 @@ function textsOf(
   const own = new Set(hunks);
   const latest = hunks.filter(({ heirs }) => !heirs.some((heir) => own.has(heir)));
   const places = latest
-    .map((hunk) => ({ hunk, winners: current.losses.get(hunk)?.to ?? [] }))
-    .map(({ hunk, winners }) => ({ hunk, winners, region: regionOf([hunk, ...winners]) }))
+    .map((hunk) => {
+      const winners = current.losses.get(hunk)?.to ?? [];
+      // A declined hunk has lost to no other, though one may stand in its place.
+      const standing = [...hunk.rivals].filter((rival) => !current.losses.has(rival));
+      return { hunk, winners, region: regionOf([hunk, ...winners, ...standing]) };
+    })
     .sort((a, b) => (a.region.from < b.region.from ? -1 : 1))
     .slice(0, MOST_PLACES);
   const yours = places.map(({ hunk: { adds } }) => {

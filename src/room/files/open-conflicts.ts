@@ -47,7 +47,9 @@ export class OpenConflicts {
       if (record.verb === 'conflict.raised') {
         const { path } = record.patch;
         const pointer = { artifact: record.target.artifact, hash: record.hash };
-        const conflicts = conflictsOf(await readHistory(store, path, home));
+        // In a file that has come to be denied or ignored, nobody could resolve them.
+        const isTracked = await this.checkouts.tracks(this.checkouts.fileOf(path));
+        const conflicts = isTracked ? conflictsOf(await readHistory(store, path, home)) : [];
         this.#byPath.set(path, { pointer, conflicts });
       }
     }

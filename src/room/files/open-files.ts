@@ -27,7 +27,7 @@ export function makeFileParts(
     Promise.resolve(permissions.hides(file, folders));
   const checkouts = new Checkouts({ ...site, isDenied }, folders);
   const conflicts = new OpenConflicts(ledger, state, checkouts);
-  const inbox = new Inbox(ledger, state);
+  const inbox = new Inbox(ledger, state, checkouts);
   // The notes are appended with the record that they are about, so that a crash cannot part them.
   const files = new Files(ledger, checkouts, site.log, (tracked, record, before) => {
     if (tracked.history.current !== before) {

@@ -31,8 +31,10 @@ export async function resolveConflict(
   const file = await withConflict(room, named, (tracked, conflict) => {
     if ('text' in choice) {
       const content = withOwnText(tracked.history, conflict, choice.text);
-      rule(tracked, conflict, []);
-      tracked.edit(content, { author: OWNER, source: 'resolution', causes: [] });
+      tracked.asOneChange(() => {
+        rule(tracked, conflict, []);
+        tracked.edit(content, { author: OWNER, source: 'resolution', causes: [] });
+      });
     } else {
       const draft = conflict.drafts.find((_, index) => letterOf(index) === choice.draft);
       if (!draft) {

@@ -32,6 +32,8 @@ export class TrackedFile {
   readonly #onRecord: OnRecord;
   /** The last two that were found equal. One edit asks several times. */
   #agreed: { seen: Snapshot; merge: Version } | undefined;
+  /** The records of `asOneChange`, while that runs. */
+  #gathered: FileRecord[] | undefined;
 
   /** `path` is relative to the room's folder, and `file` is the real and absolute one. */
   constructor(
@@ -99,8 +101,27 @@ export class TrackedFile {
     const actor = this.#actorOf(author);
     const record = { ...statement, hash, actor, role: author.role, time: Date.now() };
     this.history.add(record);
-    this.#onRecord(this, record, before);
+    if (this.#gathered) {
+      this.#gathered.push(record);
+    } else {
+      this.#onRecord(this, record, before);
+    }
     return record;
+  }
+
+  /** Tells of the records that `task` appends as one, since the file never holds what lies between. */
+  asOneChange(task: () => void): void {
+    const before = this.history.current;
+    this.#gathered = [];
+    try {
+      task();
+    } finally {
+      const [first] = this.#gathered;
+      this.#gathered = undefined;
+      if (first) {
+        this.#onRecord(this, first, before);
+      }
+    }
   }
 
   /** The merge has just been put on disk, as `snapshot`. */
