@@ -12,6 +12,9 @@ export async function newsOf(record: Interaction, room: RoomParts): Promise<News
   const { store } = room.ledger;
   const { checkouts } = room.files;
   const scope = record.channel;
+  const fileChanged = (): News => {
+    return { type: 'fileChanged', file: checkouts.fileOf(pathOfArtifact(record.target.artifact)) };
+  };
   switch (record.verb) {
     case 'turn.replied':
       // With a next turn, Quipu goes on by itself.
@@ -34,13 +37,12 @@ export async function newsOf(record: Interaction, room: RoomParts): Promise<News
     case 'markdown.displayed':
       return { type: 'markdown', agent: nameOf(record.actor), path: record.patch.path };
     case 'workspace.edit':
+      return record.patch.source === 'baseline' ? undefined : fileChanged();
+    case 'workspace.kept':
     case 'workspace.undone':
     case 'workspace.redone':
     case 'merge.resolve':
-      return {
-        type: 'fileChanged',
-        file: checkouts.fileOf(pathOfArtifact(record.target.artifact)),
-      };
+      return fileChanged();
     case 'inbox.noted':
       return record.patch.outcome === 'overridden'
         ? {

@@ -109,7 +109,7 @@ export type News =
   | { type: 'paused'; from: string; to: string }
   | { type: 'markdown'; agent: string; path: string }
   | { type: 'rig'; news: RigNews }
-  /** The merge of a file has changed. `file` is its real path. */
+  /** A file has a new edit, or the owner has ruled on one. `file` is its real path. */
   | { type: 'fileChanged'; file: string }
   /** An agent's draft has lost to someone who outranks it. */
   | { type: 'overridden'; scope: string; file: string; note: InboxNote }

@@ -30,6 +30,18 @@ async function sources(shop: Workshop) {
 }
 
 describe('unsaved typing', () => {
+  test('is not merged into the file of another branch, even if an agent edits that', async () => {
+    const shop = new Workshop({ [FILE]: BASE });
+    shop.commit();
+    shop.sh(`git checkout -qb other && echo six >> ${FILE} && git commit -qam Other`);
+    shop.sh('git checkout -q main');
+    await shop.open();
+    await shop.ada.ask(`read ${FILE}`, 'run git checkout -q other', replace(FILE, 'one', 'ONE'));
+
+    expect(await type(shop, BASE, lines('one two typed four five'))).toBeUndefined();
+    expect(shop.read(FILE)).toBe(lines('ONE two three four five six'));
+  });
+
   test('stays out of the ledger and off the disk while nobody else edits', async () => {
     const shop = await openShop();
 

@@ -38,7 +38,12 @@ describe('a client', () => {
     expect(there.story).toContain('tool: edit completed');
     expect(there.rows).toEqual(here.rows);
     await expect.poll(() => there.view).toEqual(here.view);
-    await expect.poll(() => news).toEqual([{ type: 'finished', scope: there.scope }]);
+    await expect
+      .poll(() => news)
+      .toEqual([
+        { type: 'fileChanged', file: site.file('a.txt') },
+        { type: 'finished', scope: there.scope },
+      ]);
   });
 
   test('gets errors in the room’s own words, and leaves the room open when it closes', async () => {

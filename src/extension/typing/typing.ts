@@ -10,7 +10,7 @@ import type { Rooms } from '../rooms/rooms';
 import { BaseKeeper } from './base';
 import { backdate } from './disk';
 import { exchange, fitsMerge, toBase64 } from './exchange';
-import { roomAround } from './room-around';
+import { roomAround } from '../rooms/room-around';
 
 /** VS Code waits 1.5 seconds for a listener, and bans one that overruns a few times. */
 const SAVE_PATIENCE_MS = 1200;

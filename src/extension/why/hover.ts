@@ -2,8 +2,8 @@ import * as vscode from 'vscode';
 import type { LineAnswer, Step } from '../../room/why/views';
 import { visibleText } from '../../webview/shared/visible-text';
 import { describeAge } from '../history/age';
+import { roomAround } from '../rooms/room-around';
 import type { Rooms } from '../rooms/rooms';
-import { roomOf } from './room-of';
 import { opening, withoutStop } from './words';
 
 interface Answers {
@@ -44,7 +44,7 @@ export class WhyHover implements vscode.HoverProvider, vscode.Disposable {
   }
 
   #answerFor(document: vscode.TextDocument, line: number): Promise<LineAnswer> | undefined {
-    const status = roomOf(this.rooms, document.uri)?.status;
+    const status = roomAround(this.rooms, document.fileName)?.status;
     if (status?.state !== 'open') {
       return undefined;
     }

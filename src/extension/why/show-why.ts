@@ -7,9 +7,9 @@ import type { Panels } from '../panel/panels';
 import { pickText } from '../permissions/pick-text';
 import { openDiff } from '../reading/open-diff';
 import type { FolderRoom } from '../rooms/folder-room';
+import { roomAround } from '../rooms/room-around';
 import type { Rooms } from '../rooms/rooms';
 import { showError } from '../show-error';
-import { roomOf } from './room-of';
 import { stepItems, type StepItem } from './step-items';
 
 export interface WhyParts {
@@ -30,9 +30,9 @@ export async function showWhy(parts: WhyParts, clicked: unknown): Promise<void> 
   const { fsPath } = document.uri;
   const name = path.basename(fsPath);
   await parts.rooms.opened();
-  const room = roomOf(parts.rooms, document.uri);
-  if (!room?.exists) {
-    throw new Error(`No agent has worked around ${name}, so Quipu has no history of it.`);
+  const room = roomAround(parts.rooms, fsPath);
+  if (!room) {
+    throw new Error(`No agent has worked around ${name}, or its room cannot be opened.`);
   }
   const client = await room.open();
   const { steps } = await client.run({

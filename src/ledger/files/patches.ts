@@ -65,6 +65,8 @@ const editSchema = z.object({
   call: z.string().optional(),
   /** It happened while the call ran, but something else may have done it. */
   isUncertain: z.boolean().optional(),
+  /** This outside edit is what a switch of the checkout did to the file. */
+  isSwitch: z.boolean().optional(),
   /** The other path of a rename, which is a deletion there or a creation. */
   movedFrom: z.string().optional(),
   movedTo: z.string().optional(),

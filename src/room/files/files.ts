@@ -178,7 +178,7 @@ export class Files {
     });
     for (const tracked of switched.fileCount > 0 ? this.#shelf.all : []) {
       if (this.claims.holderOf(tracked.file) === undefined) {
-        tracked.forgetLook();
+        tracked.noteSwitch();
       }
     }
   }

@@ -32,6 +32,8 @@ export class TrackedFile {
   readonly #onRecord: OnRecord;
   /** The last two that were found equal. One edit asks several times. */
   #agreed: { seen: Snapshot; merge: Version } | undefined;
+  /** Git has put another version there, which is not recorded yet. */
+  #isSwitched = false;
   /** The records of `asOneChange`, while that runs. */
   #gathered: FileRecord[] | undefined;
 
@@ -72,18 +74,21 @@ export class TrackedFile {
     }
   }
 
-  /** If the file has changed since, what was seen is kept: an agent may yet write from that read. */
-  forgetLook(): void {
-    const now = this.seen && this.history.isEmpty ? tryReading(this.file) : undefined;
+  /** If the switch has changed the file, what was seen is kept: someone may yet write from it. */
+  noteSwitch(): void {
+    const now = this.seen && tryReading(this.file);
     if (this.seen && now && !isSameSnapshot(this.seen, now)) {
       this.ensureBaseline();
+      this.#isSwitched = true;
     }
     this.seen = undefined;
   }
 
   edit(content: Content, { author, causes, ...facts }: Authorship, missed: string[] = []): Edit {
     const delta = draftEdit(this.history, this.#actorOf(author), content, missed);
-    const patch = { ...facts, ...delta };
+    const isSwitch = (this.#isSwitched && facts.source === 'outside') || undefined;
+    const patch = { ...facts, ...delta, isSwitch };
+    this.#isSwitched = false;
     return this.append(author, { verb: 'workspace.edit', patch }, causes) as Edit;
   }
 

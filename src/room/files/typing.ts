@@ -99,13 +99,14 @@ function merge(tracked: TrackedFile, text: EditorText): Result<'mergeTyping'> {
 }
 
 /**
- * Nothing if only outside edits came between. The editor asks the owner about those by itself, and
- * typing must not be merged into the files of another branch.
+ * Nothing if only outside edits came between, as the editor asks the owner about those by itself.
+ * Nor after a switch: typing must not be merged into the files of another branch.
  */
 function missedByEditor(history: FileHistory, held: Content): string[] {
   const missed = held.form.type === 'text' ? missedWith(history, held.lines) : [];
   const outside = history.hunks(missed).filter(({ edit }) => isOutside(edit.patch));
-  return outside.length === missed.length ? [] : missed;
+  const isSwitched = outside.some(({ edit }) => edit.patch.isSwitch);
+  return isSwitched || outside.length === missed.length ? [] : missed;
 }
 
 function isSameText(version: Content, held: Content): boolean {

@@ -1,7 +1,7 @@
 import { pathBelow } from '../../policy/path-pattern';
 import { realPath } from '../../room/permissions/real-path';
-import type { FolderRoom } from '../rooms/folder-room';
-import type { Rooms } from '../rooms/rooms';
+import type { FolderRoom } from './folder-room';
+import type { Rooms } from './rooms';
 
 /** The open room whose folder, or whose agent's folder, holds a file most closely. */
 export function roomAround(rooms: Rooms, file: string): FolderRoom | undefined {
