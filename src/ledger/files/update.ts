@@ -31,6 +31,7 @@ export function updateOf(client: number, runs: Run[], parent: Y.Text): Uint8Arra
   [clientCount, runs.length, client, clock].forEach((number) => encoder.writeLen(number));
   for (const { after, before, text } of runs) {
     const [id, content] = [Y.createID(client, clock), new Y.ContentString(text)];
+    // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- Yjs's contents only share the shape of AbstractContent
     new Y.Item(id, null, after, null, before, parent, null, content).write(encoder, 0);
     clock += text.length;
   }
