@@ -1,8 +1,8 @@
 import * as Y from 'yjs';
-import { PAIR } from './strand';
+import { PAIR } from './arrangement';
 
 /** What an edit says of its Yjs update. */
-export interface Claim {
+export interface Declaration {
   client: number;
   /** In characters. */
   length: number;
@@ -43,8 +43,8 @@ export function updateOf(client: number, runs: Run[], parent: Y.Text): Uint8Arra
  * Undefined unless the update adds just that much text, in whole lines and under that client id,
  * next to text that is there. Yjs would throw on some others, and hold back or lose text for the rest.
  */
-export function soundItemsOf(update: Uint8Array, claim: Claim): Y.Item[] | undefined {
-  const { client, length, has } = claim;
+export function soundItemsOf(update: Uint8Array, declaration: Declaration): Y.Item[] | undefined {
+  const { client, length, has } = declaration;
   const items = structsOf(update);
   if (!items?.every(isText)) {
     return undefined;

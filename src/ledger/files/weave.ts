@@ -1,7 +1,7 @@
 import * as Y from 'yjs';
 import type { Line } from './parts';
 import type { LineId } from './patches';
-import { lineIdOf, PAIR, Strand } from './strand';
+import { lineIdOf, PAIR, Arrangement } from './arrangement';
 import { soundItemsOf, updateOf } from './update';
 
 /** `count` new lines, in the place of a line or between two. With neither, they go at the end. */
@@ -26,7 +26,7 @@ export class Weave {
   /** Applied together when Yjs is next asked, as each of its transactions visits every client. */
   readonly #updates: Uint8Array[] = [];
   /** Absent until Yjs is asked for the order. */
-  #strand: Strand | undefined;
+  #arrangement: Arrangement | undefined;
 
   find([client, index]: LineId): Line | undefined {
     return this.#byClient.get(client)?.[index];
@@ -43,7 +43,7 @@ export class Weave {
     this.#byClient.set(client, lines);
     if (items.length > 0) {
       this.#updates.push(bytes);
-      this.#strand = this.#strand?.with(items, (id) => this.#lineOf(id));
+      this.#arrangement = this.#arrangement?.with(items, (id) => this.#lineOf(id));
     }
     return true;
   }
@@ -55,26 +55,26 @@ export class Weave {
 
   /** The update that makes room for the lines of a new edit. `insertions` are in their order. */
   updateFor(client: number, insertions: Insertion[]): string {
-    const strand = this.#arranged();
+    const arrangement = this.#arranged();
     const counts = new Map<number, number>();
     for (const insertion of insertions.filter(({ count }) => count > 0)) {
-      const gap = gapFor(insertion) ?? strand.length;
+      const gap = gapFor(insertion) ?? arrangement.length;
       counts.set(gap, (counts.get(gap) ?? 0) + insertion.count);
     }
     const runs = [...counts].map(([gap, count]) => ({
-      after: strand.idAt(gap - 1),
-      before: strand.idAt(gap),
+      after: arrangement.idAt(gap - 1),
+      before: arrangement.idAt(gap),
       text: PAIR.repeat(count),
     }));
     return Buffer.from(updateOf(client, runs, this.#text)).toString('base64');
   }
 
-  #arranged(): Strand {
-    this.#strand ??= this.#askYjs();
-    return this.#strand;
+  #arranged(): Arrangement {
+    this.#arrangement ??= this.#askYjs();
+    return this.#arrangement;
   }
 
-  #askYjs(): Strand {
+  #askYjs(): Arrangement {
     const updates = this.#updates.splice(0);
     this.#doc.transact(() => updates.forEach((update) => Y.applyUpdate(this.#doc, update)));
     const characters: Line[] = [];
@@ -83,7 +83,7 @@ export class Weave {
         characters.push(this.#lineOf(Y.createID(id.client, clock)));
       }
     }
-    return new Strand(characters);
+    return new Arrangement(characters);
   }
 
   /** A sound update names no character that is without a line. */

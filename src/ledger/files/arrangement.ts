@@ -9,7 +9,7 @@ import type { LineId } from './patches';
 export const PAIR = '()';
 
 /** The characters of the Yjs text as an array, to which an edit can be added without Yjs. */
-export class Strand {
+export class Arrangement {
   /** In the order of their places. */
   readonly lines: Line[] = [];
   readonly #characters: Line[];
@@ -44,7 +44,7 @@ export class Strand {
    * With the items of one update, whose lines `find` gives. Undefined unless they are in order, and
    * each has neighbours with nothing between them. Only then has Yjs nothing to decide.
    */
-  with(items: Y.Item[], find: (id: Y.ID) => Line): Strand | undefined {
+  with(items: Y.Item[], find: (id: Y.ID) => Line): Arrangement | undefined {
     const characters: Line[] = [];
     let taken = 0;
     const takeUpTo = (end: number): void => {
@@ -65,7 +65,7 @@ export class Strand {
       }
     }
     takeUpTo(this.length);
-    return new Strand(characters);
+    return new Arrangement(characters);
   }
 }
 
