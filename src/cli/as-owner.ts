@@ -1,6 +1,6 @@
-import type { RoomOptions } from '../room/client';
 import { isStartedByRoom } from '../room/remote/ancestry';
 import { joinRoom, type SharedRoom } from '../room/remote/shared-room';
+import type { HoldingOptions } from '../room/room';
 import type { Invocation } from './command';
 
 const OWN_TERMINAL = 'an agent may not act as the owner. Run it from your own terminal.';
@@ -19,7 +19,7 @@ export async function refuseAgents({ home, folder }: Invocation): Promise<void> 
  * the closing fail, the first failure is the cause to report.
  */
 export async function withRoom(
-  options: RoomOptions,
+  options: HoldingOptions,
   { kind, signal }: { kind: 'command' | 'server'; signal?: AbortSignal },
   work: (room: SharedRoom) => Promise<void>,
 ): Promise<void> {

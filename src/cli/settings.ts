@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import path from 'node:path';
 import { messageOf } from '../common/errors';
 import { hostRig } from '../knot/host';
-import type { RoomOptions } from '../room/client';
+import type { HoldingOptions } from '../room/room';
 import { SettingsFile } from '../room/settings-file';
 import type { Invocation } from './command';
 
@@ -31,7 +31,7 @@ export class Settings {
     }
   }
 
-  get roomOptions(): RoomOptions {
+  get roomOptions(): HoldingOptions {
     const { folder, home, dist, log } = this.#invocation;
     const { setting, repositorySettings } = this;
     return { folder, home, dist, env: process.env, setting, repositorySettings, log, hostRig };

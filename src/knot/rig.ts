@@ -31,7 +31,7 @@ export class Rig {
   #definition: RigDefinition;
   #watch: { close: () => Promise<void> } | undefined;
   #view: ActiveRig | undefined;
-  #nextStep: NodeJS.Immediate | undefined;
+  #isStepDue = false;
 
   constructor(
     room: WholeRoom,
@@ -116,8 +116,12 @@ export class Rig {
   /** A burst of changes makes one step, and one view. */
   #changed(): void {
     this.#view = undefined;
-    this.#nextStep ??= setImmediate(() => {
-      this.#nextStep = undefined;
+    if (this.#isStepDue) {
+      return;
+    }
+    this.#isStepDue = true;
+    setImmediate(() => {
+      this.#isStepDue = false;
       if (!this.parts.room.closing.aborted) {
         this.engine?.proceed();
         this.#view = undefined;

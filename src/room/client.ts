@@ -1,7 +1,6 @@
 import type { Disposable } from '../common/emitter';
 import type { Log } from '../common/log';
 import type { Command, CommandOf, Result } from './commands';
-import type { HostRig } from './rig/slot';
 import type { News, RoomView, TranscriptChange } from './views';
 
 export interface RoomOptions {
@@ -22,8 +21,6 @@ export interface RoomOptions {
   log: Log;
   /** The room closes again soon, so it starts no turn for a message from another agent. */
   isPassing?: boolean;
-  /** Without it, the room runs no rig while this process holds it. */
-  hostRig?: HostRig;
 }
 
 /** A room as a surface sees it. Only plain data goes in and comes out. */

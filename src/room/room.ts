@@ -35,8 +35,13 @@ import { TranscriptFeed } from './transcript-feed';
 import type { News, RoomView, TranscriptChange } from './views';
 import type { WholeRoom } from './whole-room';
 
+export interface HoldingOptions extends RoomOptions {
+  /** Without it, the room runs no rig while this process holds it. */
+  hostRig?: HostRig;
+}
+
 /** Takes the folder's room for this process, and tidies up after the one that had it before. */
-export async function openRoom(options: RoomOptions): Promise<RoomClient> {
+export async function openRoom(options: HoldingOptions): Promise<RoomClient> {
   const { folder, home, dist, env, log } = options;
   const scratch = path.join(roomStorage(home, folder), 'scratch');
   const identity = await Identity.load(home);

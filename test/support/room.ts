@@ -6,11 +6,11 @@ import { hostRig } from '../../src/knot/host';
 import type { EndingRow, Row, ToolRow } from '../../src/ledger/folds/rows';
 import { readAll } from '../../src/ledger/reader';
 import { openSqliteStore } from '../../src/ledger/sqlite/sqlite-store';
-import type { RoomClient, RoomOptions } from '../../src/room/client';
+import type { RoomClient } from '../../src/room/client';
 import { roomStorage } from '../../src/room/home';
 import type { Party } from '../../src/room/remote/party';
 import { joinRoom, type SharedRoom } from '../../src/room/remote/shared-room';
-import { openRoom } from '../../src/room/room';
+import { openRoom, type HoldingOptions } from '../../src/room/room';
 import { applyChanges, type RoomView, type TranscriptChange } from '../../src/room/views';
 import { DIST, ROOT, tempFolder } from './sandbox';
 import { agentPids, promptsSeen, scriptedServer } from './scripted-agent';
@@ -57,7 +57,7 @@ export class Site {
     return path.join(this.folder, name);
   }
 
-  get options(): RoomOptions {
+  get options(): HoldingOptions {
     const { folder, home, env, log } = this;
     const setting = (key: string) => this.settings[key];
     const repositorySettings = (key: string) => [this.repositorySettings[key]].filter(Boolean);

@@ -22,15 +22,10 @@ export async function linger(
 }
 
 function isNeeded(room: SharedRoom): boolean {
-  let hasTurn = false;
-  let rigRunners = 0;
-  room
-    .watchRoom(({ agents, knots, rig, trouble }) => {
-      const conversations = [...agents, ...knots].flatMap((agent) => agent.conversations);
-      hasTurn = !trouble && conversations.some((conversation) => conversation.hasTurn);
-      rigRunners = rig?.active ? 1 : 0;
-    })
-    .dispose();
+  const { agents, knots, rig, trouble } = room.view;
+  const conversations = [...agents, ...knots].flatMap((agent) => agent.conversations);
+  const hasTurn = !trouble && conversations.some((conversation) => conversation.hasTurn);
+  const rigRunners = rig?.active ? 1 : 0;
   // Another command may be about to send its message. A "rig run" never leaves, but takes over.
   const commands = room.clients.filter(({ kind }) => kind === 'command');
   return (hasTurn && room.clients.length > 0) || commands.length > rigRunners;

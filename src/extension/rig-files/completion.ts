@@ -24,29 +24,36 @@ export function complete(
           .map(([key, meaning]) => keyItem(key, meaning, valuesOf(key, place).length > 0))
       : valuesOf(slot.key, place).map((value) => valueItem(value, slot.isQuoted));
   const range = new vscode.Range(position.with({ character: slot.start }), position);
-  return items.map((item, index) => ({ ...item, range, sortText: `${index}`.padStart(4, '0') }));
+  for (const [index, item] of items.entries()) {
+    item.range = range;
+    item.sortText = `${index}`.padStart(4, '0');
+  }
+  return items;
 }
 
 function keyItem(key: string, meaning: string, hasValues: boolean): vscode.CompletionItem {
-  return {
-    // As the item's own detail, a long meaning would cut the key short.
-    label: { label: key, detail: `  ${meaning}` },
-    kind: vscode.CompletionItemKind.Property,
-    documentation: meaning,
-    insertText: `${key}: `,
-    command: hasValues ? { title: 'Suggest', command: 'editor.action.triggerSuggest' } : undefined,
-  };
+  // As the item's own detail, a long meaning would cut the key short.
+  const label = { label: key, detail: `  ${meaning}` };
+  const item = new vscode.CompletionItem(label, vscode.CompletionItemKind.Property);
+  item.documentation = meaning;
+  item.insertText = `${key}: `;
+  if (hasValues) {
+    item.command = { title: 'Suggest', command: 'editor.action.triggerSuggest' };
+  }
+  return item;
 }
 
 function valueItem(
   { text, meaning, placeholder }: Value,
   isQuoted: boolean,
 ): vscode.CompletionItem {
-  const item = { label: text, kind: vscode.CompletionItemKind.Value, detail: meaning };
-  if (placeholder !== undefined) {
-    const insertText = new vscode.SnippetString().appendText(text).appendPlaceholder(placeholder);
-    return { ...item, insertText };
+  const item = new vscode.CompletionItem(text, vscode.CompletionItemKind.Value);
+  item.detail = meaning;
+  if (placeholder === undefined) {
+    const options = { schema: 'failsafe', singleQuote: true, lineWidth: 0 };
+    item.insertText = isQuoted ? text : stringify(text, options).trimEnd();
+  } else {
+    item.insertText = new vscode.SnippetString().appendText(text).appendPlaceholder(placeholder);
   }
-  const options = { schema: 'failsafe', singleQuote: true, lineWidth: 0 };
-  return { ...item, insertText: isQuoted ? text : stringify(text, options).trimEnd() };
+  return item;
 }

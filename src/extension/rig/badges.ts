@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { Disposable } from '../../common/emitter';
 import type { ActiveRig } from '../../room/rig/views';
 import type { Rooms } from '../rooms/rooms';
 import { rigsIn, uriInWindow } from './rigs';
@@ -18,7 +19,7 @@ type State = keyof typeof BADGES;
 export class Badges implements vscode.FileDecorationProvider, vscode.Disposable {
   readonly #changes = new vscode.EventEmitter<vscode.Uri[]>();
   readonly onDidChangeFileDecorations = this.#changes.event;
-  readonly #listener: vscode.Disposable;
+  readonly #listener: Disposable;
   /** From the first badge on, since VS Code asks a provider about each file that it shows. */
   #registration: vscode.Disposable | undefined;
   /** By URI. */
@@ -35,10 +36,12 @@ export class Badges implements vscode.FileDecorationProvider, vscode.Disposable 
 
   provideFileDecoration(uri: vscode.Uri): vscode.FileDecoration | undefined {
     const state = this.#states.get(uri.toString());
-    const look = state && BADGES[state];
-    return (
-      look && { ...look, color: 'color' in look ? new vscode.ThemeColor(look.color) : undefined }
-    );
+    if (!state) {
+      return undefined;
+    }
+    const look = BADGES[state];
+    const color = 'color' in look ? new vscode.ThemeColor(look.color) : undefined;
+    return new vscode.FileDecoration(look.badge, look.tooltip, color);
   }
 
   dispose(): void {

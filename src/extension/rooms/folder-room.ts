@@ -1,14 +1,15 @@
 import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { messageOf } from '../../common/errors';
-import type { RoomClient, RoomOptions } from '../../room/client';
+import type { RoomClient } from '../../room/client';
 import { roomStorage } from '../../room/home';
 import type { SharedRoom } from '../../room/remote/shared-room';
+import type { HoldingOptions } from '../../room/room';
 import type { News, RoomView } from '../../room/views';
 import { folderSettings, type FolderSettings } from './folder-settings';
 
 /** What all the rooms of a window have in common. */
-export type RoomSite = Omit<RoomOptions, 'folder' | keyof FolderSettings>;
+export type RoomSite = Omit<HoldingOptions, 'folder' | keyof FolderSettings>;
 
 export type RoomStatus =
   | { state: 'closed' }

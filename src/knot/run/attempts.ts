@@ -68,7 +68,7 @@ export class Attempts {
     }
     const budget = this.#total ?? new Budget(DEFAULT_SECONDS);
     const detail = `the agent did not finish within ${budget.seconds} s`;
-    if (budget.signal.aborted) {
+    if (budget.leftMs <= 0) {
       return { outcome: 'timeout', detail };
     }
     const onSpent = (): void => void run.halt(`Quipu stopped the turn: ${detail}.`).catch(() => 0);

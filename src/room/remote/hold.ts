@@ -1,14 +1,13 @@
 import { messageOf } from '../../common/errors';
-import type { RoomOptions } from '../client';
 import { roomStorage } from '../home';
-import { openRoom } from '../room';
+import { openRoom, type HoldingOptions } from '../room';
 import { ClientDenials } from './denials';
 import { isResident, type Party } from './party';
 import type { Seat } from './seat';
 import { RoomServer } from './server';
 
 /** Opens the room in this process and serves it. Rejects with `LeaseHeldError` if it is taken. */
-export async function holdRoom(options: RoomOptions, holder: Party): Promise<Seat> {
+export async function holdRoom(options: HoldingOptions, holder: Party): Promise<Seat> {
   const { home, folder, log } = options;
   const denials = new ClientDenials(options);
   const server = new RoomServer(roomStorage(home, folder), log);

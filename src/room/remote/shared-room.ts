@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Emitter, type Disposable } from '../../common/emitter';
 import { messageOf } from '../../common/errors';
-import type { RoomClient, RoomOptions } from '../client';
+import type { RoomClient } from '../client';
 import type { Command, CommandOf, Result } from '../commands';
+import type { HoldingOptions } from '../room';
 import type { News, RoomView, TranscriptChange } from '../views';
 import { describeParty, type Party } from './party';
 import type { Seat } from './seat';
@@ -27,7 +28,7 @@ interface Watch {
 
 /** Opens a room whether or not another process holds it. `signal` gives up waiting for that one. */
 export async function joinRoom(
-  options: RoomOptions,
+  options: HoldingOptions,
   kind: Party['kind'],
   { patienceMs = PATIENCE_MS, signal = new AbortController().signal }: Partial<Attempt> = {},
 ): Promise<SharedRoom> {
@@ -54,12 +55,16 @@ export class SharedRoom implements RoomClient {
 
   constructor(
     seat: Seat,
-    private readonly options: RoomOptions,
+    private readonly options: HoldingOptions,
     private readonly party: Party,
     private readonly patienceMs: number,
   ) {
     this.#seat = seat;
     this.#sit(seat);
+  }
+
+  get view(): RoomView {
+    return this.#view;
   }
 
   get holder(): Party {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LeaseHeldError } from '../../ledger/sqlite/lease';
-import type { RoomOptions } from '../client';
 import { roomStorage } from '../home';
+import type { HoldingOptions } from '../room';
 import { connectToHolder } from './connection';
 import { readEndpoint } from './endpoint';
 import { holdRoom } from './hold';
@@ -19,7 +19,7 @@ export interface Attempt {
 
 /** Becomes a client of the room's holder, or else the holder. The lease decides every race. */
 export async function takeSeat(
-  options: RoomOptions,
+  options: HoldingOptions,
   party: Party,
   { patienceMs, signal }: Attempt,
 ): Promise<Seat> {
