@@ -4,12 +4,12 @@ import { counted } from '../../common/counted';
 import {
   knotsOf,
   type Knot,
-  type Problem,
   type Profile,
   type RigDefinition,
 } from '../../knot/format/definitions';
 import { byPlace } from '../../knot/format/cross-check';
 import { chooseRig } from '../../knot/format/find-rigs';
+import { unknownAgents } from '../../knot/format/unknown-agents';
 import { shorten } from '../../ledger/call-name';
 import { agentTypes } from '../../room/settings';
 import type { Invocation } from '../command';
@@ -24,6 +24,8 @@ export async function check(invocation: Invocation, name: string | undefined): P
   // Loaded on use, so that no other command pays for its libraries.
   const { readRig } = await import('../../knot/format/read-rig');
   const read = readRig({ root, folder, userHome: homedir() });
+  // A malformed setting is told with its place, and not as a fault of each profile.
+  settings.check(['quipu.agentServers'], () => agentTypes(settings));
   const problems = [...read.problems, ...unknownAgents(read.profiles, settings)];
   const rig = { ...read, problems: problems.sort(byPlace) };
 
@@ -33,19 +35,6 @@ export async function check(invocation: Invocation, name: string | undefined): P
   if (errors.length > 0) {
     throw new Error(`The rig "${rig.name}" has ${counted(errors.length, 'error')}.`);
   }
-}
-
-function unknownAgents(profiles: Profile[], settings: Settings): Problem[] {
-  const servers = 'quipu.agentServers';
-  const types = settings.check([servers], () => agentTypes(settings)).map(({ type }) => type);
-  return profiles
-    .filter(({ agent }) => agent !== undefined && !types.includes(agent))
-    .map(({ agent, file, lines }) => ({
-      severity: 'error',
-      file,
-      line: lines.agent ?? 1,
-      message: `Unknown agent type "${agent}". Choose from ${types.join(', ')}, or add it to ${servers}.`,
-    }));
 }
 
 function report(rig: RigDefinition, root: string): string[] {

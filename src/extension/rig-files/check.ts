@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import { messageOf } from '../../common/errors';
-import type { Problem, Profile, RigPlace } from '../../knot/format/definitions';
+import type { Problem, RigPlace } from '../../knot/format/definitions';
 import { readRig, readText } from '../../knot/format/read-rig';
-import { findAgentType, type SettingSources } from '../../room/settings';
+import { unknownAgents } from '../../knot/format/unknown-agents';
+import type { SettingSources } from '../../room/settings';
 import { folderSettings } from '../rooms/folder-settings';
 
 /** VS Code ends a range with its line. */
@@ -29,18 +29,7 @@ export function settingsOf({ root }: RigPlace): SettingSources {
 
 function problemsOf(place: RigPlace): Problem[] {
   const { problems, profiles } = readRig(place, readAsTyped);
-  return [...problems, ...profiles.flatMap((each) => checkAgent(each, settingsOf(place)))];
-}
-
-function checkAgent({ agent, file, lines }: Profile, settings: SettingSources): Problem[] {
-  try {
-    if (agent !== undefined) {
-      findAgentType(settings, agent);
-    }
-    return [];
-  } catch (error) {
-    return [{ severity: 'error', file, line: lines.agent ?? 1, message: messageOf(error) }];
-  }
+  return [...problems, ...unknownAgents(profiles, settingsOf(place))];
 }
 
 function diagnosticOf({ severity, line, message }: Problem): vscode.Diagnostic {
