@@ -4,6 +4,7 @@ import { QUIPU } from '../room/authors';
 import { causeAfter, type Cause } from './causes';
 import { keyOf, type Knot } from './format/definitions';
 import type { Story } from './journal';
+import { refuseLinks } from './output/links';
 import type { RigParts } from './parts';
 import { identityOf, type Entry, type Task } from './queue';
 import { deliver, subscribersOf, type Delivery, type KnotEvent } from './run/events';
@@ -85,7 +86,8 @@ export class Intake {
   }
 
   dispatch(producer: Knot, events: KnotEvent[], story: Story): Promise<Delivery[]> {
-    const subscribers = subscribersOf(this.parts.definition(), producer);
+    const rig = this.parts.definition();
+    const subscribers = subscribersOf(rig, producer);
     const awaited = ['None', ...subscribers.map(({ event }) => event?.id)];
     for (const { id } of subscribers.length > 0 ? events : []) {
       if (!awaited.includes(id)) {
@@ -93,6 +95,7 @@ export class Intake {
       }
     }
     return this.strands.exclusively(async () => {
+      subscribers.forEach(({ strandFolder }) => refuseLinks(rig.folder, strandFolder));
       const deliveries = events.flatMap((event) => deliver(producer, event, subscribers));
       const cause = causeAfter(story);
       await this.add(

@@ -5,6 +5,7 @@ import * as z from 'zod';
 import { strandKindSchema, type StrandKind } from '../ledger/rig-patches';
 import { filesIn } from './format/find-rigs';
 import { queueFolder } from './output/layout';
+import { refuseLinks } from './output/links';
 import { timestamp, writeWhole } from './output/write';
 
 /** One strand's event for one knot. */
@@ -36,7 +37,7 @@ export class Queue {
   readonly #entries = new Map<string, { entry: Entry; name: string }>();
   #lastMs = 0;
 
-  constructor(rig: string) {
+  constructor(private readonly rig: string) {
     this.#folder = queueFolder(rig);
   }
 
@@ -69,6 +70,7 @@ export class Queue {
     const { id, kind, loom, knot, file, queuedAt } = entry;
     const name = `${id}.json`;
     const fields = { id, kind, loom_id: loom, knot_id: knot, strand_path: file };
+    refuseLinks(this.rig, this.#folder);
     writeWhole(path.join(this.#folder, name), JSON.stringify({ ...fields, queued_at: queuedAt }));
     this.#entries.set(id, { entry, name });
   }
@@ -77,6 +79,7 @@ export class Queue {
     const name = this.#entries.get(id)?.name;
     this.#entries.delete(id);
     if (name !== undefined) {
+      refuseLinks(this.rig, this.#folder);
       rmSync(path.join(this.#folder, name), { force: true });
     }
   }

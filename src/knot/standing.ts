@@ -36,7 +36,11 @@ export class Standing {
   /** What the owner must see first. Consent covers any folder inside the project, but no new tool. */
   lacking(definition: RigDefinition): Consent | undefined {
     const { tools, ...wants } = wantsOf(definition);
-    const folders = [...new Set(wants.folders.map((each) => this.#outside(each) ?? each))].sort();
+    const watched = wants.folders.map((each) => this.#outside(each) ?? each);
+    // The rig's own folders are worth showing only if a link takes them out of the project.
+    const own = [definition.folder, ...knotsOf(definition).map(({ strandFolder }) => strandFolder)];
+    const linked = own.flatMap((each) => this.#outside(each) ?? []);
+    const folders = [...new Set([...watched, ...linked])].sort();
     const isCovered = this.coversTools(tools) && folders.every((each) => this.coversFolder(each));
     const token = sha256(canonicalJson({ rig: this.rig, folders, tools }));
     return isCovered ? undefined : { token, folders, tools };

@@ -134,3 +134,42 @@ test('the rig’s own files are no strands, and no agent’s edits', async () =>
   const artifacts = (await shop.site.records()).map(({ target }) => target.artifact);
   expect(artifacts.filter((each) => /^file:rig\/(?!main-loom|profiles)/.test(each))).toEqual([]);
 });
+
+test.skipIf(process.platform === 'win32')('nothing is written through a link', async () => {
+  const shop = new RigShop(knot('check', 'in', ['say Done.']));
+  shop.write('../private.txt', 'Private');
+  mkdirSync(shop.site.file('rig/tie-offs/main-loom'), { recursive: true });
+  const outputs = ['tie-offs/main-loom/.loom-log', 'tie-offs/main-loom/tie-off-check.md'];
+  for (const name of [...outputs, '.rig-log', 'state.json']) {
+    symlinkSync(shop.site.file('../private.txt'), shop.site.file(`rig/${name}`));
+  }
+  await shop.start();
+  shop.write('in/a.md', 'a');
+
+  const detail = expect.stringContaining('tie-off-check.md is a link');
+  expect(await shop.afterRuns(1)).toMatchObject([{ outcome: 'failed', detail }]);
+  expect(shop.read('../private.txt')).toBe('Private');
+  expect(shop.site.pids).toEqual([]);
+});
+
+test('a folder of events that links out of the project is shown', async () => {
+  const shop = new RigShop({ ...knot('check', 'in', []), ...knot('hear', 'event:check:Done', []) });
+  const beside = path.join(shop.site.root, 'beside');
+  mkdirSync(beside);
+  symlinkSync(beside, shop.site.file('rig/tie-offs'), 'junction');
+  await shop.load();
+
+  expect(shop.rig.consent.folders).toContain(path.join(beside, 'main-loom', 'Done'));
+});
+
+test.skipIf(process.platform === 'win32')('a link to no file stops no other knot', async () => {
+  const shop = new RigShop(knot('check', 'in', []));
+  symlinkSync('self.md', shop.site.file('rig/main-loom/self.md'));
+  mkdirSync(shop.site.file('rig/models.yml'));
+  await shop.load();
+
+  expect(shop.rig.looms[0].knots).toMatchObject([{ id: 'check' }]);
+  expect(shop.rig.problems).toMatchObject([
+    { message: expect.stringContaining('models.yml is not a regular file') },
+  ]);
+});

@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 
 export const DEFAULT_RIG = 'rig';
@@ -39,7 +39,7 @@ export function filesIn(folder: string): string[] {
 /** Sorted, and through links. None if the folder cannot be listed. */
 function namesIn(folder: string, test: 'isDirectory' | 'isFile'): string[] {
   const follow = (name: string): boolean =>
-    statSync(path.join(folder, name), { throwIfNoEntry: false })?.[test]() ?? false;
+    existsSync(path.join(folder, name)) && statSync(path.join(folder, name))[test]();
   try {
     return readdirSync(folder, { withFileTypes: true })
       .filter((entry) => (entry.isSymbolicLink() ? follow(entry.name) : entry[test]()))

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { messageOf } from '../../common/errors';
 import { contentOf, describeContent } from '../../ledger/files/content';
@@ -44,6 +44,10 @@ export function readProfile(rig: string, ref: string): Parsed<Profile> | undefin
 }
 
 export function readText(file: string): string {
+  // A link may lead to a device or a pipe, which has no end.
+  if (!statSync(file).isFile()) {
+    throw new Error(`${path.basename(file)} is not a regular file`);
+  }
   const content = contentOf({ type: 'file', bytes: readFileSync(file), mode: 0 });
   if (content.form.type !== 'text') {
     throw new Error('it is not text in UTF-8, nor in UTF-16 with a byte order mark');

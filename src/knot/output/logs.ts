@@ -1,5 +1,6 @@
 import { messageOf } from '../../common/errors';
 import { loomLog, rigLog } from './layout';
+import { refuseLinks } from './links';
 import { append, timestamp } from './write';
 
 interface OfKnot {
@@ -51,6 +52,7 @@ export class Logs {
 
   #write(file: string, name: string, fields: object): void {
     try {
+      refuseLinks(this.rig, file);
       append(file, `${JSON.stringify({ [name]: { ...fields, timestamp: timestamp() } })}\n`);
     } catch (error) {
       this.warn(`Cannot write ${file}: ${messageOf(error)}`);

@@ -2,6 +2,7 @@ import { messageOf } from '../../common/errors';
 import type { Patch } from '../../ledger/verbs';
 import type { Knot } from '../format/definitions';
 import { tieOffFile } from '../output/layout';
+import { refuseLinks } from '../output/links';
 import { appendSection, type Section } from '../output/tie-off';
 import type { RigParts } from '../parts';
 import type { Task } from '../queue';
@@ -49,6 +50,7 @@ export class Report implements AttemptListener {
 
   tieOn(body: string): void {
     const { file: strand, kind, knot } = this.task;
+    refuseLinks(this.parts.definition().folder, this.tieOff);
     appendSection(this.tieOff, { knot, kind, strand, facts: this.#facts, body });
   }
 

@@ -6,6 +6,7 @@ import { AgentError, RunScope } from '../../room/rig/run-scope';
 import type { Knot, Profile } from '../format/definitions';
 import type { Intake } from '../intake';
 import type { Story } from '../journal';
+import { refuseLinks } from '../output/links';
 import type { RigParts } from '../parts';
 import type { Entry } from '../queue';
 import { Attempts, type Result } from './attempts';
@@ -58,6 +59,8 @@ export class Run {
         return this.#report.skipped(strand);
       }
       this.#report.began(knot.event && factsOf(strand.text, story.queued?.patch.origin?.file));
+      // Before an agent is paid for a reply that could not be kept.
+      refuseLinks(parts.definition().folder, this.#report.tieOff);
       return await this.#work(currentProfile(parts, knot), strand.attachments, queued);
     } catch (error) {
       const isStopped = this.signal.aborted || parts.room.closing.aborted;
