@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { messageOf } from '../common/errors';
-import { knotsOf, type RigDefinition } from './format/definitions';
+import { keyOf, knotsOf, type Knot, type RigDefinition } from './format/definitions';
 import { Intake } from './intake';
 import { writeState } from './output/state-file';
 import type { RigParts } from './parts';
@@ -18,6 +18,7 @@ export class Engine {
   readonly intake: Intake;
   readonly runner: Runner;
   #registered: RigDefinition | undefined;
+  #watched: Knot[] = [];
   #stateTimer: NodeJS.Timeout | undefined;
   #isStateDue = false;
   #idleTimer: NodeJS.Timeout | undefined;
@@ -48,7 +49,8 @@ export class Engine {
     }
     logRegistrations(logs, this.#registered, rig);
     this.#registered = rig;
-    const allowed = knotsOf(rig).filter(({ strandFolder }) => standing.coversFolder(strandFolder));
+    this.#watched = [...knotsOf(rig), ...this.#watched.filter((knot) => isBroken(knot, rig))];
+    const allowed = this.#watched.filter(({ strandFolder }) => standing.coversFolder(strandFolder));
     const forgets = rig.problems.every(({ severity }) => severity !== 'error');
     return this.intake.strands.watch(ensureFolders(allowed, logs, warn), { forgets });
   }
@@ -118,4 +120,12 @@ export class Engine {
       warn(`Cannot write the state of ${rig.name}: ${messageOf(error).replace(/,.*/, '')}`);
     }
   }
+}
+
+/** Such a knot still has its changes queued, or another knot of its folder would use them up. */
+function isBroken(knot: Knot, rig: RigDefinition): boolean {
+  return (
+    rig.problems.some(({ file, severity }) => file === knot.file && severity === 'error') &&
+    !knotsOf(rig).some((each) => each.file === knot.file || keyOf(each) === keyOf(knot))
+  );
 }

@@ -126,3 +126,15 @@ test('the rig is never idle before a chain that began while it was closed has en
   await until(() => runsWhenIdle.size > 0);
   expect([...runsWhenIdle]).toEqual([3]);
 });
+
+test('a change waits for a broken knot, while another of its folder runs', async () => {
+  const [sound, mended] = [knot('sound', 'in', ['say Done.']), knot('mended', 'in', ['say Done.'])];
+  const shop = await new RigShop({ ...sound, ...mended }).start();
+  shop.write('rig/main-loom/mended.md', 'No frontmatter.');
+  await until(() => shop.rig.problems.length > 0);
+  shop.write('in/a.md', 'a');
+  expect(await shop.afterRuns(1)).toMatchObject([{ knot: 'sound' }]);
+
+  shop.write('rig/main-loom/mended.md', mended['rig/main-loom/mended.md']);
+  expect(await shop.afterRuns(2)).toMatchObject([{ knot: 'sound' }, { knot: 'mended' }]);
+});
