@@ -16,6 +16,15 @@ const TOOLS: Partial<Record<Call['kind'], string>> = {
   fetch: 'WebFetch',
 };
 
+/** A run's commit runs these, so editing one would be as good as having a shell. */
+const GIT_HOOKS: ListedRule = {
+  tool: 'Edit',
+  pattern: '**/{.husky,.githooks,.pre-commit-config.yaml,lefthook.yml}',
+  verdict: 'ask',
+  label: 'a git hook, which the run’s commit would run',
+  onlyTightens: true,
+};
+
 /**
  * The rules for one kind of call under a grant, which takes the preset's place. A kind that it names
  * passes, inside the folder, and one that it does not is denied. Ask and deny rules stay as they are.
@@ -27,7 +36,7 @@ export function underGrant(policy: Policy, { tools, label }: Grant, kind: Call['
   const narrow = granted
     .filter((rule) => rule.pattern !== undefined || tool === undefined)
     .map((rule): ListedRule => ({ ...rule, verdict: 'allow', label }));
-  const base = { ...policy, presetLabel: label, rules: [...policy.rules, ...narrow] };
+  const base = { ...policy, presetLabel: label, rules: [...policy.rules, ...narrow, GIT_HOOKS] };
 
   if (named.some(({ pattern }) => pattern === undefined)) {
     return { ...base, preset: tool === 'Read' || tool === 'Edit' ? 'edits' : 'bypass' };

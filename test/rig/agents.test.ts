@@ -125,6 +125,14 @@ test('tools pass under any preset, but not past a deny rule', async () => {
   expect(written(shop, 'a.txt', 'secret.txt', 'b.txt')).toEqual(['a.txt', 'b.txt']);
 });
 
+test('an edit of a git hook asks, since the commit would run it', async () => {
+  const shop = await begin(['write .githooks/pre-commit id', 'say Done.'], { tools: 'edit' });
+  const chat = await shop.running();
+  await chat.request();
+
+  expect(chat.tools[0].rule).toContain('a git hook');
+});
+
 test('tools that are left out are denied under any preset and allow rule', async () => {
   const steps = ['read in/a.md', 'write a.txt a', 'run echo b > b.txt', 'say Done.'];
   const shop = await begin(steps, { tools: 'read' }, { allow: ['Edit', 'Bash'] });
