@@ -1,13 +1,10 @@
-import type { RoomClient } from '../../room/client';
-import type { AgentView } from '../../room/views';
+import type { SharedRoom } from '../../room/remote/shared-room';
 
 const END_OF_TIME = { time: Number.MAX_SAFE_INTEGER, hash: '' };
 
 /** Of each agent's newest conversation that has a message, the one that was last active. */
-export async function latestConversation(room: RoomClient, agentType?: string): Promise<string> {
-  let agents: AgentView[] = [];
-  room.watchRoom((view) => ({ agents } = view)).dispose();
-  const scopes = agents
+export async function latestConversation(room: SharedRoom, agentType?: string): Promise<string> {
+  const scopes = room.view.agents
     .filter(({ type }) => agentType === undefined || type === agentType)
     .flatMap(({ conversations }) => conversations.find(({ title }) => title)?.scope ?? []);
 

@@ -6,8 +6,9 @@ import { DEFAULT_RIG, filesIn } from '../../knot/format/find-rigs';
 import { parseKnot } from '../../knot/format/knot';
 import { readRig } from '../../knot/format/read-rig';
 import { inertText } from '../notification-text';
+import { pickOne } from '../pick-one';
 import { faultOfName, fullName, type Part } from './names';
-import { pickOne, pickRoot } from './pick';
+import { pickRoot } from './pick';
 import { placeOf, rigsIn } from './places';
 import { DEFAULT_PROFILE, knotFile, type KnotPlan } from './templates';
 import { profileRefs } from './values';
@@ -30,7 +31,7 @@ export async function askRig(root?: string): Promise<RigPlace | undefined> {
   const rigs = rigsIn(project);
   return rigs.length === 0
     ? placeOf(path.join(project, DEFAULT_RIG))
-    : pickOne(rigs, 'In which rig?', ({ folder }) => path.basename(folder));
+    : pickOne(rigs, 'In which rig?', ({ folder }) => [path.basename(folder)]);
 }
 
 export async function askName(

@@ -7,9 +7,10 @@ import type { RigPlace } from '../../knot/format/definitions';
 import { DEFAULT_RIG, findRigs, foldersIn } from '../../knot/format/find-rigs';
 import { parseKnot } from '../../knot/format/knot';
 import { agentTypes } from '../../room/settings';
+import { pickOne } from '../pick-one';
 import { askKnot, askName, askRig } from './ask';
 import { settingsOf } from './check';
-import { pickOne, pickRoot } from './pick';
+import { pickRoot } from './pick';
 import { placeOf } from './places';
 import { DEFAULT_PROFILE, knotFile, profileFile, strandDirOf } from './templates';
 import type { KnotPlan, NewFile } from './templates';
@@ -61,7 +62,7 @@ export async function newProfile(origin: unknown): Promise<void> {
     { type: undefined, title: 'The default agent' },
     ...agentTypes(settingsOf(place)),
   ];
-  const agent = await pickOne(agents, 'Which agent runs it?', ({ title }) => title);
+  const agent = await pickOne(agents, 'Which agent runs it?', ({ title }) => [title]);
   if (agent) {
     await writeAndOpen(profileFile(place, name, agent.type));
   }

@@ -1,19 +1,5 @@
-import * as vscode from 'vscode';
-import { pickText } from '../permissions/pick-text';
+import { pickOne } from '../pick-one';
 import { projectRoots } from './places';
-
-/** Asks only if there is a choice. */
-export async function pickOne<Choice>(
-  choices: Choice[],
-  placeHolder: string,
-  labelOf: (choice: Choice) => string = String,
-): Promise<Choice | undefined> {
-  if (choices.length <= 1) {
-    return choices[0];
-  }
-  const items = choices.map((choice) => ({ label: pickText(labelOf(choice)), choice }));
-  return (await vscode.window.showQuickPick(items, { placeHolder }))?.choice;
-}
 
 export function pickRoot(): Promise<string | undefined> {
   const roots = projectRoots();

@@ -4,9 +4,10 @@ import { counted } from '../../common/counted';
 import { confirm } from '../confirm';
 import { inertText } from '../notification-text';
 import { pickText } from '../permissions/pick-text';
+import { pickOne } from '../pick-one';
 import { openFile } from '../reading/open-file';
 import type { FolderRoom } from '../rooms/folder-room';
-import { chooseKnot, pickOne } from './choose';
+import { chooseKnot } from './choose';
 import { nameRig, order, uriInWindow, type LocatedRig } from './rigs';
 import type { Target } from './row';
 

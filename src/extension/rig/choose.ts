@@ -1,6 +1,5 @@
-import * as vscode from 'vscode';
 import type { ActiveRig } from '../../room/rig/views';
-import { pickText } from '../permissions/pick-text';
+import { pickOne } from '../pick-one';
 import type { Rooms } from '../rooms/rooms';
 import { knotsIn, rigsIn, shortPath, type LocatedRig, type LoomKnot } from './rigs';
 import type { Target } from './row';
@@ -39,20 +38,4 @@ export function pickKnot(rig: ActiveRig, knots: LoomKnot[]): Promise<LoomKnot | 
     id,
     `${loom} · ${shortPath(rig, strandFolder)}`,
   ]);
-}
-
-/** Asks only if there is a choice. */
-export async function pickOne<Value>(
-  values: Value[],
-  placeHolder: string,
-  describe: (value: Value) => [label: string, description: string],
-): Promise<Value | undefined> {
-  if (values.length <= 1) {
-    return values[0];
-  }
-  const items = values.map((value) => {
-    const [label, description] = describe(value);
-    return { label: pickText(label), description: pickText(description), value };
-  });
-  return (await vscode.window.showQuickPick(items, { placeHolder }))?.value;
 }

@@ -4,6 +4,7 @@ import { SHELL_TYPE } from '../../ledger/agent';
 import { pathBelow } from '../../policy/path-pattern';
 import type { AgentView } from '../../room/views';
 import { visibleText } from '../../webview/shared/visible-text';
+import { literalMarkdown } from '../literal-markdown';
 import { pickText } from '../permissions/pick-text';
 import { addressOfAgent, type LocatedAgent } from '../rooms/agents';
 import { agentCommandsFor } from '../team/applies';
@@ -94,9 +95,8 @@ function tooltipOf(agent: AgentView, standing: Line[]): vscode.MarkdownString {
   return new vscode.MarkdownString([`**${literal(agent.name)}**`, ...details].join('  \n'), true);
 }
 
-/** `appendText` would leave a web address to become a link. */
 function literal(text: string): string {
-  return pickText(text).replace(/[!-/:-@[-`{-~]/g, '\\$&');
+  return literalMarkdown(pickText(text));
 }
 
 function joined(parts: (string | undefined)[], separator: string): string {

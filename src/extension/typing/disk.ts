@@ -1,4 +1,5 @@
 import { readFileSync, statSync, utimesSync } from 'node:fs';
+import { attempt } from '../../common/attempt';
 import { LONGEST_TEXT_BYTES } from '../../ledger/files/content';
 
 const LONG_AGO = new Date(0);
@@ -27,13 +28,4 @@ export function backdate(file: string, covers: Buffer[]): () => void {
       }
     });
   };
-}
-
-/** Whatever is wrong with the file, VS Code says so itself when it saves. */
-function attempt<Value>(task: () => Value): Value | undefined {
-  try {
-    return task();
-  } catch {
-    return undefined;
-  }
 }

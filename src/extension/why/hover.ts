@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { LineAnswer, Step } from '../../room/why/views';
 import { visibleText } from '../../webview/shared/visible-text';
 import { describeAge } from '../history/age';
+import { literalMarkdown } from '../literal-markdown';
 import { roomAround } from '../rooms/room-around';
 import type { Rooms } from '../rooms/rooms';
 import { opening, withoutStop } from './words';
@@ -76,7 +77,6 @@ function shortForm(steps: Step[]): vscode.MarkdownString {
   return new vscode.MarkdownString(paragraphs.join('\n\n'));
 }
 
-/** `appendText` would leave an address a link. */
 function literal(text: string): string {
-  return visibleText(opening(text)).replace(/[!-/:-@[-`{-~]/g, '\\$&');
+  return literalMarkdown(visibleText(opening(text)));
 }

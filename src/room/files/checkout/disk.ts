@@ -1,4 +1,5 @@
 import { lstatSync, readFileSync, statSync, type Stats } from 'node:fs';
+import { attempt } from '../../../common/attempt';
 import type { Snapshot } from '../../../ledger/files/snapshot';
 import { readSnapshot } from '../read-snapshot';
 
@@ -25,12 +26,4 @@ export function textOf(file: string): string {
 /** Undefined if the file cannot be read. */
 export function tryReading(file: string): Snapshot | undefined {
   return attempt(() => readSnapshot(file));
-}
-
-export function attempt<Result>(read: () => Result): Result | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }

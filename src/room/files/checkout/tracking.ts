@@ -1,9 +1,9 @@
 import { realpathSync } from 'node:fs';
 import path from 'node:path';
+import { attempt } from '../../../common/attempt';
 import { pathBelow } from '../../../policy/path-pattern';
 import { quipuHome } from '../../home';
 import type { CheckoutSite } from './contract';
-import { attempt } from './disk';
 import { Committed } from './git/committed';
 import type { Repositories } from './git/repositories';
 import type { Repository } from './git/repository';

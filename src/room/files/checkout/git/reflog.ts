@@ -1,5 +1,6 @@
 import { closeSync, openSync, readSync, type Stats } from 'node:fs';
-import { attempt, statsOf } from '../disk';
+import { attempt } from '../../../../common/attempt';
+import { statsOf } from '../disk';
 
 /** One move of HEAD. A `reset` may or may not have rewritten files: the log does not say. */
 export interface Move {

@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync, watch, writeFileSync, type FSWatcher } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { attempt } from '../disk';
+import { attempt } from '../../../../common/attempt';
 
 const LIMIT_MS = 2000;
 
