@@ -145,6 +145,8 @@ test('thoughts, plans, replies and calls keep their order, also when narrow', as
     'write notes.txt one',
   );
   await panel.prompts.waitFor();
+  // The agent does not wait for the audit of a call that it never asked about.
+  await panel.frame.getByRole('log').getByText('Ran without passing the gate').waitFor();
 
   const rows = await panel.frame.getByRole('log').locator('.item').allInnerTexts();
   expect(rows.slice(1)).toEqual(
