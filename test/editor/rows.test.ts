@@ -145,7 +145,9 @@ test('running and failed calls stay open, with their output clipped and plain', 
   );
   editor.folder('project', { go: '' });
   await attribution().waitFor();
-  expect(await panel.tools.first().innerText()).toMatch(/^Bash\s+sh hold.sh go$/);
+  const held = panel.button('Bash sh hold.sh go: Completed');
+  expect(await held.getAttribute('aria-expanded')).toBe('false');
+  expect(await panel.tools.first().innerText()).not.toContain('finished');
 
   const output = panel.tools.last().locator('.printed pre');
   expect(await output.innerText()).toMatch(/^21\n[^]*\n30$/);

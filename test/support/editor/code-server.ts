@@ -48,6 +48,8 @@ const FLAGS = [
   '--disable-telemetry',
   '--disable-update-check',
   '--ignore-last-opened',
+  // A closing page says goodbye if it gets the time. Without one, its host would live for hours.
+  '--reconnection-grace-time=20',
 ];
 
 /** A real VS Code server on loopback, with quipu.vsix installed. */
