@@ -1,5 +1,5 @@
 import { codeOf, messageOf } from '../common/errors';
-import { printable } from './text';
+import { printable } from '../common/text';
 
 /**
  * The one way out of the process, so that no text reaches a terminal with its control characters.

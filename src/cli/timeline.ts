@@ -1,10 +1,10 @@
 import { scan } from '../ledger/reader';
 import { ROOM_CHANNEL, understand, type Entry, type Interaction } from '../ledger/record';
 import type { Store } from '../ledger/store';
+import { dateOf, layOut, shortHash, timeOf } from '../room/story/layout';
+import { Narrator } from '../room/story/narrator';
 import { refuseOperands, type Command } from './command';
 import { readLedger } from './read-ledger';
-import { dateOf, layOut, shortHash, timeOf } from './story/layout';
-import { Narrator } from './story/narrator';
 
 export const timeline: Command = {
   synopsis: '[--json]',

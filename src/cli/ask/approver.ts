@@ -1,10 +1,10 @@
 import { messageOf } from '../../common/errors';
 import { Serial } from '../../common/serial';
+import { exactLine, oneLine } from '../../common/text';
 import { describeCall } from '../../ledger/call-name';
 import type { Approval } from '../../ledger/folds/rows';
 import type { RoomClient } from '../../room/client';
 import type { Output } from '../output';
-import { exactLine, oneLine } from '../text';
 import { askForAnswer, type Answer } from './answer';
 import { hasTerminal } from './question';
 import { describeRequest } from './request';

@@ -1,8 +1,8 @@
+import { oneLine } from '../../common/text';
 import type { InboxNote } from '../../ledger/files/patches';
 import type { RoomClient } from '../../room/client';
 import type { ConflictView } from '../../room/files/views';
 import type { Output } from '../output';
-import { oneLine } from '../text';
 
 /** Until the room is closed, says when a conversation's edits do not simply land. */
 export function reportFileNews(room: RoomClient, scope: string, output: Output): void {

@@ -1,5 +1,5 @@
+import { exact, indent } from '../../common/text';
 import type { Obstacle } from '../../room/views';
-import { exact, indent } from '../text';
 
 /** The cause, then the way out. */
 export function describeObstacle(obstacle: Obstacle): string {

@@ -1,10 +1,10 @@
+import { exactLine, indent, oneLine, withoutCarriageReturns } from '../../common/text';
 import { describeCall } from '../../ledger/call-name';
 import { headlineOf } from '../../ledger/folds/draft-words';
 import type { Row, ToolRow } from '../../ledger/folds/rows';
+import { describePlan } from '../../room/story/sentences';
 import type { AgentState } from '../../room/views';
 import type { Output } from '../output';
-import { describePlan } from '../story/sentences';
-import { exactLine, indent, oneLine, withoutCarriageReturns } from '../text';
 
 /** The first half of a line ending or of a surrogate pair, whose second half may yet come. */
 const UNFINISHED = /[\r\ud800-\udbff]$/;

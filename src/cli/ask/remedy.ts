@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import spawn from 'cross-spawn';
+import { oneLine } from '../../common/text';
 import type { CommandOf } from '../../room/commands';
 import type { Obstacle, SignInMethod } from '../../room/views';
 import type { Output } from '../output';
-import { oneLine } from '../text';
 import { quoteLaunch } from './obstacle';
 import { confirm, hasTerminal, question } from './question';
 

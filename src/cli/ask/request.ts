@@ -1,7 +1,7 @@
 import { structuredPatch } from 'diff';
+import { exact, indent } from '../../common/text';
 import type { Call, Diff } from '../../ledger/call';
 import { describeCall, nameCall, shorten } from '../../ledger/call-name';
-import { exact, indent } from '../text';
 
 /** Beyond this many changed lines a diff takes too long, and both texts are shown whole. */
 const MAX_EDIT_LENGTH = 2000;

@@ -1,9 +1,9 @@
+import { exactLine } from '../../common/text';
 import { CallSyntaxError } from '../../policy/explain';
 import type { Finding } from '../../policy/finding';
 import { explainWithoutRoom } from '../../room/permissions/explain';
 import { refuseOperands, UsageError, type Invocation } from '../command';
 import { Settings } from '../settings';
-import { exactLine } from '../text';
 
 export async function check(invocation: Invocation): Promise<void> {
   const { output, log } = invocation;

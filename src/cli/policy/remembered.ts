@@ -1,12 +1,12 @@
+import { exactLine } from '../../common/text';
 import { rememberedRules } from '../../room/permissions/explain';
+import { dateOf, shortHash } from '../../room/story/layout';
+import { Narrator } from '../../room/story/narrator';
 import type { RememberedRule } from '../../room/views';
 import { refuseAgents, withRoom } from '../as-owner';
 import { refuseOperands, UsageError, type Invocation } from '../command';
 import { readLedger } from '../read-ledger';
 import { Settings } from '../settings';
-import { dateOf, shortHash } from '../story/layout';
-import { Narrator } from '../story/narrator';
-import { exactLine } from '../text';
 
 /** A rule's ID here is the hash of the record that made it, so "quipu why" takes it too. */
 export async function list(invocation: Invocation): Promise<void> {

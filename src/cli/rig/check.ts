@@ -14,7 +14,7 @@ import { shorten } from '../../ledger/call-name';
 import { agentTypes } from '../../room/settings';
 import type { Invocation } from '../command';
 import { Settings } from '../settings';
-import { exactLine } from '../text';
+import { exactLine } from '../../common/text';
 import { describeProblem } from './problem';
 
 export async function check(invocation: Invocation, name: string | undefined): Promise<void> {

@@ -1,9 +1,9 @@
 import { counted } from '../../common/counted';
 import { messageOf } from '../../common/errors';
+import { exactLine } from '../../common/text';
 import { shorten } from '../../ledger/call-name';
 import type { ActiveRig } from '../../room/rig/views';
 import { hasTerminal, question } from '../ask/question';
-import { exactLine } from '../text';
 import type { Desk } from './requests';
 
 const FILES_SHOWN = 5;

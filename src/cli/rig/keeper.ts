@@ -1,9 +1,9 @@
 import { counted } from '../../common/counted';
+import { exactLine } from '../../common/text';
 import { shorten } from '../../ledger/call-name';
 import type { RoomClient } from '../../room/client';
 import type { ActiveRig, Consent } from '../../room/rig/views';
 import type { Invocation } from '../command';
-import { exactLine } from '../text';
 
 /** A command fails if the holder goes meanwhile, or if the rig's files change under a consent. */
 const MOST_ATTEMPTS = 3;

@@ -1,11 +1,11 @@
 import { counted } from '../../common/counted';
+import { exactLine } from '../../common/text';
 import { shorten } from '../../ledger/call-name';
 import type { SharedRoom } from '../../room/remote/shared-room';
 import type { ActiveRig, QueuedView, RigNews, RunView } from '../../room/rig/views';
+import { shortHash } from '../../room/story/layout';
 import type { Invocation } from '../command';
 import { Notices } from '../notices';
-import { shortHash } from '../story/layout';
-import { exactLine } from '../text';
 import { describeProblem } from './problem';
 
 /** Until the room is closed, tells what its rig does: a line on stdout for each run. */

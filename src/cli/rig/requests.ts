@@ -1,9 +1,9 @@
 import { messageOf } from '../../common/errors';
 import type { Serial } from '../../common/serial';
+import { oneLine } from '../../common/text';
 import type { RoomClient } from '../../room/client';
 import { Approver } from '../ask/approver';
 import type { Invocation } from '../command';
-import { oneLine } from '../text';
 
 export type Desk = Invocation & {
   room: RoomClient;

@@ -1,9 +1,9 @@
 import type { Hash } from '../../ledger/record';
 import type { Store } from '../../ledger/store';
 import { why } from '../../ledger/why';
+import { dateOf, layOut, shortHash, timeOf } from '../../room/story/layout';
+import { Narrator } from '../../room/story/narrator';
 import type { Invocation } from '../command';
-import { dateOf, layOut, shortHash, timeOf } from '../story/layout';
-import { Narrator } from '../story/narrator';
 
 /** Prints the records and all that led to them, and then throws if some of that is missing. */
 export async function printChain(

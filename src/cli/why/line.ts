@@ -1,15 +1,15 @@
 import path from 'node:path';
 import { abridged } from '../../common/abridged';
+import { indent, oneLine, withoutCarriageReturns } from '../../common/text';
 import { fileArtifact } from '../../ledger/files/patches';
 import { pathBelow } from '../../policy/path-pattern';
 import { realPath } from '../../room/permissions/real-path';
+import { dateOf, quote, timeOf } from '../../room/story/layout';
 import type { Step } from '../../room/why/views';
 import { explainLineWithoutRoom, roomsAround } from '../../room/why/without-room';
 import type { Invocation } from '../command';
 import { readLedger } from '../read-ledger';
 import { Settings } from '../settings';
-import { dateOf, quote, timeOf } from '../story/layout';
-import { indent, oneLine, withoutCarriageReturns } from '../text';
 import { printChain } from './chain';
 import type { PlaceInFile } from './place';
 

@@ -1,10 +1,10 @@
+import { oneLine } from '../../common/text';
 import { shorten } from '../../ledger/call-name';
 import { nameAttachment } from '../../ledger/folds/attachment-name';
 import { sendersOf } from '../../ledger/folds/turn-rows';
 import type { Interaction } from '../../ledger/record';
 import type { Patch, PlanStep } from '../../ledger/verbs';
-import { PLACES } from '../../room/why/causes';
-import { oneLine } from '../text';
+import { PLACES } from '../why/causes';
 import { isAboutFiles, sentenceAboutFiles } from './file-sentences';
 import { quote } from './layout';
 import { isAboutRig, sentenceAboutRig } from './rig-sentences';

@@ -1,5 +1,5 @@
+import { indent, withoutCarriageReturns } from '../../common/text';
 import type { Entry, Hash } from '../../ledger/record';
-import { indent, withoutCarriageReturns } from '../text';
 
 const SHORT_HASH_DIGITS = 10;
 

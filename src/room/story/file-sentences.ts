@@ -7,7 +7,7 @@ import {
 } from '../../ledger/files/patches';
 import type { Interaction } from '../../ledger/record';
 import type { Patch, Verb } from '../../ledger/verbs';
-import { oneLine } from '../text';
+import { oneLine } from '../../common/text';
 
 type FileStoryVerb = Extract<
   Verb,

@@ -1,3 +1,4 @@
+import { oneLine } from '../../common/text';
 import { describeCall } from '../../ledger/call-name';
 import { nameOf } from '../../ledger/folds/actor';
 import type { Row } from '../../ledger/folds/rows';
@@ -5,8 +6,7 @@ import { rowsOf } from '../../ledger/folds/transcript';
 import { readAll } from '../../ledger/reader';
 import { understand, type Entry, type Interaction } from '../../ledger/record';
 import type { Store } from '../../ledger/store';
-import { readAgentNames } from '../../room/why/sources';
-import { oneLine } from '../text';
+import { readAgentNames } from '../why/sources';
 import { sentenceFor } from './sentences';
 
 /** Puts records into words, looking up what a record alone does not say. */
