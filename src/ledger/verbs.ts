@@ -3,6 +3,7 @@ import { agentIdentitySchema } from './agent';
 import { attachmentSchema, imageSchema } from './attachment';
 import { callSchema, diffSchema } from './call';
 import { changedFileSchema, FILE_PATCHES, inboxNoteSchema } from './files/patches';
+import { FRONTIER_PATCHES } from './frontier-patches';
 import { inheritedRowSchema } from './inherited';
 import { questionSchema, valuesSchema } from './question';
 import { RIG_PATCHES } from './rig-patches';
@@ -71,11 +72,14 @@ export const PATCHES = {
   // scope:<id>
   'scope.opened': z.object({
     agent: z.string(),
-    /** Present when it goes on from a conversation of another agent, or of another room. */
+    /** Present when it goes on from a conversation of another agent, or from outside the room. */
     origin: z
       .discriminatedUnion('kind', [
         z.object({ kind: z.literal('fork'), scope: z.string() }),
         z.object({ kind: z.literal('move'), sessionId: z.string().optional() }),
+        z.object({ kind: z.literal('hand-over'), scope: z.string() }),
+        /** A session that the agent had before Quipu knew of it. */
+        z.object({ kind: z.literal('import'), sessionId: z.string().optional() }),
       ])
       .optional(),
   }),
@@ -85,6 +89,9 @@ export const PATCHES = {
   'scope.archived': z.object({ isArchived: z.boolean() }),
   /** The owner's choice in one of the agent's pickers, such as its model. */
   'scope.configured': z.object({ picker: z.string(), value: z.string() }),
+
+  // rewind:<id>, and the checkpoints of turn:<id>
+  ...FRONTIER_PATCHES,
 
   // image:<hash of its bytes>
   'image.added': imageSchema,

@@ -19,6 +19,7 @@ function partsOf(row: Row, folder: string): (string | null | undefined)[] {
     case 'thought':
     case 'quote':
     case 'notice':
+    case 'rewind':
       return [row.text];
     case 'plan':
       return row.steps.map(({ text }) => text);

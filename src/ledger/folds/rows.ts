@@ -15,12 +15,15 @@ export type Row =
   | ShellRow
   | NoticeRow
   | DraftRow
+  | RewindRow
   | EndingRow;
 
 interface RowBase {
   id: string;
   /** Rows are shown in this order. Its hash names the record to ask "why?" about. */
   position: Position;
+  /** The agent no longer knows of it. */
+  isRewound?: boolean;
 }
 
 export interface MessageRow extends RowBase {
@@ -116,6 +119,18 @@ export interface DraftRow extends RowBase, InboxNote {
   isDelivered: boolean;
 }
 
+/** The owner put the conversation, its edits or both back to an earlier point. */
+export interface RewindRow extends RowBase {
+  kind: 'rewind';
+  /** What was done, as a sentence. */
+  text: string;
+  movesConversation: boolean;
+  /** How many files it changed. */
+  fileCount: number;
+  /** What it took away is still away. */
+  canBringBack: boolean;
+}
+
 export interface EndingRow extends RowBase {
   kind: 'ending';
   /** The artifact of the turn. */
@@ -131,6 +146,8 @@ export interface EndingRow extends RowBase {
   attribution?: Attribution;
   /** How many files the turn changed, if any. */
   fileCount?: number;
+  /** The names that the owner has given to the point after this turn, if any. */
+  checkpoints?: string[];
 }
 
 /** Where a reply came from. An author is `owner`, `quipu`, or the names of other agents. */

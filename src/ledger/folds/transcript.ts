@@ -6,6 +6,7 @@ import { foldAll, type Fold } from './fold';
 import { noteFold, type OpenNote } from './inbox';
 import { positionOf } from './order';
 import { questionFold } from './question';
+import { rewindFold } from './rewind-row';
 import type { Approval, DraftRow, NoticeRow, PlanRow, Row, TextRow, ToolStatus } from './rows';
 import { shellFold } from './shell';
 import { toolFold, type ToolState } from './tool';
@@ -38,6 +39,7 @@ export function rowsOf(records: Interaction[]): Row[] {
     foldAll(questionFold, records),
     foldAll(shellFold, records),
     draftRow(foldAll(noteFold, records)),
+    foldAll(rewindFold, records),
     foldAll(inheritedFold, records),
   ];
   return rows.filter((row) => row !== undefined);

@@ -79,6 +79,7 @@ function blocksOf(row: Row, folder: string): string[] {
     case 'draft':
       return draftBlocks(row);
     case 'notice':
+    case 'rewind':
       return [quoted(row.text)];
     case 'ending': {
       const outcome = row.outcome === 'replied' ? '' : `The turn ended: ${row.outcome}.`;

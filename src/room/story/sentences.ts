@@ -1,6 +1,7 @@
 import { oneLine } from '../../common/text';
 import { shorten } from '../../ledger/call-name';
 import { nameAttachment } from '../../ledger/folds/attachment-name';
+import { describeRewind } from '../../ledger/folds/rewind-row';
 import { sendersOf } from '../../ledger/folds/turn-rows';
 import type { Interaction } from '../../ledger/record';
 import type { Patch, PlanStep } from '../../ledger/verbs';
@@ -15,6 +16,7 @@ const BYPASSES = {
   ask: 'the rules ask first',
   deny: 'the rules forbid it',
 };
+const ORIGINS = { fork: 'a fork', move: 'a move', 'hand-over': 'a hand-over', import: 'an import' };
 const STEP_MARKS = { pending: '[ ]', in_progress: '[>]', completed: '[x]' };
 
 /**
@@ -63,8 +65,14 @@ export function sentenceFor(record: Interaction, subject: string, folder: string
       return `carries over an earlier ${record.patch.row.kind}`;
     case 'scope.opened':
       return record.patch.origin
-        ? `opens a conversation, by a ${record.patch.origin.kind}`
+        ? `opens a conversation, by ${ORIGINS[record.patch.origin.kind]}`
         : 'opens a conversation';
+    case 'frontier.rewind':
+      return describeRewind(record.patch).deed;
+    case 'frontier.checkpoint':
+      return `sets the checkpoint "${record.patch.name}"`;
+    case 'frontier.unpinned':
+      return `removes the checkpoint "${record.patch.name}"`;
     case 'scope.resumed':
       return 'comes back to the conversation';
     case 'scope.titled':

@@ -50,6 +50,7 @@ function bequeath(row: Row, folder: string): InheritedRow | undefined {
     case 'shell':
     case 'draft':
       return { kind: 'notice', text: textOf(row, folder) };
+    case 'rewind':
     case 'ending':
       return undefined;
   }

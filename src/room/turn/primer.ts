@@ -78,6 +78,7 @@ function summarize(row: Row, folder: string): Record<string, string> | undefined
     case 'quote':
     case 'plan':
     case 'notice':
+    case 'rewind':
       return undefined;
   }
 }

@@ -53,6 +53,7 @@ export const RowView = memo(function RowView(props: Props): ReactNode {
         <ToolCard row={row} folder={folder} />
       );
     case 'notice':
+    case 'rewind':
       return (
         <div className="line muted" role="note">
           <Icon name="info" />
