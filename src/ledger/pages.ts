@@ -1,8 +1,10 @@
 import { withAnswers } from './attribution';
 import { groupByArtifact } from './folds/fold';
+import { markRewound } from './folds/frontier';
 import { compare, positionOf, type Position } from './folds/order';
 import type { Row } from './folds/rows';
 import { rowsOf } from './folds/transcript';
+import { readFrontier } from './read-frontier';
 import { readAll } from './reader';
 import type { Store } from './store';
 import { withFileCounts } from './turn-changes';
@@ -46,10 +48,14 @@ export async function readPage(
     end = window.at(-1);
   }
   page.rows.sort((a, b) => compare(a.position, b.position));
-  return { ...page, rows: await withJoins(store, scope, page.rows) };
+  const [rows, frontier] = await Promise.all([
+    withJoins(store, scope, page.rows),
+    readFrontier(store, scope),
+  ]);
+  return { ...page, rows: markRewound(frontier, rows) };
 }
 
-/** Adds all that rows take from artifacts other than their own. */
+/** Adds all that rows take from other artifacts, but for rewinds, which change seldom. */
 export async function withJoins(store: Store, scope: string, rows: Row[]): Promise<Row[]> {
   return withFileCounts(store, scope, await withAnswers(store, scope, rows));
 }

@@ -140,7 +140,16 @@ export const PATCHES = {
   'session.started': z.object({
     sessionId: z.string(),
     /** Present when the agent had forgotten the conversation: why, and what it was told instead. */
-    primed: z.object({ reason: z.string(), text: z.string() }).optional(),
+    primed: z
+      .object({
+        reason: z.string(),
+        text: z.string(),
+        /** Present if it was the owner's doing. */
+        after: z.enum(['rewind', 'hand-over']).optional(),
+        /** What the text lacks, as a sentence. */
+        leftOut: z.string().optional(),
+      })
+      .optional(),
   }),
 
   // turn:<id>
@@ -156,7 +165,11 @@ export const PATCHES = {
   'turn.prompted': z.object({
     /** Present when the turn has no message of its own, but takes up an earlier turn. */
     again: z
-      .object({ after: z.enum(['failure', 'approval', 'denial']), text: z.string(), attachments })
+      .object({
+        after: z.enum(['failure', 'approval', 'denial', 'retry']),
+        text: z.string(),
+        attachments,
+      })
       .optional(),
     /** Present when Quipu prompts with the standing instructions, other agents' messages or a strand. */
     own: z

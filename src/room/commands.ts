@@ -2,10 +2,12 @@ import * as z from 'zod';
 import { draftAttachmentSchema, type Image } from '../ledger/attachment';
 import type { Position } from '../ledger/folds/order';
 import type { Row, Settlement } from '../ledger/folds/rows';
+import { positionSchema } from '../ledger/frontier-patches';
 import { valuesSchema } from '../ledger/question';
 import { placeSchema } from '../ledger/verbs';
 import type { Explanation } from '../policy/finding';
 import { fileCommandSchemas, type FileResults } from './files/commands';
+import { frontierCommandSchemas, type FrontierResults } from './frontier/commands';
 import { inspectCommandSchemas, type InspectResults } from './inspect/commands';
 import { reviewCommandSchemas, type ReviewResults } from './review/commands';
 import { rigCommandSchemas, type RigResults } from './rig/commands';
@@ -13,7 +15,6 @@ import { teamCommandSchemas, type TeamResults } from './team/commands';
 import { whyCommandSchemas, type WhyResults } from './why/commands';
 
 const scope = z.string();
-const position = z.object({ time: z.number(), hash: z.string() });
 
 /** All that a surface can ask of a room. Parse with this what came from outside the process. */
 export const commandSchema = z.discriminatedUnion('type', [
@@ -23,6 +24,7 @@ export const commandSchema = z.discriminatedUnion('type', [
   ...rigCommandSchemas,
   ...reviewCommandSchemas,
   ...whyCommandSchemas,
+  ...frontierCommandSchemas,
   /** Opens a conversation with `agent`, or else with the room's agent of a type, added if need be. */
   z.object({
     type: z.literal('newConversation'),
@@ -101,8 +103,8 @@ export const commandSchema = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('earlierRows'),
     scope,
-    before: position.optional(),
-    backTo: position.optional(),
+    before: positionSchema.optional(),
+    backTo: positionSchema.optional(),
   }),
   z.object({ type: z.literal('readImage'), image: z.string() }),
   z.object({ type: z.literal('readOutput'), scope, call: z.string() }),
@@ -122,7 +124,14 @@ export type CommandOf<Type extends Command['type']> = {
 }[Type];
 
 interface Results
-  extends TeamResults, InspectResults, RigResults, FileResults, ReviewResults, WhyResults {
+  extends
+    TeamResults,
+    InspectResults,
+    RigResults,
+    FileResults,
+    ReviewResults,
+    WhyResults,
+    FrontierResults {
   newConversation: { scope: string };
   /** `turn` comes back in the turn's `EndingRow`. */
   send: { turn: string };

@@ -124,6 +124,25 @@ export class Conversation {
     );
   }
 
+  /** Runs a task before which all turns have ended, and during which none starts. */
+  async betweenTurns<Value>(task: () => Promise<Value>): Promise<Value> {
+    if (this.turn || this.#queue.causes.length > 0) {
+      throw new Error(`${this.agent.name} is in the middle of a turn. Stop it first.`);
+    }
+    return this.#holdingQueue(task);
+  }
+
+  /** Leaves the session, and what was asked or granted in it. A running agent starts another. */
+  async forget(): Promise<void> {
+    const { isRunning } = this;
+    this.#grants.expire({ except: [] });
+    await this.#host.release();
+    await this.#parts.approvals.cancel(this.scope, 'The conversation was rewound.');
+    if (isRunning) {
+      void this.start();
+    }
+  }
+
   async stop(place: Place): Promise<void> {
     this.#turn?.stop(place);
     this.#host.cancelStart();
@@ -236,9 +255,9 @@ export class Conversation {
     });
   }
 
-  async #holdingQueue(task: () => Promise<void>): Promise<void> {
+  async #holdingQueue<Value>(task: () => Promise<Value>): Promise<Value> {
     try {
-      await this.#queue.holding(task);
+      return await this.#queue.holding(task);
     } finally {
       this.proceed();
     }

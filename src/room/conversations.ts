@@ -64,7 +64,9 @@ export class Conversations {
     });
   }
 
-  sayAgain({ scope, turn, place }: CommandOf<'sendAgain'>): Promise<string> {
+  /** `text` takes the place of the earlier words, and the attachments stay. */
+  sayAgain(again: Omit<CommandOf<'sendAgain'>, 'type'>, text?: string): Promise<string> {
+    const { scope, turn, place } = again;
     return this.#writes.run(async () => {
       const earlier = foldAll(
         turnFold,
@@ -73,8 +75,10 @@ export class Conversations {
       if (earlier?.scope !== scope || !earlier.message) {
         throw new Error('This conversation has no such message.');
       }
-      const { text, attachments, message } = earlier;
-      return this.#record(scope, { text, place, attachments }, [message.hash]);
+      const { attachments, message } = earlier;
+      return this.#record(scope, { text: text ?? earlier.text, place, attachments }, [
+        message.hash,
+      ]);
     });
   }
 

@@ -2,6 +2,7 @@ import { readPage } from '../ledger/pages';
 import { readImage } from './attachments';
 import type { Handlers } from './commands';
 import { makeFileHandlers } from './files/handlers';
+import { makeFrontierHandlers } from './frontier/handlers';
 import { readOutput } from './history/output';
 import { search } from './history/search';
 import { makeInspectHandlers } from './inspect/handlers';
@@ -24,6 +25,7 @@ export function makeHandlers(room: WholeRoom): Omit<Handlers, RigCommandType> {
     ...makeFileHandlers(room),
     ...makeReviewHandlers(room),
     ...makeWhyHandlers(room),
+    ...makeFrontierHandlers(room),
     async newConversation({ agent, agentType, skipsStartup }) {
       const id = agent ?? (await lifecycle.agentOfType(agentType));
       return { scope: await lifecycle.openConversation(id, { skipsStartup }) };

@@ -1,10 +1,12 @@
 import type { Disposable } from '../common/emitter';
 import { messageOf } from '../common/errors';
 import { FoldEngine } from '../ledger/fold-engine';
+import { frontierOf, hasMovedSince, markRewound } from '../ledger/folds/frontier';
 import type { Row } from '../ledger/folds/rows';
 import { rowsOf } from '../ledger/folds/transcript';
 import type { Drafted } from '../ledger/ledger';
 import { readPage, withJoins } from '../ledger/pages';
+import { readFrontier } from '../ledger/read-frontier';
 import { readLatest } from '../ledger/reader';
 import type { Interaction } from '../ledger/record';
 import { overtakenEndings } from '../ledger/turn-changes';
@@ -32,6 +34,7 @@ export class TranscriptFeed implements Disposable {
   readonly #sentLength = new Map<string, number>();
   readonly #changedRows = new Map<string, Row>();
   readonly #grownRows = new Set<string>();
+  #frontier = frontierOf([]);
   #changedUsage: Usage | undefined;
   #lastSent = -Infinity;
   #frame: NodeJS.Timeout | undefined;
@@ -51,13 +54,7 @@ export class TranscriptFeed implements Disposable {
 
   start({ previews }: { previews: boolean }): Promise<void> {
     return this.#engine.load(async () => {
-      const { store } = this.#sources.ledger;
-      const [page, metered] = await Promise.all([
-        readPage(store, this.#scope),
-        readLatest(store, { channel: this.#scope, verbs: ['turn.metered'] }),
-      ]);
-      const rows = page.rows.map((row) => this.#whole(row));
-      this.#listener([{ type: 'reset', ...page, rows, usage: metered && usageOf(metered) }]);
+      await this.#reset();
       if (previews && !this.#isDisposed) {
         this.#subscriptions.push(this.#sources.ledger.onDidDraft((draft) => this.#onDraft(draft)));
       }
@@ -71,11 +68,35 @@ export class TranscriptFeed implements Disposable {
     clearTimeout(this.#frame);
   }
 
+  async #reset(): Promise<void> {
+    const { store } = this.#sources.ledger;
+    const [page, frontier, metered] = await Promise.all([
+      readPage(store, this.#scope),
+      readFrontier(store, this.#scope),
+      readLatest(store, { channel: this.#scope, verbs: ['turn.metered'] }),
+    ]);
+    this.#frontier = frontier;
+    this.#changedUsage = undefined;
+    this.#changedRows.clear();
+    this.#grownRows.clear();
+    this.#sentLength.clear();
+    const rows = page.rows.map((row) => this.#whole(row));
+    // After a rewind, the figures are those of a session that is over.
+    const usage = metered && !hasMovedSince(frontier, metered) ? usageOf(metered) : undefined;
+    if (!this.#isDisposed) {
+      this.#listener([{ type: 'reset', ...page, rows, usage }]);
+    }
+  }
+
   async #onRecords(artifacts: Interaction[][]): Promise<void> {
+    // A rewind changes rows without number, of which the watcher may have any.
+    if (artifacts.flat().some(({ verb }) => verb === 'frontier.rewind')) {
+      await this.#reset();
+    }
     const { store } = this.#sources.ledger;
     const endings = await overtakenEndings(store, artifacts.flat());
     const rows = await withJoins(store, this.#scope, [...artifacts.flatMap(rowsOf), ...endings]);
-    for (const row of rows) {
+    for (const row of markRewound(this.#frontier, rows)) {
       this.#changedRows.set(row.id, row);
       if (this.#previews.end(row.id)) {
         // It has moved to its true position, so added text alone would not do.
@@ -83,7 +104,8 @@ export class TranscriptFeed implements Disposable {
         this.#grownRows.delete(row.id);
       }
     }
-    this.#changedUsage = artifacts.flat().map(usageOf).findLast(Boolean) ?? this.#changedUsage;
+    const metered = artifacts.flat().filter((record) => !hasMovedSince(this.#frontier, record));
+    this.#changedUsage = metered.map(usageOf).findLast(Boolean) ?? this.#changedUsage;
     this.#schedule();
   }
 

@@ -118,7 +118,7 @@ export type News =
 
 /**
  * A watcher gets one `reset` with the latest rows, then a batch of the other kinds about once a
- * frame. A batch is in no order: rows are placed by `position`.
+ * frame, and a new `reset` after a rewind. A batch is in no order: rows are placed by `position`.
  */
 export type TranscriptChange =
   | { type: 'reset'; rows: Row[]; hasEarlier: boolean; usage?: Usage }

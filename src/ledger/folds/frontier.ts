@@ -58,6 +58,11 @@ export function isRewound({ rewound }: Pick<Frontier, 'rewound'>, position: Posi
   );
 }
 
+/** Whether the conversation has been rewound after a position; without one, ever. */
+export function hasMovedSince({ rewound: [latest] }: Frontier, since?: Position): boolean {
+  return latest !== undefined && (!since || compare(latest.before, since) > 0);
+}
+
 export function markRewound(frontier: Frontier, rows: Row[]): Row[] {
   return rows.map((row) => {
     const marked = isRewound(frontier, row.position) ? { ...row, isRewound: true } : row;

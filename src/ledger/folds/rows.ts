@@ -110,6 +110,8 @@ export interface ShellRow extends RowBase {
 export interface NoticeRow extends RowBase {
   kind: 'notice';
   text: string;
+  /** What a primer says of it, if anything. */
+  told?: Record<string, string>;
 }
 
 /** What has become of lines that the agent wrote. */

@@ -22,6 +22,13 @@ const TEXT_KINDS = {
   'turn.quoted': 'quote',
 } as const;
 
+const PRIMINGS = {
+  forgetting:
+    'The agent no longer has this conversation, so it goes on in a new session primed from the ledger.',
+  rewind: 'The agent goes on in a new session, primed from what is live.',
+  'hand-over': 'The agent is primed from the ledger.',
+};
+
 /**
  * The rows that the records of one artifact make. No row depends on another artifact, which is
  * what lets a conversation be read a page at a time and updated a row at a time.
@@ -63,10 +70,10 @@ const sessionFold: Fold<NoticeRow> = (row, record) => {
   if (record.verb !== 'session.started' || !record.patch.primed) {
     return row;
   }
-  const text =
-    'The agent no longer has this conversation, so it goes on in a new session primed from the ' +
-    `ledger. ${record.patch.primed.reason}`;
-  return { kind: 'notice', ...placeOf(record), text };
+  const { after, reason, leftOut } = record.patch.primed;
+  const text = [PRIMINGS[after ?? 'forgetting'], reason, leftOut].filter(Boolean).join(' ');
+  // The rewind has a row of its own, so there is news only if something is missing.
+  return after === 'rewind' && !leftOut ? row : { kind: 'notice', ...placeOf(record), text };
 };
 
 const inheritedFold: Fold<Row> = (known, record) => {

@@ -17,6 +17,7 @@ export const SETTLED_MESSAGE = {
 const AGAIN_NOTICES = {
   failure: 'Trying the last message again.',
   approval: 'Resuming with the call that you allowed.',
+  retry: 'Trying the turn again.',
   denial: 'Telling the agent why the call was denied.',
 };
 
@@ -56,6 +57,7 @@ export function endingRow(turn: TurnState): EndingRow | undefined {
     turn: id,
     isUnsent: !turn.prompt,
     attribution: attributionOf(turn),
+    checkpoints: turn.checkpoints?.map(({ patch }) => patch.name),
   } as const;
   return end.verb === 'turn.ended'
     ? { ...row, ...end.patch }

@@ -1,6 +1,7 @@
 import type { Attachment } from '../attachment';
 import type { Interaction } from '../record';
 import type { Verb } from '../verbs';
+import { homeOf } from './actor';
 import type { Fold } from './fold';
 
 export const TURN_OPENERS: Verb[] = ['channel.message', 'turn.prompted'];
@@ -17,6 +18,8 @@ export interface TurnState {
   prompt?: Interaction<'turn.prompted'>;
   stop?: Interaction<'turn.stopped'>;
   end?: Interaction<'turn.replied' | 'turn.ended' | 'message.dropped'>;
+  /** Absent if it has none. */
+  checkpoints?: Interaction<'frontier.checkpoint'>[];
 }
 
 export const turnFold: Fold<TurnState> = (turn, record) => {
@@ -39,7 +42,23 @@ export const turnFold: Fold<TurnState> = (turn, record) => {
     case 'turn.replied':
     case 'turn.ended':
       return turn && { ...turn, end: turn.end ?? record };
+    case 'frontier.checkpoint':
+    case 'frontier.unpinned':
+      return turn && { ...turn, checkpoints: checkpointsAfter(turn, record) };
     default:
       return turn;
   }
 };
+
+/** Only the home in which the turn ran can name the point after it. */
+function checkpointsAfter(
+  { end, checkpoints }: TurnState,
+  record: Interaction<'frontier.checkpoint' | 'frontier.unpinned'>,
+): TurnState['checkpoints'] {
+  if (!end || homeOf(record.actor) !== homeOf(end.actor)) {
+    return checkpoints;
+  }
+  const others = checkpoints?.filter(({ patch }) => patch.name !== record.patch.name) ?? [];
+  const all = record.verb === 'frontier.checkpoint' ? [...others, record] : others;
+  return all.length > 0 ? all : undefined;
+}

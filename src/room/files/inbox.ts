@@ -1,6 +1,8 @@
+import { isRewound } from '../../ledger/folds/frontier';
 import type { OpenNote } from '../../ledger/folds/inbox';
 import { compare } from '../../ledger/folds/order';
 import type { Ledger } from '../../ledger/ledger';
+import { readFrontier } from '../../ledger/read-frontier';
 import type { Hash } from '../../ledger/record';
 import { QUIPU } from '../authors';
 import { newId } from '../ids';
@@ -44,17 +46,14 @@ export class Inbox {
     this.#lastPosted = saved.then(() => this.state.caughtUp()).catch(() => undefined);
   }
 
-  /** Oldest first. A note quotes its file, so it is held back if the rules have come to deny that. */
+  /** Oldest first. */
   async waitingFor(agent: string): Promise<OpenNote[]> {
     await this.#lastPosted;
-    const { checkouts } = this;
     const own = [...this.state.openNotes.values()].filter((note) => note.agent === agent);
-    const denied = await Promise.all(
-      own.map(({ path }) => checkouts.isDenied(checkouts.fileOf(path))),
-    );
+    const held = await Promise.all(own.map((note) => this.#isHeldBack(note)));
     let length = 0;
     return own
-      .filter((note, index) => !denied[index] && !this.#taken.has(note.id))
+      .filter((note, index) => !held[index] && !this.#taken.has(note.id))
       .sort((a, b) => compare(a.position, b.position))
       .filter((note, index) => (length += lineOf(note).length) <= BUDGET || index === 0);
   }
@@ -75,6 +74,15 @@ export class Inbox {
         causes: [position.hash, cause],
       });
     }
+  }
+
+  /** A note quotes a file, which the rules may have come to deny, and an edit, which may be forgotten. */
+  async #isHeldBack({ path, scope, position }: OpenNote): Promise<boolean> {
+    const { checkouts, ledger } = this;
+    return (
+      isRewound(await readFrontier(ledger.store, scope), position) ||
+      checkouts.isDenied(checkouts.fileOf(path))
+    );
   }
 }
 

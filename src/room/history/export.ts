@@ -21,7 +21,7 @@ import { inert } from './inert-markdown';
 const STEP_MARKS = { pending: '○', in_progress: '◐', completed: '✓' };
 const DIFF_LIMIT_MS = 1000;
 
-/** The whole conversation. Messages and replies stay Markdown, and calls and outputs are fenced. */
+/** The live conversation. Messages and replies stay Markdown, and calls and outputs are fenced. */
 export async function exportMarkdown(parts: RoomParts, scope: string): Promise<string> {
   const { ledger, state } = parts;
   const agentName = agentOf(state, scope).name;
@@ -29,7 +29,8 @@ export async function exportMarkdown(parts: RoomParts, scope: string): Promise<s
   const title = state.scopes.get(scope)?.title ?? 'Conversation';
   const rows: Row[] = [];
   for await (const row of newestFirst(ledger.store, scope)) {
-    if (row.kind !== 'message' || !(row.isDropped || row.isQueued)) {
+    const isUnsent = row.kind === 'message' && (row.isDropped || row.isQueued);
+    if (!isUnsent && !row.isRewound) {
       rows.push(row);
     }
   }

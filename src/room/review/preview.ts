@@ -11,7 +11,12 @@ export interface Plan extends Reversal {
   tracked: TrackedFile;
 }
 
-/** The token stands for the bytes of each file before and after, so any change voids it. */
+/** What is to become of one file. */
+interface Outcome extends Pick<PreviewedFile, 'path' | 'file' | 'blockCount'> {
+  now: Content;
+  after: Content;
+}
+
 export function previewOf(state: RoomState, direction: Direction, plans: Plan[]): Preview {
   const outcomes = plans
     .filter(({ free }) => free.some(changesAnything))
@@ -22,6 +27,11 @@ export function previewOf(state: RoomState, direction: Direction, plans: Plan[])
       now: history.current.content,
       after: history.after(rulingOn(history, direction, free)).content,
     }));
+  return previewOfOutcomes(outcomes, stopsOf(state, plans));
+}
+
+/** The token stands for the bytes of each file before and after, so any change voids it. */
+export function previewOfOutcomes(outcomes: Outcome[], stops: StopView[]): Preview {
   return {
     token: sha256(outcomes.map((outcome) => sha256(JSON.stringify(outcome))).join()),
     files: outcomes.map(({ now, after, ...rest }) => ({
@@ -30,12 +40,16 @@ export function previewOf(state: RoomState, direction: Direction, plans: Plan[])
       now: describeContent(now),
       after: describeContent(after),
     })),
-    stops: plans.flatMap(({ tracked: { path, history }, stops }) =>
-      stops.filter(isWorthTelling).map((stop): StopView => {
-        return { path, line: placeOf(history, stop.block).line, reason: explain(state, stop) };
-      }),
-    ),
+    stops,
   };
+}
+
+export function stopsOf(state: RoomState, plans: Plan[]): StopView[] {
+  return plans.flatMap(({ tracked: { path, history }, stops }) =>
+    stops.filter(isWorthTelling).map((stop): StopView => {
+      return { path, line: placeOf(history, stop.block).line, reason: explain(state, stop) };
+    }),
+  );
 }
 
 function isWorthTelling({ block, reason }: Stop): boolean {

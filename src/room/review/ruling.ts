@@ -4,6 +4,7 @@ import { OWNER } from '../authors';
 import type { CommandOf, Result } from '../commands';
 import type { Open } from '../files/files';
 import type { RoomParts } from '../parts';
+import type { Part } from './commands';
 import { previewOf, type Plan } from './preview';
 import { select, type Selected, type Selection } from './selection';
 import type { Preview } from './views';
@@ -28,7 +29,7 @@ export async function keepChanges(room: RoomParts, selection: Selection): Promis
 
 export function previewReversal(room: RoomParts, request: Request): Promise<Preview> {
   return room.files.use(async (open) => {
-    return previewOf(room.state, request.direction, await plan(room, open, request));
+    return previewOf(room.state, request.direction, await planFor(room, open, request));
   });
 }
 
@@ -38,7 +39,7 @@ export async function reverseChanges(
 ): Promise<Result<'reverseChanges'>> {
   const { direction } = command;
   const done = await room.files.use(async (open) => {
-    const plans = await plan(room, open, command);
+    const plans = await planFor(room, open, command);
     if (previewOf(room.state, direction, plans).token !== command.token) {
       throw new Error(`Nothing was ${direction}ne: a file has changed since the preview.`);
     }
@@ -49,19 +50,31 @@ export async function reverseChanges(
     return due;
   });
   await room.ledger.flush();
-  return {
-    parts: done.map(({ tracked: { path }, free }) => ({
-      path,
-      hunks: free.flatMap(({ hunks }) => hunks.map(({ id }) => id)),
-    })),
-    delays: done.flatMap(({ tracked: { path, file } }) => {
-      const delay = room.files.delayOf(file);
-      return delay ? [{ path, reason: delay.reason }] : [];
-    }),
-  };
+  const files = done.map(({ tracked }) => tracked);
+  return { parts: partsOf(done), delays: delaysOf(room, files) };
 }
 
-async function plan(room: RoomParts, open: Open, request: Request): Promise<Plan[]> {
+/** The hunks that are free to be reversed. */
+export function partsOf(plans: Plan[]): Required<Part>[] {
+  return plans
+    .filter(({ free }) => free.length > 0)
+    .map(({ tracked: { path }, free }) => ({
+      path,
+      hunks: free.flatMap(({ hunks }) => hunks.map(({ id }) => id)),
+    }));
+}
+
+export function delaysOf(
+  room: RoomParts,
+  files: { path: string; file: string }[],
+): Result<'reverseChanges'>['delays'] {
+  return files.flatMap(({ path, file }) => {
+    const delay = room.files.delayOf(file);
+    return delay ? [{ path, reason: delay.reason }] : [];
+  });
+}
+
+export async function planFor(room: RoomParts, open: Open, request: Request): Promise<Plan[]> {
   const families = await select(room, open, request, STATES[request.direction]);
   return families.flatMap((family) => planFamily(family, request.direction));
 }

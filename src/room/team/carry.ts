@@ -4,11 +4,12 @@ import {
   type AgentDetails,
   type AgentIdentity,
 } from '../../ledger/agent';
+import type { InheritedRow } from '../../ledger/inherited';
 import type { RoomParts } from '../parts';
 import { openScope } from '../scopes';
-import { lastSession } from '../turn/session';
+import { knownSession } from '../turn/session';
 import { checkedDetails } from './details';
-import { heirloomsOf, type Heirloom } from './inheritance';
+import { heirloomsOf, noticeOf } from './inheritance';
 import { companionsOf, currentScope, member, workplaceOf } from './lookup';
 import type { Luggage, PackedAgent } from './luggage';
 import { addAgent } from './roster';
@@ -25,7 +26,7 @@ export async function forkAgent(
   const agent = await addAgent(parts, details);
   if (conversation && story.length > 0) {
     const { scope, title, choices } = conversation;
-    const heirlooms = [...story, notice(`Forked from ${name}.`)];
+    const heirlooms = [...story, noticeOf(`Forked from ${name}.`)];
     await openScope(parts, { agent, origin: { kind: 'fork', scope }, title, choices, heirlooms });
   }
   return agent;
@@ -73,10 +74,9 @@ async function pack(parts: RoomParts, identity: AgentIdentity): Promise<PackedAg
   if (!current) {
     return packed;
   }
-  const { scope, title, choices, origin } = current;
-  const rows = (await heirloomsOf(parts, scope)).map(({ row }) => row);
-  const brought = origin?.kind === 'move' ? origin.sessionId : undefined;
-  const sessionId = (await lastSession(parts.ledger, scope))?.patch.sessionId ?? brought;
+  const { scope, title, choices } = current;
+  const rows = (await heirloomsOf(parts, scope)).map(({ row }) => withoutImages(row));
+  const sessionId = await knownSession(parts, scope);
   return { ...packed, conversation: { title, sessionId, choices, rows } };
 }
 
@@ -89,7 +89,7 @@ async function unpack(
   const agent = await addAgent(parts, details, { companionOf, bounds });
   if (conversation) {
     const { title, sessionId, choices, rows } = conversation;
-    const heirlooms = [...rows.map((row) => ({ row })), notice(`Moved here from ${from}.`)];
+    const heirlooms = [...rows.map((row) => ({ row })), noticeOf(`Moved here from ${from}.`)];
     await openScope(parts, {
       agent,
       origin: { kind: 'move', sessionId },
@@ -101,6 +101,9 @@ async function unpack(
   return agent;
 }
 
-function notice(text: string): Heirloom {
-  return { row: { kind: 'notice', text } };
+/** An image is a record of its own, which another room does not have. */
+function withoutImages(row: InheritedRow): InheritedRow {
+  return row.kind === 'message'
+    ? { ...row, attachments: row.attachments.filter(({ kind }) => kind !== 'image') }
+    : row;
 }

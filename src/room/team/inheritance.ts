@@ -1,10 +1,24 @@
+import type { Position } from '../../ledger/folds/order';
 import { textOf } from '../../ledger/folds/row-text';
-import type { Row } from '../../ledger/folds/rows';
+import type {
+  DraftRow,
+  NoticeRow,
+  PlanRow,
+  QuestionRow,
+  Row,
+  ShellRow,
+} from '../../ledger/folds/rows';
 import type { InheritedRow } from '../../ledger/inherited';
 import { newestFirst } from '../../ledger/pages';
 import type { Hash } from '../../ledger/record';
 import type { RoomParts } from '../parts';
 import { folderOf } from './lookup';
+
+const ENDINGS = {
+  stopped: 'The turn was stopped.',
+  failed: 'The turn failed.',
+  interrupted: 'The turn was interrupted.',
+};
 
 /** A row to take along, and the record that it comes from if that is in the same room. */
 export interface Heirloom {
@@ -12,34 +26,48 @@ export interface Heirloom {
   source?: Hash;
 }
 
-/** The story of a conversation, oldest first, for a fork or a move to go on from. */
+/** The live story of a conversation, oldest first, for another to go on from. */
 export async function heirloomsOf(parts: RoomParts, scope: string): Promise<Heirloom[]> {
-  const folder = folderOf(parts, scope);
   const heirlooms: Heirloom[] = [];
   await parts.ledger.flush();
-  for await (const each of newestFirst(parts.ledger.store, scope)) {
-    const row = bequeath(each, folder);
-    if (row) {
-      heirlooms.push({ row, source: each.position.hash });
-    }
+  for await (const heirloom of liveStory(parts, scope)) {
+    heirlooms.push(heirloom);
   }
   return heirlooms.reverse();
+}
+
+/** The same before a position, newest first and a page at a time. */
+export async function* liveStory(
+  parts: RoomParts,
+  scope: string,
+  before?: Position,
+): AsyncGenerator<Heirloom> {
+  const folder = folderOf(parts, scope);
+  for await (const each of newestFirst(parts.ledger.store, scope, before)) {
+    const row = each.isRewound ? undefined : bequeath(each, folder);
+    if (row) {
+      yield { row, source: each.position.hash };
+    }
+  }
+}
+
+export function noticeOf(text: string): Heirloom {
+  return { row: { kind: 'notice', text } };
 }
 
 /** Nothing that is passed on may look as if it still ran, or could be answered. */
 function bequeath(row: Row, folder: string): InheritedRow | undefined {
   switch (row.kind) {
     case 'message': {
-      const { kind, text, from, isDropped, isQueued } = row;
-      // An image is a record of its own, which another room does not have.
-      const attachments = row.attachments.filter((attachment) => attachment.kind !== 'image');
+      const { kind, text, from, attachments, isDropped, isQueued } = row;
       return isDropped || isQueued ? undefined : { kind, text, from, attachments };
     }
     case 'reply':
     case 'thought':
     case 'quote':
-    case 'notice':
       return { kind: row.kind, text: row.text };
+    case 'notice':
+      return { kind: row.kind, text: row.text, told: row.told };
     case 'tool': {
       const { kind, call, status, output, diffs } = row;
       const isOpen = status === 'running' || status === 'waiting';
@@ -49,9 +77,29 @@ function bequeath(row: Row, folder: string): InheritedRow | undefined {
     case 'question':
     case 'shell':
     case 'draft':
-      return { kind: 'notice', text: textOf(row, folder) };
-    case 'rewind':
+      return { kind: 'notice', text: textOf(row, folder), told: toldOf(row) };
     case 'ending':
+      return row.outcome === 'replied'
+        ? undefined
+        : { kind: 'notice', text: ENDINGS[row.outcome], told: { turn: row.outcome } };
+    case 'rewind':
       return undefined;
+  }
+}
+
+/** What the agent knew of a row that is passed on as a notice. */
+function toldOf(row: PlanRow | QuestionRow | ShellRow | DraftRow): NoticeRow['told'] {
+  switch (row.kind) {
+    case 'plan':
+      return { plan: row.steps.map(({ status, text }) => `${status}: ${text}`).join('\n') };
+    case 'question':
+      return { question: row.message, answer: JSON.stringify(row.values ?? null) };
+    case 'shell':
+      return row.delivery === 'sent' ? { userRan: row.command, output: row.output } : undefined;
+    case 'draft':
+      // One that the agent is yet to be told comes with the prompt.
+      return row.isDelivered
+        ? { yourEdit: `${row.path}:${row.line}`, outcome: row.outcome }
+        : undefined;
   }
 }

@@ -6,6 +6,7 @@ import { parseSetting } from '../settings';
 const PREFERENCES = {
   'quipu.idleMinutes': z.number().min(0).default(15),
   'quipu.loopGuardTurns': z.number().int().min(1).default(4),
+  'quipu.primerCharacters': z.number().int().min(2000).default(48_000),
   'quipu.restoreConversations': z.boolean().default(true),
   'quipu.rig.concurrency': z.number().int().min(1).default(1),
   'quipu.rig.loopLimit': z.number().int().min(1).default(5),

@@ -1,6 +1,8 @@
 import { foldAll, groupByArtifact } from '../../ledger/folds/fold';
+import { isRewound } from '../../ledger/folds/frontier';
 import { turnFold, type TurnState } from '../../ledger/folds/turn';
 import type { Ledger } from '../../ledger/ledger';
+import { readFrontier } from '../../ledger/read-frontier';
 import { readAll } from '../../ledger/reader';
 import type { Hash } from '../../ledger/record';
 import { newTurnId } from '../ids';
@@ -32,7 +34,7 @@ export async function repeatFailedTurns(ledger: Ledger, scope: string): Promise<
   return requests;
 }
 
-/** Newest first. */
+/** The live ones, newest first. */
 async function latestTurns(ledger: Ledger, scope: string): Promise<TurnState[]> {
   const { store, home } = ledger;
   await ledger.flush();
@@ -43,7 +45,9 @@ async function latestTurns(ledger: Ledger, scope: string): Promise<TurnState[]> 
     newestFirst: true,
     limit: MOST_TO_REPEAT,
   });
-  const artifacts = prompts.map(({ target }) => target.artifact);
+  const frontier = await readFrontier(store, scope);
+  const live = prompts.filter((prompt) => !isRewound(frontier, prompt));
+  const artifacts = live.map(({ target }) => target.artifact);
   const records = groupByArtifact(await readAll(store, { home, artifacts }));
   return artifacts.flatMap((artifact) => foldAll(turnFold, records.get(artifact) ?? []) ?? []);
 }

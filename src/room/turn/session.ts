@@ -1,13 +1,19 @@
 import type { Agent } from '../../agents/contract';
+import { partOf } from '../../ledger/artifacts';
+import { hasMovedSince } from '../../ledger/folds/frontier';
+import type { Position } from '../../ledger/folds/order';
 import type { Ledger } from '../../ledger/ledger';
+import { readFrontier } from '../../ledger/read-frontier';
 import { readLatest } from '../../ledger/reader';
 import type { Interaction } from '../../ledger/record';
+import type { Patch } from '../../ledger/verbs';
 import { QUIPU } from '../authors';
-import { partOf } from '../../ledger/artifacts';
 import type { RoomParts } from '../parts';
+import { liveStory } from '../team/inheritance';
 import { agentOf, folderOf } from '../team/lookup';
+import { preference } from '../team/preferences';
 import type { TurnWriter } from './context';
-import { writePrimer } from './primer';
+import { composePrimer } from './primer';
 
 const SIGNS_OF_LIFE = ['turn.said', 'turn.thought', 'tool.requested', 'turn.replied'];
 
@@ -21,12 +27,25 @@ export interface Session {
 }
 
 /** The ACP session that a conversation last ran in. One from another home means nothing here. */
-export async function lastSession(
+async function lastSession(
   { store, home }: Ledger,
   scope: string,
 ): Promise<Interaction<'session.started'> | undefined> {
   const record = await readLatest(store, { home, channel: scope, verbs: ['session.started'] });
   return record?.verb === 'session.started' ? record : undefined;
+}
+
+/** The conversation's own session, unless that remembers what has been rewound since. */
+export async function knownSession(
+  { ledger, state }: RoomParts,
+  scope: string,
+): Promise<string | undefined> {
+  const { origin } = state.scopes.get(scope) ?? {};
+  const last = await lastSession(ledger, scope);
+  const brought = origin && 'sessionId' in origin ? origin.sessionId : undefined;
+  return (await isRewoundSince(ledger, scope, last))
+    ? undefined
+    : (last?.patch.sessionId ?? brought);
 }
 
 /** The session that has what was said in a conversation, if there is one. */
@@ -36,25 +55,24 @@ export async function sessionToContinue(
 ): Promise<{ sessionId: string; isFork?: boolean } | undefined> {
   const { ledger, state } = parts;
   const { origin, position } = state.scopes.get(scope) ?? {};
-  const last = await lastSession(ledger, scope);
-  if (last || origin?.kind !== 'fork') {
-    const sessionId = last?.patch.sessionId ?? (origin?.kind === 'move' && origin.sessionId);
-    return sessionId ? { sessionId } : undefined;
+  const sessionId = await knownSession(parts, scope);
+  if (sessionId !== undefined || origin?.kind !== 'fork' || (await isRewoundSince(ledger, scope))) {
+    return sessionId === undefined ? undefined : { sessionId };
   }
 
-  const source = await lastSession(ledger, origin.scope);
+  const source = await knownSession(parts, origin.scope);
   const isAlike =
     agentOf(state, scope).type === agentOf(state, origin.scope).type &&
     folderOf(parts, scope) === folderOf(parts, origin.scope);
   // An agent forks a session as it is now, which may be more than the fork's conversation shows.
-  const verbs = [...SIGNS_OF_LIFE, 'turn.prompted'];
+  const verbs = [...SIGNS_OF_LIFE, 'turn.prompted', 'frontier.rewind'];
   const hasMovedOn = await readLatest(ledger.store, {
     channel: origin.scope,
     verbs,
     after: position,
   });
-  return source && isAlike && !hasMovedOn
-    ? { sessionId: source.patch.sessionId, isFork: true }
+  return source !== undefined && isAlike && !hasMovedOn
+    ? { sessionId: source, isFork: true }
     : undefined;
 }
 
@@ -67,7 +85,7 @@ export async function enterSession(
   writer: TurnWriter,
   session: Session,
 ): Promise<string | undefined> {
-  const { ledger, state } = parts;
+  const { ledger } = parts;
   const { store } = ledger;
   const { scope } = writer;
   const last = await lastSession(ledger, scope);
@@ -79,14 +97,7 @@ export async function enterSession(
     return primed && !(await readLatest(store, filter)) ? primed.text : undefined;
   }
 
-  const [before] = await store.get([writer.prompt]);
-  const hasPast = Boolean(last ?? state.scopes.get(scope)?.origin);
-  const folder = folderOf(parts, scope);
-  const text =
-    hasPast && !session.isContinued && before
-      ? await writePrimer(store, { scope, folder, before })
-      : undefined;
-  const primed = text ? { reason: session.forgotten ?? '', text } : undefined;
+  const primed = session.isContinued ? undefined : await prime(parts, writer, session, last);
   await writer.append({
     author: QUIPU,
     artifact: partOf(writer.turn, 'session'),
@@ -94,5 +105,38 @@ export async function enterSession(
     patch: { sessionId: session.sessionId, primed },
     causes: [writer.prompt],
   }).saved;
-  return text;
+  return primed?.text;
+}
+
+async function prime(
+  parts: RoomParts,
+  { scope, prompt }: TurnWriter,
+  { forgotten = '' }: Session,
+  last: Position | undefined,
+): Promise<Patch<'session.started'>['primed']> {
+  const { ledger, state } = parts;
+  const { origin } = state.scopes.get(scope) ?? {};
+  const isHandOver = !last && origin?.kind === 'hand-over';
+  const isRewound = await isRewoundSince(ledger, scope, last);
+  const [before] = await ledger.store.get([prompt]);
+  if (!before || !(last || origin || isRewound)) {
+    return undefined;
+  }
+  const rewind = isRewound ? 'rewind' : undefined;
+  const after = isHandOver ? 'hand-over' : rewind;
+  const budget = preference(parts, 'quipu.primerCharacters');
+  const priming = { folder: folderOf(parts, scope), budget, after } as const;
+  const primer = await composePrimer(liveStory(parts, scope, before), priming);
+  const isWorthTelling = isHandOver || primer?.isAbridged;
+  const leftOut = isWorthTelling ? primer?.leftOut : undefined;
+  return primer && { reason: forgotten, text: primer.text, after, leftOut };
+}
+
+/** Without `since`, at any time. */
+async function isRewoundSince(
+  { store }: Ledger,
+  scope: string,
+  since?: Position,
+): Promise<boolean> {
+  return hasMovedSince(await readFrontier(store, scope), since);
 }

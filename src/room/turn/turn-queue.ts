@@ -37,10 +37,10 @@ export class TurnQueue {
     return next;
   }
 
-  async holding(task: () => Promise<void>): Promise<void> {
+  async holding<Value>(task: () => Promise<Value>): Promise<Value> {
     this.#holds++;
     try {
-      await task();
+      return await task();
     } finally {
       this.#holds--;
     }
