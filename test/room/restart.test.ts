@@ -221,8 +221,8 @@ describe('an agent that has forgotten the session', () => {
     const primer = site.prompts.at(-1).blocks[1];
     expect(primer).toContain('part5');
     expect(primer).toContain('Earlier messages are left out');
-    expect(primer).toContain('{"user":"say part1');
-    expect(primer).not.toContain('part2');
+    expect(primer).toContain('{"user":"say The password');
+    expect(primer).not.toContain('part1');
     expect(primer.length).toBeLessThanOrEqual(48_000);
   });
 });

@@ -72,6 +72,7 @@ export class Printer {
       case 'message':
       case 'quote':
       case 'shell':
+      case 'rewind':
         break;
     }
   }

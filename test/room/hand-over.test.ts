@@ -1,0 +1,85 @@
+import { expect, test } from 'vitest';
+import { nextBriefing, rewind } from '../support/rewind';
+import { Chat, Site, until } from '../support/room';
+import { Member, teamOf } from '../support/team';
+
+async function handOver({ room, scope }: Chat, { id: agent }: Member) {
+  return Chat.watch(room, (await room.run({ type: 'handOver', scope, agent })).scope);
+}
+
+function preview({ room, scope }: Chat) {
+  return room.run({ type: 'previewHandOver', scope });
+}
+
+test('the next agent is told the live conversation, with its plan and commands', async () => {
+  const site = new Site('--forks');
+  const [ada, bo] = await teamOf(site, 'Ada', 'Bo');
+  const chat = await ada.start();
+  await chat.room.run({ type: 'runShell', scope: chat.scope, command: 'echo forty-two' });
+  await until(() => chat.story.includes('shell: exited, pending'));
+  await chat.ask('plan Dig,Plant', 'say Ash');
+  await rewind(chat, { before: (await chat.ask('say Birch')).turn });
+  const { size } = await preview(chat);
+
+  const next = await handOver(chat, bo);
+
+  expect(bo.view.current).toBe(next.scope);
+  expect(next.story.at(-1)).toBe('notice: Handed over from Ada to Bo.');
+  const briefing = await nextBriefing(site, next);
+  expect(briefing).toContain('Another agent had it until now');
+  expect(briefing).toContain('{"you":"Ash"}');
+  expect(briefing).toContain('in_progress: Dig');
+  expect(briefing).toContain('"userRan":"echo forty-two"');
+  expect(briefing).not.toContain('Birch');
+  expect(site.prompts.at(-1).blocks.at(-1)).toHaveLength(size);
+});
+
+test('a long one keeps its first message and its end, and says what is missing', async () => {
+  const site = new Site();
+  site.settings['quipu.primerCharacters'] = 2000;
+  const [ada, bo] = await teamOf(site, 'Ada', 'Bo');
+  const chat = await ada.start();
+  await chat.ask('The task is to plant a wood.');
+  for (let tree = 1; tree <= 6; tree++) {
+    await chat.ask(`say tree${tree} ${'x'.repeat(400)}`);
+  }
+  const { leftOut, size, budget } = await preview(chat);
+
+  const next = await handOver(chat, bo);
+  const briefing = await nextBriefing(site, next);
+
+  expect(size).toBeLessThanOrEqual(budget);
+  expect(briefing).toContain('The task is to plant a wood.');
+  expect(briefing).toContain('tree6');
+  expect(briefing).not.toContain('tree4');
+  expect(leftOut).toBe(
+    'Left out: 9 earlier messages, the end of 4 long texts, thoughts and the text of edits.',
+  );
+  expect(next.story).toContain(`notice: The agent is primed from the ledger. ${leftOut}`);
+});
+
+test('a message that the first agent failed on goes along', async () => {
+  const site = new Site();
+  const [ada, bo] = await teamOf(site, 'Ada', 'Bo');
+  const chat = await ada.start();
+  await chat.ask('fail Out of credit');
+
+  const briefing = await nextBriefing(site, await handOver(chat, bo));
+
+  expect(briefing).toContain('{"user":"fail Out of credit"}\n{"turn":"failed"}');
+});
+
+test('it is refused with nothing to tell, to a shell, and during a turn', async () => {
+  const [ada, bo] = await teamOf(new Site(), 'Ada', 'Bo');
+  const shell = await Member.add(ada.room, 'Terminal', { type: 'shell' });
+  const chat = await ada.start();
+  await expect(preview(chat)).rejects.toThrow('nothing has been said');
+  await expect(handOver(chat, bo)).rejects.toThrow('nothing has been said');
+
+  await chat.ask('say Ash');
+  await expect(handOver(chat, shell)).rejects.toThrow('Terminal cannot take up a conversation.');
+
+  await chat.send('wait');
+  await expect(handOver(chat, bo)).rejects.toThrow('Stop it first');
+  expect(bo.view.conversations).toEqual([]);
+});
