@@ -1,15 +1,19 @@
 import { scan } from '../ledger/reader';
 import { ROOM_CHANNEL, understand, type Entry, type Interaction } from '../ledger/record';
 import type { Store } from '../ledger/store';
+import { isBookkeeping, isTyped } from '../room/story/bookkeeping';
 import { dateOf, layOut, shortHash, timeOf } from '../room/story/layout';
 import { Narrator } from '../room/story/narrator';
+import { Fates, withMarks } from '../room/timeline/fates';
 import { refuseOperands, type Command } from './command';
 import { readLedger } from './read-ledger';
 
 export const timeline: Command = {
   synopsis: '[--json]',
   summary: 'Tell the room’s story, oldest first',
-  details: 'Each line starts with a hash to give to "quipu why". Times are local.',
+  details:
+    'Each line starts with a hash to give to "quipu why". Times are local.\n' +
+    'What no longer stands is marked, as [rewound] or [superseded].',
   options: { json: { summary: 'Print every record whole, one JSON object a line' } },
 
   async run(invocation) {
@@ -40,6 +44,7 @@ async function* jsonLines(store: Store): AsyncGenerator<string> {
 
 async function* story(store: Store, folder: string): AsyncGenerator<string> {
   const narrator = await Narrator.load(store, folder);
+  const fates = new Fates(store);
   let section = '';
   let previous: Entry | undefined;
   let channel = ROOM_CHANNEL;
@@ -58,7 +63,8 @@ async function* story(store: Store, folder: string): AsyncGenerator<string> {
       section = `${dateOf(entry)} ${channel}`;
     }
     const name = narrator.nameOf(entry).padEnd(narrator.nameWidth);
-    yield layOut([shortHash(entry.hash), timeOf(entry), name], await narrator.tell(entry));
+    const text = withMarks(await narrator.tell(entry), await fates.of(entry));
+    yield layOut([shortHash(entry.hash), timeOf(entry), name], text);
   }
 }
 
@@ -83,57 +89,9 @@ function channelOf(record: Interaction | undefined, present: string): string | u
 
 /** With auto save, the owner makes an edit every few seconds. */
 function goesOnTyping(previous: Entry, entry: Entry): boolean {
-  const isTyped = (record: Interaction | undefined): boolean =>
-    record?.verb === 'workspace.edit' && ['saved', 'typed'].includes(record.patch.source);
   return (
     previous.target.artifact === entry.target.artifact &&
     dateOf(previous) === dateOf(entry) &&
     [previous, entry].map(understand).every(isTyped)
   );
-}
-
-/** Whether the story is complete without it, because other lines say as much. */
-function isBookkeeping(record: Interaction | undefined): boolean {
-  switch (record?.verb) {
-    case 'agent.identity':
-    case 'scope.opened':
-    case 'scope.titled':
-    case 'image.added':
-    case 'turn.metered':
-    case 'shell.printed':
-    case 'tool.updated':
-    case 'tool.asked':
-    case 'blob.added':
-    case 'workspace.read':
-    case 'workspace.written':
-    case 'workspace.changed':
-    case 'conflict.closed':
-    case 'inbox.delivered':
-    case 'rig.selected':
-    case 'run.started':
-      return true;
-    case 'run.ended':
-      return record.patch.outcome === 'replaced';
-    case 'run.committed':
-      return !record.patch.commit && !record.patch.error && record.patch.leftOut.length === 0;
-    case 'workspace.edit':
-      // A rename is told once, under the new name.
-      return record.patch.source === 'baseline' || record.patch.movedTo !== undefined;
-    case 'inbox.noted':
-      return record.patch.outcome !== 'overridden';
-    case 'session.started':
-      return !record.patch.primed;
-    case 'turn.prompted':
-      return !record.patch.again;
-    case 'turn.said':
-    case 'turn.thought':
-    case 'turn.quoted':
-      return record.patch.offset > 0;
-    case 'turn.planned':
-      return record.patch.revision > 1;
-    case 'tool.classified':
-      return record.patch.verdict !== 'deny';
-    default:
-      return false;
-  }
 }

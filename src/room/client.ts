@@ -1,5 +1,6 @@
 import type { Disposable } from '../common/emitter';
 import type { Log } from '../common/log';
+import type { Position } from '../ledger/folds/order';
 import type { Command, CommandOf, Result } from './commands';
 import type { News, RoomView, TranscriptChange } from './views';
 
@@ -32,6 +33,8 @@ export interface RoomClient {
   /** Calls the listener with the present view at once, then whenever it changes. */
   watchRoom(listener: (view: RoomView) => void): Disposable;
   watchNews(listener: (news: News) => void): Disposable;
+  /** Calls the listener after each write, with the earliest place at which the ledger has changed. */
+  watchRecords(listener: (since: Position) => void): Disposable;
   /**
    * Resolves once the listener has had its `reset`. With `previews`, it gets an agent's new rows
    * before they are on disk, placed after all others, and again with their true position. When

@@ -12,6 +12,7 @@ import { inspectCommandSchemas, type InspectResults } from './inspect/commands';
 import { reviewCommandSchemas, type ReviewResults } from './review/commands';
 import { rigCommandSchemas, type RigResults } from './rig/commands';
 import { teamCommandSchemas, type TeamResults } from './team/commands';
+import { timelineCommandSchemas, type TimelineResults } from './timeline/commands';
 import { whyCommandSchemas, type WhyResults } from './why/commands';
 
 const scope = z.string();
@@ -25,6 +26,7 @@ export const commandSchema = z.discriminatedUnion('type', [
   ...reviewCommandSchemas,
   ...whyCommandSchemas,
   ...frontierCommandSchemas,
+  ...timelineCommandSchemas,
   /** Opens a conversation with `agent`, or else with the room's agent of a type, added if need be. */
   z.object({
     type: z.literal('newConversation'),
@@ -131,7 +133,8 @@ interface Results
     FileResults,
     ReviewResults,
     WhyResults,
-    FrontierResults {
+    FrontierResults,
+    TimelineResults {
   newConversation: { scope: string };
   /** `turn` comes back in the turn's `EndingRow`. */
   send: { turn: string };

@@ -13,6 +13,7 @@ import type { RigCommandType } from './rig/commands';
 import { changeScope, checkedTitle } from './scopes';
 import { makeTeamHandlers } from './team/handlers';
 import { folderOf } from './team/lookup';
+import { makeTimelineHandlers } from './timeline/handlers';
 import type { WholeRoom } from './whole-room';
 import { makeWhyHandlers } from './why/handlers';
 
@@ -26,6 +27,7 @@ export function makeHandlers(room: WholeRoom): Omit<Handlers, RigCommandType> {
     ...makeReviewHandlers(room),
     ...makeWhyHandlers(room),
     ...makeFrontierHandlers(room),
+    ...makeTimelineHandlers(room),
     async newConversation({ agent, agentType, skipsStartup }) {
       const id = agent ?? (await lifecycle.agentOfType(agentType));
       return { scope: await lifecycle.openConversation(id, { skipsStartup }) };

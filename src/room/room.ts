@@ -3,6 +3,7 @@ import { endLeftovers } from '../agents/process/leftovers';
 import { Emitter, type Disposable } from '../common/emitter';
 import { messageOf } from '../common/errors';
 import { homeOf } from '../ledger/folds/actor';
+import type { Position } from '../ledger/folds/order';
 import { Identity } from '../ledger/identity';
 import { Ledger } from '../ledger/ledger';
 import type { Interaction } from '../ledger/record';
@@ -30,6 +31,7 @@ import { Bulletin } from './team/bulletin';
 import { Lifecycle } from './team/lifecycle';
 import { agentOf, workplaceOf } from './team/lookup';
 import { Post } from './team/post';
+import { changedSince } from './timeline/changes';
 import { ToolServer } from './tools/tool-server';
 import { TranscriptFeed } from './transcript-feed';
 import type { News, RoomView, TranscriptChange } from './views';
@@ -144,6 +146,10 @@ class Room implements RoomClient {
 
   watchNews(listener: (news: News) => void): Disposable {
     return this.#news.on(listener);
+  }
+
+  watchRecords(listener: (since: Position) => void): Disposable {
+    return this.#parts.ledger.onDidAppend((records) => listener(changedSince(records)));
   }
 
   async watchTranscript(

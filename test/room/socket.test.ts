@@ -141,6 +141,7 @@ describe('the holder', () => {
       close: () => room.close(),
       watchRoom: (listener) => counted(room.watchRoom(listener)),
       watchNews: (listener) => counted(room.watchNews(listener)),
+      watchRecords: (listener) => counted(room.watchRecords(listener)),
       async watchTranscript(...args) {
         const watch = counted(await room.watchTranscript(...args));
         await loading.promise;
@@ -154,7 +155,7 @@ describe('the holder', () => {
 
     const client = await new RawClient(site).greeted();
     client.send({ type: 'watch', id: 1, scope, previews: true });
-    await expect.poll(() => live.size).toBe(3);
+    await expect.poll(() => live.size).toBe(4);
     client.socket.destroy();
     await expect.poll(() => live.size).toBe(1);
     loading.resolve(undefined);

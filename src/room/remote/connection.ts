@@ -3,6 +3,7 @@ import { version } from '../../../package.json';
 import { deferred, type Deferred } from '../../common/deferred';
 import { Emitter, type Disposable } from '../../common/emitter';
 import { messageOf } from '../../common/errors';
+import type { Position } from '../../ledger/folds/order';
 import type { RoomOptions } from '../client';
 import type { Command, CommandOf, Result } from '../commands';
 import type { News, RoomView, TranscriptChange } from '../views';
@@ -69,6 +70,7 @@ class Connection implements Seat {
   isOpen = true;
   readonly #views = new Emitter<RoomView>();
   readonly #news = new Emitter<News>();
+  readonly #records = new Emitter<Position>();
   readonly #unanswered = new Map<number, Deferred<unknown>>();
   readonly #transcripts = new Map<number, Listener>();
   #view: RoomView;
@@ -101,6 +103,10 @@ class Connection implements Seat {
 
   watchNews(listener: (news: News) => void): Disposable {
     return this.#news.on(listener);
+  }
+
+  watchRecords(listener: (since: Position) => void): Disposable {
+    return this.#records.on(listener);
   }
 
   async watchTranscript(
@@ -136,6 +142,9 @@ class Connection implements Seat {
         break;
       case 'news':
         this.#news.emit(report.news);
+        break;
+      case 'recorded':
+        this.#records.emit(report.since);
         break;
       case 'changes':
         this.#transcripts.get(report.id)?.(report.changes);

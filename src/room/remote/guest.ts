@@ -100,6 +100,7 @@ export class Guest {
     this.#subscriptions.push(
       room.watchRoom((view) => this.#onView(view)),
       room.watchNews((news) => this.#report({ type: 'news', news })),
+      room.watchRecords((since) => this.#report({ type: 'recorded', since })),
     );
   }
 

@@ -32,6 +32,7 @@ export async function holdRoom(options: HoldingOptions, holder: Party): Promise<
     run: (command) => room.run(command),
     watchRoom: (listener) => room.watchRoom(listener),
     watchNews: (listener) => room.watchNews(listener),
+    watchRecords: (listener) => room.watchRecords(listener),
     watchTranscript: (...args) => room.watchTranscript(...args),
     close() {
       server.stop();

@@ -1,5 +1,6 @@
 import { timingSafeEqual } from 'node:crypto';
 import * as z from 'zod';
+import type { Position } from '../../ledger/folds/order';
 import type { News, RoomView, TranscriptChange } from '../views';
 import { partySchema, type Party } from './party';
 
@@ -36,6 +37,7 @@ export type Request = z.infer<typeof requestSchema>;
 export type Report =
   | { type: 'view'; view: RoomView }
   | { type: 'news'; news: News }
+  | { type: 'recorded'; since: Position }
   | { type: 'changes'; id: number; changes: TranscriptChange[] }
   | { type: 'result'; id: number; result?: unknown }
   | { type: 'error'; id: number; message: string }

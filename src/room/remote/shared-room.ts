@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Emitter, type Disposable } from '../../common/emitter';
 import { messageOf } from '../../common/errors';
+import type { Position } from '../../ledger/folds/order';
 import type { RoomClient } from '../client';
 import type { Command, CommandOf, Result } from '../commands';
 import type { HoldingOptions } from '../room';
+import { BEGINNING } from '../timeline/changes';
 import type { News, RoomView, TranscriptChange } from '../views';
 import { describeParty, type Party } from './party';
 import type { Seat } from './seat';
@@ -44,6 +46,7 @@ export async function joinRoom(
 export class SharedRoom implements RoomClient {
   readonly #views = new Emitter<RoomView>();
   readonly #news = new Emitter<News>();
+  readonly #records = new Emitter<Position>();
   readonly #holders = new Emitter<void>();
   readonly #watches = new Set<Watch>();
   readonly #closing = new AbortController();
@@ -99,6 +102,10 @@ export class SharedRoom implements RoomClient {
 
   watchNews(listener: (news: News) => void): Disposable {
     return this.#news.on(listener);
+  }
+
+  watchRecords(listener: (since: Position) => void): Disposable {
+    return this.#records.on(listener);
   }
 
   async watchTranscript(
@@ -174,6 +181,9 @@ export class SharedRoom implements RoomClient {
     }
     seat.watchRoom((view) => this.#publish(view));
     seat.watchNews((news) => this.#news.emit(news));
+    seat.watchRecords((since) => this.#records.emit(since));
+    // Nobody has told of what was recorded while the room changed hands.
+    this.#records.emit(BEGINNING);
     this.#holders.emit();
   }
 

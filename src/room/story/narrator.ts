@@ -1,6 +1,7 @@
 import { oneLine } from '../../common/text';
 import { describeCall } from '../../ledger/call-name';
 import { nameOf } from '../../ledger/folds/actor';
+import { groupByArtifact } from '../../ledger/folds/fold';
 import type { Row } from '../../ledger/folds/rows';
 import { rowsOf } from '../../ledger/folds/transcript';
 import { readAll } from '../../ledger/reader';
@@ -9,6 +10,9 @@ import type { Store } from '../../ledger/store';
 import { readAgentNames } from '../why/sources';
 import { sentenceFor } from './sentences';
 
+/** The verbs of records that are told with the rest of their call or reply. */
+const PARTS = /^(tool\.|turn\.(said|thought|quoted)$)/;
+
 /** Puts records into words, looking up what a record alone does not say. */
 export class Narrator {
   /** The length of the longest name, to align columns by. */
@@ -16,6 +20,7 @@ export class Narrator {
   readonly #store: Store;
   readonly #folder: string;
   readonly #names: Map<string, string>;
+  #rows = new Map<string, Row | undefined>();
 
   private constructor(store: Store, folder: string, names: Map<string, string>) {
     this.#store = store;
@@ -32,7 +37,15 @@ export class Narrator {
     return new Narrator(store, folder, names);
   }
 
-  nameOf({ actor }: Entry): string {
+  /** Reads in one go what it needs to tell these entries, in place of what it read ahead before. */
+  async readAhead(entries: Entry[]): Promise<void> {
+    const parts = entries.filter(({ verb }) => PARTS.test(verb));
+    const artifacts = [...new Set(parts.map(({ target }) => target.artifact))];
+    const groups = groupByArtifact(await readAll(this.#store, { artifacts }));
+    this.#rows = new Map(artifacts.map((each) => [each, rowsOf(groups.get(each) ?? [])[0]]));
+  }
+
+  nameOf({ actor }: Pick<Entry, 'actor'>): string {
     return this.#names.get(nameOf(actor)) ?? oneLine(actor);
   }
 
@@ -52,16 +65,22 @@ export class Narrator {
   }
 
   /** Whether it only says that a denied call got no result, which goes without saying. */
-  async followsDenial({ verb, target }: Entry): Promise<boolean> {
-    if (verb !== 'tool.abandoned' && verb !== 'tool.executed') {
+  async followsDenial(entry: Entry): Promise<boolean> {
+    if (entry.verb !== 'tool.abandoned' && entry.verb !== 'tool.executed') {
       return false;
     }
-    const row = await this.#rowOf(target.artifact);
+    const row = await this.wholeOf(entry);
     return row?.kind === 'tool' && row.status === 'denied';
   }
 
-  async #rowOf(artifact: string): Promise<Row | undefined> {
-    return rowsOf(await readAll(this.#store, { artifacts: [artifact] }))[0];
+  /** The call or the reply that the entry is a part of, if any. */
+  async wholeOf({ verb, target: { artifact } }: Entry): Promise<Row | undefined> {
+    if (!PARTS.test(verb)) {
+      return undefined;
+    }
+    return this.#rows.has(artifact)
+      ? this.#rows.get(artifact)
+      : rowsOf(await readAll(this.#store, { artifacts: [artifact] }))[0];
   }
 
   /** The whole of the reply, or the call, that a record is a part of; or the agent that it names. */
@@ -74,10 +93,10 @@ export class Narrator {
     if (verb === 'inbox.noted') {
       return this.#names.get(record.patch.agent) ?? record.patch.agent;
     }
-    if (!/^(tool\.|turn\.(said|thought|quoted)$)/.test(verb)) {
+    if (!PARTS.test(verb)) {
       return '';
     }
-    const row = await this.#rowOf(target.artifact);
+    const row = await this.wholeOf(record);
     if (row?.kind === 'tool') {
       const call = describeCall(row.call, this.#folder);
       return verb === 'tool.requested' ? call : oneLine(call);

@@ -1,0 +1,62 @@
+import { oneLine, printable } from '../../common/text';
+import { readHistory } from '../../ledger/files/read-history';
+import { OWNER, QUIPU } from '../authors';
+import type { Handlers } from '../commands';
+import type { RoomParts } from '../parts';
+import { readAgentNames } from '../why/sources';
+import type { TimelineResults } from './commands';
+import { explainRecord } from './explain-record';
+import { Fates } from './fates';
+import { readTimelinePage } from './page';
+import type { TimelineSource } from './teller';
+import type { Mark } from './views';
+
+export function makeTimelineHandlers(room: RoomParts): Pick<Handlers, keyof TimelineResults> {
+  const { store, home } = room.ledger;
+  const { checkouts } = room.files;
+  const source: TimelineSource = { store, home, folder: room.site.folder };
+  return {
+    timelinePage: (request) => readTimelinePage(source, request),
+    async timelineFates({ hashes }) {
+      const judge = fatesIn(room);
+      const fates: Record<string, Mark[]> = {};
+      for (const entry of await store.get(hashes)) {
+        const marks = await judge.of(entry);
+        if (marks.length > 0) {
+          fates[entry.hash] = marks;
+        }
+      }
+      return { fates };
+    },
+    async timelineParticipants() {
+      const agents = [...(await readAgentNames(store))].map(([id, name]) => ({
+        id,
+        name: printable(oneLine(name)),
+      }));
+      const hosts = [
+        { id: OWNER.name, name: 'Owner' },
+        { id: QUIPU.name, name: 'Quipu' },
+      ];
+      return { participants: [...hosts, ...agents] };
+    },
+    whyRecord: ({ hash }) =>
+      explainRecord(
+        {
+          ...source,
+          fates: fatesIn(room),
+          hasConversation: (scope) => room.state.scopes.has(scope),
+          isDenied: (path) => checkouts.isDenied(checkouts.fileOf(path)),
+        },
+        hash,
+      ),
+  };
+}
+
+/** The room has lately used files folded already, and keeps them current. */
+function fatesIn({ ledger, files }: RoomParts): Fates {
+  return new Fates(ledger.store, (path, home) =>
+    home === ledger.home
+      ? files.peek(files.checkouts.fileOf(path), ({ history }) => history)
+      : readHistory(ledger.store, path, home),
+  );
+}
