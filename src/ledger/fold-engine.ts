@@ -23,7 +23,7 @@ export interface Follower {
 export class FoldEngine implements Disposable {
   readonly #ledger: Ledger;
   readonly #follower: Follower;
-  readonly #subscription: Disposable;
+  readonly #subscriptions: Disposable[];
   readonly #stale = new Set<string>();
   readonly #openCalls: OpenCalls;
   readonly #reads = new Serial();
@@ -32,10 +32,11 @@ export class FoldEngine implements Disposable {
     this.#ledger = ledger;
     this.#follower = follower;
     this.#openCalls = new OpenCalls(ledger.home);
-    this.#subscription = ledger.onDidAppend((records) => {
+    const follow = (records: Interaction[]): void => {
       this.#openCalls.add(records);
       this.refresh(records.filter(follower.follows)).catch(follower.onError);
-    });
+    };
+    this.#subscriptions = [ledger.onDidAppend(follow), ledger.onDidImport(follow)];
   }
 
   /** Folds the artifacts of these records again, and any others that are due. */
@@ -58,7 +59,7 @@ export class FoldEngine implements Disposable {
   }
 
   dispose(): void {
-    this.#subscription.dispose();
+    this.#subscriptions.forEach((subscription) => subscription.dispose());
     this.#stale.clear();
   }
 }

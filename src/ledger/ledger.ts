@@ -55,6 +55,7 @@ export class Ledger {
   readonly #identity: Identity;
   readonly #drafted = new Emitter<Drafted>();
   readonly #appended = new Emitter<Interaction[]>();
+  readonly #imported = new Emitter<Interaction[]>();
   readonly #failed = new Emitter<unknown>();
   readonly #burst = new BurstWait();
   #queue: Drafted[] = [];
@@ -77,8 +78,14 @@ export class Ledger {
     return this.#drafted.on(listener);
   }
 
+  /** For the records that are made here. */
   onDidAppend(listener: (records: Interaction[]) => void): Disposable {
     return this.#appended.on(listener);
+  }
+
+  /** For views only: nothing may act on an imported record. */
+  onDidImport(listener: (records: Interaction[]) => void): Disposable {
+    return this.#imported.on(listener);
   }
 
   onDidFail(listener: (error: unknown) => void): Disposable {
@@ -115,6 +122,20 @@ export class Ledger {
       this.#queue = this.#queue.filter((record) => record.hash !== hash);
       throw error;
     }
+  }
+
+  /**
+   * Stores checked records that were made elsewhere, each after its causes, and answers with the
+   * new ones. Of one that is held it takes only the envelope, so erased content cannot come back.
+   */
+  async admit(entries: Entry[]): Promise<Entry[]> {
+    const held = await this.store.get(entries.map(({ hash }) => hash));
+    const heldPatches = new Map(held.map(({ hash, patch }) => [hash, { patch }]));
+    const added = await this.store.append(
+      entries.map((entry) => ({ ...entry, ...heldPatches.get(entry.hash), imported: true })),
+    );
+    this.#imported.emit(added.flatMap((entry) => understand(entry) ?? []));
+    return added;
   }
 
   /** Resolves when all that was appended so far is on disk. */

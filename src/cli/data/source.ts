@@ -1,0 +1,49 @@
+import { createReadStream, createWriteStream } from 'node:fs';
+import { mkdtemp, realpath, rm, stat } from 'node:fs/promises';
+import os from 'node:os';
+import path from 'node:path';
+import type { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { sizeOfFile } from '../../room/data/read-lines';
+import { UsageError } from '../command';
+
+export interface Source {
+  file: string;
+  name?: string;
+}
+
+/**
+ * Lends the input as a regular file, since the room's holder reads it and may be another process.
+ * Standard input and a pipe such as `<(zcat FILE)` are copied to a private folder for that long.
+ */
+export async function withSource(
+  operand: string,
+  signal: AbortSignal,
+  work: (source: Source) => Promise<void>,
+): Promise<void> {
+  const stream = await streamOf(operand);
+  if (!stream) {
+    // Before the room opens, so that a mistyped name leaves no trace.
+    await sizeOfFile(operand);
+    return work({ file: await realpath(operand), name: path.basename(operand) });
+  }
+  const folder = await mkdtemp(path.join(os.tmpdir(), 'quipu-import-'));
+  try {
+    const file = path.join(folder, 'input');
+    await pipeline(stream, createWriteStream(file, { mode: 0o600 }), { signal });
+    await work({ file, name: operand === '-' ? undefined : path.basename(operand) });
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+async function streamOf(operand: string): Promise<Readable | undefined> {
+  if (operand !== '-') {
+    const stats = await stat(operand).catch(() => undefined);
+    return stats?.isFIFO() ? createReadStream(operand) : undefined;
+  }
+  if (process.stdin.isTTY) {
+    throw new UsageError('Standard input is a terminal. Pipe an export into it, or name a file.');
+  }
+  return process.stdin;
+}

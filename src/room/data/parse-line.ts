@@ -1,0 +1,73 @@
+import { messageOf } from '../../common/errors';
+import { oneLine } from '../../common/text';
+import { homeOf } from '../../ledger/folds/actor';
+import { entrySchema, type Entry } from '../../ledger/record';
+import { hasStorableNames } from '../../ledger/sqlite/sqlite-store';
+import { ownFaults } from '../../ledger/verify';
+import { shortHash } from '../story/layout';
+import { BadLine } from './bad-line';
+import { portable } from './export';
+import { DEEPEST_FIELD, FURTHEST_AHEAD_MS } from './limits';
+import type { Line } from './read-lines';
+
+/** The record on a line, with every field that it has, once all but its links are checked. */
+export function parseLine(line: Line, home: string): Entry {
+  const entry = entryOn(line);
+  const [fault] = faultsOf(entry, home);
+  if (fault !== undefined) {
+    throw new BadLine(line.number, `(record ${shortHash(entry.hash)}) ${oneLine(fault)}`);
+  }
+  return entry;
+}
+
+function entryOn(line: Line): Entry {
+  const value = jsonOn(line);
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) {
+    throw new BadLine(line.number, 'is not a record: an export has one JSON object on each line');
+  }
+  const entry = portable(value as Entry);
+  const [issue] = entrySchema.safeParse(entry).error?.issues ?? [];
+  const field = issue?.path.join('.') ?? ('patch' in entry ? undefined : 'patch');
+  if (field !== undefined) {
+    throw new BadLine(line.number, `is not a record: its "${field}" is missing or malformed`);
+  }
+  return entry;
+}
+
+/** The parser's own complaint would quote the line, which may hold a secret. */
+function jsonOn({ number, text }: Line): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    const isCut = text.startsWith('{"') && !text.endsWith('}');
+    const hint = isCut ? 'it is cut short' : 'an export has one JSON object on each line';
+    throw new BadLine(number, `is not JSON: ${hint}`);
+  }
+}
+
+function* faultsOf(entry: Entry, home: string): Generator<string> {
+  try {
+    yield* ownFaults(entry, { mayLackPatch: true });
+  } catch (error) {
+    // Such as a number that JSON cannot hold, or nesting without end.
+    yield `has a patch that cannot be hashed: ${messageOf(error)}`;
+  }
+  if (!hasStorableNames(entry)) {
+    yield 'has a name that is not valid text';
+  }
+  if (isDeeperThan(DEEPEST_FIELD, { ...entry, patch: null })) {
+    yield `has a field that is nested more than ${DEEPEST_FIELD} deep`;
+  }
+  if (entry.time < 0) {
+    yield 'is dated before 1970';
+  }
+  // This home's own clock may once have been wrong, which must not spoil its backups.
+  if (entry.time > Date.now() + FURTHEST_AHEAD_MS && homeOf(entry.actor) !== home) {
+    yield 'is dated more than a day ahead. Check the clocks of both machines';
+  }
+}
+
+function isDeeperThan(depth: number, value: unknown): boolean {
+  const parts = typeof value === 'object' && value !== null ? Object.values(value) : [];
+  return parts.some((part) => depth === 0 || isDeeperThan(depth - 1, part));
+}
