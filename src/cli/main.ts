@@ -5,6 +5,9 @@ import { findRoomFolder, quipuHome } from '../room/home';
 import { commandNameIn, parseArguments } from './arguments';
 import { ask } from './ask/ask';
 import { UsageError, type Command } from './command';
+import { exportCommand } from './data/export';
+import { importCommand } from './data/import';
+import { ledger } from './data/ledger';
 import { commandHelp, overallHelp } from './help';
 import { Output } from './output';
 import { policy } from './policy/policy';
@@ -15,7 +18,18 @@ import { verify } from './verify';
 import { why } from './why/why';
 
 const COMMANDS = new Map<string, Command>(
-  Object.entries({ ask, serve, rig, policy, timeline, why, verify }),
+  Object.entries({
+    ask,
+    serve,
+    rig,
+    policy,
+    timeline,
+    why,
+    verify,
+    export: exportCommand,
+    import: importCommand,
+    ledger,
+  }),
 );
 
 async function main(args: string[]): Promise<number> {

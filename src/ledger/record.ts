@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { actorForFolds } from './folds/imported-actor';
 import { PATCHES, type Patch, type Verb } from './verbs';
 
 export const RECORD_VERSION = 1;
@@ -37,6 +38,8 @@ export const entrySchema = z.object({
   key: z.string(),
   /** Covers `hash` and `time`, in base64url. */
   signature: z.string(),
+  /** This store got it by an import. It is then of no home here, whoever signed it. */
+  imported: z.literal(true).optional(),
 });
 
 export type Entry = z.infer<typeof entrySchema>;
@@ -55,5 +58,6 @@ export function understand(entry: Entry): Interaction | undefined {
     return undefined;
   }
   const patch = PATCHES[entry.verb as Verb].safeParse(entry.patch);
-  return patch.success ? ({ ...entry, patch: patch.data } as Interaction) : undefined;
+  const actor = actorForFolds(entry);
+  return patch.success ? ({ ...entry, actor, patch: patch.data } as Interaction) : undefined;
 }

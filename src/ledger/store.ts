@@ -8,7 +8,7 @@ export interface Query {
   verbs?: string[];
   /** Only records whose artifact has none with these verbs: finds what is still open. */
   unless?: string[];
-  /** Considers only records signed by this home, also for `unless`. */
+  /** Considers only records of this home, also for `unless`. See `actorForFolds` for imported ones. */
   home?: string;
   after?: Position;
   before?: Position;
@@ -21,10 +21,12 @@ export interface Store {
   /**
    * Resolves once all the entries would survive a power cut; on failure none of them is kept.
    * Answers with the ones that were new. Of two entries with one hash the earlier `time` stays.
+   * An imported one that comes again without that mark has now been made here, and counts as new.
    */
   append(entries: Entry[]): Promise<StoredEntry[]>;
   /** Those of the hashes that it holds. */
   get(hashes: Hash[]): Promise<StoredEntry[]>;
+  count(): Promise<number>;
   /** Up to `limit` hashes that start with `prefix`. */
   complete(prefix: string, limit: number): Promise<Hash[]>;
   query(query: Query): Promise<StoredEntry[]>;

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { agentIdentitySchema } from './agent';
 import { attachmentSchema, imageSchema } from './attachment';
 import { callSchema, diffSchema } from './call';
+import { DATA_PATCHES } from './data-patches';
 import { changedFileSchema, FILE_PATCHES, inboxNoteSchema } from './files/patches';
 import { FRONTIER_PATCHES } from './frontier-patches';
 import { inheritedRowSchema } from './inherited';
@@ -126,6 +127,9 @@ export const PATCHES = {
 
   // rig, rig:<name> and strand:<id>
   ...RIG_PATCHES,
+
+  // import:<id>
+  ...DATA_PATCHES,
 
   // rule:<id>
   /** An allow rule for the whole room, or for one conversation. */

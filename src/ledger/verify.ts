@@ -27,11 +27,11 @@ export async function verify(store: Store): Promise<Verdict> {
   return verdict;
 }
 
-function* ownFaults(entry: Entry): Generator<string> {
+export function* ownFaults(entry: Entry, { mayLackPatch = false } = {}): Generator<string> {
   if (hashContent(entry) !== entry.hash) {
     yield 'does not match its hash';
   }
-  if (hashPatch(entry.patch) !== entry.patch_hash) {
+  if (hashPatch(entry.patch) !== entry.patch_hash && !(mayLackPatch && entry.patch === null)) {
     yield entry.patch === null ? 'has lost its patch' : 'has a patch that does not match its hash';
   }
   if (!hasValidSignature(entry)) {

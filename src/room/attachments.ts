@@ -3,7 +3,7 @@ import { MOST_ATTACHED_TEXT, MOST_IMAGE_LENGTH } from '../ledger/attachment-limi
 import { nameAttachment } from '../ledger/folds/attachment-name';
 import { sha256 } from '../ledger/hash';
 import type { Ledger } from '../ledger/ledger';
-import { readLatest } from '../ledger/reader';
+import { readBytes } from '../ledger/read-bytes';
 import { ROOM_CHANNEL, type Hash } from '../ledger/record';
 import type { Store } from '../ledger/store';
 import { OWNER } from './authors';
@@ -40,7 +40,7 @@ export async function keepAttachments(
 }
 
 export async function readImage(store: Store, image: string): Promise<Image> {
-  const record = await readLatest(store, { artifacts: [image] });
+  const record = (await readBytes(store, image))?.record;
   if (record?.verb !== 'image.added') {
     throw new Error('The image is not in the ledger.');
   }

@@ -6,6 +6,7 @@ import { positionSchema } from '../ledger/frontier-patches';
 import { valuesSchema } from '../ledger/question';
 import { placeSchema } from '../ledger/verbs';
 import type { Explanation } from '../policy/finding';
+import { dataCommandSchemas, type DataResults } from './data/commands';
 import { fileCommandSchemas, type FileResults } from './files/commands';
 import { frontierCommandSchemas, type FrontierResults } from './frontier/commands';
 import { inspectCommandSchemas, type InspectResults } from './inspect/commands';
@@ -21,6 +22,7 @@ const scope = z.string();
 export const commandSchema = z.discriminatedUnion('type', [
   ...teamCommandSchemas,
   ...inspectCommandSchemas,
+  ...dataCommandSchemas,
   ...fileCommandSchemas,
   ...rigCommandSchemas,
   ...reviewCommandSchemas,
@@ -127,6 +129,7 @@ export type CommandOf<Type extends Command['type']> = {
 
 interface Results
   extends
+    DataResults,
     TeamResults,
     InspectResults,
     RigResults,

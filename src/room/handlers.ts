@@ -1,6 +1,7 @@
 import { readPage } from '../ledger/pages';
 import { readImage } from './attachments';
 import type { Handlers } from './commands';
+import { makeDataHandlers } from './data/handlers';
 import { makeFileHandlers } from './files/handlers';
 import { makeFrontierHandlers } from './frontier/handlers';
 import { readOutput } from './history/output';
@@ -14,15 +15,20 @@ import { changeScope, checkedTitle } from './scopes';
 import { makeTeamHandlers } from './team/handlers';
 import { folderOf } from './team/lookup';
 import { makeTimelineHandlers } from './timeline/handlers';
+import type { News } from './views';
 import type { WholeRoom } from './whole-room';
 import { makeWhyHandlers } from './why/handlers';
 
 /** What each command does, but for those of the rig. */
-export function makeHandlers(room: WholeRoom): Omit<Handlers, RigCommandType> {
+export function makeHandlers(
+  room: WholeRoom,
+  tell: (news: News) => void,
+): Omit<Handlers, RigCommandType> {
   const { conversations, lifecycle } = room;
   return {
     ...makeTeamHandlers(room),
     ...makeInspectHandlers(room),
+    ...makeDataHandlers(room, tell),
     ...makeFileHandlers(room),
     ...makeReviewHandlers(room),
     ...makeWhyHandlers(room),

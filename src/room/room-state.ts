@@ -24,6 +24,7 @@ import type { Ledger } from '../ledger/ledger';
 import { readAll } from '../ledger/reader';
 import type { Interaction } from '../ledger/record';
 import type { Verb } from '../ledger/verbs';
+import { importedAgent, importedScope } from './data/imported-roster';
 
 const STANDING_VERBS: Verb[] = [
   'agent.identity',
@@ -55,7 +56,8 @@ const FOLLOWED = new Set<Verb>([
 
 /**
  * The folds that the room keeps in memory: who is here, its rules, and what is still open. What has
- * ended is dropped, so this does not grow with history. Only this home's records count.
+ * ended is dropped, so this does not grow with history. Only this home's records count,
+ * but imported agents and conversations are listed, to be read.
  */
 export class RoomState implements Disposable {
   readonly agents = new Map<string, AgentProfile>();
@@ -86,7 +88,7 @@ export class RoomState implements Disposable {
 
   async load(): Promise<void> {
     const { store, home } = this.#ledger;
-    this.#refold(groupByArtifact(await readAll(store, { home, verbs: STANDING_VERBS })));
+    this.#refold(groupByArtifact(await readAll(store, { verbs: STANDING_VERBS })));
     const open = await Promise.all(OPEN_THINGS.map((each) => readAll(store, { home, ...each })));
     await this.#engine.refresh(open.flat());
   }
@@ -107,8 +109,8 @@ export class RoomState implements Disposable {
   #refold(artifacts: Map<string, Interaction[]>): void {
     for (const [artifact, all] of artifacts) {
       const records = all.filter((record) => homeOf(record.actor) === this.#ledger.home);
-      const agent = foldAll(agentFold, records);
-      const scope = foldAll(scopeFold, records);
+      const agent = foldAll(agentFold, records) ?? importedAgent(all, this.#ledger.home);
+      const scope = foldAll(scopeFold, records) ?? importedScope(all, this.#ledger.home);
       const turn = foldAll(turnFold, records);
       const approval = approvalOf(records);
       const question = foldAll(questionFold, records);

@@ -29,12 +29,14 @@ export function describeRoom(room: WholeRoom): RoomView {
     return { scope, title, time: position.time, isArchived, activity, hasTurn, queue, agent };
   }
 
-  function describe({ identity }: AgentProfile): AgentView {
+  function describe({ identity, isImported }: AgentProfile): AgentView {
     const own = scopes.filter(({ agent }) => agent === identity.id);
-    return describeAgent(room, identity, own.map(describeConversation));
+    return { ...describeAgent(room, identity, own.map(describeConversation)), isImported };
   }
 
-  const removed = [...state.agents.values()].filter(({ isRemoved }) => isRemoved);
+  const removed = [...state.agents.values()].filter(
+    (each) => each.isRemoved && !each.identity.knot,
+  );
   return {
     folder: room.site.folder,
     agents: members(state).map(describe),

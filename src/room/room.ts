@@ -115,7 +115,8 @@ class Room implements RoomClient {
     const conversations = new Conversations(parts);
     this.#parts = { ...parts, conversations, lifecycle: new Lifecycle(parts, conversations) };
     this.#rig = new RigSlot(this.#parts, hostRig);
-    this.#handlers = { ...makeHandlers(this.#parts), ...this.#rig.handlers };
+    const tell = (news: News): void => this.#news.emit(news);
+    this.#handlers = { ...makeHandlers(this.#parts, tell), ...this.#rig.handlers };
     this.#owned
       .add(parts.state)
       .add(parts.bulletin)
@@ -149,7 +150,10 @@ class Room implements RoomClient {
   }
 
   watchRecords(listener: (since: Position) => void): Disposable {
-    return this.#parts.ledger.onDidAppend((records) => listener(changedSince(records)));
+    const { ledger } = this.#parts;
+    const tell = (records: Interaction[]): void => listener(changedSince(records));
+    const watches = [ledger.onDidAppend(tell), ledger.onDidImport(tell)];
+    return { dispose: () => watches.forEach((watch) => watch.dispose()) };
   }
 
   async watchTranscript(

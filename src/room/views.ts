@@ -9,6 +9,7 @@ import type { Approval, QuestionRow, Row, TextRow } from '../ledger/folds/rows';
 import type { RememberedRule } from '../ledger/folds/permissions';
 import type { PullRequest } from '../ledger/folds/pull-request';
 import type { Usage } from '../ledger/verbs';
+import type { ImportProgress } from './data/commands';
 import type { ConflictView } from './files/views';
 import type { RigNews, RigView } from './rig/views';
 
@@ -49,6 +50,8 @@ export interface AgentView extends AgentIdentity {
   /** Absolute. */
   folder: string;
   presence: Presence;
+  /** Only imported records know it. It is a former agent until the owner restores it. */
+  isImported?: boolean;
   /** What it says that it is doing. */
   status?: string;
   /** The files that it has put on show, newest first. */
@@ -113,6 +116,7 @@ export type News =
   | { type: 'fileChanged'; file: string }
   /** An agent's draft has lost to someone who outranks it. */
   | { type: 'overridden'; scope: string; file: string; note: InboxNote }
+  | ({ type: 'importing'; id: string } & ImportProgress)
   /** Changes may go unrecorded, or a merge cannot be written. */
   | { type: 'fileTrouble'; message: string };
 

@@ -8,7 +8,18 @@ test('--help and --version answer on stdout', async () => {
   expect(await shell.quipu('--version')).toEqual({ code: 0, stdout: `${version}\n`, stderr: '' });
   const overall = await shell.quipu('--help');
   expect(overall).toMatchObject({ code: 0, stderr: '' });
-  for (const name of ['ask', 'serve', 'rig', 'policy', 'timeline', 'why', 'verify']) {
+  for (const name of [
+    'ask',
+    'serve',
+    'rig',
+    'policy',
+    'timeline',
+    'why',
+    'verify',
+    'export',
+    'import',
+    'ledger',
+  ]) {
     expect(overall.stdout).toContain(`\n  ${name} `);
     const help = await shell.quipu(name, '-h');
     expect(help).toMatchObject({ code: 0, stdout: expect.stringMatching(`^Usage: quipu ${name}`) });
@@ -26,6 +37,8 @@ test.each([
   [['ask', '--agent', '--yes', 'hi'], '--agent needs a value'],
   [['ask', '--yes=no', 'hi'], '--yes takes no value'],
   [['ask', '--agent', 'hal', 'hi'], 'Unknown agent type "hal". Choose from claude'],
+  [['import'], 'A file is needed'],
+  [['export', 'backup.jsonl'], 'Unexpected argument "backup.jsonl"'],
   [['policy'], 'No action was given'],
   [['policy', 'test'], 'Unknown action "test"'],
   [['policy', 'check'], 'A call is needed'],

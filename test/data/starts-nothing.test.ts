@@ -1,5 +1,6 @@
 import { cpSync, existsSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import type { Position } from '../../src/ledger/folds/order';
 import { sha256 } from '../../src/ledger/hash';
 import type { RoomClient } from '../../src/room/client';
 import { lines, put, replace, Workshop } from '../support/files';
@@ -8,6 +9,7 @@ import { Chat, Site, until, viewOf } from '../support/room';
 import { tempFolder } from '../support/sandbox';
 import { scriptedServer } from '../support/scripted-agent';
 import { Member } from '../support/team';
+import { lineOf, readTimeline } from '../support/timeline';
 import { exportOf, importInto, jsonLines, shareKey, Signer } from './support';
 
 const HOMES = ['this home', 'another home'];
@@ -101,13 +103,22 @@ describe.each(HOMES)('records of %s', (home) => {
     await source.ada.ask(replace('a.txt', 'three', 'ADA'), put('new.txt', 'theirs'));
     await source.bo.ask(put('a.txt', lines('one two BO four five')));
     await until(() => source.conflicts.length > 0);
+    await source.room.close();
     const shop = new Workshop(files);
     if (home === 'this home') {
       await shareKey(source.site, shop.site);
     }
     await shop.open();
 
+    const changes: Position[] = [];
+    shop.room.watchRecords((since) => changes.push(since));
     await importInto(shop.room, await exportOf(source.site));
+    expect(changes.map(({ hash }) => hash)).toContain((await source.site.records())[0].hash);
+    const told = (await readTimeline(shop.room)).map(lineOf);
+    expect(told).toContainEqual(
+      expect.stringMatching(/^\[in conflict\] \[imported\] .* edits a.txt/),
+    );
+
     await shop.bo.ask('read a.txt');
     await shop.ada.ask(replace('a.txt', 'one', 'ONE'));
     await shop.reopen();

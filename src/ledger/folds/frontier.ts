@@ -34,7 +34,7 @@ export function frontierOf(records: Interaction[]): Frontier {
   const opening = ordered.find(({ verb }) => verb === 'scope.opened');
   const rewinds = ordered
     .filter((record) => record.verb === 'frontier.rewind')
-    .filter(({ actor }) => opening && homeOf(actor) === homeOf(opening.actor));
+    .filter((record) => opening && mayRewind(record, opening));
   return { rewinds, rewound: rewoundAt(rewinds) };
 }
 
@@ -70,6 +70,11 @@ export function markRewound(frontier: Frontier, rows: Row[]): Row[] {
       ? { ...marked, canBringBack: canBringBack(frontier, marked.id) }
       : marked;
   });
+}
+
+/** An imported conversation can be taken up here. */
+function mayRewind({ actor, imported }: Rewind, opening: Interaction): boolean {
+  return homeOf(actor) === homeOf(opening.actor) || (opening.imported === true && !imported);
 }
 
 function canBringBack(frontier: Frontier, id: string): boolean {

@@ -13,3 +13,9 @@ export function actorForFolds({ actor, imported }: { actor: string; imported?: b
 export function isImportedFrom(home: string, actor: string): boolean {
   return actor.endsWith(`@${home}${MARK}`);
 }
+
+/** The fingerprint in a home as folds see it, and whether it stands for imported records. */
+export function splitHome(home: string): { fingerprint: string; isImported: boolean } {
+  const isImported = home.endsWith(MARK);
+  return { fingerprint: isImported ? home.slice(0, -MARK.length) : home, isImported };
+}

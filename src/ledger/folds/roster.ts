@@ -13,6 +13,8 @@ export interface AgentProfile {
   /** When its folder, type or persona last changed. It does not go on by itself from before then. */
   freshSince: number;
   isRemoved: boolean;
+  /** Only imported records know it, so it counts as removed. */
+  isImported?: boolean;
 }
 
 export interface ScopeState extends Patch<'scope.opened'> {

@@ -3,6 +3,7 @@ import type { Interaction } from '../record';
 import { approvalOf } from './approval';
 import { changesOf } from './changed-files';
 import { foldAll, type Fold } from './fold';
+import { asHistory } from './imported-row';
 import { noteFold, type OpenNote } from './inbox';
 import { positionOf } from './order';
 import { questionFold } from './question';
@@ -49,7 +50,8 @@ export function rowsOf(records: Interaction[]): Row[] {
     foldAll(rewindFold, records),
     foldAll(inheritedFold, records),
   ];
-  return rows.filter((row) => row !== undefined);
+  const made = rows.filter((row) => row !== undefined);
+  return records.every((record) => record.imported) ? made.map(asHistory) : made;
 }
 
 const textFold: Fold<TextRow> = (row, record) => {

@@ -54,7 +54,12 @@ export class Engine implements SyncStore {
       if (changes.length > 0) {
         this.#checkpoints.journalGrew(this.#journal.append(changes));
       }
-      return outcomes.map((outcome) => (outcome === 'new' ? ++seq : undefined));
+      return packed.map(({ hash }, index) => {
+        if (outcomes[index] === 'adopted') {
+          return this.#table.seqOf(hash);
+        }
+        return outcomes[index] === 'new' ? ++seq : undefined;
+      });
     });
   }
 
@@ -64,6 +69,10 @@ export class Engine implements SyncStore {
 
   query(query: Query): StoredEntry[] {
     return this.#table.query(query).map((entry) => this.#patches.unpack(entry));
+  }
+
+  count(): number {
+    return this.#table.count();
   }
 
   complete(prefix: string, limit: number): Hash[] {

@@ -1,4 +1,5 @@
 import type { SqlValue } from 'sql.js';
+import { splitHome } from '../folds/imported-actor';
 import type { Query } from '../store';
 
 export interface Selection {
@@ -10,7 +11,8 @@ export interface Selection {
 const LIST = 'SELECT value FROM json_each(?)';
 const NAMED = `SELECT id FROM names WHERE name IN (${LIST})`;
 const ID_OF_NAME = 'SELECT id FROM names WHERE name = ?';
-const OF_HOME = 'SELECT id FROM authors WHERE home = ?';
+const OF_HOME = `author IN (SELECT id FROM authors WHERE home = ?)
+  AND extra ->> 'imported' IS ?`;
 
 /** SQL whose first column is the `seq` of each entry that matches, in order. */
 export function select(query: Query): Selection {
@@ -68,7 +70,7 @@ function conditionsOf(query: Query): Selection[] {
     add(`verb IN (${NAMED})`, JSON.stringify(verbs));
   }
   if (home !== undefined) {
-    add(`author IN (${OF_HOME})`, home);
+    add(OF_HOME, ...homeParameters(home));
   }
   if (after) {
     add('time >= ? AND (time > ? OR hex(hash) > upper(?))', after.time, after.time, after.hash);
@@ -82,8 +84,17 @@ function conditionsOf(query: Query): Selection[] {
     if (home === undefined) {
       add(`NOT EXISTS (${closing})`, JSON.stringify(unless));
     } else {
-      add(`NOT EXISTS (${closing} AND author IN (${OF_HOME}))`, JSON.stringify(unless), home);
+      add(
+        `NOT EXISTS (${closing} AND ${OF_HOME})`,
+        JSON.stringify(unless),
+        ...homeParameters(home),
+      );
     }
   }
   return conditions;
+}
+
+function homeParameters(home: string): SqlValue[] {
+  const { fingerprint, isImported } = splitHome(home);
+  return [fingerprint, isImported ? 1 : null];
 }

@@ -63,6 +63,10 @@ class SqliteStore implements Store {
     return this.#call('get', hashes);
   }
 
+  count(): Promise<number> {
+    return this.#call('count');
+  }
+
   complete(prefix: string, limit: number): Promise<Hash[]> {
     return this.#call('complete', prefix, limit);
   }
@@ -109,6 +113,12 @@ function refuseMalformed(entry: Entry): void {
   if (error) {
     throw new Error(`A malformed record cannot be stored:\n${z.prettifyError(error)}`);
   }
+  if (!hasStorableNames(entry)) {
+    throw new Error(`Record ${entry.hash} cannot be stored: one of its names is not valid text.`);
+  }
+}
+
+export function hasStorableNames(entry: Entry): boolean {
   const { actor, role, channel, target, verb, effect, key, signature } = entry;
   const names = [
     actor,
@@ -121,7 +131,5 @@ function refuseMalformed(entry: Entry): void {
     key,
     signature,
   ];
-  if (names.some((name) => UNSTORABLE.test(name))) {
-    throw new Error(`Record ${entry.hash} cannot be stored: one of its names is not valid text.`);
-  }
+  return !names.some((name) => UNSTORABLE.test(name));
 }

@@ -38,7 +38,7 @@ export class Table {
   }
 
   /** Adding an entry again changes nothing, so a journal can be replayed over any later state. */
-  add(entry: PackedEntry): 'new' | 'earlier' | 'known' {
+  add(entry: PackedEntry): 'new' | 'adopted' | 'earlier' | 'known' {
     const [heldTime] = this.#sql.values<number>('SELECT time FROM entries WHERE hash = unhex(?)', [
       entry.hash,
     ]);
@@ -46,14 +46,19 @@ export class Table {
       this.#insert(entry);
       return 'new';
     }
+    const isAdopted = !entry.imported && this.#adopt(entry);
     if (entry.time >= heldTime) {
-      return 'known';
+      return isAdopted ? 'adopted' : 'known';
     }
     this.#sql.run('UPDATE entries SET time = ?, author = ?, signature = ? WHERE hash = unhex(?)', [
       ...this.#envelope(entry),
       entry.hash,
     ]);
-    return 'earlier';
+    return isAdopted ? 'adopted' : 'earlier';
+  }
+
+  seqOf(hash: Hash): number {
+    return this.#number('SELECT seq FROM entries WHERE hash = unhex(?)', [hash]);
   }
 
   get(hashes: Hash[]): PackedStoredEntry[] {
@@ -64,6 +69,10 @@ export class Table {
   query(query: Query): PackedStoredEntry[] {
     const { sql, parameters } = select(query);
     return this.#entries(sql, parameters);
+  }
+
+  count(): number {
+    return this.#number('SELECT count(*) FROM entries');
   }
 
   complete(prefix: string, limit: number): Hash[] {
@@ -126,6 +135,13 @@ export class Table {
         entry.caused_by.join(''),
       ],
     );
+  }
+
+  /** Equal records merge, so an imported one would otherwise swallow the same deed done here. */
+  #adopt({ hash }: PackedEntry): boolean {
+    const sql = `UPDATE entries SET extra = json_remove(extra, '$.imported')
+      WHERE hash = unhex(?) AND extra ->> 'imported' RETURNING seq`;
+    return this.#number(sql, [hash]) > 0;
   }
 
   #envelope(entry: PackedEntry): SqlValue[] {

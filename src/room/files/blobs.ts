@@ -1,7 +1,7 @@
 import { describeContent, encodeText, type Content } from '../../ledger/files/content';
 import type { Snapshot } from '../../ledger/files/snapshot';
 import type { Ledger } from '../../ledger/ledger';
-import { readLatest } from '../../ledger/reader';
+import { readBytes } from '../../ledger/read-bytes';
 import { ROOM_CHANNEL } from '../../ledger/record';
 import type { Store } from '../../ledger/store';
 import { QUIPU } from '../authors';
@@ -30,9 +30,9 @@ export async function snapshotOf(store: Store, content: Content): Promise<Snapsh
     return { type: 'file', bytes: encodeText(lines, form.encoding), mode: form.mode };
   }
   if (form.type === 'binary') {
-    const record = await readLatest(store, { artifacts: [`blob:${form.blob}`] });
-    if (record?.verb === 'blob.added') {
-      return { type: 'file', bytes: Buffer.from(record.patch.data, 'base64'), mode: form.mode };
+    const found = await readBytes(store, `blob:${form.blob}`);
+    if (found) {
+      return { type: 'file', bytes: found.bytes, mode: form.mode };
     }
   }
   throw new Error(`The ledger does not have its bytes ${describeContent(content).trim()}.`);

@@ -162,7 +162,8 @@ async function agentOfKnot(room: WholeRoom, setting: RunSetting): Promise<string
   const { rig, loom, id: name } = setting.knot;
   const { type } = findAgentType(room.settings, setting.agentType);
   const id = `knot-${sha256(JSON.stringify([rig, loom, name, type])).slice(0, 12)}`;
-  if (!room.state.agents.has(id)) {
+  const known = room.state.agents.get(id);
+  if (!known || known.isImported) {
     await room.ledger.commit({
       author: QUIPU,
       channel: ROOM_CHANNEL,

@@ -5,6 +5,7 @@ import { describeRewind } from '../../ledger/folds/rewind-row';
 import { sendersOf } from '../../ledger/folds/turn-rows';
 import type { Interaction } from '../../ledger/record';
 import type { Patch, PlanStep } from '../../ledger/verbs';
+import { sentenceAboutImport } from '../data/wording';
 import { PLACES } from '../why/causes';
 import { isAboutFiles, sentenceAboutFiles } from './file-sentences';
 import { quote } from './layout';
@@ -43,6 +44,8 @@ export function sentenceFor(record: Interaction, subject: string, folder: string
       return record.patch.movedTo
         ? `moves the agent ${subject} to ${record.patch.movedTo}`
         : `removes the agent ${subject}`;
+    case 'ledger.imported':
+      return sentenceAboutImport(record.patch);
     case 'roster.ordered':
       return 'puts the agents in another order';
     case 'status.set':

@@ -44,7 +44,7 @@ export async function explainRecord(source: AnswerSource, hash: string): Promise
   const told = await tell(entry);
   const files = await teller.filesOf(entry, record);
   // The paths of another home are about another disk.
-  const isOwn = homeOf(entry.actor) === source.home;
+  const isOwn = homeOf(entry.actor) === source.home && !entry.imported;
   const path = pathOfArtifact(entry.target.artifact);
   const holdsLines = record?.verb === 'workspace.edit' || record?.verb === 'inbox.noted';
   const isWithheld = holdsLines && (await source.isDenied(files[0] ?? path));

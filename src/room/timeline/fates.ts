@@ -4,6 +4,7 @@ import { pathOfArtifact } from '../../ledger/files/patches';
 import { readHistory } from '../../ledger/files/read-history';
 import { homeOf } from '../../ledger/folds/actor';
 import { isRewound, type Frontier } from '../../ledger/folds/frontier';
+import { actorForFolds } from '../../ledger/folds/imported-actor';
 import type { Position } from '../../ledger/folds/order';
 import { readFrontier } from '../../ledger/read-frontier';
 import { readLatest } from '../../ledger/reader';
@@ -60,9 +61,10 @@ export class Fates {
     return (await readLatest(this.#store, prompt)) ?? entry;
   }
 
-  async #lost({ verb, target, actor, hash }: Entry): Promise<Mark | undefined> {
-    return verb === 'workspace.edit'
-      ? (await this.#lostIn(pathOfArtifact(target.artifact), homeOf(actor))).get(hash)
+  async #lost(entry: Entry): Promise<Mark | undefined> {
+    const home = homeOf(actorForFolds(entry));
+    return entry.verb === 'workspace.edit'
+      ? (await this.#lostIn(pathOfArtifact(entry.target.artifact), home)).get(entry.hash)
       : undefined;
   }
 }

@@ -52,6 +52,7 @@ const FAMILIES: Record<FamilyOf<Verb> | 'knowledge' | 'watch', Kind> = {
   rig: 'rig',
   strand: 'rig',
   run: 'rig',
+  ledger: 'other',
 };
 
 const EXCEPTIONS: Partial<Record<Verb, Kind>> = {

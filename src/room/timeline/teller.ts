@@ -29,7 +29,7 @@ const ERASED: Mark = {
 const UNKNOWN: Mark = { name: 'unknown', reason: 'This version of Quipu does not understand it.' };
 const IMPORTED: Mark = {
   name: 'imported',
-  reason: 'It was signed by another installation of Quipu, so it decides nothing here.',
+  reason: 'It was made in another room or installation of Quipu, so it decides nothing here.',
 };
 
 /** Makes the narrator's sentences into plain data, for the length of one command. */
@@ -55,8 +55,8 @@ export class Teller {
     const record = understand(entry);
     const { deed, quote } = await wordsOf(this.narrator, entry, record);
     const home = homeOf(actor);
-    const isImported = home !== this.source.home;
-    const origin = isImported ? ` (${home.slice(0, HOME_DIGITS)})` : '';
+    const isForeign = home !== this.source.home;
+    const origin = isForeign ? ` (${home.slice(0, HOME_DIGITS)})` : '';
     const lack = entry.patch === null ? ERASED : UNKNOWN;
     return {
       hash,
@@ -69,7 +69,7 @@ export class Teller {
       quote: tidy(quote),
       conversation: await this.#conversationOf(scopeOf(entry, record)),
       isBookkeeping: isBookkeeping(record),
-      marks: [...(record ? [] : [lack]), ...(isImported ? [IMPORTED] : [])],
+      marks: [...(record ? [] : [lack]), ...(isForeign || entry.imported ? [IMPORTED] : [])],
     };
   }
 
