@@ -1,7 +1,9 @@
 import * as vscode from 'vscode';
 import { exportConversation, renameConversation, setArchived } from './history/manage';
 import type { Panels } from './panel/panels';
+import type { PanelServices } from './panel/services';
 import { register } from './register-command';
+import { rewindActions } from './rewind/actions';
 import type { Address } from './rooms/address';
 import { locate, type Located } from './rooms/conversations';
 import type { Rooms } from './rooms/rooms';
@@ -12,7 +14,11 @@ type Action = (located: Located) => unknown;
 type Origin = TreeNode | vscode.Uri | undefined;
 
 /** The commands that act on one conversation. */
-export function registerConversationCommands(rooms: Rooms, panels: Panels): vscode.Disposable {
+export function registerConversationCommands(
+  rooms: Rooms,
+  panels: Panels,
+  services: PanelServices,
+): vscode.Disposable {
   const actions: Record<string, Action> = {
     stop: (located) => halt('stop', located),
     closeAgent: (located) => halt('closeAgent', located),
@@ -23,6 +29,7 @@ export function registerConversationCommands(rooms: Rooms, panels: Panels): vsco
     archiveConversation: (located) => setArchived(located, true),
     unarchiveConversation: (located) => setArchived(located, false),
     exportConversation,
+    ...rewindActions(panels, services),
   };
   const sideActions: Record<string, Action> = {
     ...actions,

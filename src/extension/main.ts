@@ -23,6 +23,7 @@ import { notifyOfRuleProblems } from './permissions/problem-notifier';
 import { registerPersonas } from './personas/manage';
 import { showPullRequests } from './pull-requests/show-pull-requests';
 import { register } from './register-command';
+import { Previews } from './review/previews';
 import { registerReview } from './review/register';
 import { registerRig } from './rig/register';
 import { registerRigFiles } from './rig-files/register';
@@ -50,6 +51,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const services: PanelServices = {
     extension: context,
     drafts: new Drafts(context.workspaceState, context.storageUri ?? context.globalStorageUri),
+    previews: new Previews(context),
     log,
   };
   const panels = new Panels(rooms, services);
@@ -72,7 +74,7 @@ export function activate(context: vscode.ExtensionContext): void {
     notifyOfRuleProblems(rooms),
     registerConflicts(rooms, panels, context),
     registerCommands(rooms, panels, log),
-    registerConversationCommands(rooms, panels),
+    registerConversationCommands(rooms, panels, services),
     registerTeam({ extension: context, rooms, panels, terminals, tree }),
     forms,
     registerAgentEditor(rooms, terminals, forms),
@@ -82,7 +84,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerTyping(rooms, context.workspaceState, log),
     registerInspect({ rooms, panels, terminals, tree }),
     registerWhy({ rooms, panels, extension: context }),
-    registerReview(context, rooms, log),
+    registerReview(rooms, services),
     registerRig({ rooms, panels, state: context.workspaceState, log }),
     registerWriting(rooms, panels, services),
   );

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Panels } from './panel/panels';
+import { rewindTraitsOf } from './rewind/applies';
 import type { Address } from './rooms/address';
 import { locate } from './rooms/conversations';
 import type { Rooms } from './rooms/rooms';
@@ -17,7 +18,7 @@ export function followMenuContext(
 
   function traitsAt(address: Address | undefined): string {
     const located = locate(rooms, address);
-    return located ? traitsOf(located.conversation) : '';
+    return located ? `${traitsOf(located.conversation)} ${rewindTraitsOf(located)}` : '';
   }
 
   function update(): void {

@@ -45,8 +45,13 @@ export async function chooseRoom(rooms: Rooms): Promise<FolderRoom | undefined> 
   return picked?.room;
 }
 
+type NamedPartner = Partner & { name: string };
+
 /** One of the room's agents, or a type. A type that has an agent of its name is not listed twice. */
-export async function choosePartner(room: FolderRoom): Promise<Partner | undefined> {
+export async function choosePartner(
+  room: FolderRoom,
+  { placeHolder = 'Which agent do you want to talk to?', except = '' } = {},
+): Promise<NamedPartner | undefined> {
   const { agentTypes } = await import('../room/settings');
   const defaultType = room.settings.setting('quipu.defaultAgentType');
   const describe = (type: string): string => (type === defaultType ? `${type} (default)` : type);
@@ -55,22 +60,26 @@ export async function choosePartner(room: FolderRoom): Promise<Partner | undefin
     ({ type, title }) => !agents.some((agent) => agent.type === type && agent.name === title),
   );
   const kind = vscode.QuickPickItemKind.Separator;
-  const picked = await vscode.window.showQuickPick<vscode.QuickPickItem & { partner?: Partner }>(
+  const picked = await vscode.window.showQuickPick<
+    vscode.QuickPickItem & { partner?: NamedPartner }
+  >(
     [
       { label: 'in this folder', kind },
-      ...agents.map(({ id, name, type }) => ({
-        label: pickText(name),
-        description: describe(type),
-        partner: { agent: id },
-      })),
+      ...agents
+        .filter(({ id }) => id !== except)
+        .map(({ id, name, type }) => ({
+          label: pickText(name),
+          description: describe(type),
+          partner: { agent: id, name },
+        })),
       { label: 'by type', kind },
       ...types.map(({ type, title }) => ({
         label: title,
         description: describe(type),
-        partner: { agentType: type },
+        partner: { agentType: type, name: title },
       })),
     ],
-    { placeHolder: 'Which agent do you want to talk to?', matchOnDescription: true },
+    { placeHolder, matchOnDescription: true },
   );
   return picked?.partner;
 }

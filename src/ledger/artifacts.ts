@@ -8,6 +8,11 @@ export function partOf(
   return n === undefined ? artifact : `${artifact}/${n}`;
 }
 
+/** A row has such an id if it opens a turn of its own conversation, and is not just inherited. */
+export function isTurn(id: string): boolean {
+  return /^turn:[^/]+$/.test(id);
+}
+
 export function turnOfCall(call: string): string {
   return call.replace(/^call(.*)\/\d+$/, 'turn$1');
 }

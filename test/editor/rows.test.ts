@@ -66,7 +66,7 @@ test('a path opens at its line, and a missing one says so', async () => {
   );
   await panel.idle();
   await panel.reply('localhost');
-  expect(await panel.replies.getByRole('button').allInnerTexts()).toEqual([
+  expect(await panel.replies.locator('.markdown').getByRole('button').allInnerTexts()).toEqual([
     'src/bill.js:2',
     'bill.js:3:4',
     'these',

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Screen } from '../../webview/protocol';
 import { conflictsOf, MOST_CARDS } from '../conflicts/open-conflict';
+import { canRewind } from '../rewind/applies';
 import { findConversation, type Address } from '../rooms/address';
 import { latestConversation } from '../rooms/conversations';
 import type { FolderRoom } from '../rooms/folder-room';
@@ -77,6 +78,7 @@ function subjectIn(room: FolderRoom, scope: string | undefined): Subject | undef
               ]),
             ),
             isRemoved: view.formerAgents.includes(found.agent),
+            canRewind: canRewind(view, found.agent),
             heldMessages: found.agent.mail.held,
             conversation: found.conversation,
             approvals: view.approvals.filter((approval) => approval.scope === scope),

@@ -2,15 +2,14 @@ import * as vscode from 'vscode';
 import { counted } from '../../common/counted';
 import type { Direction } from '../../ledger/files/reversal';
 import type { Part } from '../../room/review/commands';
-import type { Preview, StopView } from '../../room/review/views';
+import type { Preview } from '../../room/review/views';
 import { confirm } from '../confirm';
 import { inertText } from '../notification-text';
 import { showError } from '../show-error';
+import { describeDelays, describeStops } from './outcomes';
 import type { Previews } from './previews';
 import type { Review } from './review';
 import { describeExtent } from './wording';
-
-const MOST_STOPS_LISTED = 8;
 
 const WORDS = {
   undo: { verb: 'Undo', past: 'Undid', opposite: 'redo', none: 'What you have kept stays.' },
@@ -42,8 +41,7 @@ export async function reverse(
     return;
   }
   const done = await client.run({ type: 'reverseChanges', ...request, token: preview.token });
-  const delays = done.delays.map(({ path, reason }) => `${path} is not written yet. ${reason}`);
-  const message = inertText([`${past} ${extent}.`, ...delays].join(' '));
+  const message = inertText([`${past} ${extent}.`, ...describeDelays(done.delays)].join(' '));
   vscode.window
     .showInformationMessage(message, WORDS[opposite].verb)
     .then((choice) => choice && reverse(previews, review, opposite, done.parts))
@@ -61,17 +59,9 @@ async function passStops(direction: Direction, { files, stops }: Preview): Promi
   }
   const headline = `${counted(stops.length, 'change')} cannot be ${direction}ne.`;
   if (files.length > 0) {
-    return confirm(headline, `${verb} the Rest...`, ...listOf(stops));
+    return confirm(headline, `${verb} the Rest...`, ...describeStops(stops));
   }
-  const detail = listOf(stops).map(inertText).join('\n\n');
+  const detail = describeStops(stops).map(inertText).join('\n\n');
   await vscode.window.showWarningMessage(headline, { modal: true, detail });
   return false;
-}
-
-function listOf(stops: StopView[]): string[] {
-  const listed = stops
-    .slice(0, MOST_STOPS_LISTED)
-    .map(({ path, line, reason }) => `${path}, line ${line}: ${reason}`);
-  const more = stops.length - listed.length;
-  return more > 0 ? [...listed, `And ${more} more.`] : listed;
 }

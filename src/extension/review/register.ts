@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Log } from '../../common/log';
+import type { PanelServices } from '../panel/services';
 import { register } from '../register-command';
 import type { LocatedAgent } from '../rooms/agents';
 import type { Rooms } from '../rooms/rooms';
@@ -9,7 +9,6 @@ import { chooseReview } from './choose';
 import { Desk } from './desk';
 import { diffIn, openDiff, serveDiffs } from './diffs';
 import { HunkBars } from './hunk-bars';
-import { Previews } from './previews';
 import type { ReviewAddress } from './review';
 import { partsOf, type Target } from './target';
 import { followActiveDiff } from './title-context';
@@ -18,14 +17,9 @@ import type { Action } from './wording';
 /** An address with the file to open, a row of the agent list, or nothing from the palette. */
 type Origin = (ReviewAddress & { path?: string }) | LocatedAgent | undefined;
 
-export function registerReview(
-  extension: vscode.ExtensionContext,
-  rooms: Rooms,
-  log: Log,
-): vscode.Disposable {
+export function registerReview(rooms: Rooms, { previews, log }: PanelServices): vscode.Disposable {
   const desk = new Desk(rooms, log);
   const bars = new HunkBars(desk);
-  const previews = new Previews(extension);
 
   async function reviewChanges(origin: Origin): Promise<void> {
     const address: Exclude<Origin, LocatedAgent> =

@@ -14,7 +14,7 @@ type Facts = Pick<
 /** Decides what a screen reader is told of one conversation: each thing once, and no history. */
 export class Announcements {
   readonly #toldRequests = new Set<string>();
-  /** Endings up to here have been told, or were there when the conversation opened. */
+  /** Endings and rewinds up to here have been told, or were there when the conversation opened. */
   #toldUpTo: Position | undefined;
 
   next(facts: Facts, rows: Row[]): string[] {
@@ -35,8 +35,10 @@ export class Announcements {
     for (const row of rows.slice(start + 1)) {
       if (row.kind === 'reply') {
         reply = row.text;
-      } else if (row.kind === 'ending') {
-        sentences.push(endingSentence(agentName, row, reply));
+      } else if (row.kind === 'ending' || row.kind === 'rewind') {
+        if (!row.isRewound) {
+          sentences.push(row.kind === 'rewind' ? row.text : endingSentence(agentName, row, reply));
+        }
         reply = '';
         this.#toldUpTo = row.position;
       }

@@ -27,6 +27,8 @@ export interface Item extends Address {
   isLatest?: boolean;
   /** It ends a turn in which the agent is known to have written nothing. */
   isWordless?: boolean;
+  /** It says "Rewound" in words, as the start of a rewound part or of a turn in one. */
+  isLabelled?: boolean;
 }
 
 const LINE_PX = 20;
@@ -47,6 +49,10 @@ export function keyOf({ id, part }: Pick<Address, 'id' | 'part'>): string {
 }
 
 export function isHidden(row: Row): boolean {
+  if (row.kind === 'draft' && row.isRewound && !row.isDelivered) {
+    // A rewind leaves such a note for each edit that it turns. Nobody got it, and its row says as much.
+    return row.outcome === 'undone' || row.outcome === 'stands';
+  }
   return row.kind === 'message' && (row.isQueued || row.isDropped);
 }
 
@@ -67,11 +73,15 @@ export class Items {
       if (isHidden(row) || !reaches(transcript, row.position)) {
         continue;
       }
+      const start = items.length;
       const opening = row.kind === 'ending' ? row.attribution?.opening.position : undefined;
       if (opening && reaches(transcript, opening) && compare(lastReply, opening) < 0) {
         items.push({ ...itemOf(row), isWordless: true });
       } else {
         items.push(...this.#itemsOf(row));
+      }
+      if (row.isRewound) {
+        labelRewound(items, start);
       }
     }
     const index = items.findLastIndex(({ row }) => row?.kind !== 'shell' && row?.kind !== 'draft');
@@ -104,6 +114,13 @@ export class Items {
       this.#ofRow.set(row, items);
     }
     return items;
+  }
+}
+
+function labelRewound(items: Item[], index: number): void {
+  const item = items[index];
+  if (item && (item.row?.kind === 'message' || !items[index - 1]?.row?.isRewound)) {
+    items[index] = { ...item, isLabelled: true };
   }
 }
 

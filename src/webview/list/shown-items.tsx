@@ -1,8 +1,9 @@
-import { memo, useLayoutEffect, type ReactNode } from 'react';
+import { memo, useLayoutEffect, type HTMLAttributes, type ReactNode } from 'react';
 import type { Row } from '../../ledger/folds/rows';
 import type { AgentState } from '../../room/views';
 import { AgentStatus } from '../components/agent-status';
 import type { ConversationScreen } from '../protocol';
+import { ReplyActions } from '../rows/row-actions';
 import { RowView } from '../rows/row-view';
 import { useStore } from '../state/store';
 import type { Item } from './items';
@@ -21,7 +22,8 @@ export const ShownItems = memo(function ShownItems({ screen, viewport }: Props):
   useLayoutEffect(() => viewport.settle());
 
   const render = (item: Item): ReactNode => (
-    <div key={item.key} className="item" data-item={item.key} tabIndex={-1}>
+    <div key={item.key} data-item={item.key} tabIndex={-1} {...looksOf(item)}>
+      {item.reply && item.part === 0 && !item.row?.isRewound && <ReplyActions id={item.id} />}
       {contentOf(item, screen)}
     </div>
   );
@@ -35,6 +37,14 @@ export const ShownItems = memo(function ShownItems({ screen, viewport }: Props):
     ),
   );
 });
+
+function looksOf({ row, isLabelled }: Item): HTMLAttributes<HTMLElement> {
+  if (!row?.isRewound) {
+    return { className: 'item' };
+  }
+  const className = isLabelled ? 'item rewound labelled' : 'item rewound';
+  return { className, role: 'group', 'aria-label': 'Rewound' };
+}
 
 function contentOf(item: Item, screen: ConversationScreen): ReactNode {
   const { row, reply, isLatest = false, isWordless = false } = item;

@@ -5,6 +5,7 @@ import type { Approval, QuestionRow } from '../../ledger/folds/rows';
 import type { ConflictView, ConversationView, TranscriptChange } from '../../room/views';
 import { fileRequestSchema, type FileAnswers, type FileRequest } from './files';
 import { readingRequestSchema, type ReadingAnswers, type ReadingRequest } from './reading';
+import { rewindRequestSchema, type RewindAnswers, type RewindRequest } from './rewind';
 import { roomRequestSchema, type RoomAnswers, type RoomRequest } from './room';
 import {
   writingRequestSchema,
@@ -19,6 +20,7 @@ const requestSchema = z.discriminatedUnion('type', [
   readingRequestSchema,
   writingRequestSchema,
   fileRequestSchema,
+  rewindRequestSchema,
 ]);
 
 const shortcutSchema = z.enum([
@@ -43,7 +45,8 @@ export const panelMessageSchema = z.discriminatedUnion('type', [
 ]);
 
 export type PanelMessage = z.infer<typeof panelMessageSchema>;
-export type ConversationRequest = RoomRequest | ReadingRequest | WritingRequest | FileRequest;
+export type ConversationRequest =
+  RoomRequest | ReadingRequest | WritingRequest | FileRequest | RewindRequest;
 /** A request as the host gets it: of a room's command, only the type and scope are checked yet. */
 export type UncheckedRequest = z.infer<typeof requestSchema>;
 /** A button that stands for one of the editor's commands. */
@@ -51,7 +54,8 @@ export type Shortcut = z.infer<typeof shortcutSchema>;
 export type Answer<Type extends ConversationRequest['type']> = (RoomAnswers &
   ReadingAnswers &
   WritingAnswers &
-  FileAnswers)[Type];
+  FileAnswers &
+  RewindAnswers)[Type];
 
 export type HostMessage =
   /** Heads the parcel that goes out while the page loads, and again once it is ready. */
@@ -91,6 +95,7 @@ export interface ConversationScreen {
   /** Those of all the room's agents, by their ids. */
   agentNames: Record<string, string>;
   isRemoved: boolean;
+  canRewind: boolean;
   /** How many messages for the agent the loop guard holds. */
   heldMessages: number;
   conversation: ConversationView;

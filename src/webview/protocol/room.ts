@@ -22,6 +22,7 @@ export const roomRequestSchema = z.looseObject({
     'archive',
     'continueDelivery',
     'restoreAgent',
+    'removeCheckpoint',
     'earlierRows',
     'readImage',
     'search',

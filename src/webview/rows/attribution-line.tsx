@@ -6,6 +6,7 @@ import { ask } from '../state/host';
 import { attempt, focusStore } from '../state/panel';
 import { describeAnswers, describeOpening, describeTime } from './attribution-words';
 import { CopyButton } from './copy-button';
+import { TurnActions } from './row-actions';
 
 interface Props {
   row: EndingRow;
@@ -63,6 +64,7 @@ export function AttributionLine({ row, attribution, scope, isWordless }: Props):
           </span>
         ))}
       </p>
+      <TurnActions row={row} />
       {!isWordless && <CopyButton label="Copy reply" getText={replyText} />}
     </div>
   );

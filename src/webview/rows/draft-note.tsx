@@ -16,7 +16,7 @@ const ICONS: Record<DraftRow['outcome'], string> = {
 
 /** What has become of the agent's lines. Only an override is news to the owner, so it starts open. */
 export function DraftNote({ row }: { row: DraftRow }): ReactNode {
-  const { id, outcome, path, line, isDelivered } = row;
+  const { id, outcome, path, line } = row;
   const [isOpen, toggle] = useDisclosure(id, outcome === 'overridden');
   const { isUnclipped = false } = useRowChoice(id);
   const title = `${headlineOf(row)} ${path}:${line}`;
@@ -47,12 +47,16 @@ export function DraftNote({ row }: { row: DraftRow }): ReactNode {
               onUnclip={() => openRow(id)}
             />
           ))}
-          <p className="small muted">
-            The draft is kept in the ledger.{' '}
-            {isDelivered ? 'The agent has been told.' : 'The agent is told with its next prompt.'}
-          </p>
+          <p className="small muted">The draft is kept in the ledger. {describeDelivery(row)}</p>
         </div>
       )}
     </div>
   );
+}
+
+function describeDelivery({ isRewound, isDelivered }: DraftRow): string {
+  if (isRewound) {
+    return 'The agent knows nothing of it.';
+  }
+  return isDelivered ? 'The agent has been told.' : 'The agent is told with its next prompt.';
 }

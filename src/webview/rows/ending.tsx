@@ -4,6 +4,8 @@ import type { EndingRow } from '../../ledger/folds/rows';
 import { Button, Icon } from '../components/controls';
 import { request } from '../state/panel';
 import { AttributionLine } from './attribution-line';
+import { Checkpoints } from './checkpoints';
+import { TurnActions } from './row-actions';
 
 interface Props {
   row: EndingRow;
@@ -41,6 +43,7 @@ export function Ending(props: Props): ReactNode {
           isWordless={isWordless}
         />
       )}
+      {row.checkpoints && <Checkpoints names={row.checkpoints} scope={scope} />}
     </>
   );
 }
@@ -62,12 +65,13 @@ function Outcome({ row, scope, mayRetry }: Props): ReactNode {
         {outcome === 'failed' && mayRetry && (
           <Button onClick={() => request({ type: 'retry', scope })}>Retry</Button>
         )}
-        {row.isUnsent && (
+        {row.isUnsent && !row.isRewound && (
           <Button onClick={() => request({ type: 'sendAgain', scope, turn: row.turn })}>
             Send Again
           </Button>
         )}
       </div>
+      {!row.attribution && <TurnActions row={row} />}
     </div>
   );
 }

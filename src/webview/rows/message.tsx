@@ -1,15 +1,42 @@
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import type { MessageRow, TextRow } from '../../ledger/folds/rows';
 import { Icon } from '../components/controls';
+import { changeEdit, useEdit } from '../state/edits';
 import { Attachments } from './attachments';
+import { MessageEditor } from './message-editor';
+import { MessageActions } from './row-actions';
 
 const RELAYED = 'Relayed by the agent';
 
-export function Message({ row, folder }: { row: MessageRow; folder: string }): ReactNode {
-  const { id, text, from, attachments, isQueued, isDropped } = row;
-  if (isDropped) {
+interface Props {
+  row: MessageRow;
+  folder: string;
+}
+
+export function Message({ row, folder }: Props): ReactNode {
+  const edit = useEdit(row.id);
+  const [hasOpenedEdit, setHasOpenedEdit] = useState(false);
+
+  function openEdit(): void {
+    setHasOpenedEdit(true);
+    changeEdit(row.id, { text: row.text });
+  }
+
+  if (row.isDropped) {
     return null;
   }
+  return edit ? (
+    <MessageEditor row={row} edit={edit} folder={folder} takesFocus={hasOpenedEdit} />
+  ) : (
+    <div className="sent">
+      <Bubble row={row} folder={folder} />
+      <MessageActions row={row} onEdit={openEdit} />
+    </div>
+  );
+}
+
+function Bubble({ row, folder }: Props): ReactNode {
+  const { id, text, from, attachments, isQueued } = row;
   const classes = ['message', isQueued && 'queued', from && 'from-another'];
   return (
     <article

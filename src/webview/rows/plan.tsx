@@ -1,5 +1,5 @@
 import { useSyncExternalStore, type ReactNode } from 'react';
-import type { PlanRow } from '../../ledger/folds/rows';
+import type { PlanRow, Row } from '../../ledger/folds/rows';
 import type { PlanStep } from '../../ledger/verbs';
 import { Card } from '../components/card';
 import { Icon } from '../components/controls';
@@ -12,11 +12,11 @@ const STEP_LOOKS: Record<PlanStep['status'], { mark: string; label: string }> = 
   completed: { mark: '✓', label: 'Done' },
 };
 
-/** The conversation has one live checklist. Those of earlier turns fold away. */
+/** The conversation has one live checklist. Those of earlier or rewound turns fold away. */
 export function Plan({ row }: { row: PlanRow }): ReactNode {
   const isLive = useSyncExternalStore(
     transcriptStore.subscribe,
-    () => transcriptStore.get()?.rows.findLast(({ kind }) => kind === 'plan')?.id === row.id,
+    () => transcriptStore.get()?.rows.findLast(isLivePlan)?.id === row.id,
   );
   return isLive ? (
     <Card icon="checklist" title="Plan">
@@ -38,6 +38,10 @@ export function Plan({ row }: { row: PlanRow }): ReactNode {
       </Disclosure>
     </div>
   );
+}
+
+function isLivePlan({ kind, isRewound }: Row): boolean {
+  return kind === 'plan' && !isRewound;
 }
 
 function Steps({ steps }: { steps: PlanStep[] }): ReactNode {

@@ -1,4 +1,5 @@
 import '../styles/rows.css';
+import '../styles/rewind.css';
 import { memo, type ReactNode } from 'react';
 import type { Row } from '../../ledger/folds/rows';
 import { Icon } from '../components/controls';
@@ -10,6 +11,7 @@ import { PermissionPrompt } from './permission-prompt';
 import { Plan } from './plan';
 import { QuestionForm } from './question/question-form';
 import { SettledQuestion } from './question/settled-question';
+import { RewindNote } from './rewind-note';
 import { ShellCard } from './shell-card';
 import { Thought } from './thought';
 import { ToolCard } from './tool-card';
@@ -52,8 +54,9 @@ export const RowView = memo(function RowView(props: Props): ReactNode {
       ) : (
         <ToolCard row={row} folder={folder} />
       );
-    case 'notice':
     case 'rewind':
+      return <RewindNote row={row} />;
+    case 'notice':
       return (
         <div className="line muted" role="note">
           <Icon name="info" />

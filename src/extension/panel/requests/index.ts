@@ -4,13 +4,14 @@ import { commandFromPanel } from './command';
 import { fileHandlers } from './files';
 import type { RequestContext } from './handler';
 import { readingHandlers } from './reading';
+import { rewindHandlers } from './rewind';
 import { signIn } from './sign-in';
 import { writingHandlers } from './writing';
 
 type Handler = (request: UncheckedRequest, context: RequestContext) => Promise<unknown>;
 
 const EDITOR_HANDLERS = new Map(
-  Object.entries({ ...readingHandlers, ...writingHandlers, ...fileHandlers }),
+  Object.entries({ ...readingHandlers, ...writingHandlers, ...fileHandlers, ...rewindHandlers }),
 );
 
 /** Carries out what a panel asks of the editor or of its room. */
