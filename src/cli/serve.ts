@@ -16,7 +16,8 @@ export const serve: Command = {
   details:
     'Editor windows and "quipu ask" work as its clients. Agents start with the environment and the\n' +
     'settings of this command, so give it the editor’s settings.json with --settings. If the room\n' +
-    'is held already, it waits to take over. An enabled rig runs, with a line on stdout for each run.',
+    'is held already, it waits to take over. Watches go on, and an enabled rig runs, with a line on\n' +
+    'stdout for each run.',
   options: {},
 
   async run(invocation) {

@@ -1,20 +1,15 @@
-import { finished } from 'node:stream/promises';
-import path from 'node:path';
 import type { AgentSite } from '../../agents/contract';
-import { spawnTree, type Exit } from '../../agents/process/tree';
-import { within } from '../../agents/step';
+import type { Exit } from '../../agents/process/tree';
 import { gapOf } from '../../common/abridged';
-import { deferred } from '../../common/deferred';
 import { messageOf } from '../../common/errors';
 import type { Patch } from '../../ledger/verbs';
+import { runProgram, type Program } from './run-program';
 
 export type ShellEnd = Patch<'shell.ended'>;
 
 /** Of a flood, only the start is streamed. Its end follows when the command is over. */
 const HEAD_LENGTH = 256 * 1024;
 const TAIL_LENGTH = 16 * 1024;
-/** For output that is still in a pipe, or held open by a process that escaped its tree. */
-const DRAIN_LIMIT_MS = 1000;
 
 /**
  * Runs a line in the user's login shell, with no terminal and no input. Whatever it leaves running
@@ -22,7 +17,7 @@ const DRAIN_LIMIT_MS = 1000;
  */
 export async function runShell(
   command: string,
-  { folder, env, scratch }: AgentSite,
+  site: AgentSite,
   cancel: AbortSignal,
   onOutput: (text: string) => void,
 ): Promise<ShellEnd> {
@@ -35,19 +30,12 @@ export async function runShell(
     printed += text.length;
   }
 
-  const cancelled = deferred<undefined>();
-  cancel.addEventListener('abort', () => cancelled.resolve(undefined), { once: true });
   try {
-    const notes = path.join(scratch, 'processes');
-    const tree = await spawnTree({ ...invocation(command, env), cwd: folder, env, notes });
-    tree.stdin.end();
-    const streams = [tree.stdout, tree.stderr].map((stream) =>
-      finished(stream.setEncoding('utf8').on('data', print)),
-    );
-    const drained = Promise.allSettled(streams);
-    const exit = await Promise.race([tree.exited, cancelled.promise]);
-    await tree.end();
-    await within(DRAIN_LIMIT_MS, drained);
+    const exit = await runProgram(invocation(command, site.env), site, cancel, async (chunks) => {
+      for await (const text of chunks) {
+        print(text);
+      }
+    });
     const lost = printed - HEAD_LENGTH - TAIL_LENGTH;
     onOutput(lost > 0 ? gapOf(lost) + tail : tail);
     return exit ? endOf(exit) : { outcome: cancel.reason as ShellEnd['outcome'] };
@@ -56,7 +44,7 @@ export async function runShell(
   }
 }
 
-function invocation(line: string, env: NodeJS.ProcessEnv): { command: string; args: string[] } {
+function invocation(line: string, env: NodeJS.ProcessEnv): Program {
   return process.platform === 'win32'
     ? { command: 'powershell.exe', args: ['-NoLogo', '-NonInteractive', '-Command', line] }
     : { command: env.SHELL || '/bin/sh', args: ['-l', '-c', line] };

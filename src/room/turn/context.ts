@@ -1,4 +1,5 @@
 import type { Attachment } from '../../ledger/attachment';
+import type { Watch } from '../../ledger/folds/watch';
 import type { Author, Draft, Receipt, Statement } from '../../ledger/ledger';
 import type { Hash } from '../../ledger/record';
 import type { Patch, Place } from '../../ledger/verbs';
@@ -15,9 +16,15 @@ export interface TurnRequest {
   cause: Hash;
   /** Absent for a person's message. */
   after?:
-    NonNullable<Patch<'turn.prompted'>['again']>['after'] | 'mail' | 'registration' | 'strand';
+    | NonNullable<Patch<'turn.prompted'>['again']>['after']
+    | 'mail'
+    | 'registration'
+    | 'strand'
+    | 'watch';
   /** The messages from other agents that it delivers. */
   letters?: Letter[];
+  /** The watches whose waiting fires it delivers. */
+  watches?: Watch[];
   /** How many turns in a row agents have caused, with this one. */
   hops?: number;
 }

@@ -1,7 +1,9 @@
+import type { Watch } from '../../ledger/folds/watch';
 import type { Hash } from '../../ledger/record';
 import type { Patch } from '../../ledger/verbs';
 import { newTurnId } from '../ids';
 import { causesOf, hopsAfter, spellOut, type Letter } from '../team/post';
+import { firesOf, reportsOf, spellOutFires } from '../watches/report';
 import type { TurnRequest } from './context';
 
 const MAIL_INTRODUCTION =
@@ -15,6 +17,15 @@ export function mailRequest(letters: Letter[]): TurnRequest | undefined {
   return cause === undefined
     ? undefined
     : { id: newTurnId(), text, cause, after: 'mail', letters, hops: hopsAfter(letters) };
+}
+
+/** The one turn that delivers the waiting fires of all these. Undefined for none. */
+export function fireRequest(watches: Watch[]): TurnRequest | undefined {
+  const [cause] = firesOf(watches);
+  const hops = Math.max(...watches.map((watch) => watch.hops + 1));
+  return cause === undefined
+    ? undefined
+    : { id: newTurnId(), text: spellOutFires(watches), cause, after: 'watch', watches, hops };
 }
 
 /** A turn for an agent without a system channel. As its process's first, it has the instructions. */
@@ -34,6 +45,8 @@ export function promptPatch(request: TurnRequest): Patch<'turn.prompted'> {
       const mail = letters?.map(({ from, content }) => ({ from: from.name, content }));
       return { own: { text, mail } };
     }
+    case 'watch':
+      return { own: { text, watches: reportsOf(request.watches ?? []) } };
     case 'strand':
       return { own: { text, strand: { attachments: request.attachments ?? [] } } };
     default: {

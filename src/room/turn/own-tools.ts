@@ -42,12 +42,21 @@ export class OwnTools {
       return perform(passed.head);
     }
 
-    const id = `own:${newId()}`;
     const call: Call = { kind: 'other', name, input: JSON.stringify(use.input) };
+    return this.runGated(call, use.signal, perform);
+  }
+
+  /** Makes a call that the agent has not announced, such as the command that a tool would run. */
+  async runGated(
+    call: Call,
+    signal: AbortSignal,
+    perform: (cause: Hash) => Promise<string>,
+  ): Promise<string> {
+    const id = `own:${newId()}`;
     const record = this.calls.report(id, call);
     this.#spent.add(record);
     try {
-      const answer = await this.judge(id, call, use.signal);
+      const answer = await this.judge(id, call, signal);
       if (!answer.allow) {
         throw new Error(answer.reason);
       }

@@ -1,0 +1,23 @@
+import type { Watch, WatchEnd } from '../../ledger/folds/watch';
+import type { Author, Ledger, Statement } from '../../ledger/ledger';
+import type { Hash } from '../../ledger/record';
+import { QUIPU } from '../authors';
+
+/** Who does something to a watch, and what has led to that. */
+export interface Deed {
+  author: Author;
+  causes: Hash[];
+}
+
+export const BY_QUIPU: Deed = { author: QUIPU, causes: [] };
+
+/** Does not wait for the disk. The room reports a failed write, and the ledger tries it again. */
+export function record(ledger: Ledger, watch: Watch, statement: Statement, deed = BY_QUIPU): void {
+  const { id: artifact, scope: channel, armed } = watch;
+  const causes = [armed.hash, ...deed.causes];
+  ledger.append({ ...statement, author: deed.author, channel, artifact, causes });
+}
+
+export function recordEnd(ledger: Ledger, watch: Watch, end: WatchEnd, deed = BY_QUIPU): void {
+  record(ledger, watch, { verb: 'watch.disarmed', patch: { name: watch.name, ...end } }, deed);
+}
