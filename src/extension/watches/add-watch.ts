@@ -7,6 +7,9 @@ import { COMMAND, FIELDS, PROMPT, TITLE, TRIGGER, type Field } from './fields';
 
 /** Asks for what every watch needs, then shows it all for a last look. A refusal loses no answer. */
 export async function addWatch({ room, address: { scope }, agent }: Located): Promise<void> {
+  if (!room.view?.agents.some(({ id }) => id === agent.id)) {
+    throw new Error(`${agent.name} is not in this folder’s team, so it cannot have a watch.`);
+  }
   const order: WatchOrder = { name: '', command: '' };
   for (const field of [COMMAND, TRIGGER, PROMPT]) {
     const answer = await field.ask(order);
@@ -15,7 +18,7 @@ export async function addWatch({ room, address: { scope }, agent }: Located): Pr
     }
     Object.assign(order, answer);
   }
-  const taken = room.view?.watches.filter((watch) => watch.scope === scope) ?? [];
+  const taken = room.view.watches.filter((watch) => watch.scope === scope);
   order.name = nameFor(order.command, new Set(taken.map(({ name }) => name)));
 
   let refusal: string | undefined;
