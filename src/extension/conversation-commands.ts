@@ -8,6 +8,7 @@ import type { Address } from './rooms/address';
 import { locate, type Located } from './rooms/conversations';
 import type { Rooms } from './rooms/rooms';
 import type { TreeNode } from './tree/nodes';
+import { addWatch } from './watches/add-watch';
 
 type Action = (located: Located) => unknown;
 /** What VS Code passes from a row of the agent list, from a tab's title bar, or from the palette. */
@@ -30,6 +31,7 @@ export function registerConversationCommands(
     unarchiveConversation: (located) => setArchived(located, false),
     exportConversation,
     ...rewindActions(panels, services),
+    addWatch,
   };
   const sideActions: Record<string, Action> = {
     ...actions,

@@ -33,6 +33,7 @@ import { Terminals } from './team/terminals';
 import { AgentTree } from './tree/agent-tree';
 import { notifyOfFiles } from './typing/notices';
 import { registerTyping } from './typing/register';
+import { registerWatches } from './watches/register';
 import { registerWhy } from './why/register';
 import { registerWriting } from './writing/register';
 
@@ -83,6 +84,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerRigFiles(context),
     registerTyping(rooms, context.workspaceState, log),
     registerInspect({ rooms, panels, terminals, tree }),
+    registerWatches(rooms, panels),
     registerWhy({ rooms, panels, extension: context }),
     registerReview(rooms, services),
     registerRig({ rooms, panels, state: context.workspaceState, log }),

@@ -14,8 +14,10 @@ export function describeCall(call: Call, folder: string): string {
 export function nameCall(call: Call, folder: string): CallName {
   const list = (paths: string[]): string => paths.map((path) => shorten(path, folder)).join(', ');
   switch (call.kind) {
-    case 'shell':
-      return { tool: call.leavesSandbox ? 'Unsandboxed Bash' : 'Bash', argument: call.command };
+    case 'shell': {
+      const tool = call.leavesSandbox ? 'Unsandboxed Bash' : 'Bash';
+      return { tool: call.watch ? 'Watched Bash' : tool, argument: call.command };
+    }
     case 'read':
       return { tool: 'Read', argument: list(call.paths) };
     case 'search': {

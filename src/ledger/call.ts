@@ -22,6 +22,10 @@ export const callSchema = z.discriminatedUnion('kind', [
     leavesSandbox: z.boolean().optional(),
     /** Present when it is not run by a POSIX shell, such as `powershell`. */
     shell: z.string().optional(),
+    /** Present when Quipu itself is to keep it running, or to repeat it, as a watch. */
+    watch: z
+      .object({ lifetimeSeconds: z.number(), everySeconds: z.number().optional() })
+      .optional(),
   }),
   z.object({ kind: z.literal('read'), paths: z.array(z.string()) }),
   z.object({

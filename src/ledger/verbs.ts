@@ -8,6 +8,7 @@ import { FRONTIER_PATCHES } from './frontier-patches';
 import { inheritedRowSchema } from './inherited';
 import { questionSchema, valuesSchema } from './question';
 import { RIG_PATCHES } from './rig-patches';
+import { WATCH_PATCHES, watchReportSchema } from './watch-patches';
 
 /** Where the owner was when they gave a command. */
 export const placeSchema = z.enum(['panel', 'notification', 'terminal']);
@@ -131,6 +132,9 @@ export const PATCHES = {
   // import:<id>
   ...DATA_PATCHES,
 
+  // watch:<id>
+  ...WATCH_PATCHES,
+
   // rule:<id>
   /** An allow rule for the whole room, or for one conversation. */
   'rule.remembered': z.object({ rule: z.string(), scope: z.string().optional() }),
@@ -183,6 +187,7 @@ export const PATCHES = {
         mail: z.array(z.object({ from: z.string(), content: z.string() })).optional(),
         /** Present for the prompt of a knot, which has its strand attached. */
         strand: z.object({ attachments: z.array(attachmentSchema) }).optional(),
+        watches: z.array(watchReportSchema).optional(),
       })
       .optional(),
   }),

@@ -55,6 +55,10 @@ export const TEAM_TALK: Rule[] = [
   'broadcast-message',
   'set-status',
   'display-markdown',
+  // The command of a watch is judged by itself, as Bash.
+  'watch',
+  'unwatch',
+  'list-watches',
 ].map((name) => ({ tool: `mcp__${TOOL_SERVER}__${name}` }));
 
 function secrets(...patterns: string[]): Rule[] {

@@ -14,6 +14,7 @@ import { reviewCommandSchemas, type ReviewResults } from './review/commands';
 import { rigCommandSchemas, type RigResults } from './rig/commands';
 import { teamCommandSchemas, type TeamResults } from './team/commands';
 import { timelineCommandSchemas, type TimelineResults } from './timeline/commands';
+import { watchCommandSchemas, type WatchResults } from './watches/commands';
 import { whyCommandSchemas, type WhyResults } from './why/commands';
 
 const scope = z.string();
@@ -26,6 +27,7 @@ export const commandSchema = z.discriminatedUnion('type', [
   ...fileCommandSchemas,
   ...rigCommandSchemas,
   ...reviewCommandSchemas,
+  ...watchCommandSchemas,
   ...whyCommandSchemas,
   ...frontierCommandSchemas,
   ...timelineCommandSchemas,
@@ -135,6 +137,7 @@ interface Results
     RigResults,
     FileResults,
     ReviewResults,
+    WatchResults,
     WhyResults,
     FrontierResults,
     TimelineResults {

@@ -13,7 +13,7 @@ import { preference } from './team/preferences';
 import type { TurnRequest } from './turn/context';
 import { repeatFailedTurns } from './turn/failed-turns';
 import { Grants } from './turn/grants';
-import { mailRequest, registrationRequest } from './turn/own-prompts';
+import { fireRequest, mailRequest, registrationRequest } from './turn/own-prompts';
 import { Prompter } from './turn/prompter';
 import { recordChange, recordUnsent } from './turn/queued-messages';
 import { Turn } from './turn/turn';
@@ -197,7 +197,8 @@ export class Conversation {
       ({ scope }) => scope === this.scope,
     );
     const request =
-      this.#queue.next({ hasOpenRequest }) ?? (hasOpenRequest ? undefined : this.#mail());
+      this.#queue.next({ hasOpenRequest }) ??
+      (hasOpenRequest ? undefined : (this.#mail() ?? this.#fires()));
     this.#resetIdleTimer();
     if (!request) {
       return;
@@ -219,14 +220,21 @@ export class Conversation {
     const { state, post } = this.#parts;
     const { id } = this.agent;
     const letters = post.dueFor(id);
-    if (letters.length === 0 || !this.isRunning || currentScope(state, id)?.scope !== this.scope) {
-      return undefined;
-    }
-    if (!this.session) {
+    const isCurrent = currentScope(state, id)?.scope === this.scope;
+    return letters.length > 0 && isCurrent && this.#wake() ? mailRequest(letters) : undefined;
+  }
+
+  #fires(): TurnRequest | undefined {
+    const watches = this.#parts.watches.dueIn(this.scope);
+    return watches.length > 0 && this.#wake() ? fireRequest(watches) : undefined;
+  }
+
+  /** Whether the agent has a live process. One that dozes gets one, and then proceeds. */
+  #wake(): boolean {
+    if (this.isRunning && !this.session) {
       void this.start();
-      return undefined;
     }
-    return mailRequest(letters);
+    return this.session !== undefined;
   }
 
   #resetIdleTimer(): void {

@@ -16,6 +16,7 @@ import { makeTeamHandlers } from './team/handlers';
 import { folderOf } from './team/lookup';
 import { makeTimelineHandlers } from './timeline/handlers';
 import type { News } from './views';
+import { makeWatchHandlers } from './watches/handlers';
 import type { WholeRoom } from './whole-room';
 import { makeWhyHandlers } from './why/handlers';
 
@@ -31,6 +32,7 @@ export function makeHandlers(
     ...makeDataHandlers(room, tell),
     ...makeFileHandlers(room),
     ...makeReviewHandlers(room),
+    ...makeWatchHandlers(room),
     ...makeWhyHandlers(room),
     ...makeFrontierHandlers(room),
     ...makeTimelineHandlers(room),

@@ -13,6 +13,7 @@ import type { Shells } from './shell/shells';
 import type { Bulletin } from './team/bulletin';
 import type { Post } from './team/post';
 import type { ToolServer } from './tools/tool-server';
+import type { Watches } from './watches/watches';
 
 /** What the conversations of one room share. */
 export interface RoomParts extends FileParts {
@@ -21,6 +22,7 @@ export interface RoomParts extends FileParts {
   approvals: Approvals;
   questions: Questions;
   shells: Shells;
+  watches: Watches;
   permissions: Permissions;
   liveText: LiveText;
   post: Post;

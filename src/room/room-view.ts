@@ -5,6 +5,7 @@ import { previewOf } from '../ledger/folds/turn-rows';
 import { describeAgent } from './team/agent-view';
 import { members } from './team/lookup';
 import type { AgentView, ConversationView, QueuedMessage, RoomView } from './views';
+import { describeWatches } from './watches/views';
 import type { WholeRoom } from './whole-room';
 
 /** Lays the room's folds out for a surface, beside the state of each conversation's process. */
@@ -47,6 +48,7 @@ export function describeRoom(room: WholeRoom): RoomView {
       .map(describe),
     approvals,
     questions,
+    watches: describeWatches(room.watches.book.all),
     conflicts: room.conflicts.views,
     remembered: [...state.remembered.values()].sort(compare),
     pullRequests: [...state.pullRequests.values()].sort(byPosition).reverse(),

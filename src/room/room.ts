@@ -35,6 +35,7 @@ import { changedSince } from './timeline/changes';
 import { ToolServer } from './tools/tool-server';
 import { TranscriptFeed } from './transcript-feed';
 import type { News, RoomView, TranscriptChange } from './views';
+import { Watches } from './watches/watches';
 import type { WholeRoom } from './whole-room';
 
 export interface HoldingOptions extends RoomOptions {
@@ -57,6 +58,8 @@ export async function openRoom(options: HoldingOptions): Promise<RoomClient> {
     workplaceOf: (scope) => workplaceOf(folder, agentOf(state, scope)),
   });
   const fileParts = makeFileParts(ledger, state, permissions, site);
+  const isPassing = options.isPassing ?? false;
+  const watches = new Watches({ ledger, state, permissions, site, log, isPassing });
   try {
     const leftovers = await endLeftovers(path.join(scratch, 'processes'));
     if (leftovers > 0) {
@@ -65,6 +68,7 @@ export async function openRoom(options: HoldingOptions): Promise<RoomClient> {
     await state.load();
     await bulletin.load([...state.agents.keys()]);
     await fileParts.conflicts.load();
+    await watches.load();
     await markInterrupted(ledger, state);
     await state.caughtUp();
   } catch (error) {
@@ -79,6 +83,7 @@ export async function openRoom(options: HoldingOptions): Promise<RoomClient> {
       approvals: new Approvals(ledger, state),
       questions: new Questions(ledger),
       shells: new Shells(ledger, state, site),
+      watches,
       permissions,
       liveText: new LiveText(),
       post: new Post(ledger, state, options),
@@ -87,7 +92,7 @@ export async function openRoom(options: HoldingOptions): Promise<RoomClient> {
       site,
       settings: options,
       log,
-      isPassing: options.isPassing ?? false,
+      isPassing,
     },
     options.hostRig,
   );
@@ -124,6 +129,7 @@ class Room implements RoomClient {
       .add(parts.ledger.onDidAppend((records) => this.#onAppended(records)))
       .add(parts.ledger.onDidFail((error) => this.#onWriteFailed(error)))
       .add(parts.state.onDidChange(() => this.#publish()))
+      .add(parts.watches.book.onDidChange(() => this.#publish()))
       .add(parts.conflicts.onDidChange(() => this.#publish()))
       .add(parts.files.onTrouble((message) => this.#onFileTrouble(message)))
       .add(this.#rig.onDidChange(() => this.#publish()))
@@ -190,6 +196,7 @@ class Room implements RoomClient {
         ...this.#parts.conversations.live.map((each) => each.close('interrupted')),
         this.#rig.close(),
         this.#parts.shells.close(),
+        this.#parts.watches.close(),
         this.#parts.pullRequests.close(),
       ]);
     } finally {

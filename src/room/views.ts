@@ -12,8 +12,9 @@ import type { Usage } from '../ledger/verbs';
 import type { ImportProgress } from './data/commands';
 import type { ConflictView } from './files/views';
 import type { RigNews, RigView } from './rig/views';
+import type { WatchView } from './watches/views';
 
-export type { ConflictView, PullRequest, RememberedRule };
+export type { ConflictView, PullRequest, RememberedRule, WatchView };
 export type { AgentCommand, AgentControls, Picker } from '../agents/controls';
 export type { Obstacle, SignInMethod } from '../agents/obstacle';
 
@@ -31,6 +32,8 @@ export interface RoomView {
   approvals: Approval[];
   /** Open questions, oldest first. */
   questions: QuestionRow[];
+  /** Oldest first. */
+  watches: WatchView[];
   /** By path, then by line. */
   conflicts: ConflictView[];
   /** Oldest first. */

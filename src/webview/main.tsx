@@ -5,6 +5,7 @@ import './styles/markdown.css';
 import './styles/permissions.css';
 import './styles/cards.css';
 import './styles/files.css';
+import './styles/watches.css';
 import './styles/surface.css';
 import { App } from './app';
 import { mount } from './mount';

@@ -85,6 +85,7 @@ test('the owner mends a refused watch, arms it, and cancels it in the room’s l
   await count.click();
   const row = window.page.getByRole('option', { name: 'run every 2 minutes' });
   await row.hover();
+  expect(await row.innerText()).toContain('cat app.log · fires when the output changes');
   await window.screenshot('watch list');
   await row.getByRole('button', { name: 'Cancel Watch' }).click();
   await window.page.getByRole('option', { name: 'No watch is armed' }).waitFor();

@@ -57,8 +57,11 @@ describe('the door', () => {
       'describe-agents',
       'display-markdown',
       'list-agents',
+      'list-watches',
       'send-message',
       'set-status',
+      'unwatch',
+      'watch',
     ]);
     expect(await client.callTool({ name: 'list-agents' })).toMatchObject({
       isError: true,

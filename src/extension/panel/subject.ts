@@ -83,6 +83,7 @@ function subjectIn(room: FolderRoom, scope: string | undefined): Subject | undef
             conversation: found.conversation,
             approvals: view.approvals.filter((approval) => approval.scope === scope),
             questions: view.questions.filter((question) => question.scope === scope),
+            watches: view.watches.filter((watch) => watch.scope === scope),
             conflicts: conflicts.slice(0, MOST_CARDS),
             conflictCount: conflicts.length,
             ruleProblems: view.ruleProblems,

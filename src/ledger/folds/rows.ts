@@ -31,6 +31,8 @@ export interface MessageRow extends RowBase {
   text: string;
   /** Who speaks, if not the owner: the names of other agents, or "Startup prompt". */
   from?: string;
+  /** It tells what watches have seen. */
+  isFired?: boolean;
   /** Their texts are cut to a preview. */
   attachments: Attachment[];
   /** It waits for the turn before it to end. */

@@ -13,6 +13,8 @@ import { shellFold } from './shell';
 import { toolFold, type ToolState } from './tool';
 import { turnFold } from './turn';
 import { endingRow, openingRow, SETTLED_MESSAGE } from './turn-rows';
+import { watchFold } from './watch';
+import { watchNotices } from './watch-rows';
 
 /** A row carries this much of a tool's output. The ledger keeps all of it. */
 const OUTPUT_LIMIT = 20_000;
@@ -46,6 +48,7 @@ export function rowsOf(records: Interaction[]): Row[] {
     foldAll(sessionFold, records),
     foldAll(questionFold, records),
     foldAll(shellFold, records),
+    ...watchNotices(foldAll(watchFold, records)),
     draftRow(foldAll(noteFold, records)),
     foldAll(rewindFold, records),
     foldAll(inheritedFold, records),

@@ -4,6 +4,7 @@ import { nameOf } from './actor';
 import { positionOf } from './order';
 import type { Attribution, EndingRow, MessageRow, Row } from './rows';
 import type { TurnState } from './turn';
+import { firedMessage } from './watch-rows';
 
 const PREVIEW_LENGTH = 2000;
 
@@ -80,6 +81,9 @@ function promptRow(id: string, prompt: Interaction<'turn.prompted'>): Row | unde
     );
     return { ...SETTLED_MESSAGE, ...place, from, text: texts.join('\n\n') };
   }
+  if (own?.watches) {
+    return { ...SETTLED_MESSAGE, ...place, ...firedMessage(own.watches) };
+  }
   if (own?.strand) {
     const attachments = own.strand.attachments.map(previewOf);
     return { ...SETTLED_MESSAGE, ...place, from: 'Rig', text: own.text, attachments };
@@ -97,12 +101,13 @@ function attributionOf({ id, message, prompt, stop, end }: TurnState): Attributi
     return undefined;
   }
   const { actor, time } = message ?? prompt;
-  const mail = prompt.patch.own?.mail;
+  const { mail, watches } = prompt.patch.own ?? {};
+  const senders = mail ? sendersOf(mail) : watches && 'a watch';
   // The causes of an end are the prompt, the stop, and the last record of each call.
   const calls = end.caused_by.filter((hash) => hash !== prompt.hash && hash !== stop?.hash);
   return {
     opening: { id, position: positionOf(prompt) },
-    author: mail ? sendersOf(mail) : nameOf(actor),
+    author: senders ?? nameOf(actor),
     time,
     toolCount: calls.length,
     answers: [],

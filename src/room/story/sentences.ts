@@ -10,6 +10,7 @@ import { PLACES } from '../why/causes';
 import { isAboutFiles, sentenceAboutFiles } from './file-sentences';
 import { quote } from './layout';
 import { isAboutRig, sentenceAboutRig } from './rig-sentences';
+import { isAboutWatch, sentenceAboutWatch } from './watch-sentences';
 
 const VERDICTS = { allow: 'lets through', ask: 'must ask about', deny: 'forbids' };
 const BYPASSES = {
@@ -30,6 +31,9 @@ export function sentenceFor(record: Interaction, subject: string, folder: string
   }
   if (isAboutRig(record)) {
     return sentenceAboutRig(record, folder);
+  }
+  if (isAboutWatch(record)) {
+    return sentenceAboutWatch(record);
   }
   switch (record.verb) {
     case 'agent.identity': {
@@ -183,6 +187,9 @@ export function describePlan(steps: PlanStep[]): string {
 }
 
 function describePrompt({ again, own }: Patch<'turn.prompted'>): string {
+  if (own?.watches) {
+    return 'prompts the agent with what its watches have seen';
+  }
   if (own?.strand) {
     return `prompts the knot with\n${quote(own.text)}`;
   }

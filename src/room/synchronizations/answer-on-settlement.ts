@@ -35,7 +35,10 @@ async function takeUp(record: Answer, room: Parameters<Synchronization>[1]): Pro
   const name = describeCall(approval.call, folderOf(room, record.channel));
   const turn = { id: newTurnId(), cause: record.hash };
   if (record.verb === 'tool.approved') {
-    conversation.resume({ ...turn, text: resumePrompt(name), after: 'approval' }, approval.call);
+    const { call } = approval;
+    const isWatch = call.kind === 'shell' && call.watch !== undefined;
+    const text = resumePrompt(isWatch ? `The tool "watch", for ${name}` : name);
+    conversation.resume({ ...turn, text, after: 'approval' }, call);
   } else if (record.verb === 'tool.denied' && record.patch.reason) {
     const text = denialPrompt([{ name, reason: ownerSays(record.patch.reason) }]);
     conversation.enqueue({ ...turn, text, after: 'denial' });

@@ -1,6 +1,7 @@
 import { answerOnSettlement } from './answer-on-settlement';
 import { deliverMail } from './deliver-mail';
 import { notePullRequests } from './note-pull-requests';
+import { promptOnFire } from './prompt-on-fire';
 import { promptOnMessage } from './prompt-on-message';
 import { releaseOnMessage } from './release-on-message';
 import type { Synchronization } from './synchronization';
@@ -11,6 +12,7 @@ export const SYNCHRONIZATIONS: Synchronization[] = [
   titleOnMessage,
   answerOnSettlement,
   deliverMail,
+  promptOnFire,
   releaseOnMessage,
   notePullRequests,
 ];

@@ -1,5 +1,6 @@
 import { SHELL_TYPE } from '../../ledger/agent';
 import type { Handlers } from '../commands';
+import { launchWatches } from '../watches/offer';
 import type { WholeRoom } from '../whole-room';
 import { forkAgent, packAgent, unpackAgent } from './carry';
 import type { teamCommandSchemas } from './commands';
@@ -65,6 +66,7 @@ export function makeTeamHandlers(room: WholeRoom): Pick<Handlers, TeamCommand> {
     },
     async launch() {
       await lifecycle.launch();
+      launchWatches(room);
     },
   };
 }

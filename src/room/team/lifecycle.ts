@@ -84,10 +84,17 @@ export class Lifecycle {
     return this.start(id, { isFresh: isFresh || !restores });
   }
 
-  /** Stops the agent and its companions. */
+  /** Stops the agent and its companions, and ends the watches that would start them again. */
   async deactivate(id: string): Promise<void> {
     const party = [member(this.parts.state, id).identity, ...companionsOf(this.parts.state, id)];
-    await Promise.all(party.map((each) => this.#halt(each.id)));
+    const { state, watches } = this.parts;
+    const armed = party
+      .flatMap((each) => scopesOf(state, each.id))
+      .flatMap(({ scope }) => watches.of(scope));
+    await Promise.all([
+      watches.cancel(armed, { reason: 'deactivated' }, BY_OWNER),
+      ...party.map((each) => this.#halt(each.id)),
+    ]);
   }
 
   /** Restarts a running agent if the change needs it. Companions in its folder follow it. */

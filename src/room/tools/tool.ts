@@ -11,6 +11,8 @@ export interface Caller {
   turn: Turn;
   /** The record that lets the call through, and so the cause of all that it does. */
   cause: Hash;
+  /** Aborts when the caller no longer waits. */
+  signal: AbortSignal;
 }
 
 export interface Tool {

@@ -4,8 +4,9 @@ import type { WholeRoom } from '../whole-room';
 import { CREATING } from './creating';
 import { SHOWING } from './showing';
 import { TALKING } from './talking';
+import { WATCHING } from './watching';
 
-const TOOLS = new Map(Object.entries({ ...TALKING, ...SHOWING, ...CREATING }));
+const TOOLS = new Map(Object.entries({ ...TALKING, ...SHOWING, ...CREATING, ...WATCHING }));
 
 export interface ToolListing {
   name: string;
@@ -31,5 +32,5 @@ export async function callTool(room: WholeRoom, scope: string, use: ToolUse): Pr
   if (!turn || turn.signal.aborted) {
     throw new Error('Quipu allows calls only during a turn.');
   }
-  return turn.tools.run(use, (cause) => run({ room, agent, turn, cause }));
+  return turn.tools.run(use, (cause) => run({ room, agent, turn, cause, signal: use.signal }));
 }

@@ -22,7 +22,8 @@ export async function repeatFailedTurns(ledger: Ledger, scope: string): Promise<
   for (const turn of await latestTurns(ledger, scope)) {
     const { prompt, end, text, attachments } = turn;
     const hasFailed = end?.verb === 'turn.ended' && end.patch.outcome === 'failed';
-    if (!hasFailed || ((next?.message?.time ?? 0) > end.time && !prompt?.patch.own?.mail)) {
+    const isFromOthers = prompt?.patch.own?.mail ?? prompt?.patch.own?.watches;
+    if (!hasFailed || ((next?.message?.time ?? 0) > end.time && !isFromOthers)) {
       break;
     }
     if (!repeated.has(end.hash)) {

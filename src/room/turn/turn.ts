@@ -19,6 +19,7 @@ import { newTurnId } from '../ids';
 import type { RoomParts } from '../parts';
 import { agentFolders, folderOf } from '../team/lookup';
 import { causesOf } from '../team/post';
+import { firesOf } from '../watches/report';
 import { auditBypass, hasBypassed } from './audit';
 import { CallRecorder, type ResultEvent } from './call-recorder';
 import type { TurnRequest, TurnSetting, TurnWriter } from './context';
@@ -58,15 +59,16 @@ export class Turn implements TurnListener {
     const { scope, agent } = setting;
     const append: TurnWriter['append'] = (draft) =>
       parts.ledger.append({ ...draft, channel: scope });
-    const { id, after, cause, letters = [], hops = 0 } = request;
+    const { id, after, cause, letters = [], watches = [], hops = 0 } = request;
     const prompt = append({
       author: QUIPU,
       artifact: id,
       verb: 'turn.prompted',
       patch: promptPatch(request),
-      causes: [cause, ...causesOf(letters)],
+      causes: [cause, ...causesOf(letters), ...firesOf(watches)],
     });
     parts.post.markDelivered(letters, prompt.hash);
+    parts.watches.markDelivered(watches, prompt.hash);
     this.hops = hops;
     this.writer = { scope, turn: id, agent, prompt: prompt.hash, append };
     this.#parts = parts;

@@ -4,6 +4,7 @@ import { pathOfArtifact } from '../../ledger/files/patches';
 import { foldAll } from '../../ledger/folds/fold';
 import { compare, type Position } from '../../ledger/folds/order';
 import { toolFold } from '../../ledger/folds/tool';
+import { firedMessage } from '../../ledger/folds/watch-rows';
 import { readAll } from '../../ledger/reader';
 import { understand, type Entry, type Interaction } from '../../ledger/record';
 import type { Place } from '../../ledger/verbs';
@@ -131,6 +132,14 @@ async function promptSteps(names: Names, entry: Entry, chain: Entry[]): Promise<
   const record = understand(entry);
   const { verb, actor, channel } = entry;
   const step = { kind: 'prompt', record: recordOf(entry) } as const;
+  if (record?.verb === 'turn.prompted' && record.patch.own?.watches) {
+    const { from = '', text: quote } = firedMessage(record.patch.own.watches);
+    return [{ ...step, sentence: `${from} fired:`, quote, row: rowOf(entry, chain) }];
+  }
+  if (record?.verb === 'watch.armed') {
+    const sentence = `${names.of(actor)} had armed the watch "${record.patch.name}":`;
+    return [{ ...step, sentence, quote: record.patch.command, row: rowOf(entry, chain) }];
+  }
   if (record?.verb === 'mail.sent') {
     const sentence = `${names.of(actor)} wrote to ${names.ofAgent(record.patch.to)}:`;
     const call = chain.find(({ hash }) => entry.caused_by.includes(hash));

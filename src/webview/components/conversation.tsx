@@ -12,6 +12,7 @@ import { Composer } from './composer';
 import { Icon, IconButton } from './controls';
 import { RowList } from './row-list';
 import { HeldMessages, RemovedAgent } from './team-notes';
+import { Watches } from './watches';
 
 export function Conversation({ screen }: { screen: ConversationScreen }): ReactNode {
   const [reader] = useState(() => new Reader(screen.conversation.scope));
@@ -25,6 +26,7 @@ export function Conversation({ screen }: { screen: ConversationScreen }): ReactN
       <Cautions screen={screen} />
       <Problems trouble={screen.trouble} />
       <HeldMessages screen={screen} />
+      <Watches screen={screen} />
       {screen.isRemoved ? (
         <RemovedAgent screen={screen} />
       ) : (

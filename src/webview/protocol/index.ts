@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { Position } from '../../ledger/folds/order';
 import type { Approval, QuestionRow } from '../../ledger/folds/rows';
-import type { ConflictView, ConversationView, TranscriptChange } from '../../room/views';
+import type { ConflictView, ConversationView, TranscriptChange, WatchView } from '../../room/views';
 import { fileRequestSchema, type FileAnswers, type FileRequest } from './files';
 import { readingRequestSchema, type ReadingAnswers, type ReadingRequest } from './reading';
 import { rewindRequestSchema, type RewindAnswers, type RewindRequest } from './rewind';
@@ -102,6 +102,7 @@ export interface ConversationScreen {
   /** This conversation's open requests, oldest first. */
   approvals: Approval[];
   questions: QuestionRow[];
+  watches: WatchView[];
   /** The first of those that have a draft of this conversation's, and how many there are. */
   conflicts: ConflictView[];
   conflictCount: number;

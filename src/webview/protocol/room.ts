@@ -10,6 +10,7 @@ export const roomRequestSchema = z.looseObject({
     'dropQueued',
     'runShell',
     'discardShell',
+    'cancelWatch',
     'stop',
     'settle',
     'answer',

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Call, Diff } from '../../ledger/call';
 import { describeCall, shorten } from '../../ledger/call-name';
+import { describeWatching } from '../../ledger/folds/watch-words';
 import { ExactText } from '../components/exact-text';
 import { DiffView } from './diff-view';
 
@@ -34,6 +35,7 @@ export function CallDetails({ id, call, diffs, folder }: Props): ReactNode {
         </p>
       )}
       {call.kind === 'shell' && call.leavesSandbox && <p>Runs outside the agent’s sandbox</p>}
+      {call.kind === 'shell' && call.watch && <p>{describeWatching(call.watch)}</p>}
       {diffs.map((diff, index) => (
         <DiffView key={index} id={id} diff={diff} folder={folder} />
       ))}

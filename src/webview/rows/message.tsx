@@ -45,7 +45,7 @@ function Bubble({ row, folder }: Props): ReactNode {
     >
       {from && (
         <div className="line muted small">
-          <Icon name="mail" />
+          <Icon name={row.isFired ? 'watch' : 'mail'} />
           {from}
         </div>
       )}

@@ -15,6 +15,9 @@ const LOOKS = new Map<string, [icon: string, tool: string, ...fields: string[]]>
   ['create-agent', ['person-add', 'Create agent', 'name']],
   ['close-agent', ['close', 'Close agent', 'target']],
   ['create-worktree', ['git-branch', 'Create worktree', 'branch']],
+  ['watch', ['watch', 'Watch', 'name']],
+  ['unwatch', ['watch', 'End watch', 'name']],
+  ['list-watches', ['watch', 'List watches']],
 ]);
 
 /** The header of a call to one of Quipu's own tools. The open card has the call as it was made. */

@@ -107,6 +107,10 @@ function scriptOf(prompt, sessionId) {
   if (prompt.includes('has now approved')) {
     return JSON.parse(readFileSync(stateFile(sessionId), 'utf8'));
   }
+  if (prompt.startsWith('Watches have fired')) {
+    const reports = prompt.split('\n').slice(1);
+    return reports.flatMap((line) => (JSON.parse(line).prompt ?? 'say Seen.').split('\n'));
+  }
   return prompt.startsWith('Other agents have written') ? scriptOfMail(prompt) : prompt.split('\n');
 }
 
