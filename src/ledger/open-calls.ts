@@ -21,6 +21,11 @@ export class OpenCalls {
     }
   }
 
+  /** They are read from the store from here on. */
+  forget(artifacts: string[]): void {
+    artifacts.forEach((artifact) => this.#records.delete(artifact));
+  }
+
   /** The records of those artifacts that it knows. After this it forgets the calls that ended. */
   take(artifacts: ReadonlySet<string>): Map<string, Interaction[]> {
     const taken = new Map<string, Interaction[]>();

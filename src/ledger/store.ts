@@ -16,14 +16,24 @@ export interface Query {
   limit: number;
 }
 
+/** One entry to erase. It then reads with a null patch, and with the rest of this as `erased`. */
+export type Wipe = NonNullable<Entry['erased']> & { hash: Hash };
+
 /** Keeps entries. It neither makes nor interprets them, so it holds unknown kinds too. */
 export interface Store {
   /**
    * Resolves once all the entries would survive a power cut; on failure none of them is kept.
    * Answers with the ones that were new. Of two entries with one hash the earlier `time` stays.
    * An imported one that comes again without that mark has now been made here, and counts as new.
+   * It takes no entry's word for `erased`, and gives none that it holds as erased a patch again.
    */
   append(entries: Entry[]): Promise<StoredEntry[]>;
+  /**
+   * Resolves once nothing that the store keeps has these patches, or earlier remains of them,
+   * unless another entry needs the same. Hashes that it does not hold are passed over. Even with
+   * no wipes it drops all that it has kept besides its entries.
+   */
+  erase(wipes: Wipe[]): Promise<void>;
   /** Those of the hashes that it holds. */
   get(hashes: Hash[]): Promise<StoredEntry[]>;
   count(): Promise<number>;

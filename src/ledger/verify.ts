@@ -1,3 +1,5 @@
+import { isDeepStrictEqual } from 'node:util';
+import { erasedBy, isByAuthor, isErasure, isErasureOf, patchOfErasure } from './erasure';
 import { homeOf } from './folds/actor';
 import { hashContent, hashPatch, sortCauses } from './hash';
 import { fingerprint, hasValidSignature } from './identity';
@@ -17,9 +19,14 @@ const PAGE_SIZE = 500;
 export async function verify(store: Store): Promise<Verdict> {
   const verdict: Verdict = { records: 0, faults: await store.check() };
   for await (const page of pages(store)) {
-    const times = await timesOfCauses(store, page);
+    const named = await namedBy(store, page);
     for (const entry of page) {
-      const faults = [...ownFaults(entry), ...linkFaults(entry, times)];
+      const mayLackPatch = erasureOf(entry, named) !== undefined;
+      const faults = [
+        ...ownFaults(entry, { mayLackPatch }),
+        ...erasureFaults(entry, named),
+        ...linkFaults(entry, named),
+      ];
       verdict.faults.push(...faults.map((fault) => `Record ${entry.hash} ${fault}.`));
     }
     verdict.records += page.length;
@@ -42,9 +49,31 @@ export function* ownFaults(entry: Entry, { mayLackPatch = false } = {}): Generat
   }
 }
 
-function* linkFaults(entry: Entry, times: Map<Hash, number>): Generator<string> {
+/** The erasure on record that took the entry's patch, if one did. */
+function erasureOf(entry: Entry, named: Map<Hash, Entry>): Entry | undefined {
+  const erasure = entry.erased && named.get(entry.erased.by);
+  return erasure && isErasureOf(erasure, entry) ? erasure : undefined;
+}
+
+function* erasureFaults(entry: Entry, named: Map<Hash, Entry>): Generator<string> {
+  const erasure = erasureOf(entry, named);
+  const remains = entry.erased?.remains;
+  if (
+    erasure &&
+    remains !== undefined &&
+    !isDeepStrictEqual(remains, patchOfErasure(erasure)?.remains)
+  ) {
+    yield `has other remains than its erasure ${erasure.hash} gave it`;
+  }
+  const subject = isErasure(entry) ? named.get(erasedBy(entry)) : undefined;
+  if (subject && !subject.erased && isByAuthor(entry, subject)) {
+    yield `erases ${subject.hash}, which will be done when the room is next opened`;
+  }
+}
+
+function* linkFaults(entry: Entry, named: Map<Hash, Entry>): Generator<string> {
   for (const cause of entry.caused_by) {
-    const time = times.get(cause);
+    const time = named.get(cause)?.time;
     if (time === undefined) {
       yield `is caused by ${cause}, which is not in the ledger`;
     } else if (time >= entry.time) {
@@ -53,13 +82,14 @@ function* linkFaults(entry: Entry, times: Map<Hash, number>): Generator<string> 
   }
 }
 
-async function timesOfCauses(store: Store, page: Entry[]): Promise<Map<Hash, number>> {
-  const times = new Map(page.map((entry) => [entry.hash, entry.time]));
-  const causes = sortCauses(page.flatMap((entry) => entry.caused_by));
-  for (const { hash, time } of await store.get(causes.filter((cause) => !times.has(cause)))) {
-    times.set(hash, time);
+/** The page with its causes and erasures. */
+async function namedBy(store: Store, page: Entry[]): Promise<Map<Hash, Entry>> {
+  const named = new Map(page.map((entry) => [entry.hash, entry]));
+  const hashes = page.flatMap(({ caused_by, erased }) => caused_by.concat(erased?.by ?? []));
+  for (const entry of await store.get(sortCauses(hashes).filter((hash) => !named.has(hash)))) {
+    named.set(entry.hash, entry);
   }
-  return times;
+  return named;
 }
 
 async function* pages(store: Store): AsyncGenerator<Entry[]> {

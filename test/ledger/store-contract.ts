@@ -166,6 +166,55 @@ export function describeStore(name: string, newPlace: StorePlace): void {
       expect(await store.check()).toEqual([]);
     });
   });
+
+  describe.each([10, 10_000])(`${name}: erasing a patch of %i characters`, (size) => {
+    const patch = textOfSize(size);
+    const [first, twin] = [entry(1, { patch }), entry(2, { patch })];
+    const erased = { by: entry(9).hash, remains: { text: 'Left' } };
+    const wipe = { hash: first.hash, ...erased };
+
+    test('leaves its remains for good, and the rest of the entry as it was', async () => {
+      const open = newPlace();
+      const store = await open();
+      await store.append([first]);
+      await store.erase([wipe, { hash: entry(7).hash, by: erased.by }]);
+      const expected = [{ ...first, patch: null, erased, seq: 1 }];
+      expect(await store.get([first.hash])).toEqual(expected);
+      expect(await store.check()).toEqual([]);
+      await store.close();
+      expect(await (await open()).query({ limit: 9 })).toEqual(expected);
+    });
+
+    test('replaces earlier remains', async () => {
+      const store = await storeWith([first]);
+      await store.erase([wipe]);
+      await store.erase([{ hash: first.hash, by: entry(8).hash }]);
+      expect((await store.get([first.hash]))[0].erased).toEqual({ by: entry(8).hash });
+    });
+
+    test('is not undone by appending the entry again, even with an earlier envelope', async () => {
+      const store = await storeWith([first]);
+      await store.erase([wipe]);
+      expect(await store.append([first, { ...first, time: 0.5 }])).toEqual([]);
+      expect(await store.get([first.hash])).toMatchObject([{ patch: null, erased, time: 0.5 }]);
+    });
+
+    test('leaves whole another entry with that patch, earlier or later', async () => {
+      const store = await storeWith([first, twin]);
+      await store.erase([wipe]);
+      expect(await store.get([twin.hash])).toMatchObject([{ patch }]);
+      await store.erase([{ ...wipe, hash: twin.hash }]);
+      await store.append([entry(3, { patch })]);
+      const patches = (await store.query({ limit: 9 })).map((each) => each.patch);
+      expect(patches).toEqual([null, null, patch]);
+      expect(await store.check()).toEqual([]);
+    });
+
+    test('cannot be claimed by an entry itself', async () => {
+      const store = await storeWith([{ ...first, patch: null, erased }]);
+      expect(await store.get([first.hash])).toEqual([{ ...first, patch: null, seq: 1 }]);
+    });
+  });
 }
 
 function filter(held: Entry[], query: Query): Entry[] {

@@ -39,12 +39,19 @@ export class Checkpoints {
       return;
     }
     try {
-      this.#databaseSize = this.#write();
-      this.#journalSize = 0;
+      this.force();
     } catch (error) {
       this.#log.warn(`${messageOf(error)} The records are safe in the journal meanwhile.`);
+      this.#failedAt = this.#journalSize;
     }
-    this.#failedAt = this.#journalSize;
+  }
+
+  /** Makes a checkpoint whatever the journal holds, and throws if that fails. */
+  force(): void {
+    this.#databaseSize = this.#write();
+    this.#journalSize = 0;
+    this.#failedAt = 0;
+    clearTimeout(this.#timer);
   }
 
   #isDue(): boolean {

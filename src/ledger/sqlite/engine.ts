@@ -1,14 +1,16 @@
+import { existsSync } from 'node:fs';
 import type { SqlJsStatic } from 'sql.js';
 import type { Log } from '../../common/log';
 import type { Entry, Hash, StoredEntry } from '../record';
-import type { Query } from '../store';
+import type { Query, Wipe } from '../store';
 import { Checkpoints } from './checkpoints';
-import { keepAside } from './files';
+import { keepAside, replaceFile } from './files';
 import { layoutOf, type Layout } from './format';
 import { Journal } from './journal';
 import { Patches } from './patches';
 import type { Answer, SyncStore } from './protocol';
 import { damagedLine, inspect, recover, type Recovery } from './recovery';
+import { remove, removeStrays } from './scrub';
 import { writeSnapshots } from './snapshot';
 import type { Table } from './table';
 
@@ -45,7 +47,11 @@ export class Engine implements SyncStore {
   }
 
   append(entries: Entry[]): Answer<'append'> {
-    const packed = entries.map((entry) => this.#patches.pack(entry));
+    // Neither the journal nor a patch's file may get back what was erased.
+    const gone = new Set(this.#table.withoutPatch(entries.map(({ hash }) => hash)));
+    const packed = entries.map((entry) =>
+      this.#patches.pack(gone.has(entry.hash) ? { ...entry, patch: null } : entry),
+    );
     // The journal is written inside the transaction, so a failed write rolls the table back.
     return this.#table.transaction(() => {
       let seq = this.#table.lastSeq;
@@ -61,6 +67,12 @@ export class Engine implements SyncStore {
         return outcomes[index] === 'new' ? ++seq : undefined;
       });
     });
+  }
+
+  erase(wipes: Wipe[]): void {
+    replaceFile(this.#layout.erasing, '');
+    this.#table.transaction(() => wipes.forEach((wipe) => this.#table.erase(wipe)));
+    this.#checkpoints.force();
   }
 
   get(hashes: Hash[]): StoredEntry[] {
@@ -128,7 +140,7 @@ export class Engine implements SyncStore {
       );
     }
     const canAppend = journal.header && journal.isTerminated && !journal.torn;
-    if (!canAppend || faults.length > 0 || databaseSize === 0) {
+    if (!canAppend || faults.length > 0 || databaseSize === 0 || this.#isErasing()) {
       this.#checkpoint();
     } else if (journal.batches.length > 0) {
       this.#checkpoints.journalGrew(journal.size);
@@ -137,9 +149,22 @@ export class Engine implements SyncStore {
 
   /** The journal goes last: until then it still holds all that either copy may lack. */
   #checkpoint(): number {
+    const isErasing = this.#isErasing();
+    if (isErasing) {
+      this.#table.vacuum();
+    }
     const bytes = this.#table.export();
     writeSnapshots([this.#layout.database, this.#layout.spare], bytes, this.#log);
     this.#journal.restart(this.#table.lastSeq);
+    if (isErasing) {
+      removeStrays(this.#layout, this.#table.patchesApart());
+      remove([this.#layout.erasing]);
+    }
     return bytes.length;
+  }
+
+  /** After a crash or a full disk, whichever checkpoint comes next finishes an erasure. */
+  #isErasing(): boolean {
+    return existsSync(this.#layout.erasing);
   }
 }

@@ -88,7 +88,7 @@ export function keepAside(file: string, label: 'damaged' | 'torn', bytes: Uint8A
 }
 
 /** A new name survives a power cut only once its folder is synced. */
-function syncFolder(folder: string): void {
+export function syncFolder(folder: string): void {
   try {
     const descriptor = openSync(folder, 'r');
     try {

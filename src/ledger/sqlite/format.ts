@@ -14,6 +14,8 @@ export interface Layout {
   spare: string;
   journal: string;
   patches: string;
+  /** Empty, and there only while erased content may be left in the other files. */
+  erasing: string;
 }
 
 export function layoutOf(directory: string): Layout {
@@ -22,6 +24,7 @@ export function layoutOf(directory: string): Layout {
     spare: path.join(directory, 'spare.sqlite'),
     journal: path.join(directory, 'journal'),
     patches: path.join(directory, 'patches'),
+    erasing: path.join(directory, 'erasing'),
   };
 }
 

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { SqlJsStatic } from 'sql.js';
 import type { Layout } from './format';
@@ -39,6 +40,12 @@ export function inspect(layout: Layout): string[] {
     faults.push(
       `The last line of ${layout.journal} is damaged, so its records are left out. ` +
         'It will be set aside when the room is next opened.',
+    );
+  }
+  if (existsSync(layout.erasing)) {
+    faults.push(
+      `An erasure has yet to reach every file in ${path.dirname(layout.erasing)}. ` +
+        'It will be finished when the room is next opened.',
     );
   }
   for (const file of [layout.database, layout.spare]) {

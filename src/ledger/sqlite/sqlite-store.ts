@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Log } from '../../common/log';
 import { entrySchema, type Entry, type Hash, type StoredEntry } from '../record';
-import type { Query, Store } from '../store';
+import type { Query, Store, Wipe } from '../store';
 import { makeFolder } from './files';
 import { refuseNewerStore } from './format';
 import { acquireLease, type Lease } from './lease';
@@ -47,16 +47,20 @@ class SqliteStore implements Store {
     this.#lease = lease;
   }
 
-  async append(entries: Entry[]): Promise<StoredEntry[]> {
-    if (!this.#lease) {
-      throw new Error('The ledger was opened read-only.');
-    }
+  async append(given: Entry[]): Promise<StoredEntry[]> {
+    this.#refuseReadOnly();
+    const entries = given.map(withoutErased);
     entries.forEach(refuseMalformed);
     const seqs = await this.#call('append', entries);
     return entries.flatMap((entry, index) => {
       const seq = seqs[index];
       return seq === undefined ? [] : { ...entry, patch: entry.patch ?? null, seq };
     });
+  }
+
+  async erase(wipes: Wipe[]): Promise<void> {
+    this.#refuseReadOnly();
+    await this.#call('erase', wipes);
   }
 
   get(hashes: Hash[]): Promise<StoredEntry[]> {
@@ -93,6 +97,12 @@ class SqliteStore implements Store {
       ? Promise.reject(new Error('The ledger is closed.'))
       : this.#thread.call(method, ...args);
 
+  #refuseReadOnly(): void {
+    if (!this.#lease) {
+      throw new Error('The ledger was opened read-only.');
+    }
+  }
+
   async #close(): Promise<void> {
     try {
       if (this.#thread.isAlive) {
@@ -103,6 +113,12 @@ class SqliteStore implements Store {
       this.#lease?.release();
     }
   }
+}
+
+/** No hash covers it, so it could make a record say anything. */
+function withoutErased(entry: Entry): Entry {
+  const { erased, ...rest } = entry;
+  return erased === undefined ? entry : rest;
 }
 
 /** A NUL or half a surrogate pair would come back from a text column as something else. */

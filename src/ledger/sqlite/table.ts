@@ -1,7 +1,7 @@
 import type { SqlJsStatic, SqlValue } from 'sql.js';
 import { fingerprint } from '../identity';
 import type { Hash } from '../record';
-import type { Query } from '../store';
+import type { Query, Wipe } from '../store';
 import { Connection } from './connection';
 import type { PackedEntry } from './patches';
 import { extraColumn, signatureColumn, toEntry, type PackedStoredEntry, type Row } from './row';
@@ -59,6 +59,27 @@ export class Table {
 
   seqOf(hash: Hash): number {
     return this.#number('SELECT seq FROM entries WHERE hash = unhex(?)', [hash]);
+  }
+
+  erase({ hash, ...erased }: Wipe): void {
+    this.#sql.run(
+      `UPDATE entries SET patch = 'null', extra = json_set(coalesce(extra, '{}'), '$.erased', json(?))
+        WHERE hash = unhex(?)`,
+      [JSON.stringify(erased), hash],
+    );
+  }
+
+  /** Those of the hashes that it holds without a patch. */
+  withoutPatch(hashes: Hash[]): Hash[] {
+    return this.#sql.values(
+      `SELECT lower(hex(hash)) FROM entries WHERE hash IN (${HASHES}) AND patch = 'null'`,
+      [JSON.stringify(hashes)],
+    );
+  }
+
+  /** Builds the database afresh, so that no free page or gap in one has what a row once held. */
+  vacuum(): void {
+    this.#sql.script('VACUUM');
   }
 
   get(hashes: Hash[]): PackedStoredEntry[] {
