@@ -1,6 +1,7 @@
 import type { Hash } from '../record';
 import { hunksOf } from './hunks';
 import { Lineage } from './lineage';
+import type { PastErasure } from './lingering';
 import { overlapsBetween } from './overlap';
 import {
   hunkId,
@@ -33,7 +34,11 @@ export class FileHistory {
   /** An edit asks for its author's version several times. */
   #lastAsked: { key: string; version: Version } | undefined;
 
-  constructor(records: FileRecord[] = []) {
+  /** `erasure` is present if the file had a history before this one. */
+  constructor(
+    records: FileRecord[] = [],
+    readonly erasure?: PastErasure,
+  ) {
     records.forEach((record) => this.add(record));
   }
 

@@ -54,6 +54,10 @@ export class Files {
     return this.#troubles.on(listener);
   }
 
+  report(trouble: string): void {
+    this.#troubles.emit(trouble);
+  }
+
   /** Resolves when every later change around an agent's folder will be noticed. */
   async watch(agentFolder: string): Promise<void> {
     const trouble = await this.checkouts.watch(agentFolder);
@@ -92,6 +96,12 @@ export class Files {
     return this.#run((touched) => this.#sweep(touched, named, onlyThese));
   }
 
+  /** Drops all that it has in memory of a file whose history has been erased. */
+  forget(file: string): void {
+    this.#shelf.outdate(file);
+    this.#delays.delete(file);
+  }
+
   /** Makes `close` wait for work that has yet to hand in its tasks. */
   expect(work: Promise<unknown>): void {
     this.#expected.add(work);
@@ -126,6 +136,7 @@ export class Files {
   #run<Value>(task: (touched: Set<TrackedFile>) => Promise<Value>): Promise<Value> {
     return this.#tasks.run(async () => {
       const touched = new Set<TrackedFile>();
+      await this.#shelf.dropOutdated();
       try {
         return await task(touched);
       } finally {

@@ -1,4 +1,5 @@
 import type { AgentSite } from '../../agents/contract';
+import { holdsErased } from '../../ledger/files/lingering';
 import type { Ledger } from '../../ledger/ledger';
 import type { Permissions } from '../permissions/permissions';
 import type { RoomState } from '../room-state';
@@ -29,11 +30,18 @@ export function makeFileParts(
   const conflicts = new OpenConflicts(ledger, state, checkouts);
   const inbox = new Inbox(ledger, state, checkouts);
   // The notes are appended with the record that they are about, so that a crash cannot part them.
-  const files = new Files(ledger, checkouts, site.log, (tracked, record, before) => {
+  const files: Files = new Files(ledger, checkouts, site.log, (tracked, record, before) => {
     if (tracked.history.current !== before) {
       const open = conflicts.update(tracked.path, tracked.history, record.hash);
       notesAbout(state, tracked, { record, before, conflicts: open }).forEach((letter) =>
         inbox.post(letter, record.hash),
+      );
+    }
+    const { path, history } = tracked;
+    if (holdsErased(history, history.current.content) && !holdsErased(history, before.content)) {
+      files.report(
+        `${path} holds text that you erased, and is being worked on, so the ledger has that ` +
+          'text again. Take it out of the file, then erase it once more.',
       );
     }
   });

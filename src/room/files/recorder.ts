@@ -97,7 +97,13 @@ export class Recorder {
     missed = lackingOnDisk(tracked.history),
   ): Edit | undefined {
     const { history } = tracked;
-    tracked.ensureBaseline();
+    // After an erasure, only an agent's work is reason enough to record the erased text again.
+    if (!authorship.call && (tracked.withholds(tracked.seen) || tracked.withholds(now))) {
+      tracked.seen = now;
+      tracked.ensureCleanBaseline();
+      return undefined;
+    }
+    tracked.ensureBaseline(now);
     tracked.seen = now;
     const lacking = lackingOnDisk(history);
     if (isSameContent(content, history.current.content)) {
@@ -167,7 +173,7 @@ export class Recorder {
       const missed = missedByOutsider(tracked.history, content);
       return { content, authorship: { ...OUTSIDE, ...moves }, missed };
     }
-    tracked.ensureBaseline();
+    tracked.ensureBaseline(found.now);
     const { record, writer } = suspect;
     const missed = await missedByCall(ledger, suspect, tracked, { content, isMove });
     const authorship: Authorship = {

@@ -10,6 +10,7 @@ const MOST_BYTES = 32 * 1024 * 1024;
 export class Shelf {
   /** By real path, the least recently used first. */
   readonly #files = new Map<string, TrackedFile>();
+  readonly #outdated = new Set<string>();
 
   constructor(
     private readonly ledger: Ledger,
@@ -26,6 +27,20 @@ export class Shelf {
     this.#files.delete(file);
     this.#files.set(file, tracked);
     return tracked;
+  }
+
+  /** Its history is read again from the next task on. */
+  outdate(file: string): void {
+    this.#outdated.add(file);
+  }
+
+  /** Only between tasks, like `trim`. */
+  async dropOutdated(): Promise<void> {
+    if (this.#outdated.size > 0) {
+      await this.ledger.flush();
+      this.#outdated.forEach((file) => this.#files.delete(file));
+      this.#outdated.clear();
+    }
   }
 
   /** Only between tasks: a file that is dropped while in use would get two histories. */

@@ -1,6 +1,7 @@
 import { contentOf, isSameContent, UNKNOWN, type Content } from '../../ledger/files/content';
 import { draftEdit, type Delta } from '../../ledger/files/draft';
 import type { FileHistory } from '../../ledger/files/history';
+import { holdsErased } from '../../ledger/files/lingering';
 import type { Edit, FileRecord, FileVerb } from '../../ledger/files/parts';
 import { fileArtifact, type EditPatch } from '../../ledger/files/patches';
 import { isSameSnapshot, type Snapshot } from '../../ledger/files/snapshot';
@@ -65,19 +66,40 @@ export class TrackedFile {
     return isSame ?? false;
   }
 
-  /** Gives a file without a history its first record: what it held, if that is known. */
-  ensureBaseline(): void {
-    if (this.history.isEmpty) {
-      const content = this.seen ? contentOf(this.seen) : UNKNOWN;
-      keepBlob(this.#ledger, content, this.seen);
-      this.edit(content, { ...OUTSIDE, source: 'baseline' });
+  /** Whether to begin its history with this would bring erased text back into the ledger. */
+  withholds(snapshot: Snapshot | undefined): boolean {
+    const { history } = this;
+    const isErased = history.isEmpty && history.erasure !== undefined;
+    return isErased && snapshot !== undefined && holdsErased(history, contentOf(snapshot));
+  }
+
+  /**
+   * Gives a file without a history its first record: what it held, if that is known. Erased text
+   * that is gone from the file by `now` is not recorded again.
+   */
+  ensureBaseline(now = this.seen): void {
+    const { history, seen } = this;
+    if (history.isEmpty) {
+      const isCleaned = this.withholds(seen) && !this.withholds(now);
+      const content = seen && !isCleaned ? contentOf(seen) : UNKNOWN;
+      // Without that cause, it could be the same record as the baseline of the erased history.
+      const causes = history.erasure ? [history.erasure.hash] : [];
+      keepBlob(this.#ledger, content, seen);
+      this.edit(content, { ...OUTSIDE, source: 'baseline', causes });
+    }
+  }
+
+  /** The same, unless what was seen still holds erased text. */
+  ensureCleanBaseline(): void {
+    if (this.seen && !this.withholds(this.seen)) {
+      this.ensureBaseline();
     }
   }
 
   /** If the switch has changed the file, what was seen is kept: someone may yet write from it. */
   noteSwitch(): void {
     const now = this.seen && tryReading(this.file);
-    if (this.seen && now && !isSameSnapshot(this.seen, now)) {
+    if (this.seen && now && !isSameSnapshot(this.seen, now) && !this.withholds(this.seen)) {
       this.ensureBaseline();
       this.#isSwitched = true;
     }
