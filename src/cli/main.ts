@@ -8,6 +8,7 @@ import { UsageError, type Command } from './command';
 import { exportCommand } from './data/export';
 import { importCommand } from './data/import';
 import { ledger } from './data/ledger';
+import { erase } from './erase';
 import { commandHelp, overallHelp } from './help';
 import { Output } from './output';
 import { policy } from './policy/policy';
@@ -29,6 +30,7 @@ const COMMANDS = new Map<string, Command>(
     export: exportCommand,
     import: importCommand,
     ledger,
+    erase,
   }),
 );
 

@@ -12,6 +12,7 @@ import { registerCommands } from './commands';
 import { registerConflicts } from './conflicts/register';
 import { registerConversationCommands } from './conversation-commands';
 import { Dashboard } from './dashboard/dashboard';
+import { registerErasure } from './erasure/register';
 import { registerInspect } from './inspect/register';
 import { ChannelLog } from './log';
 import { followMenuContext } from './menu-context';
@@ -86,6 +87,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerInspect({ rooms, panels, terminals, tree }),
     registerWatches(rooms, panels),
     registerWhy({ rooms, panels, extension: context }),
+    registerErasure(rooms),
     registerReview(rooms, services),
     registerRig({ rooms, panels, state: context.workspaceState, log }),
     registerWriting(rooms, panels, services),

@@ -4,13 +4,15 @@ import { groupByArtifact } from './folds/fold';
 import type { Ledger } from './ledger';
 import { OpenCalls } from './open-calls';
 import { readAll } from './reader';
-import type { Interaction } from './record';
+import { understand, type Entry, type Interaction } from './record';
 
 export interface Follower {
   /** Whether a new record makes its artifact worth folding again. */
   follows: (record: Interaction) => boolean;
   /** Gets all the records of each artifact that changed. */
   refold: (artifacts: Map<string, Interaction[]>) => void | Promise<void>;
+  /** Reads the whole view again, in place of `refold`, after records that it follows are erased. */
+  reload?: () => Promise<void>;
   onError: (error: unknown) => void;
 }
 
@@ -36,7 +38,11 @@ export class FoldEngine implements Disposable {
       this.#openCalls.add(records);
       this.refresh(records.filter(follower.follows)).catch(follower.onError);
     };
-    this.#subscriptions = [ledger.onDidAppend(follow), ledger.onDidImport(follow)];
+    this.#subscriptions = [
+      ledger.onDidAppend(follow),
+      ledger.onDidImport(follow),
+      ledger.erasures.onDidErase((entries) => void this.#forget(entries).catch(follower.onError)),
+    ];
   }
 
   /** Folds the artifacts of these records again, and any others that are due. */
@@ -61,5 +67,12 @@ export class FoldEngine implements Disposable {
   dispose(): void {
     this.#subscriptions.forEach((subscription) => subscription.dispose());
     this.#stale.clear();
+  }
+
+  #forget(erased: Entry[]): Promise<void> {
+    const { follows, reload } = this.#follower;
+    this.#openCalls.forget(erased.map(({ target }) => target.artifact));
+    const followed = erased.flatMap((entry) => understand(entry) ?? []).filter(follows);
+    return reload && followed.length > 0 ? this.load(reload) : this.refresh(followed);
   }
 }

@@ -1,5 +1,6 @@
 import { Emitter, type Disposable } from '../common/emitter';
 import { BurstWait, mayWait } from './burst-wait';
+import { Erasures } from './erasures';
 import { hashContent, hashPatch, sortCauses } from './hash';
 import type { Identity } from './identity';
 import {
@@ -52,6 +53,7 @@ const BURST = 20;
  */
 export class Ledger {
   readonly store: Store;
+  readonly erasures: Erasures;
   readonly #identity: Identity;
   readonly #drafted = new Emitter<Drafted>();
   readonly #appended = new Emitter<Interaction[]>();
@@ -65,6 +67,7 @@ export class Ledger {
 
   constructor(store: Store, identity: Identity) {
     this.store = store;
+    this.erasures = new Erasures(store, identity.home);
     this.#identity = identity;
   }
 
@@ -106,6 +109,11 @@ export class Ledger {
       caused_by: sortCauses(draft.causes),
     };
     const hash = hashContent(content);
+    const erasure = this.erasures.of(hash);
+    if (erasure) {
+      // It would merge with the erased record, as the same image would when it is attached again.
+      return this.append({ ...draft, causes: [...draft.causes, erasure] });
+    }
     const record = { hash, ...content } as Drafted;
     this.#queue.push(record);
     this.#drafted.emit(record);

@@ -40,6 +40,8 @@ export const entrySchema = z.object({
   signature: z.string(),
   /** This store got it by an import. It is then of no home here, whoever signed it. */
   imported: z.literal(true).optional(),
+  /** Set by a store alone: the erasure that took the patch, and what that left in its place. */
+  erased: z.object({ by: hashSchema, remains: z.unknown().optional() }).optional(),
 });
 
 export type Entry = z.infer<typeof entrySchema>;
@@ -52,12 +54,15 @@ export type Interaction<V extends Verb = Verb> = {
   [Each in V]: Omit<Entry, 'verb' | 'patch'> & { verb: Each; patch: Patch<Each> };
 }[V];
 
-/** Undefined for an unknown version or verb and for a missing or malformed patch: folds skip it. */
+/**
+ * Undefined for an unknown version or verb and for a missing or malformed patch: folds skip it.
+ * An erased record has its remains for a patch.
+ */
 export function understand(entry: Entry): Interaction | undefined {
   if (entry.v !== RECORD_VERSION || !Object.hasOwn(PATCHES, entry.verb)) {
     return undefined;
   }
-  const patch = PATCHES[entry.verb as Verb].safeParse(entry.patch);
+  const patch = PATCHES[entry.verb as Verb].safeParse(entry.patch ?? entry.erased?.remains);
   const actor = actorForFolds(entry);
   return patch.success ? ({ ...entry, actor, patch: patch.data } as Interaction) : undefined;
 }

@@ -3,6 +3,7 @@ import { agentIdentitySchema } from './agent';
 import { attachmentSchema, imageSchema } from './attachment';
 import { callSchema, diffSchema } from './call';
 import { DATA_PATCHES } from './data-patches';
+import { ERASURE_PATCHES } from './erasure-patches';
 import { changedFileSchema, FILE_PATCHES, inboxNoteSchema } from './files/patches';
 import { FRONTIER_PATCHES } from './frontier-patches';
 import { inheritedRowSchema } from './inherited';
@@ -94,6 +95,9 @@ export const PATCHES = {
 
   // rewind:<id>, and the checkpoints of turn:<id>
   ...FRONTIER_PATCHES,
+
+  // erasure:<hash of the erased record>
+  ...ERASURE_PATCHES,
 
   // image:<hash of its bytes>
   'image.added': imageSchema,

@@ -7,6 +7,7 @@ import { valuesSchema } from '../ledger/question';
 import { placeSchema } from '../ledger/verbs';
 import type { Explanation } from '../policy/finding';
 import { dataCommandSchemas, type DataResults } from './data/commands';
+import { erasureCommandSchemas, type ErasureResults } from './erasure/commands';
 import { fileCommandSchemas, type FileResults } from './files/commands';
 import { frontierCommandSchemas, type FrontierResults } from './frontier/commands';
 import { inspectCommandSchemas, type InspectResults } from './inspect/commands';
@@ -29,6 +30,7 @@ export const commandSchema = z.discriminatedUnion('type', [
   ...reviewCommandSchemas,
   ...watchCommandSchemas,
   ...whyCommandSchemas,
+  ...erasureCommandSchemas,
   ...frontierCommandSchemas,
   ...timelineCommandSchemas,
   /** Opens a conversation with `agent`, or else with the room's agent of a type, added if need be. */
@@ -136,6 +138,7 @@ interface Results
     InspectResults,
     RigResults,
     FileResults,
+    ErasureResults,
     ReviewResults,
     WatchResults,
     WhyResults,

@@ -2,6 +2,7 @@ import { readPage } from '../ledger/pages';
 import { readImage } from './attachments';
 import type { Handlers } from './commands';
 import { makeDataHandlers } from './data/handlers';
+import { makeErasureHandlers } from './erasure/handlers';
 import { makeFileHandlers } from './files/handlers';
 import { makeFrontierHandlers } from './frontier/handlers';
 import { readOutput } from './history/output';
@@ -34,6 +35,7 @@ export function makeHandlers(
     ...makeReviewHandlers(room),
     ...makeWatchHandlers(room),
     ...makeWhyHandlers(room),
+    ...makeErasureHandlers(room),
     ...makeFrontierHandlers(room),
     ...makeTimelineHandlers(room),
     async newConversation({ agent, agentType, skipsStartup }) {

@@ -12,6 +12,7 @@ import { Approvals } from './approvals';
 import type { RoomClient, RoomOptions } from './client';
 import type { Command, CommandOf, Handlers, Result } from './commands';
 import { Conversations } from './conversations';
+import { followErasures } from './erasure/aftermath';
 import { makeFileParts } from './files/open-files';
 import { makeHandlers } from './handlers';
 import { ledgerFolder, roomStorage } from './home';
@@ -31,7 +32,7 @@ import { Bulletin } from './team/bulletin';
 import { Lifecycle } from './team/lifecycle';
 import { agentOf, workplaceOf } from './team/lookup';
 import { Post } from './team/post';
-import { changedSince } from './timeline/changes';
+import { BEGINNING, changedSince } from './timeline/changes';
 import { ToolServer } from './tools/tool-server';
 import { TranscriptFeed } from './transcript-feed';
 import type { News, RoomView, TranscriptChange } from './views';
@@ -65,6 +66,7 @@ export async function openRoom(options: HoldingOptions): Promise<RoomClient> {
     if (leftovers > 0) {
       log.info(`Ended what was left running after a crash (${leftovers}).`);
     }
+    await ledger.erasures.finish();
     await state.load();
     await bulletin.load([...state.agents.keys()]);
     await fileParts.conflicts.load();
@@ -128,6 +130,7 @@ class Room implements RoomClient {
       .add(parts.bulletin.onDidChange(() => this.#publish()))
       .add(parts.ledger.onDidAppend((records) => this.#onAppended(records)))
       .add(parts.ledger.onDidFail((error) => this.#onWriteFailed(error)))
+      .add(followErasures(parts, (news) => this.#news.emit(news)))
       .add(parts.state.onDidChange(() => this.#publish()))
       .add(parts.watches.book.onDidChange(() => this.#publish()))
       .add(parts.conflicts.onDidChange(() => this.#publish()))
@@ -158,7 +161,12 @@ class Room implements RoomClient {
   watchRecords(listener: (since: Position) => void): Disposable {
     const { ledger } = this.#parts;
     const tell = (records: Interaction[]): void => listener(changedSince(records));
-    const watches = [ledger.onDidAppend(tell), ledger.onDidImport(tell)];
+    const watches = [
+      ledger.onDidAppend(tell),
+      ledger.onDidImport(tell),
+      // A title or a name may be among them, and shows beside records of any age.
+      ledger.erasures.onDidErase(() => listener(BEGINNING)),
+    ];
     return { dispose: () => watches.forEach((watch) => watch.dispose()) };
   }
 

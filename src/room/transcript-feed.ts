@@ -47,6 +47,7 @@ export class TranscriptFeed implements Disposable {
     this.#engine = new FoldEngine(sources.ledger, {
       follows: (record) => record.channel === scope,
       refold: (artifacts) => this.#onRecords([...artifacts.values()]),
+      reload: () => this.#reset(),
       onError: (error) => sources.log.warn(`Cannot read the ledger: ${messageOf(error)}`),
     });
     this.#subscriptions = [sources.liveText.onDidGrow((id) => this.#onGrowth(id))];

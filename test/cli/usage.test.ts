@@ -19,6 +19,7 @@ test('--help and --version answer on stdout', async () => {
     'export',
     'import',
     'ledger',
+    'erase',
   ]) {
     expect(overall.stdout).toContain(`\n  ${name} `);
     const help = await shell.quipu(name, '-h');

@@ -68,6 +68,7 @@ function subjectIn(room: FolderRoom, scope: string | undefined): Subject | undef
           room,
           screen: {
             kind: 'conversation',
+            room: room.id,
             folder: found.agent.folder,
             agentId: found.agent.id,
             agentName: found.agent.name,

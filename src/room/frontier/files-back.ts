@@ -9,13 +9,16 @@ import { OWNER } from '../authors';
 import type { Open } from '../files/files';
 import { TrackedFile } from '../files/tracked-file';
 import type { RoomParts } from '../parts';
+import { erasedStops } from '../review/erased';
 import { previewOfOutcomes, stopsOf } from '../review/preview';
 import { partsOf, planFor } from '../review/ruling';
 import { filesOf, workOf } from '../review/subject';
-import type { Preview } from '../review/views';
+import type { Preview, StopView } from '../review/views';
 
 type Reversed = NonNullable<Patch<'frontier.rewind'>['files']>;
 type Parts = Reversed['undone'];
+
+type Due = Record<Direction, Parts> & { erased: StopView[] };
 
 export interface FilePlan {
   preview: Preview;
@@ -65,18 +68,18 @@ export async function planFilesBack(room: RoomParts, open: Open, way: Way): Prom
   const changes = outcomes.filter(({ now, after }) => !isSameContent(now, after));
   const reversed = { undone: partsOf(undoing), redone: partsOf(redoing) };
   return {
-    preview: previewOfOutcomes(changes, [...undoStops, ...stopsOf(room.state, redoing)]),
+    preview: previewOfOutcomes(changes, [
+      ...due.erased,
+      ...undoStops,
+      ...stopsOf(room.state, redoing),
+    ]),
     reversed,
     carryOut: () => [...copies.keys()].forEach((tracked) => record(tracked, reversed)),
   };
 }
 
 /** Edits made since then go, and what rewinds have done since to earlier ones is taken back. */
-async function dueHunks(
-  room: RoomParts,
-  open: Open,
-  { scope, frontier, to }: Way,
-): Promise<Record<Direction, Parts>> {
+async function dueHunks(room: RoomParts, open: Open, { scope, frontier, to }: Way): Promise<Due> {
   const { edits } = await workOf(room, { scope });
   const later = await editsAfter(room, scope, to);
   const turnedFirst = new Map<string, Direction>();
@@ -87,7 +90,7 @@ async function dueHunks(
   }
   const turnedEdits = new Set([...turnedFirst.keys()].map(editOfHunk));
 
-  const due: Record<Direction, Parts> = { undo: [], redo: [] };
+  const due: Due = { undo: [], redo: [], erased: [] };
   for (const [path, changes] of [...edits].sort(([a], [b]) => a.localeCompare(b))) {
     const own = changes.filter(({ edit }) => later.has(edit) || turnedEdits.has(edit));
     if (own.length > 0) {
@@ -96,6 +99,7 @@ async function dueHunks(
       const isLater = (id: string): boolean => later.has(editOfHunk(id));
       const undo = hunks.filter((id) => isLater(id) || turnedFirst.get(id) === 'redo');
       const redo = hunks.filter((id) => !isLater(id) && turnedFirst.get(id) === 'undo');
+      due.erased.push(...(await erasedStops(room, open, [[path, own]])));
       due.undo.push({ path, hunks: undo });
       due.redo.push({ path, hunks: redo });
     }

@@ -5,8 +5,10 @@ import type { CommandOf, Result } from '../commands';
 import type { Open } from '../files/files';
 import type { RoomParts } from '../parts';
 import type { Part } from './commands';
+import { erasedStops } from './erased';
 import { previewOf, type Plan } from './preview';
 import { select, type Selected, type Selection } from './selection';
+import { workOf } from './subject';
 import type { Preview } from './views';
 
 type Request = Selection & { direction: Direction };
@@ -29,7 +31,12 @@ export async function keepChanges(room: RoomParts, selection: Selection): Promis
 
 export function previewReversal(room: RoomParts, request: Request): Promise<Preview> {
   return room.files.use(async (open) => {
-    return previewOf(room.state, request.direction, await planFor(room, open, request));
+    const { subject, parts, direction } = request;
+    const preview = previewOf(room.state, direction, await planFor(room, open, request));
+    const edits = [...(await workOf(room, subject)).edits].filter(
+      ([path]) => parts?.some((part) => part.path === path && !part.hunks) ?? true,
+    );
+    return { ...preview, stops: [...preview.stops, ...(await erasedStops(room, open, edits))] };
   });
 }
 

@@ -57,8 +57,8 @@ export class Narrator {
   async tell(entry: Entry): Promise<string> {
     const record = understand(entry);
     if (!record) {
-      const reason =
-        entry.patch === null ? 'its content is gone' : 'not understood by this version';
+      const loss = entry.erased ? 'its content is erased' : 'its content is gone';
+      const reason = entry.patch === null ? loss : 'not understood by this version';
       return `(${entry.verb}: ${reason})`;
     }
     return sentenceFor(record, await this.#subjectOf(record), this.#folder);

@@ -1,5 +1,6 @@
 import { oneLine } from '../../common/text';
 import { shorten } from '../../ledger/call-name';
+import { erasedBy } from '../../ledger/erasure';
 import { nameAttachment } from '../../ledger/folds/attachment-name';
 import { describeRewind } from '../../ledger/folds/rewind-row';
 import { sendersOf } from '../../ledger/folds/turn-rows';
@@ -8,7 +9,7 @@ import type { Patch, PlanStep } from '../../ledger/verbs';
 import { sentenceAboutImport } from '../data/wording';
 import { PLACES } from '../why/causes';
 import { isAboutFiles, sentenceAboutFiles } from './file-sentences';
-import { quote } from './layout';
+import { quote, shortHash } from './layout';
 import { isAboutRig, sentenceAboutRig } from './rig-sentences';
 import { isAboutWatch, sentenceAboutWatch } from './watch-sentences';
 
@@ -80,6 +81,8 @@ export function sentenceFor(record: Interaction, subject: string, folder: string
       return `sets the checkpoint "${record.patch.name}"`;
     case 'frontier.unpinned':
       return `removes the checkpoint "${record.patch.name}"`;
+    case 'record.erased':
+      return `erases the content of ${shortHash(erasedBy(record))} (${record.patch.verb})`;
     case 'scope.resumed':
       return 'comes back to the conversation';
     case 'scope.titled':

@@ -1,7 +1,7 @@
 import { Emitter, type Disposable } from '../../common/emitter';
 import { homeOf } from '../../ledger/folds/actor';
 import type { Ledger } from '../../ledger/ledger';
-import { understand, type Interaction } from '../../ledger/record';
+import { understand, type Entry, type Interaction } from '../../ledger/record';
 
 const MOST_FILES = 20;
 const MOST_RECORDS = 200;
@@ -11,18 +11,26 @@ const MOST_RECORDS = 200;
  * every turn, so only the latest records are read, where `RoomState` would fold them all.
  */
 export class Bulletin implements Disposable {
-  readonly #statuses = new Map<string, string>();
+  readonly #statuses = new Map<string, Interaction<'status.set'>>();
   readonly #files = new Map<string, string[]>();
   readonly #changed = new Emitter<void>();
-  readonly #subscription: Disposable;
+  readonly #subscriptions: Disposable[];
 
   constructor(private readonly ledger: Ledger) {
-    this.#subscription = ledger.onDidAppend((records) => {
+    const follow = (records: Interaction[]): void => {
       const own = records.filter(({ actor }) => homeOf(actor) === ledger.home);
       if (own.filter((record) => this.#add(record)).length > 0) {
         this.#changed.emit();
       }
-    });
+    };
+    const isShown = ({ hash, target }: Entry): boolean =>
+      this.#statuses.get(target.artifact)?.hash === hash;
+    this.#subscriptions = [
+      ledger.onDidAppend(follow),
+      ledger.erasures.onDidErase((entries) =>
+        follow(entries.filter(isShown).flatMap((entry) => understand(entry) ?? [])),
+      ),
+    ];
   }
 
   async load(agents: string[]): Promise<void> {
@@ -41,7 +49,7 @@ export class Bulletin implements Disposable {
   }
 
   statusOf(agent: string): string | undefined {
-    const status = this.#statuses.get(`status:${agent}`);
+    const status = this.#statuses.get(`status:${agent}`)?.patch.status;
     return status === '' ? undefined : status;
   }
 
@@ -55,7 +63,7 @@ export class Bulletin implements Disposable {
   }
 
   dispose(): void {
-    this.#subscription.dispose();
+    this.#subscriptions.forEach((subscription) => subscription.dispose());
   }
 
   /** Whether the record is one for the bulletin. */
@@ -63,7 +71,7 @@ export class Bulletin implements Disposable {
     const { artifact } = record.target;
     switch (record.verb) {
       case 'status.set':
-        this.#statuses.set(artifact, record.patch.status);
+        this.#statuses.set(artifact, record);
         return true;
       case 'markdown.displayed': {
         const files = new Set([record.patch.path, ...(this.#files.get(artifact) ?? [])]);

@@ -53,6 +53,7 @@ const FAMILIES: Record<FamilyOf<Verb> | 'knowledge' | 'watch', Kind> = {
   strand: 'rig',
   run: 'rig',
   ledger: 'other',
+  record: 'other',
 };
 
 const EXCEPTIONS: Partial<Record<Verb, Kind>> = {

@@ -69,7 +69,10 @@ export class Teller {
       quote: tidy(quote),
       conversation: await this.#conversationOf(scopeOf(entry, record)),
       isBookkeeping: isBookkeeping(record),
-      marks: [...(record ? [] : [lack]), ...(isForeign || entry.imported ? [IMPORTED] : [])],
+      marks: [
+        ...(record && !entry.erased ? [] : [lack]),
+        ...(isForeign || entry.imported ? [IMPORTED] : []),
+      ],
     };
   }
 

@@ -35,7 +35,7 @@ async function lastSession(
   return record?.verb === 'session.started' ? record : undefined;
 }
 
-/** The conversation's own session, unless that remembers what has been rewound since. */
+/** The conversation's own session, unless that remembers what has been rewound or erased since. */
 export async function knownSession(
   { ledger, state }: RoomParts,
   scope: string,
@@ -43,9 +43,9 @@ export async function knownSession(
   const { origin } = state.scopes.get(scope) ?? {};
   const last = await lastSession(ledger, scope);
   const brought = origin && 'sessionId' in origin ? origin.sessionId : undefined;
-  return (await isRewoundSince(ledger, scope, last))
-    ? undefined
-    : (last?.patch.sessionId ?? brought);
+  const sessionId = last?.patch.sessionId ?? brought;
+  // An erasure leaves the id empty.
+  return sessionId === '' || (await isRewoundSince(ledger, scope, last)) ? undefined : sessionId;
 }
 
 /** The session that has what was said in a conversation, if there is one. */
@@ -56,7 +56,9 @@ export async function sessionToContinue(
   const { ledger, state } = parts;
   const { origin, position } = state.scopes.get(scope) ?? {};
   const sessionId = await knownSession(parts, scope);
-  if (sessionId !== undefined || origin?.kind !== 'fork' || (await isRewoundSince(ledger, scope))) {
+  const hasOwnPast =
+    Boolean(await lastSession(ledger, scope)) || (await isRewoundSince(ledger, scope));
+  if (sessionId !== undefined || origin?.kind !== 'fork' || hasOwnPast) {
     return sessionId === undefined ? undefined : { sessionId };
   }
 

@@ -34,7 +34,8 @@ function sourcesOf({ ledger, files }: RoomParts): Sources {
 function sidesOf(history: FileHistory, { path, edit }: CommandOf<'readEdit'>): Result<'readEdit'> {
   const record = history.lineage.get(edit);
   if (record?.verb !== 'workspace.edit') {
-    throw new Error(`${path} has no edit ${edit}.`);
+    const cause = history.erasure ? ' An erasure took its earlier history.' : '';
+    throw new Error(`${path} has no edit ${edit}.${cause}`);
   }
   const unseen = [...history.lineage.since([edit]).flatMap(idsOf), ...(record.patch.missed ?? [])];
   const textWithout = (ids: string[]): string => {

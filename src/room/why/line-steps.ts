@@ -21,6 +21,7 @@ interface Stage {
 const NO_HISTORY = 'Quipu has recorded no change to this file, so it cannot tell.';
 const UNRECORDED = 'This line is not recorded yet: it is unsaved, or newer than Quipu’s last look.';
 const BEFORE_QUIPU = 'This line was already there when Quipu first saw the file.';
+const ERASED = 'An erasure took the earlier history of this file, so Quipu cannot tell.';
 const MAYBE_OLDER = 'What the file held before that edit was not kept, so the line may be older.';
 const SINCE = 'Since then, an edit that is not recorded yet';
 const IN_CONFLICT = 'It is one draft of a conflict that is still open.';
@@ -41,7 +42,8 @@ export async function stepsFor(
   const history = formerName === undefined ? own : await sources.historyOf(formerName);
   const found = findLine(history, texts, index);
   if (!found) {
-    return [note(history.isEmpty ? NO_HISTORY : UNRECORDED)];
+    const lack = history.erasure ? ERASED : NO_HISTORY;
+    return [note(history.isEmpty ? lack : UNRECORDED)];
   }
   const latest: Stage = { path: formerName ?? name, history, line: found.line };
   const stages = await trace(sources, latest);
@@ -84,7 +86,7 @@ async function trace({ historyOf }: Sources, latest: Stage): Promise<Stage[]> {
 async function tell(sources: Sources, names: Names, stage: Stage): Promise<Step[]> {
   const { edit, removes } = stage.line.hunk;
   if (edit.patch.source === 'baseline') {
-    return [note(BEFORE_QUIPU)];
+    return [note(stage.history.erasure ? ERASED : BEFORE_QUIPU)];
   }
   const record = { hash: edit.hash, time: edit.time };
   return [

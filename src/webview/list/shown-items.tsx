@@ -22,7 +22,13 @@ export const ShownItems = memo(function ShownItems({ screen, viewport }: Props):
   useLayoutEffect(() => viewport.settle());
 
   const render = (item: Item): ReactNode => (
-    <div key={item.key} data-item={item.key} tabIndex={-1} {...looksOf(item)}>
+    <div
+      key={item.key}
+      data-item={item.key}
+      data-vscode-context={menuContextOf(item, screen)}
+      tabIndex={-1}
+      {...looksOf(item)}
+    >
       {item.reply && item.part === 0 && !item.row?.isRewound && <ReplyActions id={item.id} />}
       {contentOf(item, screen)}
     </div>
@@ -37,6 +43,14 @@ export const ShownItems = memo(function ShownItems({ screen, viewport }: Props):
     ),
   );
 });
+
+/** What VS Code gives a command in the row's context menu. */
+function menuContextOf({ row }: Item, { room }: ConversationScreen): string | undefined {
+  const hasWords = row && row.kind !== 'ending' && row.kind !== 'rewind';
+  return hasWords
+    ? JSON.stringify({ webviewSection: 'quipuRow', room, hash: row.position.hash })
+    : undefined;
+}
 
 function looksOf({ row, isLabelled }: Item): HTMLAttributes<HTMLElement> {
   if (!row?.isRewound) {

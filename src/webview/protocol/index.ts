@@ -88,6 +88,8 @@ export type Screen =
 
 export interface ConversationScreen {
   kind: 'conversation';
+  /** The id of its room. */
+  room: string;
   /** The one that the agent works in. */
   folder: string;
   agentId: string;

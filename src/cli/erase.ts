@@ -1,0 +1,100 @@
+import { text as readText } from 'node:stream/consumers';
+import { counted } from '../common/counted';
+import type { Target } from '../room/erasure/commands';
+import type { ErasureView } from '../room/erasure/views';
+import { consequencesOf, isEmpty, leftoversOf, OUT_OF_REACH } from '../room/erasure/wording';
+import { dateOf, shortHash, timeOf } from '../room/story/layout';
+import { refuseAgents, withRoom } from './as-owner';
+import { confirm, hasTerminal } from './ask/question';
+import { UsageError, type Command, type Invocation } from './command';
+import { readHidden } from './hidden-input';
+import { Interruptions } from './interruptions';
+import { readLedger } from './read-ledger';
+import { Settings } from './settings';
+
+const HINT = 'Give a hash from "quipu timeline", or --text to read the text from stdin.';
+
+export const erase: Command = {
+  synopsis: '[--yes] HASH | --text',
+  summary: 'Erase a record’s content, or a text such as a secret, from every copy',
+  details:
+    'HASH is a hash from "quipu timeline", or enough of its start. Its direct copies go too.\n' +
+    'With --text, the text is read from stdin, unseen on a terminal, and erased wherever it is.\n' +
+    'It shows what will go and asks first. The erasure is recorded, and cannot be undone.',
+  options: {
+    text: { summary: 'Erase the text that stdin gives' },
+    'dry-run': { summary: 'Show what would be erased, and change nothing' },
+    yes: { summary: 'Do not ask' },
+  },
+
+  async run(invocation) {
+    const { flags, output, folder } = invocation;
+    const hash = hashIn(invocation);
+    await refuseAgents(invocation);
+    // Looked at before the room opens, so that the wrong folder is left without a trace.
+    if ((await readLedger(invocation, (store) => store.query({ limit: 1 }))).length === 0) {
+      throw new Error(`${folder} has no records.`);
+    }
+    const target: Target = hash === undefined ? { text: await secretFor(invocation) } : { hash };
+    const signal = new Interruptions().any;
+    await withRoom(
+      new Settings(invocation).roomOptions,
+      { kind: 'command', signal },
+      async (room) => {
+        const preview = await room.run({ type: 'previewErasure', target });
+        if (isEmpty(preview)) {
+          const [reason = `No record of ${folder} holds that text.`] = leftoversOf(preview);
+          throw new Error(`Nothing was erased. ${reason}`);
+        }
+        show(invocation, preview);
+        if (flags.has('dry-run')) {
+          return;
+        }
+        await requireConsent(invocation, signal);
+        const done = await room.run({ type: 'erase', target, place: 'terminal' });
+        output.line(`Erased the content of ${counted(done.records.length, 'record')}.`);
+        if (done.kept.length > 0) {
+          throw new Error(`The text stays in ${counted(done.kept.length, 'record')}.`);
+        }
+      },
+    );
+  },
+};
+
+/** No message repeats an operand, which may be the secret. */
+function hashIn({ operands, flags }: Invocation): string | undefined {
+  const [hash] = operands;
+  const isHash = operands.length === 1 && /^[0-9a-f]{1,64}$/i.test(hash ?? '');
+  if (flags.has('text') ? operands.length > 0 : !isHash) {
+    const warning = ' A secret does not belong among the arguments, which your shell remembers.';
+    throw new UsageError(HINT + (operands.length > 0 ? warning : ''));
+  }
+  return hash;
+}
+
+function secretFor({ output }: Invocation): Promise<string> {
+  return process.stdin.isTTY ? readHidden(output, 'Text to erase:') : readText(process.stdin);
+}
+
+function show({ output, flags }: Invocation, preview: ErasureView): void {
+  for (const record of preview.records) {
+    const line = [shortHash(record.hash), dateOf(record), timeOf(record), record.verb].join('  ');
+    if (flags.has('dry-run')) {
+      output.line(line);
+    } else {
+      output.note(line);
+    }
+  }
+  [...consequencesOf(preview), OUT_OF_REACH].forEach((text) => output.note(`\n${text}`));
+  output.note('');
+}
+
+async function requireConsent({ flags, output }: Invocation, signal: AbortSignal): Promise<void> {
+  if (!flags.has('yes') && !hasTerminal()) {
+    throw new Error('Nothing was erased: there is no terminal to ask on. Add --yes to go ahead.');
+  }
+  const isAgreed = flags.has('yes') || (await confirm(output, 'Erase this for good?', signal));
+  if (!isAgreed || signal.aborted) {
+    throw new Error('Nothing was erased.');
+  }
+}

@@ -1,0 +1,83 @@
+import { findByRecord } from '../../ledger/erasing/by-record';
+import { findByText } from '../../ledger/erasing/by-text';
+import { cutEditsOfBlobs, linesOf, type Cuts } from '../../ledger/erasing/cuts';
+import { ERASED, Needles } from '../../ledger/erasing/needles';
+import { understand, type Entry } from '../../ledger/record';
+import type { Store } from '../../ledger/store';
+import type { RoomParts } from '../parts';
+import type { Target } from './commands';
+import { lingeringIn } from './on-disk';
+import { outdateSessions } from './sessions';
+
+const SHORTEST_TEXT = 4;
+/** A shorter line, such as a closing bracket, is no sign that an edit is still in its file. */
+const SHORTEST_LINE = 8;
+
+const IN_STRUCTURE = 'It is in a name or a path, which other records rest on.';
+const IN_AGENT = 'It is in the present settings of an agent. Edit the agent, then erase again.';
+
+export interface Plan {
+  cuts: Cuts;
+  /** The conversations whose agent has seen what is cut. */
+  scopes: string[];
+  /** The ACP sessions that they have run in. */
+  sessions: string[];
+  /** By the path of each file that loses an edit: the marks of what the disk still holds. */
+  files: Map<string, string[]>;
+  kept: { entry: Entry; reason: string }[];
+}
+
+type Found = Pick<Plan, 'cuts' | 'kept'> & { needles: Needles };
+
+export async function planErasure(room: RoomParts, target: Target): Promise<Plan> {
+  await room.ledger.flush();
+  await Promise.all([room.state.caughtUp(), room.watches.book.caughtUp()]);
+  const { cuts, kept, needles } =
+    'text' in target
+      ? await findText(room, target.text.trim())
+      : await findRecord(room.ledger.store, target.hash.toLowerCase());
+  const files = lingeringIn(room, cuts, needles);
+  return { cuts, kept, files, ...(await outdateSessions(room, cuts)) };
+}
+
+async function findText({ ledger, state }: RoomParts, text: string): Promise<Found> {
+  if (text.length < SHORTEST_TEXT) {
+    throw new Error(`The text to erase needs at least ${SHORTEST_TEXT} characters.`);
+  }
+  if (ERASED.includes(text)) {
+    throw new Error(`That text is part of "${ERASED}", which marks what has been erased.`);
+  }
+  const needles = Needles.ofSecret(text);
+  const { cuts, stuck } = await findByText(ledger.store, needles);
+  await cutEditsOfBlobs(ledger.store, cuts);
+  const kept = stuck.map((entry) => ({ entry, reason: IN_STRUCTURE }));
+  // Its next start would run a command or a prompt that nobody wrote.
+  for (const { head } of [...state.agents.values()].filter(({ isRemoved }) => !isRemoved)) {
+    const entry = cuts.get(head)?.entry;
+    if (entry) {
+      cuts.delete(head);
+      kept.push({ entry, reason: IN_AGENT });
+    }
+  }
+  return { cuts, kept, needles };
+}
+
+async function findRecord(store: Store, prefix: string): Promise<Found> {
+  if (!/^[0-9a-f]{1,64}$/.test(prefix)) {
+    // It is not repeated, in case it is the secret itself.
+    throw new Error('That is not a hash, or the start of one.');
+  }
+  const [entry, ...others] = await store.get(await store.complete(prefix, 2));
+  if (!entry) {
+    throw new Error('No record of this room has a hash that starts like that.');
+  }
+  if (others.length > 0) {
+    throw new Error(`Several hashes start with ${prefix}. Give more of it.`);
+  }
+  const cuts = await findByRecord(store, entry);
+  const lines = [...cuts.values()]
+    .map((each) => understand(each.entry))
+    .flatMap((record) => (record?.verb === 'workspace.edit' ? linesOf(record) : []))
+    .filter((line) => line.trim().length >= SHORTEST_LINE);
+  return { cuts, kept: [], needles: new Needles(lines) };
+}

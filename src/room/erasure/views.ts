@@ -1,0 +1,35 @@
+import type { Position } from '../../ledger/folds/order';
+
+/** What an erasure takes, and what it does besides. It holds none of the erased words. */
+export interface ErasureView {
+  /** Oldest first. */
+  records: ErasedRecord[];
+  /** Those whose agent has seen it, and will go on in a new session. */
+  conversations: { scope: string; title?: string; isBusy: boolean }[];
+  /** Those whose history begins anew. */
+  files: ErasedFile[];
+  /** What is ended first, so that it does not run or hold with other words than it had. */
+  endings: Ending['kind'][];
+  /** Records that hold the text, and keep it. */
+  kept: { hash: string; verb: string; reason: string }[];
+  /** How many files that recovery had set aside are deleted. */
+  setAside: number;
+}
+
+export interface ErasedRecord extends Position {
+  verb: string;
+  artifact: string;
+}
+
+export interface ErasedFile {
+  /** Relative to the room's folder. */
+  path: string;
+  /** The file on disk still holds what is erased. */
+  isStillThere: boolean;
+  hasConflict: boolean;
+}
+
+export interface Ending {
+  kind: 'message' | 'shell' | 'rule' | 'watch';
+  id: string;
+}

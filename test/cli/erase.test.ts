@@ -1,0 +1,81 @@
+import { describe, expect, it } from 'vitest';
+import { filesHolding, SECRET } from '../support/erasure';
+import { Chat } from '../support/room';
+import { Shell, type Outcome } from './shell';
+
+async function leak(): Promise<Shell> {
+  const shell = new Shell();
+  await shell.quipu('ask', `The key is ${SECRET}`);
+  return shell;
+}
+
+function eraseText(shell: Shell, text: string, ...flags: string[]): Promise<Outcome> {
+  const run = shell.start('erase', '--text', ...flags);
+  run.child.stdin.end(`${text}\n`);
+  return run.ended;
+}
+
+describe('quipu erase', () => {
+  it('erases a text from stdin while a window holds the room, and never prints it', async () => {
+    const shell = new Shell();
+    const chat = await Chat.begin(await shell.join());
+    await chat.ask(`The key is ${SECRET}`);
+
+    const { code, stdout, stderr } = await eraseText(shell, SECRET, '--yes', '--trace');
+
+    expect({ code, stdout }).toEqual({ code: 0, stdout: 'Erased the content of 4 records.\n' });
+    expect(stderr).toContain('Quipu cannot reach');
+    expect(stderr).not.toContain('sk-live');
+    await expect.poll(() => chat.story).toContain('message: The key is [erased]');
+    expect(filesHolding(shell.home)).toEqual([]);
+    expect(await shell.quipu('verify')).toMatchObject({ code: 0 });
+    expect((await shell.quipu('timeline')).stdout).toMatch(
+      /Owner +erases the content of [0-9a-f]{10} \(channel\.message\)/,
+    );
+  });
+
+  it('erases a record by the start of its hash, once the owner agrees', async () => {
+    const shell = await leak();
+    const { hash } = (await shell.timeline()).find(({ verb }) => verb === 'channel.message');
+    for (const [answer, code] of Object.entries({ n: 1, y: 0 })) {
+      expect(filesHolding(shell.home)).not.toEqual([]);
+      const run = shell.startOnTerminal('erase', hash.slice(0, 10));
+      await run.answer('Erase this for good? [y/N]', `${answer}\n`);
+      expect(await run.ended).toMatchObject({ code });
+    }
+    expect(filesHolding(shell.home)).toEqual([]);
+    expect(await shell.patchesOf('channel.message')).toEqual([null]);
+  });
+
+  it('does not show a text that is typed on a terminal', async () => {
+    const shell = await leak();
+    const run = shell.startOnTerminal('erase', '--text');
+    await run.answer('Text to erase:', `${SECRET}\r`);
+    await run.answer('[y/N]', 'y\n');
+    expect(await run.ended).toMatchObject({ code: 0 });
+    expect(run.stdout).not.toContain('sk-live');
+    expect(filesHolding(shell.home)).toEqual([]);
+  });
+
+  it('erases nothing unasked, in a dry run, for an agent, or from an argument', async () => {
+    const shell = await leak();
+    const before = await shell.timeline();
+    const failure = (code: number, text: string) => ({
+      code,
+      stderr: expect.stringContaining(text),
+    });
+
+    expect(await eraseText(shell, SECRET)).toMatchObject(failure(1, 'Add --yes'));
+    expect(await eraseText(shell, 'not there', '--yes')).toMatchObject(failure(1, 'No record'));
+    expect(await eraseText(shell, SECRET, '--dry-run', '--yes')).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('channel.message'),
+    });
+    const misuse = await shell.quipu('erase', SECRET);
+    expect(misuse).toMatchObject(failure(2, '--text'));
+    expect(misuse.stderr).not.toContain(SECRET);
+    shell.variables.QUIPU_AGENT = 'ada';
+    expect(await eraseText(shell, SECRET, '--yes')).toMatchObject(failure(1, 'may not act'));
+    expect(await shell.timeline()).toEqual(before);
+  });
+});
