@@ -87,6 +87,30 @@ export interface TurnListener {
   ask: (question: Question, signal: AbortSignal) => Promise<QuestionAnswer>;
 }
 
+/** A session that an agent keeps, whoever started it. */
+export interface PastSession {
+  sessionId: string;
+  title?: string;
+  /** When it was last used. */
+  time?: number;
+}
+
+export interface PastSessions {
+  /** Newest first. */
+  sessions: PastSession[];
+  hasMore: boolean;
+}
+
+/** The sessions that an agent has for its folder. Neither method makes a new one. */
+export interface AgentPast {
+  list(signal: AbortSignal): Promise<PastSessions>;
+  /**
+   * The history that the agent replays, with the user's messages as quotes. Nothing in it has met
+   * the gate, and a call that the agent asks for meanwhile is denied.
+   */
+  read(sessionId: string, signal: AbortSignal): Promise<AgentEvent[]>;
+}
+
 /** One agent process with one ACP session. Failures are thrown as `AgentError`. */
 export interface Agent {
   /** Resolves when the process is gone: with the cause, unless `close` ended it. */
@@ -122,6 +146,7 @@ export interface Agent {
    */
   prompt(blocks: PromptBlock[], listener: TurnListener, stop: AbortSignal): Promise<string>;
   readonly insight: Insight;
+  readonly past: AgentPast;
   /** Ends the whole process tree. */
   close(): Promise<void>;
 }

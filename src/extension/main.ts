@@ -29,6 +29,7 @@ import { registerReview } from './review/register';
 import { registerRig } from './rig/register';
 import { registerRigFiles } from './rig-files/register';
 import { Rooms } from './rooms/rooms';
+import { registerSessions } from './sessions/register';
 import { registerTeam } from './team/register';
 import { Terminals } from './team/terminals';
 import { AgentTree } from './tree/agent-tree';
@@ -82,6 +83,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerAgentEditor(rooms, terminals, forms),
     registerBench(rooms, terminals, forms),
     registerPersonas(rooms),
+    registerSessions({ rooms, panels, drafts: services.drafts, extension: context }),
     registerRigFiles(context),
     registerTyping(rooms, context.workspaceState, log),
     registerInspect({ rooms, panels, terminals, tree }),

@@ -13,6 +13,7 @@ import { frontierCommandSchemas, type FrontierResults } from './frontier/command
 import { inspectCommandSchemas, type InspectResults } from './inspect/commands';
 import { reviewCommandSchemas, type ReviewResults } from './review/commands';
 import { rigCommandSchemas, type RigResults } from './rig/commands';
+import { sessionCommandSchemas, type SessionResults } from './sessions/commands';
 import { teamCommandSchemas, type TeamResults } from './team/commands';
 import { timelineCommandSchemas, type TimelineResults } from './timeline/commands';
 import { watchCommandSchemas, type WatchResults } from './watches/commands';
@@ -25,6 +26,7 @@ export const commandSchema = z.discriminatedUnion('type', [
   ...teamCommandSchemas,
   ...inspectCommandSchemas,
   ...dataCommandSchemas,
+  ...sessionCommandSchemas,
   ...fileCommandSchemas,
   ...rigCommandSchemas,
   ...reviewCommandSchemas,
@@ -136,6 +138,7 @@ interface Results
     DataResults,
     TeamResults,
     InspectResults,
+    SessionResults,
     RigResults,
     FileResults,
     ErasureResults,

@@ -13,6 +13,7 @@ import { revokeRule } from './permissions/remembering';
 import { makeReviewHandlers } from './review/handlers';
 import type { RigCommandType } from './rig/commands';
 import { changeScope, checkedTitle } from './scopes';
+import { makeSessionHandlers } from './sessions/handlers';
 import { makeTeamHandlers } from './team/handlers';
 import { folderOf } from './team/lookup';
 import { makeTimelineHandlers } from './timeline/handlers';
@@ -31,6 +32,7 @@ export function makeHandlers(
     ...makeTeamHandlers(room),
     ...makeInspectHandlers(room),
     ...makeDataHandlers(room, tell),
+    ...makeSessionHandlers(room),
     ...makeFileHandlers(room),
     ...makeReviewHandlers(room),
     ...makeWatchHandlers(room),

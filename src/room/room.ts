@@ -26,6 +26,7 @@ import { markInterrupted } from './recovery';
 import { RigSlot, type HostRig } from './rig/slot';
 import { RoomState } from './room-state';
 import { describeRoom } from './room-view';
+import { Errands } from './sessions/errands';
 import { Shells } from './shell/shells';
 import { SYNCHRONIZATIONS } from './synchronizations';
 import { Bulletin } from './team/bulletin';
@@ -120,7 +121,12 @@ class Room implements RoomClient {
     }, opened.log);
     const parts = { ...opened, toolServer, closing: this.#closing.signal };
     const conversations = new Conversations(parts);
-    this.#parts = { ...parts, conversations, lifecycle: new Lifecycle(parts, conversations) };
+    this.#parts = {
+      ...parts,
+      conversations,
+      lifecycle: new Lifecycle(parts, conversations),
+      errands: new Errands(parts.closing),
+    };
     this.#rig = new RigSlot(this.#parts, hostRig);
     const tell = (news: News): void => this.#news.emit(news);
     this.#handlers = { ...makeHandlers(this.#parts, tell), ...this.#rig.handlers };
@@ -205,6 +211,7 @@ class Room implements RoomClient {
         this.#rig.close(),
         this.#parts.shells.close(),
         this.#parts.watches.close(),
+        this.#parts.errands.close(),
         this.#parts.pullRequests.close(),
       ]);
     } finally {

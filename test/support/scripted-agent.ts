@@ -42,8 +42,9 @@
 // Flags: --forget (loses its sessions when it exits), --signed-out (until the sign-in method
 // "token" is used, or "terminal" has run), --slow-start (never answers `initialize`), --controls
 // (accepts images, and has the pickers and slash commands of controls.mjs; it refuses the model
-// "retired"), --tools (connects to the tool server), --forks (offers `session/fork`). The state
-// folder gets `pids`, `sessions.jsonl` and `prompts.jsonl`.
+// "retired"), --tools (connects to the tool server), --forks (offers `session/fork`), --lists
+// (offers `session/list`, with its own sessions and those of past-sessions.ts). The state folder
+// gets `pids`, `sessions.jsonl` and `prompts.jsonl`.
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { ContentBlock, NewSessionRequest } from '@agentclientprotocol/sdk';

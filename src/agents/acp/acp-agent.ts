@@ -1,6 +1,6 @@
 import { methods } from '@agentclientprotocol/sdk';
 import type { Disposable } from '../../common/emitter';
-import type { Agent, LaunchOptions, PromptBlock, TurnListener } from '../contract';
+import type { Agent, AgentPast, LaunchOptions, PromptBlock, TurnListener } from '../contract';
 import type { AgentControls } from '../controls';
 import { keepsGate } from '../gate/choices';
 import { openGate, type Gate, type HookHandler } from '../gate/gate';
@@ -8,6 +8,7 @@ import { Inspector } from '../inspect/inspector';
 import { Subagents } from '../inspect/subagents';
 import type { Flag } from '../options/flag';
 import { AgentError, type Obstacle } from '../obstacle';
+import { AcpPast } from '../past/past';
 import type { Program } from '../program';
 import { START_LIMIT_MS, unlessAborted, within } from '../step';
 import { Meter } from '../turn/meter';
@@ -111,6 +112,10 @@ export class AcpAgent implements Agent {
 
   get controls(): AgentControls {
     return this.#parts.controls.current;
+  }
+
+  get past(): AgentPast {
+    return new AcpPast(this.#parts, this.#setting, this.#request);
   }
 
   onDidChangeControls(listener: () => void): Disposable {

@@ -40,12 +40,20 @@ agent({ name: 'quipu-demo' })
   .onRequest(methods.agent.initialize, () => ({
     protocolVersion: PROTOCOL_VERSION,
     agentInfo: { name: 'quipu-demo', title: 'Demo agent (scripted)', version: '1' },
-    agentCapabilities: { loadSession: true, mcpCapabilities: { http: true } },
+    agentCapabilities: {
+      loadSession: true,
+      sessionCapabilities: { list: {} },
+      mcpCapabilities: { http: true },
+    },
   }))
   .onRequest(methods.agent.session.new, async ({ params, client }) => {
     const session = await Session.create(stateFolder, params.cwd);
     servers.set(session.id, params.mcpServers);
     return { sessionId: session.id, configOptions: await advertise(client, session.id) };
+  })
+  .onRequest(methods.agent.session.list, async ({ params }) => {
+    const all = await Session.list(stateFolder);
+    return { sessions: all.filter(({ cwd }) => cwd === (params.cwd ?? cwd)) };
   })
   .onRequest(methods.agent.session.load, async ({ params, client }) => {
     const session = await loadSession(params.sessionId);

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rename, stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import type { SessionUpdate } from '@agentclientprotocol/sdk';
+import type { SessionInfo, SessionUpdate } from '@agentclientprotocol/sdk';
 import * as z from 'zod';
 import { actionSchema, type Action } from './action';
 
@@ -43,6 +43,21 @@ export class Session {
     } catch {
       return undefined;
     }
+  }
+
+  /** Those in which something was said. */
+  static async list(stateFolder: string): Promise<SessionInfo[]> {
+    const sessions: SessionInfo[] = [];
+    for (const name of await readdir(stateFolder).catch(() => [])) {
+      const session = await Session.load(stateFolder, path.basename(name, '.json'));
+      const opening = session && session.#state.messages[0];
+      if (session && opening) {
+        const updatedAt = (await stat(session.#file)).mtime.toISOString();
+        const [title] = opening.text.split('\n');
+        sessions.push({ sessionId: session.id, cwd: session.folder, title, updatedAt });
+      }
+    }
+    return sessions;
   }
 
   get folder(): string {

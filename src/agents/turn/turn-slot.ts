@@ -13,13 +13,16 @@ import type { Turn } from './turn';
 
 const NO_TURN: GateAnswer = { allow: false, reason: 'Quipu allows calls only during a turn.' };
 
+type Hearer = Pick<Turn, 'onUpdate'>;
+
 /**
  * Hands what an agent says to the running turn. Without one, calls are denied and updates are
- * dropped, which also disposes of the history that an agent replays when it loads a session.
+ * dropped unless overheard, which disposes of the history that an agent replays as it resumes.
  */
 export class TurnSlot {
   readonly #log: Log;
   #turn: Turn | undefined;
+  #hearer: Hearer | undefined;
 
   constructor(log: Log) {
     this.#log = log;
@@ -38,8 +41,18 @@ export class TurnSlot {
     }
   }
 
+  /** Hands on the updates that come outside a turn while `run` lasts. Calls are still denied. */
+  async overhear(hearer: Hearer, run: () => Promise<void>): Promise<void> {
+    this.#hearer = hearer;
+    try {
+      await run();
+    } finally {
+      this.#hearer = undefined;
+    }
+  }
+
   onUpdate(update: Update): void {
-    this.#turn?.onUpdate(update);
+    (this.#turn ?? this.#hearer)?.onUpdate(update);
   }
 
   async onRequest(

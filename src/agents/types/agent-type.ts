@@ -1,7 +1,7 @@
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
 import type { Call } from '../../ledger/call';
 import type { PlanStep } from '../../ledger/verbs';
-import type { AgentSite, GateAnswer, ToolAccess } from '../contract';
+import type { AgentSite, GateAnswer, PastSession, ToolAccess } from '../contract';
 import type { SubagentReader } from '../inspect/subagents';
 import type { Flag } from '../options/flag';
 import type { Program } from '../program';
@@ -35,6 +35,12 @@ export interface AgentType {
   subagentOf?: SubagentReader;
   /** The plan that a completed call set, for an agent that sends no plan updates. */
   planOf?: (report: ToolReport) => PlanStep[] | undefined;
+  /** Finds the folder's sessions, for an agent that cannot list them over ACP. */
+  storedSessions?: (setting: Setting, signal: AbortSignal) => Promise<PastSession[]>;
+  /** For an agent that replays a call in another shape than it first had. */
+  nameReplayedCall?: AgentType['nameCall'];
+  /** Whether text that it replays as the user's is its own addition. */
+  isInjected?: (text: string) => boolean;
 }
 
 /** Where and how an agent would run without a gate. */

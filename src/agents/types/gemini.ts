@@ -12,11 +12,12 @@ import {
   type Meaning,
 } from '../calls/tools';
 import { AgentError } from '../obstacle';
+import { geminiSessions, isGeminiAddition } from '../past/gemini-chats';
 import { textOf, type ToolReport } from '../turn/report';
 import type { AgentType, GateContext, Gating } from './agent-type';
 import { geminiServers, geminiWarnings } from './gemini-config';
 import { whyGeminiLacksTools } from './gemini-trust';
-import { nameByKind } from './generic';
+import { KIND_MEANINGS, nameByKind } from './generic';
 
 /**
  * Without `argsPattern`, commands that Gemini thinks safe would still run unasked. The title of
@@ -67,7 +68,15 @@ export const gemini: AgentType = {
   // then cannot find, reads whatever file resembles it, unasked.
   mishandlesLinks: true,
   nameCall,
+  storedSessions: geminiSessions,
+  nameReplayedCall,
+  isInjected: isGeminiAddition,
 };
+
+/** A replay has only the tool's name and its output, and names a file without its folder. */
+function nameReplayedCall({ id, title = id, kind }: ToolReport): Call {
+  return otherCall(title, '', kind && KIND_MEANINGS[kind]);
+}
 
 function nameCall(report: ToolReport, folder: string, mcpServers: string[] = []): Call {
   const mcp = mcpSchema.safeParse(report.meta['gemini-cli']).data?.mcp;

@@ -28,7 +28,7 @@ const commandSchema = z.object({
 const searchSchema = z.object({ pattern: z.string().optional(), glob: z.string().optional() });
 const fetchSchema = z.object({ url: z.string() });
 
-const MEANINGS: Partial<Record<ToolKind, Meaning>> = {
+export const KIND_MEANINGS: Partial<Record<ToolKind, Meaning>> = {
   execute: 'Bash',
   read: 'Read',
   search: 'Read',
@@ -44,7 +44,7 @@ export const generic: AgentType = { args: [], nameCall: nameByKind };
 /** Names a call by what ACP itself defines, and by the few input fields that agents agree on. */
 export function nameByKind(report: ToolReport, folder: string): Call {
   const name = report.name ?? report.title ?? UNKNOWN_TOOL;
-  const meantAs = report.kind && MEANINGS[report.kind];
+  const meantAs = report.kind && KIND_MEANINGS[report.kind];
   return understand(report, folder) ?? otherCall(name, report.input, meantAs);
 }
 

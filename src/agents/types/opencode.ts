@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
+import type { ToolKind } from '@agentclientprotocol/sdk';
 import * as z from 'zod';
 import type { Call } from '../../ledger/call';
 import { planStepSchema } from '../../ledger/verbs';
@@ -21,6 +22,7 @@ import {
   UNKNOWN_TOOL,
   type Tools,
 } from '../calls/tools';
+import { isObject } from '../json';
 import { tailorOpenCode } from '../tailoring/opencode';
 import type { ToolReport } from '../turn/report';
 import type { AgentType, GateContext, Gating } from './agent-type';
@@ -59,6 +61,13 @@ const TOOLS: Tools = {
   ...internalTools('todowrite', 'todoread'),
 };
 
+const TOOL_OF_KIND: Partial<Record<ToolKind, string>> = {
+  execute: 'bash',
+  read: 'read',
+  search: 'grep',
+  fetch: 'webfetch',
+};
+
 /** Tools of OpenCode's own whose names look like `server_tool`. */
 const NOT_MCP = /^(apply_patch|plan_(enter|exit)|(list|read)_mcp_resource\w*)$/;
 
@@ -90,6 +99,8 @@ export const opencode: AgentType = {
   gate,
   lacksInput,
   nameCall,
+  nameReplayedCall: (report, ...place) =>
+    nameCall({ ...report, firstTitle: replayedTool(report) ?? report.firstTitle }, ...place),
   planOf: ({ firstTitle, input }) => {
     const todos = firstTitle === 'todowrite' ? todosSchema.safeParse(input).data?.todos : undefined;
     // A plan has no place for a cancelled to-do.
@@ -129,6 +140,18 @@ function nameCall(report: ToolReport, folder: string, mcpServers: string[] = [])
   return lacksInput(report)
     ? otherCall(mcp ?? name, input, TOOLS[name]?.meantAs)
     : nameTool(TOOLS, mcp ?? name, input, folder);
+}
+
+/** A replay has only a call's last title. `glob` looks like `grep` then, and is judged as strictly. */
+function replayedTool({ kind, input }: ToolReport): string | undefined {
+  const has = (field: string): boolean => isObject(input) && field in input;
+  if (has('patchText')) {
+    return 'apply_patch';
+  }
+  if (kind === 'edit') {
+    return has('content') ? 'write' : 'edit';
+  }
+  return kind && TOOL_OF_KIND[kind];
 }
 
 /** Given a file, or a name that does not exist, `grep` searches the whole folder around it. */

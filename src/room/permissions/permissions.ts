@@ -81,6 +81,14 @@ export class Permissions {
     return classifyFrom(standpoints, call);
   }
 
+  /** The same for a call of an imported session, which ran in no conversation. */
+  reviewAt(call: Call, workplace: Workplace): Promise<Decision> {
+    const standpoints = this.#forNow(JSON.stringify(workplace), () =>
+      standpointsOf(this.#policyFor(undefined), this.#surroundings, workplace),
+    );
+    return classifyFrom(standpoints, call);
+  }
+
   /** Whether the rules deny reading a file, as they read from the room or any of these folders. */
   hides(file: string, folders: () => string[]): boolean {
     const standpoints = this.#forNow(EVERYONE, () => {

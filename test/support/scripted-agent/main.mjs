@@ -6,6 +6,7 @@ import path from 'node:path';
 import process from 'node:process';
 import { parseArgs } from 'node:util';
 import { announceCommands, choose, configOptions } from './controls.mjs';
+import { addToPast, pageOf, readPast, replay } from './past.mjs';
 import { makeSteps } from './steps.mjs';
 import { connect, scriptOfMail } from './team.mjs';
 import { rpcError, serve } from './wire.mjs';
@@ -18,6 +19,7 @@ const { values: flags } = parseArgs({
     controls: { type: 'boolean' },
     tools: { type: 'boolean' },
     forks: { type: 'boolean' },
+    lists: { type: 'boolean' },
     forget: { type: 'boolean' },
     'signed-out': { type: 'boolean' },
     'slow-start': { type: 'boolean' },
@@ -40,7 +42,7 @@ const handlers = {
     const agentCapabilities = {
       loadSession: true,
       promptCapabilities: { image: flags.controls },
-      sessionCapabilities: flags.forks ? { fork: {} } : {},
+      sessionCapabilities: { fork: flags.forks && {}, list: flags.lists && {} },
       mcpCapabilities: { http: flags.tools },
     };
     return { protocolVersion: 1, agentCapabilities, authMethods: AUTH_METHODS };
@@ -55,16 +57,29 @@ const handlers = {
     enter(params);
     const sessionId = randomUUID();
     saveUnfinished(sessionId, []);
+    if (flags.lists) {
+      addToPast(stateFile('past.json'), { sessionId, cwd: params.cwd, updatedAt: new Date() });
+    }
     return { sessionId, ...advertise(sessionId) };
   },
 
-  'session/load'(params) {
+  'session/list'({ cursor }) {
+    requireSignIn();
+    return pageOf(readPast(stateFile('past.json')), cursor);
+  },
+
+  async 'session/load'(params) {
     const { sessionId } = params;
     enter(params);
     if (flags.forget || !existsSync(stateFile(sessionId))) {
       throw rpcError(-32002, 'Session not found');
     }
-    makeSteps(sessionId, cancel.signal).say('REPLAYED HISTORY');
+    const past = readPast(stateFile('past.json')).find((each) => each.sessionId === sessionId);
+    if (past) {
+      await replay(past);
+    } else {
+      makeSteps(sessionId, cancel.signal).say('REPLAYED HISTORY');
+    }
     return advertise(sessionId);
   },
 
@@ -146,10 +161,14 @@ function saveUnfinished(sessionId, script) {
   writeFileSync(stateFile(sessionId), JSON.stringify(script));
 }
 
-function enter({ cwd, mcpServers, sessionId }) {
+function requireSignIn() {
   if (flags['signed-out'] && !existsSync(stateFile('signed-in'))) {
     throw rpcError(-32000, 'Authentication required');
   }
+}
+
+function enter({ cwd, mcpServers, sessionId }) {
+  requireSignIn();
   connect(mcpServers);
   const seen = { cwd, mcpServers, from: sessionId };
   appendFileSync(stateFile('sessions.jsonl'), `${JSON.stringify(seen)}\n`);
