@@ -19,6 +19,7 @@ import { AgentProcess } from './agent-process';
 import { checked, promptAnswerSchema } from './answers';
 import { clientOf } from './client';
 import { contentOf } from './content';
+import { withoutMentions } from './mentions';
 import { Peer } from './peer';
 import { openSession } from './session';
 import { SessionControls } from './session-controls';
@@ -166,9 +167,11 @@ export class AcpAgent implements Agent {
     await this.ended;
   }
 
-  async #prompt(blocks: PromptBlock[], listener: TurnListener, stop: AbortSignal): Promise<string> {
+  async #prompt(given: PromptBlock[], listener: TurnListener, stop: AbortSignal): Promise<string> {
     const { type, program, options, gate, slot, meter, process } = this.#parts;
     const sessionId = this.#requireSession();
+    const { folder } = options.site;
+    const blocks = type.readsMentions ? await withoutMentions(given, folder) : given;
     if (stop.aborted) {
       return 'cancelled';
     }
@@ -178,7 +181,6 @@ export class AcpAgent implements Agent {
       throw new AgentError({ kind: 'failed', message });
     }
 
-    const { folder } = options.site;
     const turn = new Turn(type, folder, listener, this.#unfinishedCalls, gate.mcpServers, blocks);
     return meter.during(listener, async () => {
       const stopReason = await slot.hold(turn, () => this.#run(sessionId, blocks, turn, stop));

@@ -23,6 +23,8 @@ export interface AgentType {
   warnings?: (setting: Setting) => string[];
   /** Whether a file is better named in words than sent as a link. */
   mishandlesLinks?: boolean;
+  /** Whether it reads, without a call, the files that a prompt's text mentions as `@path`. */
+  readsMentions?: boolean;
   /** What cannot be understood is `other`. `mcpServers` are those of its `Gating`. */
   nameCall: (report: ToolReport, folder: string, mcpServers?: string[]) => Call;
   /** What a request is for when its call has been to the gate before. By default, `asked`. */

@@ -95,6 +95,7 @@ export const claude: AgentType = {
   args: [],
   tailor: tailorClaude,
   gate,
+  readsMentions: true,
   subagentOf: claudeSubagent,
   nameCall: ({ name, title, input }, folder) =>
     name === undefined

@@ -24,8 +24,7 @@ export function spellOutFires(watches: Watch[]): string {
     const ended = watch.end && describeEnd(watch.end.patch);
     return JSON.stringify({ watch: name, command: watch.command, armedBy, ...report, ended });
   });
-  // Some agents read a file that a prompt mentions as @path, which no gate sees.
-  return [INTRODUCTION, ...lines].join('\n').replace(/(?<!\w)@/g, '\\u0040');
+  return [INTRODUCTION, ...lines].join('\n');
 }
 
 export function firesOf(watches: Watch[]): Hash[] {

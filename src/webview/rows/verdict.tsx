@@ -34,7 +34,7 @@ export function Verdict({ row, folder, isOpen }: Props): ReactNode {
   );
 }
 
-function outcomeOf({ approval, status, rule, bypassed }: ToolRow): string | undefined {
+function outcomeOf({ id, approval, status, rule, bypassed }: ToolRow): string | undefined {
   if (bypassed) {
     return BYPASSES[bypassed];
   }
@@ -42,7 +42,10 @@ function outcomeOf({ approval, status, rule, bypassed }: ToolRow): string | unde
     return describeSettlement(approval.settlement);
   }
   if (rule === undefined) {
-    return status === 'completed' ? 'Ran without passing the gate.' : undefined;
+    // An inherited row has left its verdict behind, in the conversation that it comes from.
+    return status === 'completed' && !id.startsWith('past:')
+      ? 'Ran without passing the gate.'
+      : undefined;
   }
   return status === 'denied' ? 'Denied by a rule' : undefined;
 }
