@@ -47,10 +47,10 @@ describe('quipu erase', () => {
     expect(await shell.patchesOf('channel.message')).toEqual([null]);
   });
 
-  it('does not show a text that is typed on a terminal', async () => {
+  it('does not show a text that is pasted on a terminal, and takes all its lines', async () => {
     const shell = await leak();
     const run = shell.startOnTerminal('erase', '--text');
-    await run.answer('Text to erase:', `${SECRET}\r`);
+    await run.answer('Text to erase:', `A first line\r${SECRET}`);
     await run.answer('[y/N]', 'y\n');
     expect(await run.ended).toMatchObject({ code: 0 });
     expect(run.stdout).not.toContain('sk-live');

@@ -40,3 +40,10 @@ test('the lines of a secret are found apart, with any line ending', () => {
     '1: [erased]\r\n2: [erased]\r\n',
   );
 });
+
+test('so are they when a box has joined them', () => {
+  const [first, second] = ['A'.repeat(64), 'B'.repeat(64)];
+  expect(Needles.ofSecret(`${first} ${second}`).strike(`${first}\n${second}`)).toBe(
+    '[erased]\n[erased]',
+  );
+});

@@ -1,7 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { erasureArtifactOf } from '../../src/ledger/erasure';
+import { OWNER } from '../../src/room/authors';
 import type { Target } from '../../src/room/erasure/commands';
 import { consequencesOf } from '../../src/room/erasure/wording';
+import { Site as StoreSite } from '../ledger/support/site';
 import { faultsOf, filesHolding, SECRET } from '../support/erasure';
 import { Chat, Site, until, viewOf } from '../support/room';
 import { Member, teamOf, useTool } from '../support/team';
@@ -214,6 +217,42 @@ describe('erasing a record', () => {
     expect(site.prompts.at(-1).content).toContainEqual(
       expect.objectContaining({ data: IMAGE.data }),
     );
+  });
+
+  it('takes an image out of its message, and out of the agent’s session', async () => {
+    const site = new Site('--controls');
+    const chat = await site.chat();
+    const { room, scope } = chat;
+    const { turn } = await room.run({ type: 'send', scope, text: 'Look', attachments: [IMAGE] });
+    await chat.ending(turn);
+    const { hash } = (await site.records()).find(({ verb }) => verb === 'image.added');
+
+    expect(await erase(chat, { hash })).toMatchObject({ conversations: [{ scope }] });
+
+    await expect.poll(() => chat.rows[0]).toMatchObject({ text: 'Look', attachments: [] });
+    await expectGone(site, chat);
+  });
+
+  it('is finished on opening if only its record was saved', async () => {
+    const site = new Site();
+    const chat = await site.chat();
+    await chat.ask('say Hello');
+    await chat.room.run({ type: 'rename', scope: chat.scope, title: SECRET });
+    await chat.room.close();
+    const title = (await site.records()).findLast(({ verb }) => verb === 'scope.titled');
+    const ledger = await new StoreSite(site.ledgerFolder).openLedger(site.home);
+    await ledger.commit({
+      author: OWNER,
+      channel: 'room',
+      artifact: erasureArtifactOf(title),
+      verb: 'record.erased',
+      patch: { verb: title.verb, remains: { title: '[erased]' } },
+      causes: [title.hash],
+    });
+    await ledger.close();
+
+    expect((await site.chat()).status.title).toBe('[erased]');
+    await expectGone(site);
   });
 
   it('takes the whole of a call, and leaves who allowed it', async () => {

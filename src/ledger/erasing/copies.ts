@@ -4,7 +4,8 @@ import { readAll, scan } from '../reader';
 import { ROOM_CHANNEL, understand, type Entry, type Hash, type Interaction } from '../record';
 import type { Store } from '../store';
 import { findByText } from './by-text';
-import { bytesOf, cutEditsOfBlobs, entriesOf, type Cuts } from './cuts';
+import { bytesOf, cutUsesOfBytes } from './bytes';
+import { entriesOf, type Cuts } from './cuts';
 import { ERASED, Needles } from './needles';
 import { wordsOf } from './words';
 
@@ -28,7 +29,6 @@ export async function cutCopies(store: Store, cuts: Cuts, take: Take): Promise<v
     }
   }
   await takeParts(store, cuts, take);
-  await cutEditsOfBlobs(store, cuts);
 
   const needles = new Needles(messages.flatMap(wordsOf).filter(isDistinct));
   const after = messages[0] && positionOf(messages[0]);
@@ -36,6 +36,7 @@ export async function cutCopies(store: Store, cuts: Cuts, take: Take): Promise<v
     const found = await findByText(store, needles, { channel, after });
     found.cuts.forEach((each, hash) => cuts.set(hash, cuts.get(hash) ?? each));
   }
+  await cutUsesOfBytes(store, cuts);
 }
 
 /** Oldest first. */

@@ -50,36 +50,6 @@ export function cutSegments(cuts: Cuts, entries: Entry[], change: Needles['strik
   }
 }
 
-/** The artifacts that hold the bytes which a record names. */
-export function bytesOf(record: Interaction | undefined): string[] {
-  switch (record?.verb) {
-    case 'workspace.edit':
-      return record.patch.hunks.flatMap(({ form }) =>
-        form?.type === 'binary' ? [`blob:${form.blob}`] : [],
-      );
-    case 'channel.message':
-      return (record.patch.attachments ?? []).flatMap((attachment) =>
-        attachment.kind === 'image' ? [attachment.image] : [],
-      );
-    default:
-      return [];
-  }
-}
-
-/** Without its bytes a version cannot be put back on disk, so the edits that name them go too. */
-export async function cutEditsOfBlobs(store: Store, cuts: Cuts): Promise<void> {
-  const blobs = new Set(
-    [...cuts.values()]
-      .filter(({ entry }) => entry.verb === 'blob.added')
-      .map(({ entry }) => entry.target.artifact),
-  );
-  for await (const entry of blobs.size > 0 ? scan(store, { verbs: ['workspace.edit'] }) : []) {
-    if (bytesOf(understand(entry)).some((blob) => blobs.has(blob))) {
-      cut(cuts, entry);
-    }
-  }
-}
-
 /** The lines that an edit adds, and where a link that it makes leads. */
 export function linesOf({ patch }: Interaction<'workspace.edit'>): string[] {
   return patch.hunks.flatMap(({ form, adds }) => (form?.type === 'link' ? [form.target] : adds));

@@ -10,6 +10,7 @@ interface Span {
 /** A shorter piece of a secret turns up by chance, and gives little of it away. */
 const SHORTEST_BESIDE_CUT = 6;
 const SHORTEST_PIECE = 12;
+const SHORTEST_WORD = 24;
 
 /** How Quipu marks a text that it has cut short, in a title, an output or a primer's JSON. */
 const CUT_FOLLOWS = /^(\n|\\n)?…/;
@@ -27,10 +28,14 @@ export class Needles {
     this.#spellings = [...new Set(spellings)].filter(Boolean);
   }
 
-  /** Also finds each line of it by itself, since files and outputs hold lines apart. */
+  /**
+   * Also finds each line of it by itself, since files and outputs hold lines apart, and each long
+   * word, since a box of one line joins the lines that are pasted into it.
+   */
   static ofSecret(text: string): Needles {
     const lines = text.split('\n').filter((line) => line.trim().length >= SHORTEST_PIECE);
-    return new Needles([text, ...lines]);
+    const words = text.split(/\s/).filter(({ length }) => length >= SHORTEST_WORD);
+    return new Needles([text, ...lines, ...words]);
   }
 
   /** No match is longer. */

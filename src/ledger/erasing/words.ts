@@ -9,18 +9,8 @@ import { ERASED, type Needles } from './needles';
 const WORDS = [
   ...['text', 'body', 'content', 'title', 'message', 'description', 'status', 'reason', 'detail'],
   ...['command', 'options', 'input', 'pattern', 'url', 'output', 'error', 'oldText', 'newText'],
-  ...[
-    'yours',
-    'values',
-    'initial',
-    'rule',
-    'subject',
-    'advice',
-    'proposals',
-    'prompt',
-    'told',
-    'key',
-  ],
+  ...['yours', 'values', 'initial', 'rule', 'subject', 'advice', 'proposals'],
+  ...['prompt', 'told', 'key'],
 ];
 
 /** These tell things apart, so they stay unless they hold the very text that is to go. */
@@ -44,6 +34,14 @@ export function blanked(entry: Entry): unknown {
   const wordless = rewritten(entry, WORDS, (text) => text && ERASED) ?? patchOf(entry);
   const bare = withField(wordless, 'attachments', () => []);
   return isDeepStrictEqual(bare, patchOf(entry)) ? undefined : bare;
+}
+
+export function withoutImages(patch: unknown, images: ReadonlySet<unknown>): unknown {
+  const stays = (attachment: unknown): boolean =>
+    !isObject(attachment) || !images.has(attachment.image);
+  return withField(patch, 'attachments', (list) =>
+    Array.isArray(list) ? list.filter(stays) : list,
+  );
 }
 
 export function wordsOf(entry: Entry): string[] {

@@ -1,13 +1,14 @@
 import { findByRecord } from '../../ledger/erasing/by-record';
 import { findByText } from '../../ledger/erasing/by-text';
-import { cutEditsOfBlobs, linesOf, type Cuts } from '../../ledger/erasing/cuts';
+import { cutUsesOfBytes } from '../../ledger/erasing/bytes';
+import { linesOf, type Cuts } from '../../ledger/erasing/cuts';
 import { ERASED, Needles } from '../../ledger/erasing/needles';
 import { understand, type Entry } from '../../ledger/record';
 import type { Store } from '../../ledger/store';
 import type { RoomParts } from '../parts';
 import type { Target } from './commands';
 import { lingeringIn } from './on-disk';
-import { outdateSessions } from './sessions';
+import { outdateSessions, type Outdated } from './sessions';
 
 const SHORTEST_TEXT = 4;
 /** A shorter line, such as a closing bracket, is no sign that an edit is still in its file. */
@@ -16,12 +17,8 @@ const SHORTEST_LINE = 8;
 const IN_STRUCTURE = 'It is in a name or a path, which other records rest on.';
 const IN_AGENT = 'It is in the present settings of an agent. Edit the agent, then erase again.';
 
-export interface Plan {
+export interface Plan extends Outdated {
   cuts: Cuts;
-  /** The conversations whose agent has seen what is cut. */
-  scopes: string[];
-  /** The ACP sessions that they have run in. */
-  sessions: string[];
   /** By the path of each file that loses an edit: the marks of what the disk still holds. */
   files: Map<string, string[]>;
   kept: { entry: Entry; reason: string }[];
@@ -49,7 +46,7 @@ async function findText({ ledger, state }: RoomParts, text: string): Promise<Fou
   }
   const needles = Needles.ofSecret(text);
   const { cuts, stuck } = await findByText(ledger.store, needles);
-  await cutEditsOfBlobs(ledger.store, cuts);
+  await cutUsesOfBytes(ledger.store, cuts);
   const kept = stuck.map((entry) => ({ entry, reason: IN_STRUCTURE }));
   // Its next start would run a command or a prompt that nobody wrote.
   for (const { head } of [...state.agents.values()].filter(({ isRemoved }) => !isRemoved)) {

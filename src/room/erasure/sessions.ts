@@ -5,16 +5,19 @@ import { ERASED } from '../../ledger/erasing/needles';
 import { readAll, scan } from '../../ledger/reader';
 import { understand, type Entry, type Interaction } from '../../ledger/record';
 import type { RoomParts } from '../parts';
-import type { Plan } from './plan';
+
+export interface Outdated {
+  /** The conversations whose agent has seen what is cut. */
+  scopes: string[];
+  /** The ACP sessions that they have run in. */
+  sessions: string[];
+}
 
 /**
  * An agent's own session still knows what is erased here. So each conversation in which it was said
  * loses the ids of its sessions too, and goes on in a new one that is primed from what is left.
  */
-export async function outdateSessions(
-  room: RoomParts,
-  cuts: Cuts,
-): Promise<Pick<Plan, 'scopes' | 'sessions'>> {
+export async function outdateSessions(room: RoomParts, cuts: Cuts): Promise<Outdated> {
   const { store, home } = room.ledger;
   const scopes = new Set<string>();
   for (const { entry } of cuts.values()) {
