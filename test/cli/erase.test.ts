@@ -1,5 +1,6 @@
+import { writeFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { filesHolding, SECRET } from '../support/erasure';
+import { faultsOf, filesHolding, SECRET } from '../support/erasure';
 import { Chat } from '../support/room';
 import { Shell, type Outcome } from './shell';
 
@@ -55,6 +56,24 @@ describe('quipu erase', () => {
     expect(await run.ended).toMatchObject({ code: 0 });
     expect(run.stdout).not.toContain('sk-live');
     expect(filesHolding(shell.home)).toEqual([]);
+  });
+
+  it('holds against an older export, and travels with a newer one', async () => {
+    const [shell, other] = [await leak(), new Shell()];
+    const [older, newer] = [shell.file('older.jsonl'), shell.file('newer.jsonl')];
+    writeFileSync(older, (await shell.quipu('export')).stdout);
+    await eraseText(shell, SECRET, '--yes');
+    writeFileSync(newer, (await shell.quipu('export')).stdout);
+
+    for (const each of [shell, other]) {
+      expect(await each.quipu('import', older)).toMatchObject({ code: 0 });
+    }
+    expect(await other.quipu('import', newer)).toMatchObject({ code: 0 });
+
+    for (const each of [shell, other]) {
+      expect(filesHolding(each.home)).toEqual([]);
+      expect(await faultsOf(each)).toEqual([]);
+    }
   });
 
   it('erases nothing unasked, in a dry run, for an agent, or from an argument', async () => {
