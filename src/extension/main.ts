@@ -14,6 +14,7 @@ import { registerConversationCommands } from './conversation-commands';
 import { Dashboard } from './dashboard/dashboard';
 import { registerErasure } from './erasure/register';
 import { registerInspect } from './inspect/register';
+import { registerKnowledge } from './knowledge/register';
 import { ChannelLog } from './log';
 import { followMenuContext } from './menu-context';
 import { Drafts } from './panel/drafts';
@@ -87,6 +88,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerRigFiles(context),
     registerTyping(rooms, context.workspaceState, log),
     registerInspect({ rooms, panels, terminals, tree }),
+    registerKnowledge(rooms, panels),
     registerWatches(rooms, panels),
     registerWhy({ rooms, panels, extension: context }),
     registerErasure(rooms),

@@ -24,7 +24,10 @@ export async function newConversation(
 }
 
 /** The only room, else that of the active editor, else the one that the user picks. */
-export async function chooseRoom(rooms: Rooms): Promise<FolderRoom | undefined> {
+export async function chooseRoom(
+  rooms: Rooms,
+  placeHolder = 'Which folder should the agent work in?',
+): Promise<FolderRoom | undefined> {
   if (rooms.all.length <= 1) {
     return rooms.all[0];
   }
@@ -40,7 +43,7 @@ export async function chooseRoom(rooms: Rooms): Promise<FolderRoom | undefined> 
       description: room.folder.uri.fsPath,
       room,
     })),
-    { placeHolder: 'Which folder should the agent work in?' },
+    { placeHolder },
   );
   return picked?.room;
 }

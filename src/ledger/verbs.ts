@@ -7,6 +7,7 @@ import { ERASURE_PATCHES } from './erasure-patches';
 import { changedFileSchema, FILE_PATCHES, inboxNoteSchema } from './files/patches';
 import { FRONTIER_PATCHES } from './frontier-patches';
 import { inheritedRowSchema } from './inherited';
+import { KNOWLEDGE_PATCHES } from './knowledge/patches';
 import { questionSchema, valuesSchema } from './question';
 import { RIG_PATCHES } from './rig-patches';
 import { WATCH_PATCHES, watchReportSchema } from './watch-patches';
@@ -129,6 +130,9 @@ export const PATCHES = {
   // inbox:<id>
   'inbox.noted': inboxNoteSchema,
   'inbox.delivered': nothing,
+
+  // note:<id> and told:<turn>
+  ...KNOWLEDGE_PATCHES,
 
   // rig, rig:<name> and strand:<id>
   ...RIG_PATCHES,

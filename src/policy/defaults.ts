@@ -46,7 +46,7 @@ export const POWER_FILES = rulesFor(
 /** The name of Quipu's own MCP server. */
 export const TOOL_SERVER = 'quipu';
 
-/** Its tools that only look or talk. Those that create and close are left to the preset. */
+/** Its tools that only look, talk or note. Those that create and close are left to the preset. */
 export const TEAM_TALK: Rule[] = [
   'list-agents',
   'describe-agents',
@@ -55,6 +55,10 @@ export const TEAM_TALK: Rule[] = [
   'broadcast-message',
   'set-status',
   'display-markdown',
+  'add-note',
+  'list-notes',
+  'invalidate-note',
+  'why',
   // The command of a watch is judged by itself, as Bash.
   'watch',
   'unwatch',

@@ -11,6 +11,7 @@ import { erasureCommandSchemas, type ErasureResults } from './erasure/commands';
 import { fileCommandSchemas, type FileResults } from './files/commands';
 import { frontierCommandSchemas, type FrontierResults } from './frontier/commands';
 import { inspectCommandSchemas, type InspectResults } from './inspect/commands';
+import { knowledgeCommandSchemas, type KnowledgeResults } from './knowledge/commands';
 import { reviewCommandSchemas, type ReviewResults } from './review/commands';
 import { rigCommandSchemas, type RigResults } from './rig/commands';
 import { sessionCommandSchemas, type SessionResults } from './sessions/commands';
@@ -33,6 +34,7 @@ export const commandSchema = z.discriminatedUnion('type', [
   ...watchCommandSchemas,
   ...whyCommandSchemas,
   ...erasureCommandSchemas,
+  ...knowledgeCommandSchemas,
   ...frontierCommandSchemas,
   ...timelineCommandSchemas,
   /** Opens a conversation with `agent`, or else with the room's agent of a type, added if need be. */
@@ -145,6 +147,7 @@ interface Results
     ReviewResults,
     WatchResults,
     WhyResults,
+    KnowledgeResults,
     FrontierResults,
     TimelineResults {
   newConversation: { scope: string };

@@ -8,6 +8,8 @@ import { makeFrontierHandlers } from './frontier/handlers';
 import { readOutput } from './history/output';
 import { search } from './history/search';
 import { makeInspectHandlers } from './inspect/handlers';
+import { withFlags } from './knowledge/flagging';
+import { makeKnowledgeHandlers } from './knowledge/handlers';
 import { recordConsent } from './permissions/launch-consent';
 import { revokeRule } from './permissions/remembering';
 import { makeReviewHandlers } from './review/handlers';
@@ -38,6 +40,7 @@ export function makeHandlers(
     ...makeWatchHandlers(room),
     ...makeWhyHandlers(room),
     ...makeErasureHandlers(room),
+    ...makeKnowledgeHandlers(room),
     ...makeFrontierHandlers(room),
     ...makeTimelineHandlers(room),
     async newConversation({ agent, agentType, skipsStartup }) {
@@ -121,8 +124,9 @@ export function makeHandlers(
     async closeAgent({ scope, place }) {
       await conversations.get(scope).halt(place);
     },
-    earlierRows({ scope, before, backTo }) {
-      return readPage(room.ledger.store, scope, before, backTo);
+    async earlierRows({ scope, before, backTo }) {
+      const page = await readPage(room.ledger.store, scope, before, backTo);
+      return { ...page, rows: await withFlags(room, scope, page.rows) };
     },
     readImage({ image }) {
       return readImage(room.ledger.store, image);

@@ -3,6 +3,7 @@ import type { Log } from '../common/log';
 import type { Ledger } from '../ledger/ledger';
 import type { Approvals } from './approvals';
 import type { FileParts } from './files/open-files';
+import type { Knowledge } from './knowledge/knowledge';
 import type { LiveText } from './live-text';
 import type { Permissions } from './permissions/permissions';
 import type { PullRequests } from './pull-requests/pull-requests';
@@ -27,6 +28,7 @@ export interface RoomParts extends FileParts {
   liveText: LiveText;
   post: Post;
   bulletin: Bulletin;
+  knowledge: Knowledge;
   pullRequests: PullRequests;
   toolServer: ToolServer;
   /** Its folder is the room's. An agent may work in another. */

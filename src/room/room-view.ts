@@ -52,6 +52,7 @@ export function describeRoom(room: WholeRoom): RoomView {
     conflicts: room.conflicts.views,
     remembered: [...state.remembered.values()].sort(compare),
     pullRequests: [...state.pullRequests.values()].sort(byPosition).reverse(),
+    notesRevision: room.knowledge.revision,
     ruleProblems: room.permissions.problems,
   };
 }

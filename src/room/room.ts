@@ -16,6 +16,7 @@ import { followErasures } from './erasure/aftermath';
 import { makeFileParts } from './files/open-files';
 import { makeHandlers } from './handlers';
 import { ledgerFolder, roomStorage } from './home';
+import { Knowledge } from './knowledge/knowledge';
 import { LiveText } from './live-text';
 import { newsOf } from './news';
 import type { RoomParts } from './parts';
@@ -54,6 +55,7 @@ export async function openRoom(options: HoldingOptions): Promise<RoomClient> {
   const ledger = new Ledger(store, identity);
   const state = new RoomState(ledger, log);
   const bulletin = new Bulletin(ledger);
+  const knowledge = new Knowledge(ledger, log);
   const site = { folder, dist, installs: path.join(home, 'agents'), scratch, env, log };
   const permissions = new Permissions(options, {
     remembered: () => state.remembered.values(),
@@ -70,6 +72,7 @@ export async function openRoom(options: HoldingOptions): Promise<RoomClient> {
     await ledger.erasures.finish();
     await state.load();
     await bulletin.load([...state.agents.keys()]);
+    await knowledge.load();
     await fileParts.conflicts.load();
     await watches.load();
     await markInterrupted(ledger, state);
@@ -91,6 +94,7 @@ export async function openRoom(options: HoldingOptions): Promise<RoomClient> {
       liveText: new LiveText(),
       post: new Post(ledger, state, options),
       bulletin,
+      knowledge,
       pullRequests: new PullRequests(ledger, state),
       site,
       settings: options,
@@ -134,6 +138,8 @@ class Room implements RoomClient {
       .add(parts.state)
       .add(parts.bulletin)
       .add(parts.bulletin.onDidChange(() => this.#publish()))
+      .add(parts.knowledge)
+      .add(parts.knowledge.onDidChange(() => this.#publish()))
       .add(parts.ledger.onDidAppend((records) => this.#onAppended(records)))
       .add(parts.ledger.onDidFail((error) => this.#onWriteFailed(error)))
       .add(followErasures(parts, (news) => this.#news.emit(news)))

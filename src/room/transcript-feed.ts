@@ -11,13 +11,14 @@ import { readLatest } from '../ledger/reader';
 import type { Interaction } from '../ledger/record';
 import { overtakenEndings } from '../ledger/turn-changes';
 import type { Usage } from '../ledger/verbs';
+import { endsRestingOn, withFlags } from './knowledge/flagging';
 import type { RoomParts } from './parts';
 import { Previews } from './previews';
 import { isFromAgent, isText, type TranscriptChange } from './views';
 
 const FRAME_MS = 16;
 
-type Sources = Pick<RoomParts, 'ledger' | 'liveText' | 'log'>;
+type Sources = Pick<RoomParts, 'ledger' | 'knowledge' | 'liveText' | 'log'>;
 
 /**
  * One watcher's view of a conversation. Rows come from the ledger, which fixes their order; text
@@ -44,13 +45,18 @@ export class TranscriptFeed implements Disposable {
     this.#scope = scope;
     this.#sources = sources;
     this.#listener = listener;
+    const onError = (error: unknown): void =>
+      sources.log.warn(`Cannot read the ledger: ${messageOf(error)}`);
     this.#engine = new FoldEngine(sources.ledger, {
       follows: (record) => record.channel === scope,
       refold: (artifacts) => this.#onRecords([...artifacts.values()]),
       reload: () => this.#reset(),
-      onError: (error) => sources.log.warn(`Cannot read the ledger: ${messageOf(error)}`),
+      onError,
     });
-    this.#subscriptions = [sources.liveText.onDidGrow((id) => this.#onGrowth(id))];
+    this.#subscriptions = [
+      sources.liveText.onDidGrow((id) => this.#onGrowth(id)),
+      sources.knowledge.onDidChange((notes) => void this.#reflag(notes).catch(onError)),
+    ];
   }
 
   start({ previews }: { previews: boolean }): Promise<void> {
@@ -76,12 +82,13 @@ export class TranscriptFeed implements Disposable {
       readFrontier(store, this.#scope),
       readLatest(store, { channel: this.#scope, verbs: ['turn.metered'] }),
     ]);
+    const flagged = await withFlags(this.#sources, this.#scope, page.rows);
     this.#frontier = frontier;
     this.#changedUsage = undefined;
     this.#changedRows.clear();
     this.#grownRows.clear();
     this.#sentLength.clear();
-    const rows = page.rows.map((row) => this.#whole(row));
+    const rows = flagged.map((row) => this.#whole(row));
     // After a rewind, the figures are those of a session that is over.
     const usage = metered && !hasMovedSince(frontier, metered) ? usageOf(metered) : undefined;
     if (!this.#isDisposed) {
@@ -96,7 +103,8 @@ export class TranscriptFeed implements Disposable {
     }
     const { store } = this.#sources.ledger;
     const endings = await overtakenEndings(store, artifacts.flat());
-    const rows = await withJoins(store, this.#scope, [...artifacts.flatMap(rowsOf), ...endings]);
+    const joined = await withJoins(store, this.#scope, [...artifacts.flatMap(rowsOf), ...endings]);
+    const rows = await withFlags(this.#sources, this.#scope, joined);
     for (const row of markRewound(this.#frontier, rows)) {
       this.#changedRows.set(row.id, row);
       if (this.#previews.end(row.id)) {
@@ -108,6 +116,10 @@ export class TranscriptFeed implements Disposable {
     const metered = artifacts.flat().filter((record) => !hasMovedSince(this.#frontier, record));
     this.#changedUsage = metered.map(usageOf).findLast(Boolean) ?? this.#changedUsage;
     this.#schedule();
+  }
+
+  async #reflag(notes: string[]): Promise<void> {
+    await this.#engine.refresh(await endsRestingOn(this.#sources.ledger, this.#scope, notes));
   }
 
   #onDraft(draft: Drafted): void {

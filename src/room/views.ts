@@ -40,6 +40,8 @@ export interface RoomView {
   remembered: RememberedRule[];
   /** Newest first, and once for each agent that has it. */
   pullRequests: PullRequest[];
+  /** Differs whenever the answer to `listNotes` does. Absent while there are no notes. */
+  notesRevision?: string;
   /** What is malformed or ignored in the permission settings, as sentences. */
   ruleProblems: string[];
   /** Why records cannot be saved just now, such as a full disk. */

@@ -49,6 +49,7 @@ describe('the door', () => {
 
     expect(client.getServerVersion().name).toBe('quipu');
     expect((await client.listTools()).tools.map(({ name }) => name).sort()).toEqual([
+      'add-note',
       'broadcast-message',
       'check-messages',
       'close-agent',
@@ -56,12 +57,15 @@ describe('the door', () => {
       'create-worktree',
       'describe-agents',
       'display-markdown',
+      'invalidate-note',
       'list-agents',
+      'list-notes',
       'list-watches',
       'send-message',
       'set-status',
       'unwatch',
       'watch',
+      'why',
     ]);
     expect(await client.callTool({ name: 'list-agents' })).toMatchObject({
       isError: true,

@@ -1,7 +1,9 @@
 import { exactLine, indent, oneLine, withoutCarriageReturns } from '../../common/text';
 import { describeCall } from '../../ledger/call-name';
 import { headlineOf } from '../../ledger/folds/draft-words';
+import { describeFlag } from '../../ledger/folds/note-words';
 import type { Row, ToolRow } from '../../ledger/folds/rows';
+import { dateOf, timeOf } from '../../room/story/layout';
 import { describePlan } from '../../room/story/sentences';
 import type { AgentState } from '../../room/views';
 import type { Output } from '../output';
@@ -65,6 +67,9 @@ export class Printer {
         break;
       case 'ending':
         this.#endReply();
+        for (const flag of row.staleFlags ?? []) {
+          this.#note(flag.source, `⚠️ ${describeFlag(flag, `${dateOf(flag)} ${timeOf(flag)}`)}`);
+        }
         break;
       case 'question':
         this.#note(row.id, `Declined, since only the panel has forms: ${oneLine(row.message)}`);

@@ -1,6 +1,7 @@
 import type { Attachment } from '../attachment';
 import type { Call, Diff } from '../call';
 import type { ChangedFile, InboxNote } from '../files/patches';
+import type { StaleFlag } from '../knowledge/note';
 import type { Question, Values } from '../question';
 import type { Patch, Place, PlanStep } from '../verbs';
 import type { Position } from './order';
@@ -152,6 +153,8 @@ export interface EndingRow extends RowBase {
   fileCount?: number;
   /** The names that the owner has given to the point after this turn, if any. */
   checkpoints?: string[];
+  /** The invalidations that the reply rests on, if any. */
+  staleFlags?: StaleFlag[];
 }
 
 /** Where a reply came from. An author is `owner`, `quipu`, or the names of other agents. */

@@ -5,6 +5,7 @@ import { describeCall, shorten } from '../../ledger/call-name';
 import { nameAttachment } from '../../ledger/folds/attachment-name';
 import { describeChange } from '../../ledger/folds/changed-files';
 import { headlineOf, passagesOf } from '../../ledger/folds/draft-words';
+import { describeFlag } from '../../ledger/folds/note-words';
 import type {
   DraftRow,
   FileChanges,
@@ -14,6 +15,7 @@ import type {
   ToolRow,
 } from '../../ledger/folds/rows';
 import { newestFirst } from '../../ledger/pages';
+import { withFlags } from '../knowledge/flagging';
 import type { RoomParts } from '../parts';
 import { agentOf, folderOf } from '../team/lookup';
 import { inert } from './inert-markdown';
@@ -37,11 +39,11 @@ export async function exportMarkdown(parts: RoomParts, scope: string): Promise<s
 
   const blocks = [`# ${title}`];
   let lastSpeaker: string | undefined;
-  for (const row of rows.reverse()) {
+  for (const row of await withFlags(parts, scope, rows.reverse())) {
     const speaker = speakerOf(row) ?? agentName;
     const own = blocksOf(row, folder).filter(Boolean);
     if (own.length > 0 && speaker !== lastSpeaker) {
-      blocks.push(`## ${speaker}, ${new Date(row.position.time).toISOString().slice(0, 19)}Z`);
+      blocks.push(`## ${speaker}, ${stampOf(row.position)}`);
       lastSpeaker = speaker;
     }
     blocks.push(...own);
@@ -84,7 +86,8 @@ function blocksOf(row: Row, folder: string): string[] {
       return [quoted(row.text)];
     case 'ending': {
       const outcome = row.outcome === 'replied' ? '' : `The turn ended: ${row.outcome}.`;
-      return [quoted(`${outcome} ${row.detail ?? ''}`.trim())];
+      const flags = row.staleFlags?.map((flag) => `⚠️ ${describeFlag(flag, stampOf(flag))}`) ?? [];
+      return [`${outcome} ${row.detail ?? ''}`.trim(), ...flags].map(quoted);
     }
   }
 }
@@ -132,6 +135,10 @@ function unifiedDiff({ path, oldText, newText }: Diff, folder: string): string {
   const name = shorten(path, folder);
   const patch = createPatch(name, oldText ?? '', newText, '', '', { timeout: DIFF_LIMIT_MS });
   return patch?.slice(patch.indexOf('--- ')) ?? `The change to ${name} is too large to show.`;
+}
+
+function stampOf({ time }: { time: number }): string {
+  return `${new Date(time).toISOString().slice(0, 19)}Z`;
 }
 
 function quoted(text: string): string {

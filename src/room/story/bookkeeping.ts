@@ -17,6 +17,7 @@ export function isBookkeeping(record: Interaction | undefined): boolean {
     case 'workspace.changed':
     case 'conflict.closed':
     case 'inbox.delivered':
+    case 'knowledge.cited':
     case 'rig.selected':
     case 'run.started':
       return true;
@@ -29,6 +30,8 @@ export function isBookkeeping(record: Interaction | undefined): boolean {
       return record.patch.source === 'baseline' || record.patch.movedTo !== undefined;
     case 'inbox.noted':
       return record.patch.outcome !== 'overridden';
+    case 'knowledge.told':
+      return record.patch.notes.every(({ as }) => as !== 'stale');
     case 'session.started':
       return !record.patch.primed;
     case 'turn.prompted':

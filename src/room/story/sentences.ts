@@ -9,6 +9,7 @@ import type { Patch, PlanStep } from '../../ledger/verbs';
 import { sentenceAboutImport } from '../data/wording';
 import { PLACES } from '../why/causes';
 import { isAboutFiles, sentenceAboutFiles } from './file-sentences';
+import { isAboutKnowledge, sentenceAboutKnowledge } from './knowledge-sentences';
 import { quote, shortHash } from './layout';
 import { isAboutRig, sentenceAboutRig } from './rig-sentences';
 import { isAboutWatch, sentenceAboutWatch } from './watch-sentences';
@@ -35,6 +36,9 @@ export function sentenceFor(record: Interaction, subject: string, folder: string
   }
   if (isAboutWatch(record)) {
     return sentenceAboutWatch(record);
+  }
+  if (isAboutKnowledge(record)) {
+    return sentenceAboutKnowledge(record);
   }
   switch (record.verb) {
     case 'agent.identity': {

@@ -2,11 +2,15 @@ import * as z from 'zod';
 import type { ToolUse } from '../turn/own-tools';
 import type { WholeRoom } from '../whole-room';
 import { CREATING } from './creating';
+import { EXPLAINING } from './explaining';
+import { NOTING } from './noting';
 import { SHOWING } from './showing';
 import { TALKING } from './talking';
 import { WATCHING } from './watching';
 
-const TOOLS = new Map(Object.entries({ ...TALKING, ...SHOWING, ...CREATING, ...WATCHING }));
+const TOOLS = new Map(
+  Object.entries({ ...TALKING, ...SHOWING, ...CREATING, ...WATCHING, ...NOTING, ...EXPLAINING }),
+);
 
 export interface ToolListing {
   name: string;

@@ -2,6 +2,7 @@ import { compare } from '../../ledger/folds/order';
 import type { ShellRow } from '../../ledger/folds/rows';
 import { QUIPU } from '../authors';
 import { spellOutNotes } from '../files/inbox';
+import { newsOfNotes } from '../knowledge/news';
 import type { RoomParts } from '../parts';
 import { standingInstructions } from '../team/instructions';
 import { agentOf } from '../team/lookup';
@@ -36,16 +37,19 @@ export class Prompter {
     const takesResults = !isCommand && (after === undefined || after === 'failure');
     const shells = takesResults ? await this.#endedShells(scope) : [];
     const notes = isCommand ? [] : await parts.inbox.waitingFor(agent.name);
+    const knowledge = isCommand ? undefined : await newsOfNotes(parts, turn.writer);
     const briefing = isCommand ? '' : this.#briefing(scope, session);
     turn.signal.throwIfAborted();
     parts.closing.throwIfAborted();
 
     const news = [...shells.map(resultBlock), spellOutNotes(notes)];
-    const blocks = [text, ...attached, ...news, briefing, primer ?? ''];
+    // Notes follow the primer, since they may correct what it tells.
+    const blocks = [text, ...attached, ...news, briefing, primer ?? '', knowledge?.text ?? ''];
     // What goes with a prompt that fails unheard is still due for the next.
     return turn.run(session.agent, blocks.filter(Boolean), () => {
       this.#briefed = briefing ? session : this.#briefed;
       parts.inbox.markDelivered(notes, prompt);
+      knowledge?.markDelivered();
       for (const { id, position } of shells) {
         const causes = [prompt, position.hash];
         append({ author: QUIPU, artifact: id, verb: 'shell.attached', patch: {}, causes });

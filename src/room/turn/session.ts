@@ -27,7 +27,7 @@ export interface Session {
 }
 
 /** The ACP session that a conversation last ran in. One from another home means nothing here. */
-async function lastSession(
+export async function lastSession(
   { store, home }: Ledger,
   scope: string,
 ): Promise<Interaction<'session.started'> | undefined> {

@@ -1,5 +1,6 @@
 import type { AgentEvent } from '../../agents/contract';
 import { partOf } from '../../ledger/artifacts';
+import { recordCitations } from '../knowledge/citations';
 import type { LiveText } from '../live-text';
 import type { TurnWriter } from './context';
 
@@ -55,6 +56,9 @@ export class TextRecorder {
     }
     this.#block = undefined;
     this.#recordSegment(block);
+    if (block.type === 'reply') {
+      recordCitations(this.#writer, block.text);
+    }
     block.saved.then(
       () => this.#liveText.delete(block.artifact),
       // Until the ledger can be written again, the live copy is the only one to show.

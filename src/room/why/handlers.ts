@@ -16,7 +16,7 @@ export function makeWhyHandlers(room: RoomParts): Pick<Handlers, 'whyLine' | 're
   };
 }
 
-function sourcesOf({ ledger, files }: RoomParts): Sources {
+export function sourcesOf({ ledger, files }: RoomParts): Sources {
   const { checkouts } = files;
   return {
     store: ledger.store,

@@ -39,6 +39,9 @@ export class Announcements {
         if (!row.isRewound) {
           sentences.push(row.kind === 'rewind' ? row.text : endingSentence(agentName, row, reply));
         }
+        if (row.kind === 'ending' && row.staleFlags && !row.isRewound) {
+          sentences.push('The reply rests on a stale note.');
+        }
         reply = '';
         this.#toldUpTo = row.position;
       }

@@ -1,4 +1,4 @@
-// What conflict cards and lists of changed files ask of the editor.
+// What conflict cards, lists of changed files and stale flags ask of the editor.
 import * as z from 'zod';
 
 const scope = z.string();
@@ -15,6 +15,7 @@ export const fileRequestSchema = z.discriminatedUnion('type', [
     turn: z.string(),
     path: z.string().optional(),
   }),
+  z.object({ type: z.literal('showNote'), scope, id: z.string() }),
   z.object({ type: z.literal('takeDraft'), scope, conflict, draft }),
   z.object({ type: z.literal('compareDraft'), scope, conflict, draft }),
   z.object({ type: z.literal('writeResolution'), scope, conflict }),

@@ -2,9 +2,10 @@ import type { ReactNode } from 'react';
 import { compare } from '../../ledger/folds/order';
 import type { Attribution, EndingRow, Row } from '../../ledger/folds/rows';
 import { LinkButton } from '../components/controls';
+import { describeTime } from '../shared/time-words';
 import { ask } from '../state/host';
 import { attempt, focusStore } from '../state/panel';
-import { describeAnswers, describeOpening, describeTime } from './attribution-words';
+import { describeAnswers, describeOpening } from './attribution-words';
 import { CopyButton } from './copy-button';
 import { TurnActions } from './row-actions';
 

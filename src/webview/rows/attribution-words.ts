@@ -1,23 +1,11 @@
 import type { Attribution } from '../../ledger/folds/rows';
 import { PLACES } from '../shared/settlement';
 
-const TIME = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
-const DATE_AND_TIME = new Intl.DateTimeFormat(undefined, {
-  dateStyle: 'medium',
-  timeStyle: 'short',
-});
-
 export function describeOpening(author: string): string {
   if (author === 'owner') {
     return 'your message';
   }
   return author === 'quipu' ? 'Quipu’s prompt' : `${author}’s message`;
-}
-
-/** With the date, unless that is today. */
-export function describeTime(time: number): string {
-  const isToday = new Date(time).toDateString() === new Date().toDateString();
-  return (isToday ? TIME : DATE_AND_TIME).format(time);
 }
 
 /** Like answers as one phrase, such as "2 allowed by you in the panel", with the first one's call. */

@@ -13,6 +13,7 @@ import { QuestionForm } from './question/question-form';
 import { SettledQuestion } from './question/settled-question';
 import { RewindNote } from './rewind-note';
 import { ShellCard } from './shell-card';
+import { StaleFlags } from './stale-flags';
 import { Thought } from './thought';
 import { ToolCard } from './tool-card';
 
@@ -66,6 +67,11 @@ export const RowView = memo(function RowView(props: Props): ReactNode {
     case 'draft':
       return <DraftNote row={row} />;
     case 'ending':
-      return <Ending row={row} scope={scope} mayRetry={mayRetry} isWordless={isWordless} />;
+      return (
+        <>
+          <StaleFlags row={row} scope={scope} />
+          <Ending row={row} scope={scope} mayRetry={mayRetry} isWordless={isWordless} />
+        </>
+      );
   }
 });

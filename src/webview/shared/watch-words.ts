@@ -1,5 +1,5 @@
 import type { WatchView } from '../../room/views';
-import { describeTime } from '../rows/attribution-words';
+import { describeTime } from './time-words';
 
 /** How far a watch has come, such as "2 of 20 fires · until 3:40 PM". */
 export function describeProgress(watch: WatchView): string {

@@ -15,6 +15,9 @@ export const fileHandlers: Handlers<FileRequest> = {
     const review = { room: room.id, subject: { turn }, path };
     await vscode.commands.executeCommand('quipu.reviewChanges', review);
   },
+  async showNote({ id }, { room }) {
+    await vscode.commands.executeCommand('quipu.knowledge.reveal', { room: room.id, note: { id } });
+  },
   async takeDraft({ conflict, draft }, { room }) {
     await takeDraft(openConflict(room, conflict), draft);
   },

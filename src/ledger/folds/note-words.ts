@@ -1,0 +1,39 @@
+import type { NoteAuthor, StaleFlag, Staleness } from '../knowledge/note';
+
+const EXCERPT_LENGTH = 120;
+
+/** The start of a note, on one line. */
+export function excerptOf(body: string): string {
+  const characters = Array.from(body.trim().replace(/\s+/g, ' '));
+  const start = characters.slice(0, EXCERPT_LENGTH).join('');
+  return characters.length > EXCERPT_LENGTH ? `${start}…` : start;
+}
+
+/** To the owner, inside a sentence. */
+export function nameAuthor({ name, role }: NoteAuthor): string {
+  return role === 'owner' ? 'you' : name;
+}
+
+/** The flag as one line of plain text. Each surface has its own way to write a time. */
+export function describeFlag(flag: StaleFlag, when: string): string {
+  return `${introduceFlag(flag)} ${flag.source}${concludeFlag(flag, when)}`;
+}
+
+/** What goes before the id of the source. */
+export function introduceFlag({ source, through }: StaleFlag): string {
+  return through.includes(source)
+    ? 'This reply rests on'
+    : `This reply rests on ${through.length > 1 ? 'notes' : 'a note'} derived from`;
+}
+
+/** What follows the id of the source. */
+export function concludeFlag(flag: StaleFlag, when: string): string {
+  const quote = flag.excerpt === undefined ? '' : ` (“${flag.excerpt}”)`;
+  return `${quote}, which ${describeInvalidation(flag, when)}`;
+}
+
+/** Such as "you invalidated at 14:55: It was made up." */
+export function describeInvalidation({ by, reason }: Staleness, when: string): string {
+  const why = reason === undefined ? '.' : `: ${reason.replace(/\s+/g, ' ')}`;
+  return `${nameAuthor(by)} invalidated at ${when}${why}`;
+}

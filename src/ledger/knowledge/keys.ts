@@ -1,0 +1,44 @@
+import { groupBy } from '../../common/group-by';
+import { isHiddenFromAgents, rankOf, type Note } from './note';
+
+/** A note while it is being folded. */
+export interface Folding {
+  note: Note;
+  home: string;
+  /** Stands for its key, which may have been erased. */
+  slot?: string;
+  /** The notes under that key which its author had seen. */
+  seen: Folding[];
+}
+
+/** Settles which of the live notes under each key stay live, as the merge of edits does. */
+export function mergeKeys(all: Folding[]): void {
+  const keyed = all.filter(({ slot, note }) => slot !== undefined && !isHiddenFromAgents(note));
+  for (const rivals of groupBy(keyed, ({ slot }) => slot).values()) {
+    rivals.forEach(replaceSeen);
+    rank(rivals.map(({ note }) => note).filter(({ standing }) => standing === 'live'));
+  }
+}
+
+/** That the later note goes stale or is erased does not make the earlier one right again. */
+function replaceSeen({ note, seen }: Folding): void {
+  for (const { note: earlier } of seen) {
+    if (earlier.standing === 'live' && rankOf(note.author) >= rankOf(earlier.author)) {
+      earlier.standing = 'replaced';
+      earlier.givesWayTo = note.id;
+    }
+  }
+}
+
+function rank(contenders: Note[]): void {
+  const highest = Math.max(...contenders.map(({ author }) => rankOf(author)));
+  const winners = contenders.filter(({ author }) => rankOf(author) === highest);
+  for (const note of contenders) {
+    if (!winners.includes(note)) {
+      note.standing = 'overridden';
+      note.givesWayTo = winners.at(-1)?.id;
+    } else if (winners.length > 1) {
+      note.standing = 'conflict';
+    }
+  }
+}

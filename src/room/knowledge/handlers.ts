@@ -1,0 +1,54 @@
+import { positionOf } from '../../ledger/folds/order';
+import type { Note } from '../../ledger/knowledge/note';
+import { ROOM_CHANNEL } from '../../ledger/record';
+import { OWNER } from '../authors';
+import type { Handlers, Result } from '../commands';
+import type { RoomParts } from '../parts';
+import type { KnowledgeCommandType } from './commands';
+import { addNote, findNote, invalidateNote, type NewNote, type Writer } from './writing';
+
+const AS_OWNER: Writer = { author: OWNER, channel: ROOM_CHANNEL, causes: [] };
+
+export function makeKnowledgeHandlers(room: RoomParts): Pick<Handlers, KnowledgeCommandType> {
+  async function find(id: string): Promise<Note> {
+    return findNote((await room.knowledge.current()).notes, id, OWNER);
+  }
+
+  async function add(note: NewNote): Promise<{ note: Note }> {
+    return { note: await addNote(room, AS_OWNER, note, () => true) };
+  }
+
+  return {
+    addNote: add,
+    async adoptNote(command) {
+      const { id, body, key, standing } = await find(command.id);
+      if (body === undefined || standing === 'stale' || standing === 'rewound') {
+        throw new Error(`${id} is ${standing}, so it cannot be adopted. Add a new note instead.`);
+      }
+      return add({ body, key, derivedFrom: [id] });
+    },
+    async invalidateNote(command) {
+      const stale = await invalidateNote(room, AS_OWNER, command);
+      return { stale: stale.map(({ id }) => id) };
+    },
+    async listNotes() {
+      return { notes: (await room.knowledge.current()).notes };
+    },
+    async locateNote({ id }) {
+      return locate(room, await find(id));
+    },
+  };
+}
+
+async function locate({ ledger, state }: RoomParts, note: Note): Promise<Result<'locateNote'>> {
+  const { store } = ledger;
+  const { scope } = note;
+  const [entry] = await store.get([note.position.hash]);
+  const causes = await store.get(entry?.caused_by ?? []);
+  const id = causes.find(({ verb }) => verb.startsWith('tool.'))?.target.artifact;
+  const [request] = id === undefined ? [] : await store.query({ artifacts: [id], limit: 1 });
+  if (scope === undefined || !state.scopes.has(scope) || !request) {
+    throw new Error(`${note.id} was not written in a conversation of this room.`);
+  }
+  return { scope, id: request.target.artifact, position: positionOf(request) };
+}

@@ -1,0 +1,105 @@
+import type { Locator } from 'playwright-core';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { useEditor } from '../support/editor/editor';
+import type { Workbench } from '../support/editor/workbench';
+import { scriptedServer } from '../support/scripted-agent';
+
+const SOURCE = 'The <b>nesting</b> limit is 8, see [this](https://example.test) $(zap)';
+const DERIVED = 'Menus may nest 8 deep';
+
+const editor = useEditor(() => ({
+  settings: {
+    'quipu.defaultAgentType': 'scripted',
+    'quipu.agentServers': { scripted: scriptedServer(editor.folder('agent'), '--tools') },
+  },
+}));
+let window: Workbench;
+let flags: Locator;
+
+beforeAll(async () => {
+  window = await editor.open(editor.folder('project'));
+  flags = window.panel.frame.getByRole('note', { name: 'Rests on a stale note' });
+  await window.newConversation();
+});
+
+/** The rows of the Knowledge view at a depth, by what a screen reader says of them. */
+function rows(name: string | RegExp, level = 1): Locator {
+  return window.page
+    .getByRole('tree', { name: 'Knowledge' })
+    .getByRole('treeitem', { name, level });
+}
+
+/** Waits for the box by its placeholder, since the one before it may still be on show. */
+async function answer(placeholder: string, text: string): Promise<void> {
+  const input = window.page.getByPlaceholder(placeholder);
+  await input.fill(text);
+  await input.press('Enter');
+}
+
+// Each test goes on from the one before.
+describe('knowledge', () => {
+  test('the owner adds a note, and one that derives from it', async () => {
+    await window.command('Quipu: Add Note...');
+    await answer('A fact that every agent', SOURCE);
+    await answer('A key, such as', 'nesting');
+    const added = rows(`${SOURCE}, nesting · by you`);
+    // The view takes the focus as it selects the new note, which would close a menu.
+    await expect.poll(() => added.getAttribute('aria-selected')).toBe('true');
+    await window.openMenu(added);
+    await window.chooseInMenu('Add Derived Note...');
+    await answer('A fact that every agent', DERIVED);
+    await answer('A key, such as', '');
+
+    await rows(`${SOURCE}, source`, 2).waitFor();
+    expect(await rows(SOURCE).innerText()).toContain(SOURCE);
+  });
+
+  test('an agent’s note shows, and leads to the call that wrote it', async () => {
+    const { panel } = window;
+    await panel.send(
+      'tool add-note {"body":"Tests run with make check"}',
+      'say Menus nest 8 deep.',
+    );
+    await panel.reply('Menus nest 8 deep.');
+    await panel.idle();
+    await window.newConversation();
+
+    expect(await window.openMenu(rows('make check, by scripted'))).toEqual([
+      'Go to the Conversation That Wrote It',
+      'Add Derived Note...',
+      'Invalidate Note...',
+      'Copy Note',
+      'Copy Note ID',
+    ]);
+    await window.chooseInMenu('Go to the Conversation That Wrote It');
+    await panel.tools.filter({ hasText: 'Add note' }).waitFor();
+    expect(await flags.count()).toBe(0);
+  });
+
+  test('invalidating a note makes its descendant stale, and flags the reply on show', async () => {
+    await window.command('Quipu: Invalidate Note...');
+    await window.pickRows('limit is 8').click();
+    await window.page.getByText('and 1 note derived from it').first().waitFor();
+    await answer('Why is it wrong?', 'The source was made up.');
+
+    await rows(`${DERIVED}, stale`).waitFor();
+    const text = await flags.innerText();
+    expect(text).toContain(`(“${SOURCE}”), which you invalidated at`);
+    expect(text).toMatch(/rests on note:\w{8} .* at .*\d:\d\d.*: The source was made up\./);
+    expect(await flags.locator('a, b').count()).toBe(0);
+  });
+
+  test('the next reply has the flag, the one after has none, and a flag leads to its note', async () => {
+    const { panel } = window;
+    await panel.send('say I will check the limit again.');
+    await panel.send('say It is 4.');
+    await expect
+      .poll(() => panel.frame.getByRole('group', { name: 'Attribution' }).count())
+      .toBe(3);
+
+    expect(await flags.count()).toBe(2);
+    await flags.last().getByRole('button').click();
+    await rows(`${DERIVED}, derived · stale`, 2).waitFor();
+    expect(await window.reviewLooks('knowledge')).toEqual([]);
+  });
+});
