@@ -4,27 +4,36 @@ import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import * as vscode from 'vscode';
+import type { QuipuExtension } from '../../api/quipu';
 import type { Address } from '../../src/extension/rooms/address';
 import { isAlive } from '../support/alive';
 import { agentPids, scriptedServer } from '../support/scripted-agent';
+import { apiChecks } from './api-checks';
+import { until } from './until';
 
 const AS_NODE = { ELECTRON_RUN_AS_NODE: '1' };
-const PATIENCE_MS = 60_000;
 
 export async function run(): Promise<void> {
-  const extension = vscode.extensions.getExtension('quipu.quipu');
+  const extension = vscode.extensions.getExtension<QuipuExtension>('quipu.quipu');
   const folder = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath;
   const home = process.env.QUIPU_HOME;
   assert.ok(extension && folder && home, 'The suite needs Quipu, a folder and QUIPU_HOME.');
   const state = path.join(folder, 'agent');
   let address: Address | undefined;
 
+  const cli = async (...args: string[]): Promise<string> => {
+    const program = path.join(extension.extensionPath, 'dist', 'cli.js');
+    const options = { cwd: folder, env: { ...process.env, ...AS_NODE } };
+    return (await promisify(execFile)(process.execPath, [program, ...args], options)).stdout;
+  };
+
   const checks: Record<string, () => Promise<void>> = {
     async 'activation writes nothing'() {
-      await extension.activate();
+      const quipu = (await extension.activate()).getApi(1);
+      assert.deepEqual(await quipu.rooms(), []);
+      await assert.rejects(quipu.room(folder), /in which Quipu has been used/);
       assert.equal(existsSync(home), false);
     },
 
@@ -37,7 +46,7 @@ export async function run(): Promise<void> {
 
     async 'a new conversation starts an agent of the default type'() {
       const settings = vscode.workspace.getConfiguration('quipu');
-      const scripted = { ...scriptedServer(state), env: AS_NODE };
+      const scripted = { ...scriptedServer(state, '--tools'), env: AS_NODE };
       await settings.update('agentServers', { scripted }, vscode.ConfigurationTarget.Global);
       await settings.update('defaultAgentType', 'scripted', vscode.ConfigurationTarget.Global);
       address = await vscode.commands.executeCommand('quipu.newConversation');
@@ -55,13 +64,10 @@ export async function run(): Promise<void> {
     },
 
     async 'the command line reads what the editor recorded'() {
-      const cli = path.join(extension.extensionPath, 'dist', 'cli.js');
-      const { stdout } = await promisify(execFile)(process.execPath, [cli, 'timeline', '--json'], {
-        cwd: folder,
-        env: { ...process.env, ...AS_NODE },
-      });
-      assert.match(stdout, /"scope\.opened"/);
+      assert.match(await cli('timeline', '--json'), /"scope\.opened"/);
     },
+
+    ...apiChecks(extension, folder, cli),
   };
 
   for (const [name, check] of Object.entries(checks)) {
@@ -69,12 +75,4 @@ export async function run(): Promise<void> {
     await check();
   }
   console.log(`All ${Object.keys(checks).length} in-host checks passed`);
-}
-
-async function until(what: string, isMet: () => boolean): Promise<void> {
-  const deadline = Date.now() + PATIENCE_MS;
-  while (!isMet()) {
-    assert.ok(Date.now() < deadline, `Gave up waiting until ${what}.`);
-    await sleep(50);
-  }
 }

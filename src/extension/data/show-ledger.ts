@@ -1,0 +1,82 @@
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { counted } from '../../common/counted';
+import { verify } from '../../ledger/verify';
+import { readLedgerFacts, readStoredLedger, type LedgerSite } from '../../room/data/stored-ledger';
+import { describeSize } from '../../room/data/wording';
+import { inertText } from '../notification-text';
+import { pickText } from '../permissions/pick-text';
+import type { FolderRoom } from '../rooms/folder-room';
+import { exportLedger, importLedger } from './transfer';
+
+interface Action extends vscode.QuickPickItem {
+  run: () => unknown;
+}
+
+/** Says where the ledger is and how large, and offers what can be done with it. */
+export async function showLedger(room: FolderRoom, site: LedgerSite): Promise<void> {
+  const facts = await busy('Reading the ledger', () => readLedgerFacts(site));
+  const importing: Action = {
+    label: '$(desktop-download) Import...',
+    description: 'Add the records of an export',
+    run: () => importLedger(room),
+  };
+  const actions: Action[] = [
+    {
+      label: '$(copy) Copy Path',
+      detail: pickText(facts.path),
+      run: () => vscode.env.clipboard.writeText(facts.path),
+    },
+    revealing(facts.path),
+    {
+      label: '$(export) Export...',
+      description: 'Save every record as JSON Lines',
+      run: () => exportLedger(site),
+    },
+    importing,
+    {
+      label: '$(verified) Verify',
+      description: 'Check every hash, signature and link',
+      run: () => verifyLedger(site),
+    },
+  ];
+  const size = `${counted(facts.records, 'record')}, ${describeSize(facts.bytes)}`;
+  const picked = await vscode.window.showQuickPick(room.exists ? actions : [importing], {
+    title: `Ledger of ${room.folder.name}: ${size}`,
+    placeHolder: room.exists ? 'What to do with it' : 'Quipu has not been used in this folder yet',
+  });
+  await picked?.run();
+}
+
+/** A file manager shows only this machine's folders. */
+function revealing(folder: string): Action {
+  const file = vscode.Uri.file(path.join(folder, 'ledger.sqlite'));
+  return vscode.env.remoteName === undefined
+    ? {
+        label: '$(folder-opened) Reveal in File Manager',
+        run: () => vscode.commands.executeCommand('revealFileInOS', file),
+      }
+    : {
+        label: '$(terminal) Reveal in Terminal',
+        run: () => vscode.window.createTerminal({ name: 'Ledger', cwd: folder }).show(),
+      };
+}
+
+async function verifyLedger(site: LedgerSite): Promise<void> {
+  const { records, faults } = await busy('Verifying the ledger', () =>
+    readStoredLedger(site, verify),
+  );
+  const checked = counted(records, 'record');
+  if (faults.length === 0) {
+    void vscode.window.showInformationMessage(`Verified ${checked}: no faults.`);
+    return;
+  }
+  const content = faults.map((fault) => `${fault}\n`).join('');
+  await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content }));
+  const message = `Found ${counted(faults.length, 'fault')} in ${checked} of ${site.folder}.`;
+  void vscode.window.showErrorMessage(inertText(message));
+}
+
+function busy<Result>(title: string, work: () => Promise<Result>): Thenable<Result> {
+  return vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title }, work);
+}

@@ -1,0 +1,103 @@
+import { cpSync, existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { ledgerFolder } from '../../src/room/home';
+import { entriesIn, exportOf } from '../data/support';
+import { useEditor } from '../support/editor/editor';
+import { PATIENCE, type Workbench } from '../support/editor/workbench';
+import { Site } from '../support/room';
+import { ROOT } from '../support/sandbox';
+import { scriptedServer } from '../support/scripted-agent';
+import { Member } from '../support/team';
+
+const editor = useEditor(() => {
+  const reader = editor.folder('extensions/example.reader-1.0.0');
+  cpSync(path.join(ROOT, 'test/data/reader-extension'), reader, { recursive: true });
+  return {
+    settings: {
+      'quipu.defaultAgentType': 'scripted',
+      'quipu.agentServers': { scripted: scriptedServer(editor.folder('agent')) },
+    },
+  };
+});
+const project = editor.folder('project');
+let window: Workbench;
+
+beforeAll(async () => {
+  window = await editor.open(project);
+  await window.newConversation();
+});
+
+/** Types a path into the file dialog, once that has listed the folder that it starts in. */
+async function chooseFile(title: string, button: string, file: string): Promise<void> {
+  const dialog = window.page.locator('.quick-input-widget', { hasText: title });
+  await window.pickRows('..').first().waitFor();
+  await window.pickInput.fill(file);
+  await dialog.getByRole('button', { name: button, exact: true }).click();
+}
+
+async function importFile(name: string, text: string): Promise<void> {
+  const file = path.join(editor.env.HOME, name);
+  writeFileSync(file, text);
+  await window.command('Quipu: Import Ledger...');
+  await chooseFile('Import Ledger', 'Import', file);
+}
+
+// Each test goes on from the one before.
+describe('your data', () => {
+  test('another extension follows the open requests through the API', async () => {
+    const statusBar = window.page.locator('.statusbar');
+    await window.panel.send('write notes.txt hello');
+    await statusBar.getByText('Reader sees Edit of notes.txt').waitFor();
+    await window.panel.button('Allow').click();
+    await statusBar.getByText('Reader sees no request').waitFor();
+    await window.panel.idle();
+  });
+
+  test('Show Ledger says where it is and how large, and verifies it', async () => {
+    await window.clearNotifications();
+    await window.command('Quipu: Show Ledger');
+    await window.page.getByText(/^Ledger of project: \d+ records, [\d.]+ kB$/).waitFor();
+    const copying = await window.pickRows('Copy Path').innerText();
+    expect(copying).toContain(ledgerFolder(editor.quipuHome, project));
+    await window.screenshot('show ledger');
+
+    await window.pickRows('Verify').click();
+    await window.notifications(/Verified \d+ records: no faults/).waitFor();
+  });
+
+  test('an export is a private file with every record', async () => {
+    const file = path.join(editor.env.HOME, 'backup.jsonl');
+    await window.command('Quipu: Export Ledger...');
+    await chooseFile('Export Ledger', 'OK', file);
+    await expect.poll(() => existsSync(file), PATIENCE).toBe(true);
+
+    const entries = entriesIn(readFileSync(file, 'utf8'));
+    await window.notifications(`Exported ${entries.length} records to`).waitFor();
+    expect(entries.map(({ verb }) => verb)).toContain('tool.approved');
+    expect(statSync(file).mode & 0o777).toBe(0o600);
+  });
+
+  test('a bad import names its line, and a good one can be read at once', async () => {
+    const elsewhere = new Site();
+    const chat = await (await Member.add(await elsewhere.open(), 'Grace')).start();
+    await chat.send('say Hello from afar.', 'run node --eval 1');
+    await chat.request();
+    const text = await exportOf(elsewhere);
+
+    await importFile('bad.jsonl', `${text}oops\n`);
+    await window.notifications(`Line ${entriesIn(text).length + 1} is not JSON`).waitFor();
+    await importFile('good.jsonl', text);
+    await window.notifications(`Imported ${entriesIn(text).length} new records.`).waitFor();
+
+    await window.treeRows('Imported').click();
+    await window.treeRows('Grace').locator('.monaco-tl-twistie').click();
+    await window.treeRows('Hello from afar').click();
+    await window.panel.button('Restore Agent').waitFor();
+    await window.panel.reply('Hello from afar.');
+    await window.screenshot('imported conversation');
+    expect(await window.panel.button('Allow').count()).toBe(0);
+    await window.clearNotifications();
+    expect(await window.reviewLooks('imported')).toEqual([]);
+  });
+});
