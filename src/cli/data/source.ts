@@ -4,6 +4,7 @@ import os from 'node:os';
 import path from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
+import { messageOf } from '../../common/errors';
 import { sizeOfFile } from '../../room/data/read-lines';
 import { UsageError } from '../command';
 
@@ -30,7 +31,14 @@ export async function withSource(
   const folder = await mkdtemp(path.join(os.tmpdir(), 'quipu-import-'));
   try {
     const file = path.join(folder, 'input');
-    await pipeline(stream, createWriteStream(file, { mode: 0o600 }), { signal });
+    await pipeline(stream, createWriteStream(file, { mode: 0o600 }), { signal }).catch(
+      (cause: unknown) => {
+        const reason = signal.aborted
+          ? 'Interrupted'
+          : `Cannot copy the input to ${folder}: ${messageOf(cause)}`;
+        throw new Error(`${reason}. Nothing was imported.`, { cause });
+      },
+    );
     await work({ file, name: operand === '-' ? undefined : path.basename(operand) });
   } finally {
     await rm(folder, { recursive: true, force: true });

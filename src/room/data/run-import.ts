@@ -8,7 +8,9 @@ export async function runImport(
   source: { file: string; name?: string },
   { signal, onProgress }: { signal: AbortSignal; onProgress: (progress: ImportProgress) => void },
 ): Promise<ImportOutcome> {
-  signal.throwIfAborted();
+  if (signal.aborted) {
+    throw new Error('The import was cancelled. Nothing was imported.');
+  }
   const id = newId();
   const watch = room.watchNews((news) => {
     if (news.type === 'importing' && news.id === id) {

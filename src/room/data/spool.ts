@@ -1,5 +1,6 @@
 import { mkdir, open, rm, type FileHandle } from 'node:fs/promises';
 import path from 'node:path';
+import { codeOf, messageOf } from '../../common/errors';
 import type { Entry } from '../../ledger/record';
 import { newId } from '../ids';
 import { BATCH } from './limits';
@@ -18,7 +19,10 @@ export class Spool {
   readonly #slots: Slot[] = [];
   #size = 0;
 
-  private constructor(private readonly handle: FileHandle) {}
+  private constructor(
+    private readonly handle: FileHandle,
+    private readonly folder: string,
+  ) {}
 
   /** Its file loses its name at once, so not even a kill leaves a copy of the records behind. */
   static async open(folder: string): Promise<Spool> {
@@ -26,7 +30,7 @@ export class Spool {
     await mkdir(folder, { recursive: true, mode: 0o700 });
     const handle = await open(file, 'ax+', 0o600);
     await rm(file);
-    return new Spool(handle);
+    return new Spool(handle, folder);
   }
 
   get count(): number {
@@ -40,7 +44,10 @@ export class Spool {
       this.#size += bytes.length;
       return bytes;
     });
-    await this.handle.appendFile(Buffer.concat(buffers));
+    await this.handle.appendFile(Buffer.concat(buffers)).catch((cause: unknown) => {
+      const reason = codeOf(cause) === 'ENOSPC' ? 'the disk is full' : messageOf(cause);
+      throw new Error(`Cannot keep the checked records in ${this.folder}: ${reason}.`, { cause });
+    });
   }
 
   /** Oldest first, so every record comes after its causes. */
