@@ -132,16 +132,9 @@ export class Ledger {
     }
   }
 
-  /**
-   * Stores checked records that were made elsewhere, each after its causes, and answers with the
-   * new ones. Of one that is held it takes only the envelope, so erased content cannot come back.
-   */
+  /** Stores checked records that were made elsewhere, and answers with the new ones. */
   async admit(entries: Entry[]): Promise<Entry[]> {
-    const held = await this.store.get(entries.map(({ hash }) => hash));
-    const heldPatches = new Map(held.map(({ hash, patch }) => [hash, { patch }]));
-    const added = await this.store.append(
-      entries.map((entry) => ({ ...entry, ...heldPatches.get(entry.hash), imported: true })),
-    );
+    const added = await this.store.append(entries.map((entry) => ({ ...entry, imported: true })));
     this.#imported.emit(added.flatMap((entry) => understand(entry) ?? []));
     return added;
   }

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { ledgerFolder } from '../../src/room/home';
@@ -45,13 +45,17 @@ async function importFile(name: string, text: string): Promise<void> {
 
 // Each test goes on from the one before.
 describe('your data', () => {
-  test('another extension follows the open requests through the API', async () => {
+  test('another extension follows the open requests through the API, whose types are installed', async () => {
     const statusBar = window.page.locator('.statusbar');
     await window.panel.send('write notes.txt hello');
     await statusBar.getByText('Reader sees Edit of notes.txt').waitFor();
     await window.panel.button('Allow').click();
     await statusBar.getByText('Reader sees no request').waitFor();
     await window.panel.idle();
+
+    const extensions = path.join(editor.root, 'extensions');
+    const installed = readdirSync(extensions).find((name) => name.startsWith('quipu.quipu'));
+    expect(existsSync(path.join(extensions, installed, 'api', 'quipu.d.ts'))).toBe(true);
   });
 
   test('Show Ledger says where it is and how large, and verifies it', async () => {

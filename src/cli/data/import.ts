@@ -13,16 +13,18 @@ const PROGRESS_MS = 2000;
 const STAGES = { checking: 'Checking', adding: 'Adding' };
 
 export const importCommand: Command = {
-  synopsis: 'FILE',
+  synopsis: '[--accept-lost] FILE',
   summary: 'Add the records of an export to the room’s ledger',
   details:
     'FILE is what "quipu export" or "quipu timeline --json" printed, or - for standard input.\n' +
     'Every hash, signature and link is checked first, and a bad file is refused whole. Records that\n' +
     'the ledger has are skipped. Imported records start nothing, decide nothing and change no file.',
-  options: {},
+  options: {
+    'accept-lost': { summary: 'Also take records whose patch is gone without an erasure' },
+  },
 
   async run(invocation) {
-    const { output } = invocation;
+    const { output, flags } = invocation;
     const [operand, ...rest] = invocation.operands;
     refuseOperands(rest);
     if (!operand) {
@@ -34,7 +36,8 @@ export const importCommand: Command = {
     const signal = interruptions.any;
     await withSource(operand, signal, (source) =>
       withRoom(roomOptions, { kind: 'command', signal }, async (room) => {
-        const outcome = await runImport(room, source, { signal, onProgress: reporter(output) });
+        const order = { ...source, acceptsLost: flags.has('accept-lost') };
+        const outcome = await runImport(room, order, { signal, onProgress: reporter(output) });
         output.line(describeOutcome(outcome));
         if (room.isHolder) {
           await linger(room, output, interruptions);

@@ -5,13 +5,9 @@ import path from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { messageOf } from '../../common/errors';
+import type { ImportSource } from '../../room/data/commands';
 import { sizeOfFile } from '../../room/data/read-lines';
 import { UsageError } from '../command';
-
-export interface Source {
-  file: string;
-  name?: string;
-}
 
 /**
  * Lends the input as a regular file, since the room's holder reads it and may be another process.
@@ -20,7 +16,7 @@ export interface Source {
 export async function withSource(
   operand: string,
   signal: AbortSignal,
-  work: (source: Source) => Promise<void>,
+  work: (source: ImportSource) => Promise<void>,
 ): Promise<void> {
   const stream = await streamOf(operand);
   if (!stream) {

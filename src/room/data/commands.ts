@@ -1,17 +1,23 @@
 import * as z from 'zod';
 import type { Row } from '../../ledger/folds/rows';
 
+const sourceSchema = z.object({
+  /** Absolute. */
+  file: z.string(),
+  /** What the ledger is to call it. */
+  name: z.string().optional(),
+  /** Also takes records whose patch is gone without an erasure. */
+  acceptsLost: z.boolean().optional(),
+});
+
+export type ImportSource = z.infer<typeof sourceSchema>;
+
 export const dataCommandSchemas = [
   /**
-   * Adds the new records of a file of JSON Lines, or refuses it whole. `file` is absolute, and
-   * `name` is what the ledger is to call it. The caller chooses `id`, to follow and to cancel it.
+   * Adds the new records of a file of JSON Lines, or refuses it whole. The caller chooses `id`, to
+   * follow and to cancel it.
    */
-  z.object({
-    type: z.literal('importLedger'),
-    id: z.string(),
-    file: z.string(),
-    name: z.string().optional(),
-  }),
+  sourceSchema.extend({ type: z.literal('importLedger'), id: z.string() }),
   z.object({ type: z.literal('cancelImport'), id: z.string() }),
   /** The rows of one turn so far, from its message to its ending. */
   z.object({ type: z.literal('turnRows'), turn: z.string() }),

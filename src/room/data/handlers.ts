@@ -16,14 +16,14 @@ export function makeDataHandlers(
   const cancellers = new Map<string, AbortController>();
 
   return {
-    async importLedger({ id, file, name }) {
+    async importLedger({ id, ...source }) {
       const canceller = new AbortController();
       const signal = AbortSignal.any([closing, canceller.signal]);
       const onProgress = (progress: ImportProgress): void =>
         tell({ type: 'importing', id, ...progress });
       cancellers.set(id, canceller);
       try {
-        const job = { file, name, scratch: site.scratch, signal, onProgress };
+        const job = { ...source, scratch: site.scratch, signal, onProgress };
         const outcome = await imports.run(() => importFile(ledger, job));
         await state.caughtUp();
         return outcome;

@@ -6,16 +6,15 @@ import type { Patch } from '../../ledger/verbs';
 import { OWNER } from '../authors';
 import { newId } from '../ids';
 import { BadLine } from './bad-line';
-import type { ImportOutcome, ImportProgress } from './commands';
+import type { ImportOutcome, ImportProgress, ImportSource } from './commands';
+import { Gaps } from './gaps';
 import { BATCH, MOST_RECORDS } from './limits';
 import { Links, timesIn } from './links';
 import { parseLine } from './parse-line';
 import { readLines } from './read-lines';
 import { Spool } from './spool';
 
-export interface ImportJob {
-  file: string;
-  name?: string;
+export interface ImportJob extends ImportSource {
   /** A private folder on the ledger's disk. */
   scratch: string;
   signal: AbortSignal;
@@ -51,6 +50,7 @@ export async function importFile(ledger: Ledger, job: ImportJob): Promise<Import
 /** Spools what the ledger lacks, and answers with the number of records in the file. */
 async function check({ store, home }: Ledger, job: ImportJob, spool: Spool): Promise<number> {
   const links = new Links();
+  const gaps = new Gaps();
   let batch: Entry[] = [];
   let length = 0;
 
@@ -66,6 +66,7 @@ async function check({ store, home }: Ledger, job: ImportJob, spool: Spool): Pro
   for await (const line of readLines(job.file)) {
     job.signal.throwIfAborted();
     const entry = parseLine(line, home);
+    gaps.add(line.number, entry);
     if (links.add(line.number, entry)) {
       batch.push(entry);
       length += line.text.length;
@@ -81,6 +82,9 @@ async function check({ store, home }: Ledger, job: ImportJob, spool: Spool): Pro
   }
   await spoolBatch();
   await links.check(store, job.signal);
+  if (!job.acceptsLost) {
+    await gaps.check(store);
+  }
   return links.recordCount;
 }
 
@@ -112,5 +116,7 @@ async function recordImport(ledger: Ledger, patch: Patch<'ledger.imported'>): Pr
       patch,
       causes: [],
     });
+    // This ties each record that came without its patch to the erasure that accounts for it.
+    await ledger.erasures.finish();
   }
 }

@@ -1,11 +1,11 @@
 import type { RoomClient } from '../client';
 import { newId } from '../ids';
-import type { ImportOutcome, ImportProgress } from './commands';
+import type { ImportOutcome, ImportProgress, ImportSource } from './commands';
 
 /** An import as a surface runs it, whichever process holds the room. */
 export async function runImport(
   room: RoomClient,
-  source: { file: string; name?: string },
+  source: ImportSource,
   { signal, onProgress }: { signal: AbortSignal; onProgress: (progress: ImportProgress) => void },
 ): Promise<ImportOutcome> {
   if (signal.aborted) {
