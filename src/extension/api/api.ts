@@ -1,6 +1,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import type { QuipuApi, QuipuExtension } from '../../../api/quipu';
+import type { Disposable } from '../../common/emitter';
 import type { Position } from '../../ledger/folds/order';
 import type { SharedRoom } from '../../room/remote/shared-room';
 import { findConversation } from '../rooms/address';
@@ -9,7 +10,7 @@ import { RoomChanges } from './changes';
 import { approvalOf, causeOf, lineStepOf, noteOf, roomOf, rowOf, turnOf } from './shapes';
 
 /** What `activate` hands to other extensions. It costs nothing until one asks. */
-export function offerApi(rooms: Rooms, owned: vscode.Disposable[]): QuipuExtension {
+export function offerApi(rooms: Rooms, owned: Disposable[]): QuipuExtension {
   let changes: RoomChanges | undefined;
   return Object.freeze({
     getApi(version: unknown): QuipuApi {

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Change } from '../../../api/quipu';
+import type { Disposable } from '../../common/emitter';
 import type { FolderRoom, RoomStatus } from '../rooms/folder-room';
 import type { Rooms } from '../rooms/rooms';
 
@@ -7,17 +8,17 @@ const QUIET_MS = 100;
 
 interface Followed {
   status: RoomStatus;
-  records?: vscode.Disposable;
+  records?: Disposable;
 }
 
 /** Says which rooms have changed, and joins what comes in a burst, such as a streamed reply. */
-export class RoomChanges implements vscode.Disposable {
+export class RoomChanges implements Disposable {
   /** VS Code's own, which keeps one extension's failing listener from the others. */
   readonly #emitter = new vscode.EventEmitter<Change>();
   readonly event = this.#emitter.event;
   readonly #followed = new Map<FolderRoom, Followed>();
   readonly #changed = new Set<string>();
-  readonly #subscription: vscode.Disposable;
+  readonly #subscription: Disposable;
   #timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly rooms: Rooms) {
@@ -29,7 +30,7 @@ export class RoomChanges implements vscode.Disposable {
   dispose(): void {
     clearTimeout(this.#timer);
     this.#subscription.dispose();
-    this.#followed.forEach(({ records }) => void records?.dispose());
+    this.#followed.forEach(({ records }) => records?.dispose());
     this.#emitter.dispose();
   }
 
