@@ -1,8 +1,10 @@
 import * as vscode from 'vscode';
+import type { QuipuExtension } from '../../api/quipu';
 import { hostRig } from '../knot/host';
 import { quipuHome } from '../room/home';
 import { AgentForms } from './agent-editor/forms';
 import { registerAgentEditor } from './agent-editor/register';
+import { offerApi } from './api/api';
 import { ApprovalNotifier } from './approvals/approval-notifier';
 import { notifyOfEndings } from './attention/news-notifier';
 import { notifyOfQuestions } from './attention/question-notifier';
@@ -12,6 +14,7 @@ import { registerCommands } from './commands';
 import { registerConflicts } from './conflicts/register';
 import { registerConversationCommands } from './conversation-commands';
 import { Dashboard } from './dashboard/dashboard';
+import { registerData } from './data/register';
 import { registerErasure } from './erasure/register';
 import { registerInspect } from './inspect/register';
 import { registerKnowledge } from './knowledge/register';
@@ -42,14 +45,13 @@ import { registerWriting } from './writing/register';
 
 let close: (() => Promise<void>) | undefined;
 
-export function activate(context: vscode.ExtensionContext): void {
+export function activate(context: vscode.ExtensionContext): QuipuExtension {
   const log = new ChannelLog();
+  const site = { home: quipuHome(process.env), dist: context.asAbsolutePath('dist'), log };
   const rooms = new Rooms({
-    home: quipuHome(process.env),
-    dist: context.asAbsolutePath('dist'),
+    ...site,
     // VS Code sets this for its own host. It would make an agent's `electron .` start as Node.
     env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined },
-    log,
     hostRig,
   });
   const services: PanelServices = {
@@ -83,6 +85,7 @@ export function activate(context: vscode.ExtensionContext): void {
     forms,
     registerAgentEditor(rooms, terminals, forms),
     registerBench(rooms, terminals, forms),
+    registerData(rooms, site),
     registerPersonas(rooms),
     registerSessions({ rooms, panels, drafts: services.drafts, extension: context }),
     registerRigFiles(context),
@@ -106,6 +109,7 @@ export function activate(context: vscode.ExtensionContext): void {
   if (opensOnStartup && rooms.all.length > 0) {
     void vscode.commands.executeCommand('quipu.showConversation');
   }
+  return offerApi(rooms, context.subscriptions);
 }
 
 export async function deactivate(): Promise<void> {

@@ -69,12 +69,16 @@ export class Erasures {
    * A third home's erasure only accounts for a patch that came here missing.
    */
   #wipesFor(entry: Entry, erasures: Entry[]): Wipe[] {
+    // An imported one erases nothing here. It counts only for a record that came erased.
+    const made = erasures.filter(({ imported }) => !imported);
+    const cameErased = entry.imported && entry.patch === null && made.length === 0;
+    const counting = cameErased ? erasures : made;
     const binding =
-      erasures.findLast(({ actor }) => homeOf(actor) === this.home) ??
-      erasures.findLast((erasure) => isByAuthor(erasure, entry));
-    const last = binding ?? (entry.patch === null ? erasures.at(-1) : undefined);
+      counting.findLast(({ actor }) => homeOf(actor) === this.home) ??
+      counting.findLast((erasure) => isByAuthor(erasure, entry));
+    const last = binding ?? (entry.patch === null ? counting.at(-1) : undefined);
     if (!last || isErasure(entry)) {
-      return [];
+      return accountsAmong(erasures);
     }
     this.#known.set(entry.hash, last.hash);
     const by = last.hash;
@@ -84,4 +88,11 @@ export class Erasures {
     const remains = binding && patchOfErasure(binding)?.remains;
     return entry.erased?.by === by ? wipes : [...wipes, { hash: entry.hash, by, remains }];
   }
+}
+
+/** Erasures that take nothing here still account for those of them that came without a patch. */
+function accountsAmong(erasures: Entry[]): Wipe[] {
+  const last = erasures.at(-1);
+  const gaps = erasures.filter((each) => each !== last && each.patch === null && !each.erased);
+  return last ? gaps.map(({ hash }) => ({ hash, by: last.hash })) : [];
 }

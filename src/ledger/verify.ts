@@ -65,7 +65,7 @@ function* erasureFaults(entry: Entry, named: Map<Hash, Entry>): Generator<string
   ) {
     yield `has other remains than its erasure ${erasure.hash} gave it`;
   }
-  const subject = isErasure(entry) ? named.get(erasedBy(entry)) : undefined;
+  const subject = isErasure(entry) && !entry.imported ? named.get(erasedBy(entry)) : undefined;
   if (subject && !subject.erased && isByAuthor(entry, subject)) {
     yield `erases ${subject.hash}, which will be done when the room is next opened`;
   }

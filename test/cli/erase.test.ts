@@ -65,10 +65,10 @@ describe('quipu erase', () => {
     await eraseText(shell, SECRET, '--yes');
     writeFileSync(newer, (await shell.quipu('export')).stdout);
 
+    expect(await other.quipu('import', newer)).toMatchObject({ code: 0 });
     for (const each of [shell, other]) {
       expect(await each.quipu('import', older)).toMatchObject({ code: 0 });
     }
-    expect(await other.quipu('import', newer)).toMatchObject({ code: 0 });
 
     for (const each of [shell, other]) {
       expect(filesHolding(each.home)).toEqual([]);

@@ -23,6 +23,7 @@ it('puts every bundle in the VSIX, and nothing stray', async () => {
   expect(files).toEqual(
     expect.arrayContaining([
       ...FOR_THE_COMMAND_LINE,
+      'api/quipu.d.ts',
       'skills/knot-init/SKILL.md',
       'dist/extension.js',
       'dist/webview.js',
@@ -60,7 +61,7 @@ it('carries the licences of what is bundled', () => {
 
 function untidyProject(): string {
   const project = tempFolder();
-  for (const name of ['dist', 'skills', 'package.json', '.vscodeignore', '.npmignore']) {
+  for (const name of ['api', 'dist', 'skills', 'package.json', '.vscodeignore', '.npmignore']) {
     cpSync(path.join(ROOT, name), path.join(project, name), { recursive: true });
   }
   STRAYS.forEach((name) => writeFileSync(path.join(project, name), ''));

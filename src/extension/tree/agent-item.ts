@@ -51,15 +51,20 @@ export function agentFields(node: AgentNode, terminals: Terminals): Partial<vsco
 export function formerAgentFields(node: FormerAgentNode): Partial<vscode.TreeItem> {
   const { agent } = node;
   const facts = [agent.type, agent.persona, shortFolder(node)];
+  const standing = formerStanding(agent);
   return {
     label: labelOf(agent),
     description: joined(facts, ' · '),
-    tooltip: tooltipOf(agent, [['circle-slash', 'Removed']]),
-    accessibilityInformation: { label: joined([agent.name, 'Removed', ...facts], ', ') },
+    tooltip: tooltipOf(agent, [['circle-slash', standing]]),
+    accessibilityInformation: { label: joined([agent.name, standing, ...facts], ', ') },
     iconPath: iconFor({ ...PRESENCES.stopped, icon: 'circle-slash' }),
     resourceUri: decorationUri({ isDimmed: true, held: 0 }),
     collapsibleState: agent.conversations.length > 0 ? Collapsed : None,
   };
+}
+
+export function formerStanding({ isImported }: AgentView): string {
+  return isImported ? 'Imported' : 'Removed';
 }
 
 /** Also before its first, because VS Code unfolds a row that becomes foldable. */

@@ -5,7 +5,7 @@ import type { Address } from '../rooms/address';
 import { titleOf } from '../rooms/conversations';
 import { roomCommandsFor } from '../team/applies';
 import type { Terminals } from '../team/terminals';
-import { agentFields, formerAgentFields } from './agent-item';
+import { agentFields, formerAgentFields, formerStanding } from './agent-item';
 import { iconFor, lookOf, OBSTACLES, traitsOf } from './look';
 import type { ConversationNode, TreeNode } from './nodes';
 
@@ -49,7 +49,7 @@ function fieldsOf(node: TreeNode, terminals: Terminals): Partial<vscode.TreeItem
     case 'removed':
       return {
         collapsibleState: vscode.TreeItemCollapsibleState.Collapsed,
-        label: 'Removed',
+        label: [...new Set(node.agents.map(formerStanding))].sort().join(' or '),
         description: `${node.agents.length}`,
         iconPath: new vscode.ThemeIcon('history'),
       };
