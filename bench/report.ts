@@ -10,6 +10,17 @@ const NAME_WIDTH = 62;
 /** With fewer, a percentile is just the largest. */
 const MANY_SAMPLES = 20;
 
+export async function repeat<Sample>(
+  runs: number,
+  measure: () => Promise<Sample>,
+): Promise<Sample[]> {
+  const samples: Sample[] = [];
+  while (samples.length < runs) {
+    samples.push(await measure());
+  }
+  return samples;
+}
+
 export function median(values: number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
   const middle = (sorted.length - 1) / 2;

@@ -32,6 +32,7 @@ const BUNDLES: Record<string, BuildOptions> = {
   webview: { ...BROWSER, entryPoints: ['src/webview/main.tsx'] },
   'agent-editor-page': { ...BROWSER, entryPoints: ['src/webview/agent-editor/main.tsx'] },
   'dashboard-page': { ...BROWSER, entryPoints: ['src/webview/dashboard/main.tsx'] },
+  'timeline-page': { ...BROWSER, entryPoints: ['src/webview/timeline/main.tsx'] },
   highlighter: { ...BROWSER, entryPoints: ['src/webview/markdown/highlighting/worker.ts'] },
   cli: { ...NODE, entryPoints: ['src/cli/main.ts'], banner: { js: '#!/usr/bin/env node' } },
   'ledger-worker': { ...NODE, entryPoints: ['src/ledger/sqlite/worker.ts'] },

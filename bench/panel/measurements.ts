@@ -1,6 +1,6 @@
 import { Chat } from './chat';
 import type { TypingTimes } from './probes/main';
-import { median, type Figure } from '../report';
+import { median, repeat, type Figure } from '../report';
 import { Team } from './team';
 import type { BenchWindow } from './window';
 
@@ -84,12 +84,4 @@ function typingFigures(
     { name: `${name}: slowest key`, samples: slowest },
     { name: `${name}: longest task`, samples: tasks, limit: limits?.task },
   ];
-}
-
-async function repeat<Sample>(runs: number, measure: () => Promise<Sample>): Promise<Sample[]> {
-  const samples: Sample[] = [];
-  while (samples.length < runs) {
-    samples.push(await measure());
-  }
-  return samples;
 }

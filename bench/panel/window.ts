@@ -52,7 +52,7 @@ export async function withWindow(use: (window: BenchWindow) => Promise<void>): P
     browser = await playwright.launch({ executablePath, args: ['--disable-gpu'], env });
     const page = await browser.newPage({ viewport: { width: 1280, height: 860 } });
     page.setDefaultTimeout(PATIENCE_MS);
-    await page.addInitScript(await bundleProbes());
+    await page.addInitScript(await bundleProbes(path.join(__dirname, 'probes/main.ts')));
     const window = new BenchWindow(page, {
       root,
       origin: server.origin,
@@ -80,10 +80,15 @@ export class BenchWindow {
   }
 
   /** Leaves the present folder for a new one, whose room has these agents. */
-  async openFolderWith(agents: AgentDetails[]): Promise<void> {
-    const { root, home, settings } = this.site;
-    const folder = mkdtempSync(path.join(root, 'project-'));
-    await furnish({ folder, home, settings, agents });
+  openFolderWith(agents: AgentDetails[]): Promise<void> {
+    const { settings } = this.site;
+    return this.openNewFolder((folder, home) => furnish({ folder, home, settings, agents }));
+  }
+
+  /** Leaves the present folder for a new one, once that has been prepared. */
+  async openNewFolder(prepare: (folder: string, home: string) => Promise<void>): Promise<void> {
+    const folder = mkdtempSync(path.join(this.site.root, 'project-'));
+    await prepare(folder, this.site.home);
     await this.openFolder(folder);
   }
 
@@ -130,8 +135,7 @@ export function settle(ms = 1000): Promise<void> {
   return sleep(ms);
 }
 
-async function bundleProbes(): Promise<string> {
-  const entryPoints = [path.join(__dirname, 'probes/main.ts')];
-  const { outputFiles } = await build({ entryPoints, bundle: true, write: false });
+export async function bundleProbes(file: string): Promise<string> {
+  const { outputFiles } = await build({ entryPoints: [file], bundle: true, write: false });
   return outputFiles.map(({ text }) => text).join('');
 }

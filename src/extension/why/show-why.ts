@@ -5,11 +5,11 @@ import type { Step } from '../../room/why/views';
 import { visibleText } from '../../webview/shared/visible-text';
 import type { Panels } from '../panel/panels';
 import { pickText } from '../permissions/pick-text';
-import { openDiff } from '../reading/open-diff';
 import type { FolderRoom } from '../rooms/folder-room';
 import { roomAround } from '../rooms/room-around';
 import type { Rooms } from '../rooms/rooms';
 import { showError } from '../show-error';
+import { openEdit } from './open-edit';
 import { stepItems, type StepItem } from './step-items';
 
 export interface WhyParts {
@@ -84,13 +84,6 @@ async function openStep(parts: WhyParts, room: FolderRoom, step: Step): Promise<
     const { scope, id, position } = row;
     await parts.panels.show({ room: room.id, scope }, { kind: 'row', id, position });
   } else if (record && step.path !== undefined) {
-    const client = await room.open();
-    const { before, after } = await client.run({
-      type: 'readEdit',
-      path: step.path,
-      edit: record.hash,
-    });
-    const diff = { path: step.path, oldText: before, newText: after };
-    await openDiff(diff, parts.extension, `edit ${record.hash.slice(0, 10)}`);
+    await openEdit(room, { path: step.path, edit: record.hash }, parts.extension);
   }
 }

@@ -20,6 +20,8 @@ export function isBookkeeping(record: Interaction | undefined): boolean {
     case 'knowledge.cited':
     case 'rig.selected':
     case 'run.started':
+    case 'watch.delivered':
+    case 'watch.closed':
       return true;
     case 'run.ended':
       return record.patch.outcome === 'replaced';

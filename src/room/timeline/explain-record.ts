@@ -54,7 +54,7 @@ export async function explainRecord(source: AnswerSource, hash: string): Promise
       deed: abridged(told.deed, LONGEST_TEXT),
       quote: abridged(told.quote, LONGEST_TEXT),
     },
-    raw: rawOf(isWithheld ? { ...entry, patch: WITHHELD } : entry),
+    raw: rawOf(isWithheld ? { ...entry, patch: WITHHELD, erased: undefined } : entry),
     chain: (await Promise.all(steps.map(tell))).map((step) => cutShort(step)),
     omitted: entries.length - 1 - steps.length,
     missing,
