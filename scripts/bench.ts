@@ -9,7 +9,7 @@ runMain(async () => {
   const [name = '', ...args] = process.argv.slice(2);
   const main = path.join(ROOT, 'bench', name, 'main.ts');
   const command: Command = [process.execPath, '--expose-gc', '--import', 'tsx', main, ...args];
-  if (name === 'panel') {
+  if (name === 'panel' || name === 'timeline') {
     await setUp(['editor']);
     await runScript('package');
     await run(await loopbackOnly(command));

@@ -13,7 +13,7 @@ import { registerBench } from './bench/register';
 import { registerCommands } from './commands';
 import { registerConflicts } from './conflicts/register';
 import { registerConversationCommands } from './conversation-commands';
-import { Dashboard } from './dashboard/dashboard';
+import { registerDashboard } from './dashboard/dashboard';
 import { registerData } from './data/register';
 import { registerErasure } from './erasure/register';
 import { registerInspect } from './inspect/register';
@@ -36,6 +36,7 @@ import { Rooms } from './rooms/rooms';
 import { registerSessions } from './sessions/register';
 import { registerTeam } from './team/register';
 import { Terminals } from './team/terminals';
+import { registerTimeline } from './timeline/register';
 import { AgentTree } from './tree/agent-tree';
 import { notifyOfFiles } from './typing/notices';
 import { registerTyping } from './typing/register';
@@ -69,7 +70,7 @@ export function activate(context: vscode.ExtensionContext): QuipuExtension {
     terminals,
     tree,
     showWaitingSigns(rooms, panels, tree),
-    new Dashboard(context.extensionUri, rooms, terminals),
+    registerDashboard(context.extensionUri, rooms, terminals),
     register('quipu.showPullRequests', () => showPullRequests(rooms)),
     followMenuContext(rooms, panels, terminals),
     new ApprovalNotifier(rooms, panels),
@@ -93,6 +94,7 @@ export function activate(context: vscode.ExtensionContext): QuipuExtension {
     registerInspect({ rooms, panels, terminals, tree }),
     registerKnowledge(rooms, panels),
     registerWatches(rooms, panels),
+    registerTimeline({ rooms, panels, extension: context }),
     registerWhy({ rooms, panels, extension: context }),
     registerErasure(rooms),
     registerReview(rooms, services),

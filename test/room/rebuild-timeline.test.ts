@@ -21,6 +21,10 @@ it('the timeline is the same live, reopened, and from the same records in any or
   await reverseTurn(chat.room, (await chat.ask('write a.txt two')).turn);
   writeFileSync(site.file('b.txt'), 'from outside\n');
   await chat.ask('write b.txt two');
+  const { note } = await chat.room.run({ type: 'addNote', body: 'Port 80' });
+  await chat.room.run({ type: 'invalidateNote', id: note.id, reason: 'A typo.' });
+  const point = { before: (await chat.ask('say Oops')).turn };
+  await chat.room.run({ type: 'rewind', scope: chat.scope, point, what: 'conversation' });
   await chat.room.run({ type: 'closeAgent', scope: chat.scope, place: 'panel' });
   const live = await everythingOf(chat.room);
   await chat.room.close();
@@ -30,8 +34,9 @@ it('the timeline is the same live, reopened, and from the same records in any or
     return everythingOf(room).finally(() => room.close());
   };
 
-  expect(live).toContain('"name":"superseded"');
-  expect(live).toContain('"name":"in conflict"');
+  for (const mark of ['superseded', 'in conflict', 'stale', 'rewound']) {
+    expect(live).toContain(`"name":"${mark}"`);
+  }
   expect(await reopened()).toBe(live);
   // Any digit of a hash is as good as a random number, and a failure can be repeated.
   for (const digit of [0, 1, 2]) {

@@ -99,6 +99,29 @@ describe('superseded', () => {
   });
 });
 
+describe('a note', () => {
+  test('is superseded by the next under its key, and stale with its source', async () => {
+    const shell = new Shell();
+    const room = await shell.open();
+    await room.run({ type: 'addNote', body: 'Port 80', key: 'port' });
+    const { note } = await room.run({ type: 'addNote', body: 'Port 81', key: 'port' });
+    await room.run({ type: 'addNote', body: 'Open 81', derivedFrom: [note.id] });
+    await room.run({ type: 'addNote', body: 'Use tabs' });
+    await room.run({ type: 'invalidateNote', id: note.id, reason: 'A typo.' });
+    const items = await readTimeline(room, { filter: { kind: 'knowledge' } });
+    const { stdout } = await shell.quipu('timeline');
+
+    expect(items.map(({ marks }) => marks)).toEqual([
+      [{ name: 'superseded', reason: `It was replaced by ${note.id}.` }],
+      [{ name: 'stale', reason: 'It was invalidated by you: A typo.' }],
+      [{ name: 'stale', reason: expect.stringContaining(`It derives from ${note.id}`) }],
+      [],
+      [],
+    ]);
+    expect(stdout.match(/\[\w+\]/g)).toEqual(['[superseded]', '[stale]', '[stale]']);
+  });
+});
+
 describe('a record that cannot be told', () => {
   test('is shown as erased or unknown, and one of another home as imported', async () => {
     const site = new Site();

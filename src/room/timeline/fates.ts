@@ -6,14 +6,20 @@ import { homeOf } from '../../ledger/folds/actor';
 import { isRewound, type Frontier } from '../../ledger/folds/frontier';
 import { actorForFolds } from '../../ledger/folds/imported-actor';
 import type { Position } from '../../ledger/folds/order';
+import type { Note } from '../../ledger/knowledge/note';
 import { readFrontier } from '../../ledger/read-frontier';
 import { readLatest } from '../../ledger/reader';
 import { ROOM_CHANNEL, type Entry, type Hash } from '../../ledger/record';
 import type { Store } from '../../ledger/store';
 import { lostEdits } from './lost-edits';
+import { lostNotes, readNotes } from './lost-notes';
 import type { Mark } from './views';
 
-export type HistoryOf = (path: string, home: string) => Promise<FileHistory>;
+/** Each record is judged among those of its own home. */
+export interface Folds {
+  history: (path: string, home: string) => Promise<FileHistory>;
+  notes: (home: string) => Promise<Note[]>;
+}
 
 const REWOUND: Mark = {
   name: 'rewound',
@@ -28,16 +34,19 @@ const REWINDABLE =
 export class Fates {
   readonly #store: Store;
   readonly #frontierOf: (scope: string) => Promise<Frontier>;
-  readonly #lostIn: (path: string, home: string) => Promise<Map<Hash, Mark>>;
+  readonly #lostEdits: (path: string, home: string) => Promise<Map<Hash, Mark>>;
+  readonly #lostNotes: (home: string) => Promise<Map<Hash, Mark>>;
 
-  constructor(store: Store, historyOf: HistoryOf = (path, home) => readHistory(store, path, home)) {
+  constructor(store: Store, folds: Folds = foldsIn(store)) {
     this.#store = store;
     this.#frontierOf = remembered((scope) => readFrontier(store, scope));
-    this.#lostIn = remembered(async (path, home) => lostEdits(await historyOf(path, home)));
+    this.#lostEdits = remembered(async (path, home) => lostEdits(await folds.history(path, home)));
+    this.#lostNotes = remembered(async (home) => lostNotes(await folds.notes(home)));
   }
 
   async of(entry: Entry): Promise<Mark[]> {
-    const marks = [await this.#rewound(entry), await this.#lost(entry)];
+    const [rewound, lost] = [await this.#rewound(entry), await this.#lost(entry)];
+    const marks = rewound && lost?.name === rewound.name ? [rewound] : [rewound, lost];
     return marks.filter((mark) => mark !== undefined);
   }
 
@@ -64,10 +73,22 @@ export class Fates {
 
   async #lost(entry: Entry): Promise<Mark | undefined> {
     const home = homeOf(actorForFolds(entry));
-    return entry.verb === 'workspace.edit'
-      ? (await this.#lostIn(pathOfArtifact(entry.target.artifact), home)).get(entry.hash)
-      : undefined;
+    switch (entry.verb) {
+      case 'workspace.edit':
+        return (await this.#lostEdits(pathOfArtifact(entry.target.artifact), home)).get(entry.hash);
+      case 'knowledge.append':
+        return (await this.#lostNotes(home)).get(entry.hash);
+      default:
+        return undefined;
+    }
   }
+}
+
+export function foldsIn(store: Store): Folds {
+  return {
+    history: (path, home) => readHistory(store, path, home),
+    notes: (home) => readNotes(store, home),
+  };
 }
 
 /** For plain text. The marks come first, where nothing that a record says can pose as one. */

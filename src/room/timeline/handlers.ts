@@ -1,12 +1,11 @@
 import { oneLine, printable } from '../../common/text';
-import { readHistory } from '../../ledger/files/read-history';
 import { OWNER, QUIPU } from '../authors';
 import type { Handlers } from '../commands';
 import type { RoomParts } from '../parts';
 import { readAgentNames } from '../why/sources';
 import type { TimelineResults } from './commands';
 import { explainRecord } from './explain-record';
-import { Fates } from './fates';
+import { Fates, foldsIn } from './fates';
 import { readTimelinePage } from './page';
 import type { TimelineSource } from './teller';
 import type { Mark } from './views';
@@ -52,11 +51,15 @@ export function makeTimelineHandlers(room: RoomParts): Pick<Handlers, keyof Time
   };
 }
 
-/** The room has lately used files folded already, and keeps them current. */
-function fatesIn({ ledger, files }: RoomParts): Fates {
-  return new Fates(ledger.store, (path, home) =>
-    home === ledger.home
-      ? files.peek(files.checkouts.fileOf(path), ({ history }) => history)
-      : readHistory(ledger.store, path, home),
-  );
+/** The room has its notes and its lately used files folded already, and keeps them current. */
+function fatesIn({ ledger, files, knowledge }: RoomParts): Fates {
+  const stored = foldsIn(ledger.store);
+  return new Fates(ledger.store, {
+    history: (path, home) =>
+      home === ledger.home
+        ? files.peek(files.checkouts.fileOf(path), ({ history }) => history)
+        : stored.history(path, home),
+    notes: async (home) =>
+      home === ledger.home ? (await knowledge.current()).notes : stored.notes(home),
+  });
 }

@@ -22,7 +22,7 @@ export type Kind = (typeof KINDS)[number];
 type FamilyOf<Each> = Each extends `${infer Family}.${string}` ? Family : never;
 
 /** By what comes before the dot, so a new family of verbs does not compile until it is here. */
-const FAMILIES: Record<FamilyOf<Verb> | 'watch', Kind> = {
+const FAMILIES: Record<FamilyOf<Verb>, Kind> = {
   channel: 'message',
   message: 'message',
   image: 'message',
