@@ -6,6 +6,7 @@ import type { Row } from './folds/rows';
 import { rowsOf } from './folds/transcript';
 import { readFrontier } from './read-frontier';
 import { readAll } from './reader';
+import type { Interaction } from './record';
 import type { Store } from './store';
 import { withFileCounts } from './turn-changes';
 
@@ -32,20 +33,10 @@ export async function readPage(
   const isShort = (): boolean =>
     page.rows.length < ROWS_PER_PAGE || Boolean(backTo && end && compare(end, backTo) > 0);
   while (page.hasEarlier && isShort()) {
-    const window = await store.query({
-      channel: scope,
-      before: end && positionOf(end),
-      newestFirst: true,
-      limit: RECORDS_PER_READ,
-    });
-    // A row that is placed in the window may have later records outside it, such as a result.
-    const artifacts = [...new Set(window.map((entry) => entry.target.artifact))];
-    const groups = groupByArtifact(await readAll(store, { artifacts }));
-    const inWindow = new Set(window.map((entry) => entry.hash));
-    const rows = [...groups.values()].flatMap(rowsOf);
-    page.rows.push(...rows.filter((row) => inWindow.has(row.position.hash)));
-    page.hasEarlier = window.length === RECORDS_PER_READ;
-    end = window.at(-1);
+    const { rows, next } = await readWindow(store, scope, end);
+    page.rows.push(...rows);
+    page.hasEarlier = next !== undefined;
+    end = next;
   }
   page.rows.sort((a, b) => compare(a.position, b.position));
   const [rows, frontier] = await Promise.all([
@@ -53,6 +44,33 @@ export async function readPage(
     readFrontier(store, scope),
   ]);
   return { ...page, rows: markRewound(frontier, rows) };
+}
+
+/**
+ * The rows that the last few records before a position place, in no order, made of the records that
+ * `count`. `next` is where to go on, unless the conversation begins here.
+ */
+export async function readWindow(
+  store: Store,
+  scope: string,
+  before: Position | undefined,
+  counts: (record: Interaction) => boolean = () => true,
+): Promise<{ rows: Row[]; next?: Position }> {
+  const window = await store.query({
+    channel: scope,
+    before: before && positionOf(before),
+    newestFirst: true,
+    limit: RECORDS_PER_READ,
+  });
+  // A row that is placed in the window may have later records outside it, such as a result.
+  const artifacts = [...new Set(window.map((entry) => entry.target.artifact))];
+  const groups = groupByArtifact((await readAll(store, { artifacts })).filter(counts));
+  const inWindow = new Set(window.map((entry) => entry.hash));
+  const rows = [...groups.values()].flatMap(rowsOf);
+  return {
+    rows: rows.filter((row) => inWindow.has(row.position.hash)),
+    next: window.length === RECORDS_PER_READ ? window.at(-1) : undefined,
+  };
 }
 
 /** Adds all that rows take from other artifacts, but for rewinds, which change seldom. */

@@ -176,6 +176,22 @@ describe('running a turn again', () => {
     expect(liveReplies(chat)).toEqual(['Birch']);
   });
 
+  test('sends the whole result of a command that went with it, once', async () => {
+    const site = new Site();
+    const chat = await site.chat();
+    const command = `echo ${'x'.repeat(700)} Birch`;
+    await chat.room.run({ type: 'runShell', scope: chat.scope, command });
+    await until(() => chat.story.includes('shell: exited, pending'));
+    const { turn } = await chat.ask('say Ash');
+    const { blocks } = site.prompts.at(-1);
+
+    await resend(chat, turn);
+
+    expect(site.prompts.at(-1).blocks).toEqual(blocks);
+    await chat.ask('say Cedar');
+    expect(site.prompts.at(-1).blocks).toEqual(['say Cedar']);
+  });
+
   test('rewinds nothing for an empty message', async () => {
     const { chat, birch } = await threeTurns();
 
@@ -185,16 +201,19 @@ describe('running a turn again', () => {
   });
 
   test('works for a turn that another agent brought about, whose words are not ours', async () => {
-    const [ada, bo] = await teamOf(new Site('--tools'), 'Ada', 'Bo');
+    const site = new Site('--tools');
+    const [ada, bo] = await teamOf(site, 'Ada', 'Bo');
     const chat = await bo.start();
     await useTool(await ada.start(), 'send-message', { to: bo.id, content: 'say Ash' });
     const { turn } = await until(() => chat.endings[0]);
 
     await expect(resend(chat, turn, 'say Birch')).rejects.toThrow('Only a message of yours');
-    await resend(chat, turn);
+    const again = await resend(chat, turn);
 
-    expect(chat.story).toContain('notice: Trying the turn again.');
+    expect(again.attribution.author).toBe('Ada');
     expect(liveReplies(chat)).toEqual(['Ash']);
+    await rewind(chat, { before: (await chat.ask('say Cedar')).turn });
+    expect(await nextBriefing(site, chat)).toContain('{"from":"Ada","text":"say Ash"}');
   });
 });
 

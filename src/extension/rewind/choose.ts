@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { isTurn } from '../../ledger/artifacts';
 import type { Position } from '../../ledger/folds/order';
 import type { Row } from '../../ledger/folds/rows';
+import { hasReachedAgent } from '../../ledger/folds/turn-rows';
 import type { Wish } from '../../webview/protocol/rewind';
 import { describeAge } from '../history/age';
 import { pickText } from '../permissions/pick-text';
@@ -72,5 +73,5 @@ async function latestRows<Sought extends Row>(
 }
 
 function isLive(row: Row): boolean {
-  return !row.isRewound && !(row.kind === 'message' && (row.isQueued || row.isDropped));
+  return !row.isRewound && (row.kind !== 'message' || hasReachedAgent(row));
 }

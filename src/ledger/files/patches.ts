@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { positionSchema } from '../frontier-patches';
 
 const hash = z.string();
 const count = z.int().nonnegative();
@@ -108,6 +109,8 @@ export const inboxNoteSchema = z.object({
   yours: z.string(),
   /** What stands in its place, or against it. `author` is `owner`, `outside` or an agent's name. */
   theirs: z.array(z.object({ author: z.string(), text: z.string() })),
+  /** The edits that `yours` comes from, which a rewind may have made the agent forget. */
+  edits: z.array(positionSchema).optional(),
 });
 
 export type Form = z.infer<typeof formSchema>;

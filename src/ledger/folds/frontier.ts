@@ -63,9 +63,17 @@ export function hasMovedSince({ rewound: [latest] }: Frontier, since?: Position)
   return latest !== undefined && (!since || compare(latest.before, since) > 0);
 }
 
+/** For a row, or a note that goes with the edits which it quotes, however much later it came. */
+export function isForgotten(
+  frontier: Frontier,
+  { position, edits = [] }: { position: Position; edits?: Position[] },
+): boolean {
+  return [position, ...edits].some((each) => isRewound(frontier, each));
+}
+
 export function markRewound(frontier: Frontier, rows: Row[]): Row[] {
   return rows.map((row) => {
-    const marked = isRewound(frontier, row.position) ? { ...row, isRewound: true } : row;
+    const marked = isForgotten(frontier, row) ? { ...row, isRewound: true } : row;
     return marked.kind === 'rewind'
       ? { ...marked, canBringBack: canBringBack(frontier, marked.id) }
       : marked;

@@ -40,6 +40,8 @@ export interface MessageRow extends RowBase {
   isQueued: boolean;
   /** The owner took it out of the queue, so it is no part of the conversation. */
   isDropped: boolean;
+  /** It was still queued when its turn was ended, so the agent never got it. */
+  isUnsent?: boolean;
 }
 
 export interface TextRow extends RowBase {

@@ -41,9 +41,14 @@ export function openingRow(turn: TurnState): Row | undefined {
       attachments: turn.attachments.map(previewOf),
       isQueued: !prompt && !end,
       isDropped: end?.verb === 'message.dropped',
+      isUnsent: (!prompt && end?.verb === 'turn.ended') || undefined,
     };
   }
   return prompt && promptRow(id, prompt);
+}
+
+export function hasReachedAgent({ isQueued, isDropped, isUnsent }: MessageRow): boolean {
+  return !isQueued && !isDropped && !isUnsent;
 }
 
 export function endingRow(turn: TurnState): EndingRow | undefined {

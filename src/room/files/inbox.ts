@@ -1,4 +1,4 @@
-import { isRewound } from '../../ledger/folds/frontier';
+import { isForgotten } from '../../ledger/folds/frontier';
 import type { OpenNote } from '../../ledger/folds/inbox';
 import { compare } from '../../ledger/folds/order';
 import type { Ledger } from '../../ledger/ledger';
@@ -77,11 +77,11 @@ export class Inbox {
   }
 
   /** A note quotes a file, which the rules may have come to deny, and an edit, which may be forgotten. */
-  async #isHeldBack({ path, scope, position }: OpenNote): Promise<boolean> {
+  async #isHeldBack(note: OpenNote): Promise<boolean> {
     const { checkouts, ledger } = this;
     return (
-      isRewound(await readFrontier(ledger.store, scope), position) ||
-      checkouts.isDenied(checkouts.fileOf(path))
+      isForgotten(await readFrontier(ledger.store, note.scope), note) ||
+      checkouts.isDenied(checkouts.fileOf(note.path))
     );
   }
 }

@@ -4,6 +4,7 @@ import { describeContent, type Content } from '../../ledger/files/content';
 import { regionOf, standingOf, type FileRecord, type Hunk } from '../../ledger/files/parts';
 import type { InboxNote } from '../../ledger/files/patches';
 import { contentIn, linesIn, type Version } from '../../ledger/files/version';
+import { positionOf, type Position } from '../../ledger/folds/order';
 import type { RoomState } from '../room-state';
 import type { TrackedFile } from './tracked-file';
 import { writerOf, writersOf } from './writers';
@@ -32,7 +33,7 @@ export function notesAbout(
   const isNews = (hunk: Hunk): boolean => kindIn(before, hunk) !== kindIn(current, hunk);
   const lettersTo = (hunks: Hunk[], note: Omit<InboxNote, 'agent' | 'path'>): Letter[] =>
     writersOf(state, hunks).flatMap(({ agent, scope }) =>
-      agent && scope ? { scope, note: { ...note, agent, path } } : [],
+      agent && scope ? { scope, note: { ...note, agent, path, edits: editsIn(scope, hunks) } } : [],
     );
 
   const held = conflicts
@@ -57,6 +58,11 @@ export function notesAbout(
     byScope(hunks).flatMap((own) => lettersTo(own, { outcome, ...textsOf(state, current, own) })),
   );
   return [...held, ...settled];
+}
+
+function editsIn(scope: string, hunks: Hunk[]): Position[] {
+  const edits = [...new Set(hunks.map(({ edit }) => edit))];
+  return edits.filter(({ patch }) => patch.scope === scope).map(positionOf);
 }
 
 function vindicatedBy({ verb, patch }: FileRecord): string[] {

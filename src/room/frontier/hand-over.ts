@@ -4,6 +4,7 @@ import { openScope } from '../scopes';
 import { heirloomsOf, liveStory, noticeOf } from '../team/inheritance';
 import { agentOf, folderOf, member } from '../team/lookup';
 import { preference } from '../team/preferences';
+import { inheritedTitle } from '../team/title';
 import { composePrimer } from '../turn/primer';
 import type { WholeRoom } from '../whole-room';
 import type { HandOverPreview } from './views';
@@ -47,7 +48,7 @@ export function handOver(
     return openScope(room, {
       agent: taker.id,
       origin: { kind: 'hand-over', scope },
-      title: state.scopes.get(scope)?.title,
+      title: await inheritedTitle(room, scope, story),
       heirlooms: [...story, noticeOf(`Handed over from ${giver.name} to ${taker.name}.`)],
     });
   });

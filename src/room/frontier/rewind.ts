@@ -33,11 +33,9 @@ export function rewind(room: WholeRoom, command: Rewinding): Promise<Result<'rew
   const conversation = room.conversations.get(scope);
   return conversation.betweenTurns(async () => {
     const { preview, turn } = await room.files.use((open) => carryOut(room, open, command));
-    await room.ledger.flush();
-    if (preview.movesConversation) {
-      await discardRewoundShells(room, scope);
-      await conversation.forget();
-    }
+    // Side by side: a write that fails is tried again, and the agent must have forgotten by then.
+    await Promise.all([room.ledger.flush(), preview.movesConversation && conversation.forget()]);
+    await discardRewoundShells(room, scope);
     const delays = delaysOf(room, preview.files);
     return { turn: resend && turn && (await runAgain(room, turn, resend)), delays };
   });
@@ -77,7 +75,7 @@ async function carryOut(room: WholeRoom, open: Open, command: Rewinding): Promis
 
   const from = await tipOf(room.ledger.store, scope);
   // Files first, in the same write: the notes that quote the undone edits to the agent then lie in
-  // the rewound part, and reach it only if it still remembers making them.
+  // the rewound part, if there is one, and so never reach it.
   files?.carryOut();
   room.ledger.append({
     author: OWNER,
@@ -126,7 +124,7 @@ function reasonFor({ point, resend }: Rewinding): Patch<'frontier.rewind'>['reas
   return 'bringBack' in point ? 'bringBack' : 'message';
 }
 
-/** Their results would go with the next prompt. */
+/** They would run on, or seem to wait for the next prompt. */
 async function discardRewoundShells(room: WholeRoom, scope: string): Promise<void> {
   const frontier = await readFrontier(room.ledger.store, scope);
   for (const shell of [...room.state.openShells.values()]) {
@@ -138,7 +136,7 @@ async function discardRewoundShells(room: WholeRoom, scope: string): Promise<voi
 
 async function runAgain(
   { conversations, ledger }: WholeRoom,
-  { id: turn, scope, text, attachments, message }: TurnState,
+  { id: turn, scope, text, attachments, message, prompt }: TurnState,
   resend: Resend,
 ): Promise<string> {
   if (message) {
@@ -146,6 +144,8 @@ async function runAgain(
   }
   const id = newTurnId();
   const { hash: cause } = await tipOf(ledger.store, scope);
-  conversations.get(scope).enqueue({ id, text, attachments, cause, after: 'retry' });
+  // The turn that had these words is rewound, so this one has to show them.
+  const own = prompt?.patch.own;
+  conversations.get(scope).enqueue({ id, text, attachments, cause, after: 'retry', own });
   return id;
 }

@@ -66,5 +66,7 @@ function turnOf(entry: Entry): string | undefined {
     const isMessage = record?.verb === verb && record.patch.row.kind === 'message';
     return isMessage ? target.artifact : undefined;
   }
-  return verb === 'shell.started' ? undefined : /:([^/]+)/.exec(target.artifact)?.[1];
+  // A message that was never sent has an end too.
+  const isOfTurn = verb !== 'shell.started' && verb !== 'turn.ended';
+  return isOfTurn ? /:([^/]+)/.exec(target.artifact)?.[1] : undefined;
 }

@@ -43,7 +43,7 @@ function wordsOf(record: Interaction, room: RoomParts): string | undefined {
   return text.trim() || attachments.map((each) => nameAttachment(each, folder)).join(', ');
 }
 
-function titleOf(text: string): string {
+export function titleOf(text: string): string {
   const line = text.trim().replace(/\s+/g, ' ');
   return line.length > TITLE_LENGTH
     ? `${line.slice(0, TITLE_LENGTH).replace(/\p{Surrogate}$/u, '')}…`

@@ -13,6 +13,7 @@ import { heirloomsOf, noticeOf } from './inheritance';
 import { companionsOf, currentScope, member, workplaceOf } from './lookup';
 import type { Luggage, PackedAgent } from './luggage';
 import { addAgent } from './roster';
+import { inheritedTitle } from './title';
 
 /** Adds an agent that goes on from the present conversation of `source`, if that has one. */
 export async function forkAgent(
@@ -25,7 +26,8 @@ export async function forkAgent(
   const story = conversation ? await heirloomsOf(parts, conversation.scope) : [];
   const agent = await addAgent(parts, details);
   if (conversation && story.length > 0) {
-    const { scope, title, choices } = conversation;
+    const { scope, choices } = conversation;
+    const title = await inheritedTitle(parts, scope, story);
     const heirlooms = [...story, noticeOf(`Forked from ${name}.`)];
     await openScope(parts, { agent, origin: { kind: 'fork', scope }, title, choices, heirlooms });
   }
@@ -74,8 +76,10 @@ async function pack(parts: RoomParts, identity: AgentIdentity): Promise<PackedAg
   if (!current) {
     return packed;
   }
-  const { scope, title, choices } = current;
-  const rows = (await heirloomsOf(parts, scope)).map(({ row }) => withoutImages(row));
+  const { scope, choices } = current;
+  const story = await heirloomsOf(parts, scope);
+  const title = await inheritedTitle(parts, scope, story);
+  const rows = story.map(({ row }) => withoutImages(row));
   const sessionId = await knownSession(parts, scope);
   return { ...packed, conversation: { title, sessionId, choices, rows } };
 }

@@ -1,4 +1,4 @@
-import type { Position } from '../../ledger/folds/order';
+import { compare, type Position } from '../../ledger/folds/order';
 import { textOf } from '../../ledger/folds/row-text';
 import type {
   DraftRow,
@@ -8,8 +8,9 @@ import type {
   Row,
   ShellRow,
 } from '../../ledger/folds/rows';
+import { hasReachedAgent } from '../../ledger/folds/turn-rows';
 import type { InheritedRow } from '../../ledger/inherited';
-import { newestFirst } from '../../ledger/pages';
+import { firstLiveMessage, liveRows } from '../../ledger/live-rows';
 import type { Hash } from '../../ledger/record';
 import type { RoomParts } from '../parts';
 import { folderOf } from './lookup';
@@ -26,29 +27,42 @@ export interface Heirloom {
   source?: Hash;
 }
 
+/** The live part of a conversation. Nothing is read until it is asked for. */
+export interface Story {
+  newestFirst: AsyncIterable<Heirloom>;
+  firstMessage: () => Promise<InheritedRow | undefined>;
+}
+
 /** The live story of a conversation, oldest first, for another to go on from. */
 export async function heirloomsOf(parts: RoomParts, scope: string): Promise<Heirloom[]> {
   const heirlooms: Heirloom[] = [];
   await parts.ledger.flush();
-  for await (const heirloom of liveStory(parts, scope)) {
+  for await (const heirloom of liveStory(parts, scope).newestFirst) {
     heirlooms.push(heirloom);
   }
   return heirlooms.reverse();
 }
 
-/** The same before a position, newest first and a page at a time. */
-export async function* liveStory(
-  parts: RoomParts,
-  scope: string,
-  before?: Position,
-): AsyncGenerator<Heirloom> {
+/** `before` is a prompt that the story goes with. That brings the results which are due itself. */
+export function liveStory(parts: RoomParts, scope: string, before?: Position): Story {
+  const { store } = parts.ledger;
   const folder = folderOf(parts, scope);
-  for await (const each of newestFirst(parts.ledger.store, scope, before)) {
-    const row = each.isRewound ? undefined : bequeath(each, folder);
-    if (row) {
-      yield { row, source: each.position.hash };
+  async function* newestFirst(): AsyncGenerator<Heirloom> {
+    for await (const each of liveRows(store, scope, before)) {
+      const isDue = each.kind === 'shell' && each.delivery === 'pending';
+      const row = before && isDue ? undefined : bequeath(each, folder);
+      if (row) {
+        yield { row, source: each.position.hash };
+      }
     }
   }
+  async function firstMessage(): Promise<InheritedRow | undefined> {
+    const row = await firstLiveMessage(store, scope);
+    return row && (!before || compare(row.position, before) < 0)
+      ? bequeath(row, folder)
+      : undefined;
+  }
+  return { newestFirst: newestFirst(), firstMessage };
 }
 
 export function noticeOf(text: string): Heirloom {
@@ -59,8 +73,8 @@ export function noticeOf(text: string): Heirloom {
 function bequeath(row: Row, folder: string): InheritedRow | undefined {
   switch (row.kind) {
     case 'message': {
-      const { kind, text, from, attachments, isDropped, isQueued } = row;
-      return isDropped || isQueued ? undefined : { kind, text, from, attachments };
+      const { kind, text, from, attachments } = row;
+      return hasReachedAgent(row) ? { kind, text, from, attachments } : undefined;
     }
     case 'reply':
     case 'thought':
@@ -79,7 +93,7 @@ function bequeath(row: Row, folder: string): InheritedRow | undefined {
     case 'draft':
       return { kind: 'notice', text: textOf(row, folder), told: toldOf(row) };
     case 'ending':
-      return row.outcome === 'replied'
+      return row.outcome === 'replied' || row.isUnsent
         ? undefined
         : { kind: 'notice', text: ENDINGS[row.outcome], told: { turn: row.outcome } };
     case 'rewind':
@@ -87,7 +101,7 @@ function bequeath(row: Row, folder: string): InheritedRow | undefined {
   }
 }
 
-/** What the agent knew of a row that is passed on as a notice. */
+/** What the agent knew, or was about to, of a row that is passed on as a notice. */
 function toldOf(row: PlanRow | QuestionRow | ShellRow | DraftRow): NoticeRow['told'] {
   switch (row.kind) {
     case 'plan':
@@ -95,7 +109,9 @@ function toldOf(row: PlanRow | QuestionRow | ShellRow | DraftRow): NoticeRow['to
     case 'question':
       return { question: row.message, answer: JSON.stringify(row.values ?? null) };
     case 'shell':
-      return row.delivery === 'sent' ? { userRan: row.command, output: row.output } : undefined;
+      return row.delivery !== 'discarded' && row.end?.outcome === 'exited'
+        ? { userRan: row.command, output: row.output }
+        : undefined;
     case 'draft':
       // One that the agent is yet to be told comes with the prompt.
       return row.isDelivered

@@ -21,6 +21,8 @@ export interface TurnRequest {
     | 'registration'
     | 'strand'
     | 'watch';
+  /** For a retry: what Quipu prompted with the first time, such as other agents' messages. */
+  own?: Patch<'turn.prompted'>['own'];
   /** The messages from other agents that it delivers. */
   letters?: Letter[];
   /** The watches whose waiting fires it delivers. */

@@ -51,7 +51,7 @@ export function promptPatch(request: TurnRequest): Patch<'turn.prompted'> {
       return { own: { text, strand: { attachments: request.attachments ?? [] } } };
     default: {
       const attachments = request.attachments?.length ? request.attachments : undefined;
-      return { again: { after, text, attachments } };
+      return { again: { after, text, attachments }, own: request.own };
     }
   }
 }

@@ -1,7 +1,6 @@
 import { describeCall } from '../../ledger/call-name';
 import { nameAttachment } from '../../ledger/folds/attachment-name';
 import type { InheritedRow } from '../../ledger/inherited';
-import type { Heirloom } from '../team/inheritance';
 
 /** In characters. */
 const LONGEST_TEXT = 8000;
@@ -11,28 +10,16 @@ const FEWEST_TEXTS = 6;
 
 /** One row, as a primer tells it. */
 export interface Line {
-  kind: InheritedRow['kind'];
+  /** What it counts as. A `remark` is Quipu's own, such as that a turn has failed. */
+  kind: 'message' | 'reply' | 'call' | 'remark';
   text: string;
   isCut: boolean;
   /** How many it names without their content. */
   attachments: number;
 }
 
-export async function* linesOf(
-  story: AsyncIterable<Heirloom>,
-  folder: string,
-  budget: number,
-): AsyncGenerator<Line> {
-  for await (const { row } of story) {
-    const line = lineOf(row, folder, budget);
-    if (line) {
-      yield line;
-    }
-  }
-}
-
 /** As JSON, text from a file or a web page cannot pass itself off as a line from the user. */
-function lineOf(row: InheritedRow, folder: string, budget: number): Line | undefined {
+export function lineOf(row: InheritedRow, folder: string, budget: number): Line | undefined {
   const fields = fieldsOf(row, folder);
   if (!fields) {
     return undefined;
@@ -47,7 +34,18 @@ function lineOf(row: InheritedRow, folder: string, budget: number): Line | undef
     }
   }
   const attachments = row.kind === 'message' ? row.attachments.length : 0;
-  return { kind: row.kind, text: JSON.stringify(fields), isCut, attachments };
+  return { kind: kindOf(fields), text: JSON.stringify(fields), isCut, attachments };
+}
+
+function kindOf(fields: Record<string, string>): Line['kind'] {
+  const has = (...names: string[]): boolean => names.some((name) => name in fields);
+  if (has('user', 'from')) {
+    return 'message';
+  }
+  if (has('you', 'plan', 'question')) {
+    return 'reply';
+  }
+  return has('call', 'userRan') ? 'call' : 'remark';
 }
 
 function fieldsOf(row: InheritedRow, folder: string): Record<string, string> | undefined {

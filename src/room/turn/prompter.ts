@@ -1,5 +1,3 @@
-import { compare } from '../../ledger/folds/order';
-import type { ShellRow } from '../../ledger/folds/rows';
 import { QUIPU } from '../authors';
 import { spellOutNotes } from '../files/inbox';
 import { newsOfNotes } from '../knowledge/news';
@@ -7,6 +5,7 @@ import type { RoomParts } from '../parts';
 import { standingInstructions } from '../team/instructions';
 import { agentOf } from '../team/lookup';
 import type { TurnRequest } from './context';
+import { dueResults } from './due-results';
 import { attachmentBlock, resultBlock } from './prompt-blocks';
 import { enterSession, type Session } from './session';
 import type { Turn } from './turn';
@@ -35,7 +34,7 @@ export class Prompter {
       ({ name }) => text.split(/\s/, 1)[0] === `/${name}`,
     );
     const takesResults = !isCommand && (after === undefined || after === 'failure');
-    const shells = takesResults ? await this.#endedShells(scope) : [];
+    const shells = takesResults ? await dueResults(parts, scope) : [];
     const notes = isCommand ? [] : await parts.inbox.waitingFor(agent.name);
     const knowledge = isCommand ? undefined : await newsOfNotes(parts, turn.writer);
     const briefing = isCommand ? '' : this.#briefing(scope, session);
@@ -55,16 +54,6 @@ export class Prompter {
         append({ author: QUIPU, artifact: id, verb: 'shell.attached', patch: {}, causes });
       }
     });
-  }
-
-  async #endedShells(scope: string): Promise<ShellRow[]> {
-    const { state } = this.parts;
-    if (state.openShells.size > 0) {
-      await state.caughtUp();
-    }
-    return [...state.openShells.values()]
-      .filter((shell) => shell.scope === scope && shell.end?.outcome === 'exited')
-      .sort((a, b) => compare(a.position, b.position));
   }
 
   #briefing(scope: string, session: Session): string {

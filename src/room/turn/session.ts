@@ -55,6 +55,8 @@ export async function sessionToContinue(
 ): Promise<{ sessionId: string; isFork?: boolean } | undefined> {
   const { ledger, state } = parts;
   const { origin, position } = state.scopes.get(scope) ?? {};
+  // A rewind may still be on its way to the disk.
+  await ledger.flush();
   const sessionId = await knownSession(parts, scope);
   const hasOwnPast =
     Boolean(await lastSession(ledger, scope)) || (await isRewoundSince(ledger, scope));
