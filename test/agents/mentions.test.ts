@@ -15,6 +15,7 @@ test.each([
   'see @private/plan.txt, please',
   'see\n@PRIVATE',
   '見て。@private/plan.txt',
+  'see @private\u0301',
   'see @"a file.txt"',
   'see @/etc/passwd',
   'see @~/.netrc',

@@ -29,7 +29,10 @@ export async function withoutMentions(
   );
 }
 
-/** As the most lenient file system compares names. */
+/**
+ * As the most lenient file system compares names. Decomposed, or an accent after a name would merge
+ * with its last letter here, while the agent drops the accent and reads the file.
+ */
 function fold(name: string): string {
-  return name.normalize().toLowerCase();
+  return name.normalize('NFD').toUpperCase();
 }
