@@ -1,4 +1,5 @@
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
+import { onTestFinished, vi } from 'vitest';
 import type { WatchOrder } from '../../src/room/watches/order';
 import { until, type Chat, type Site } from './room';
 
@@ -62,4 +63,11 @@ export async function endOf(chat: Chat, name = 'log'): Promise<string> {
 /** Waits until no watch is left and no turn runs. */
 export async function quiet(chat: Chat) {
   await until(() => chat.view.watches.length === 0 && chat.status.activity === 'idle');
+}
+
+/** Moves the wall clock on and leaves timers where they are, as a laptop's sleep does. */
+export function sleepThrough(seconds: number) {
+  const { now } = Date;
+  const clock = vi.spyOn(Date, 'now').mockImplementation(() => now() + seconds * 1000);
+  onTestFinished(() => clock.mockRestore());
 }

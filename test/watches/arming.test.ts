@@ -5,10 +5,20 @@ import { why } from '../../src/ledger/why';
 import { openSqliteStore } from '../../src/ledger/sqlite/sqlite-store';
 import { Narrator } from '../../src/room/story/narrator';
 import { isAlive } from '../support/alive';
-import { Site, until } from '../support/room';
+import { Chat, Site, until } from '../support/room';
 import { DIST } from '../support/sandbox';
 import { Member, useTool } from '../support/team';
-import { arm, endOf, feed, outputsOf, pidsOf, quiet, TAIL } from '../support/watches';
+import {
+  arm,
+  endOf,
+  feed,
+  firedTurns,
+  outputsOf,
+  pidsOf,
+  quiet,
+  sleepThrough,
+  TAIL,
+} from '../support/watches';
 
 async function begin(permissions: object = { preset: 'bypass' }) {
   const site = new Site('--tools');
@@ -157,6 +167,37 @@ describe('an agent', () => {
     expect(await useTool(chat, 'unwatch', { name: 'log' })).toMatchObject({ status: 'completed' });
     expect(pidsOf(site).map(isAlive)).toEqual([false, false]);
     expect(chat.view.watches).toMatchObject([{ name: 'mine' }]);
+  });
+
+  it('is told when its watch runs out with nothing to report', async () => {
+    const { site, chat } = await begin();
+    await useTool(chat, 'watch', { name: 'log', command: TAIL, lifetimeSeconds: 600 });
+    await until(() => pidsOf(site)[0]);
+    sleepThrough(600);
+
+    const [report] = await until(() => firedTurns(site)[0]);
+    expect(report).toMatchObject({ fires: [{ output: '' }], ended: 'its lifetime is over.' });
+  });
+
+  it('is told when the command exits well, and no line has matched', async () => {
+    const { site, chat } = await begin();
+    await chat.send(watchStep({ command: 'echo fine', pattern: 'ready' }));
+
+    const [report] = await until(() => firedTurns(site)[0]);
+    expect(report.ended).toContain('exit code was 0');
+  });
+
+  it('is not woken for a watch that ran out while the room was closed', async () => {
+    const { site, chat } = await begin();
+    await useTool(chat, 'watch', { name: 'log', command: TAIL, lifetimeSeconds: 600 });
+    await until(() => pidsOf(site)[0]);
+    await chat.room.close();
+    sleepThrough(600);
+
+    const again = await Chat.watch(await site.join(), chat.scope);
+    expect(await endOf(again)).toBe('its lifetime is over.');
+    expect((await site.records()).filter(({ verb }) => verb === 'watch.fired')).toEqual([]);
+    expect(pidsOf(site)).toHaveLength(1);
   });
 
   it('is told what is wrong with an order, before the owner is asked', async () => {

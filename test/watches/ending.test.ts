@@ -179,6 +179,18 @@ describe('after a restart', () => {
     expect(pidsOf(site)).toHaveLength(1);
   });
 
+  it('a command that was erased runs neither as it was nor as what is left', async () => {
+    const { site, chat } = await armed({ command: `: hunter2; ${TAIL}` });
+    await chat.room.run({ type: 'erase', target: { text: 'hunter2' }, place: 'panel' });
+    expect(pidsOf(site).map(isAlive)).toEqual([false]);
+    await chat.room.close();
+
+    const again = await reopen(site, chat);
+    await again.room.run({ type: 'launch' });
+    expect(again.story[0]).toContain('[erased]');
+    expect([again.view.watches, pidsOf(site).length]).toEqual([[], 1]);
+  });
+
   it('another home’s records neither arm a watch nor end one', async () => {
     const { site, chat, watch } = await armed();
     await chat.room.close();

@@ -2,7 +2,17 @@ import { existsSync, renameSync, writeFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { isAlive } from '../support/alive';
 import { Site, until } from '../support/room';
-import { arm, endOf, feed, fire, firedTurns, outputsOf, pidsOf, quiet } from '../support/watches';
+import {
+  arm,
+  endOf,
+  feed,
+  fire,
+  firedTurns,
+  outputsOf,
+  pidsOf,
+  quiet,
+  sleepThrough,
+} from '../support/watches';
 
 async function begin() {
   const site = new Site();
@@ -100,9 +110,11 @@ describe('a watch', () => {
     await quiet(chat);
   });
 
-  it('ends with its lifetime, and so does all that it started', async () => {
+  it('ends with its lifetime, by the clock, and so does all that it started', async () => {
     const { site, chat } = await begin();
-    await arm(site, chat, { command: 'sleep 600 & echo $! >> pids; wait', lifetimeSeconds: 3 });
+    await arm(site, chat, { command: 'sleep 600 & echo $! >> pids; wait', lifetimeSeconds: 600 });
+    await until(() => pidsOf(site)[0]);
+    sleepThrough(600);
 
     expect(await endOf(chat)).toBe('its lifetime is over.');
     expect(pidsOf(site).map(isAlive)).toEqual([false]);

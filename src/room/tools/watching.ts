@@ -8,7 +8,7 @@ import { orderShape, termsOf } from '../watches/order';
 import { describeWatches } from '../watches/views';
 import { tool, type Tool } from './tool';
 
-const ARMED = 'You are prompted when it fires, so do not wait or poll: end your turn.';
+const ARMED = 'You are prompted when it fires or runs out, so do not wait or poll: end your turn.';
 const DORMANT = 'It starts when the user next opens this folder in an editor, or serves it.';
 
 /** The tools by which an agent has a command wake it. */

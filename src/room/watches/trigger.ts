@@ -30,6 +30,11 @@ export class Trigger {
     this.#digest = watch.latest?.patch.digest;
   }
 
+  /** Starts a pattern's thread, since output that is unread soon after its command's exit is lost. */
+  async prepare(): Promise<void> {
+    await this.#matcher?.filter([]);
+  }
+
   /** Reads one stream of a run. `onPicked` says that `take` has something. */
   async read(
     chunks: AsyncIterable<string>,

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentSite } from '../../agents/contract';
 import { messageOf } from '../../common/errors';
 import { Serial } from '../../common/serial';
-import { fireCountOf, type Watch, type WatchEnd } from '../../ledger/folds/watch';
+import { fireCountOf, isOwners, type Watch, type WatchEnd } from '../../ledger/folds/watch';
 import { describeExit } from '../../ledger/folds/watch-words';
 import type { Ledger } from '../../ledger/ledger';
 import type { Permissions } from '../permissions/permissions';
@@ -14,6 +14,8 @@ import { isLastRun, Trigger, type Finding } from './trigger';
 const GATHER_MS = 200;
 /** Between two fires of a command that keeps printing. */
 const PAUSE_MS = 1000;
+/** Between two looks at the clock. One long timer would stand still while the machine sleeps. */
+const TICK_MS = 500;
 
 export interface RunParts {
   ledger: Ledger;
@@ -57,18 +59,25 @@ export class WatchRun {
   }
 
   async #run(): Promise<void> {
-    const expire = (): void => this.#stopFor({ reason: 'expired' });
-    const left = Math.min(this.watch.expiresAt - Date.now(), this.watch.lifetimeSeconds * 1000);
-    const expiry = setTimeout(expire, Math.max(0, left));
-    if (left <= 0) {
-      expire();
+    const { expiresAt, lifetimeSeconds } = this.watch;
+    const deadline = Math.min(expiresAt, Date.now() + lifetimeSeconds * 1000);
+    if (Date.now() >= deadline) {
+      // While the room was closed, which may be days ago: that is worth no turn.
+      this.#end({ reason: 'expired' });
+      return;
     }
+    const expiry = setInterval(() => {
+      if (Date.now() >= deadline) {
+        this.#stopFor({ reason: 'expired' });
+      }
+    }, TICK_MS);
     try {
+      await this.#trigger.prepare();
       await this.#repeat();
     } catch (error) {
       this.#stopFor({ reason: 'failed', detail: messageOf(error) });
     }
-    clearTimeout(expiry);
+    clearInterval(expiry);
     clearTimeout(this.#timer);
     await this.#fire(this.#trigger.take(), this.#ending);
     await this.#trigger.close();
@@ -111,14 +120,20 @@ export class WatchRun {
     this.#firedAt = performance.now();
     return this.#fires.run(async () => {
       const { watch } = this;
-      if (finding && (await this.#mayGoOn())) {
-        const patch = { name: watch.name, count: ++this.#count, ...finding };
+      const news = finding ?? (end && this.#owesWord(end) ? { output: '' } : undefined);
+      if (news && (await this.#mayGoOn())) {
+        const patch = { name: watch.name, count: ++this.#count, ...news };
         record(this.parts.ledger, watch, { verb: 'watch.fired', patch });
       }
       if (end ?? this.#count >= watch.maxFires) {
         this.#end(end ?? { reason: 'limit' });
       }
     });
+  }
+
+  /** An agent was told to wait for its watch, and would do so for ever after a silent end. */
+  #owesWord({ reason }: WatchEnd): boolean {
+    return !isOwners(this.watch) && (reason !== 'exited' || this.#count === 0);
   }
 
   /** Asked before each run and each fire: a rule, or a file that it hides, may be new. */
