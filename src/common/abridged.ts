@@ -4,7 +4,10 @@ export function abridged(text: string, limit: number): string {
     return text;
   }
   const half = Math.floor(limit / 2);
-  return `${text.slice(0, half)}${gapOf(text.length - 2 * half)}${text.slice(-half)}`;
+  // A cut may split a character, and half of one is not valid text.
+  const head = text.slice(0, half).replace(/\p{Surrogate}$/u, '');
+  const tail = text.slice(-half).replace(/^\p{Surrogate}/u, '');
+  return `${head}${gapOf(text.length - head.length - tail.length)}${tail}`;
 }
 
 export function gapOf(characters: number): string {

@@ -133,3 +133,14 @@ describe('resuming a session', () => {
     expect(await site.records()).toEqual([]);
   });
 });
+
+test('a long output that is cut inside an emoji is imported and digested in whole characters', async () => {
+  const output = `x${'🙂'.repeat(15_000)}x`;
+  const { resume, digest } = await roomWithPast(() => [
+    userSaid(output),
+    called({ kind: 'execute', rawInput: { command: 'make' } }, output),
+  ]);
+
+  expect((await digest()).attachment.text).not.toContain('\\ud83d');
+  expect((await resume()).tools[0].output).toMatch(/^x(🙂)+\n….*\n(🙂)+x$/u);
+});
