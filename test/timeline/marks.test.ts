@@ -7,9 +7,11 @@ import { OWNER, QUIPU } from '../../src/room/authors';
 import { Shell } from '../cli/shell';
 import { entry } from '../ledger/support/entries';
 import { Site as StoreSite } from '../ledger/support/site';
-import { Site } from '../support/room';
+import { rewindBefore } from '../support/knowledge';
+import { Site, until } from '../support/room';
 import { tempFolder } from '../support/sandbox';
 import { lineOf, readTimeline, reverseTurn, Script, writeLedger } from '../support/timeline';
+import { arm, feed } from '../support/watches';
 
 /** The second message waits in the queue during the first turn, and then its turn is rewound. */
 async function writeRewind(ledger: Ledger): Promise<void> {
@@ -47,6 +49,23 @@ describe('rewound', () => {
       'Owner brings the conversation back',
       '[rewound] Ada ends its turn',
       'Owner rewinds the conversation',
+    ]);
+  });
+
+  test('is a watch that was armed, and has fired, after the point', async () => {
+    const site = new Site();
+    const chat = await site.chat();
+    const { turn } = await chat.ask('say Hello.');
+    await arm(site, chat);
+    feed(site, 'disk full');
+    await until(() => chat.endings.length === 2 && chat.status.activity === 'idle');
+
+    await rewindBefore(chat, turn);
+
+    const [armed, fired] = await readTimeline(chat.room, { filter: { kind: 'watch' } });
+    expect([armed, fired]).toMatchObject([
+      { verb: 'watch.armed', marks: [{ name: 'rewound' }] },
+      { verb: 'watch.fired', marks: [{ name: 'rewound' }] },
     ]);
   });
 

@@ -83,11 +83,12 @@ describe('the story', () => {
 
 describe('a filter', () => {
   test('by kind, by file and by both', async () => {
-    const { lines } = await afterWork();
+    const { site, lines } = await afterWork();
     expect(await lines({ kind: 'permission' })).toEqual([
       'Owner allows Edit(notes.txt) in the panel',
     ]);
     expect(await lines({ file: './NOTES' })).toHaveLength(4);
+    expect(await lines({ file: site.file('notes.txt') })).toHaveLength(4);
     expect(await lines({ file: 'notes', kind: 'file' })).toEqual([
       'scripted writes notes.txt (1 line)',
     ]);
@@ -117,6 +118,18 @@ describe('a filter', () => {
       const found = await readTimeline(room, { filter: { text } });
       expect(found).toMatchObject([{ quote: expect.stringMatching(/^….*rhinoceros \(1\+1\)$/) }]);
     }
+  });
+
+  test('by text finds what the owner’s own command has printed', async () => {
+    const { room, scope } = await new Site().chat();
+    await room.run({ type: 'runShell', scope, command: 'echo rhino$((1+1))' });
+
+    await expect
+      .poll(() => readTimeline(room, { filter: { text: 'rhino2' } }))
+      .toMatchObject([{ verb: 'shell.printed', quote: 'rhino2' }]);
+    expect(await readTimeline(room)).not.toContainEqual(
+      expect.objectContaining({ verb: 'shell.printed' }),
+    );
   });
 
   test('by text finds bookkeeping by its hash or its verb', async () => {

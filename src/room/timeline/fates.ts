@@ -28,7 +28,7 @@ const REWOUND: Mark = {
 
 /** What was said and done. A rewind leaves a conversation's title, settings and rules in force. */
 const REWINDABLE =
-  /^(turn|text|call|plan|usage|question|shell|session|past|rewind|inbox|note|told):/;
+  /^(turn|text|call|plan|usage|question|shell|session|past|rewind|inbox|note|told|watch):/;
 
 /** Says what later records have made of a record. It folds each thing once, so it goes out of date. */
 export class Fates {

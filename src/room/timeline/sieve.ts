@@ -1,4 +1,5 @@
 import { patternFor } from '../../common/sought';
+import { shorten } from '../../ledger/call-name';
 import { nameOf } from '../../ledger/folds/actor';
 import { understand, type Entry, type Hash, type Interaction } from '../../ledger/record';
 import { isBookkeeping, isTyped } from '../story/bookkeeping';
@@ -28,7 +29,8 @@ export class Sieve {
     private readonly teller: Teller,
     private readonly filter: TimelineFilter,
   ) {
-    const file = filter.file?.trim().replaceAll('\\', '/').replace(/^\.\//, '');
+    const given = shorten(filter.file?.trim() ?? '', teller.source.folder);
+    const file = given.replaceAll('\\', '/').replace(/^\.\//, '');
     this.#text = filter.text?.trim() ?? '';
     this.pattern = this.#text ? patternFor(this.#text) : undefined;
     this.#filePattern = file ? patternFor(file) : undefined;
@@ -50,7 +52,9 @@ export class Sieve {
     if (kind !== undefined && kindOf(entry) !== kind) {
       return false;
     }
-    if (!withBookkeeping && isBookkeeping(record) && !this.#isNamed(entry)) {
+    // No record of the story holds what the owner's own command has printed.
+    const isSearched = this.pattern !== undefined && entry.verb === 'shell.printed';
+    if (!withBookkeeping && isBookkeeping(record) && !isSearched && !this.#isNamed(entry)) {
       return false;
     }
     return (
