@@ -9,7 +9,7 @@ import {
   ownerNotes,
   rewindBefore,
 } from '../support/knowledge';
-import { Chat } from '../support/room';
+import { Chat, Site } from '../support/room';
 
 test('replies are flagged from when the agent got a note until it is told, and no longer', async () => {
   const { room, ada, bob } = await notingTeam();
@@ -35,6 +35,19 @@ test('replies are flagged from when the agent got a note until it is told, and n
   await Promise.all([ada.ask('say Moving on.'), bob.ask('say Me too.')]);
   expect(flagged(ada)).toEqual([false, true, true, true, false]);
   expect(flagged(bob)).toEqual([false, false]);
+});
+
+test('the next reply of an agent that built on the owner’s note is flagged, also after a restart', async () => {
+  const site = new Site('--tools');
+  const before = await site.chat();
+  const source = await ownerNotes(before.room, 'The limit is 8.');
+  const derived = await agentNotes(before, 'Nest 8 deep.', { derivedFrom: [source] });
+  await invalidate(before.room, source);
+  await before.room.close();
+
+  const { staleFlags } = await (await site.chat()).ask('say Nest 8 deep.');
+
+  expect(staleFlags).toMatchObject([{ source, by: { role: 'owner' }, through: [source, derived] }]);
 });
 
 test('a flag names the ancestor and the agent that invalidated it, also in an export', async () => {

@@ -115,6 +115,39 @@ describe('notes under one key', () => {
       ]);
     },
   );
+
+  test('stay replaced when one in the middle of their line is rewound', async () => {
+    const { room, ada, bob } = await notingTeam();
+    await agentNotes(ada, 'first', { key });
+    await agentNotes(bob, 'second', { key });
+    await agentNotes(ada, 'third', { key });
+
+    await rewindBefore(bob, bob.endings[0].turn);
+
+    expect(await standings(room)).toEqual({ first: 'replaced', second: 'rewound', third: 'live' });
+  });
+});
+
+test('an adopted note is out of agents’ reach, and still rests on its sources', async () => {
+  const { room, ada, bob } = await notingTeam();
+  const source = await ownerNotes(room, 'There is a Makefile.');
+  const id = await agentNotes(ada, 'make test', { key: 'test-command', derivedFrom: [source] });
+  const { note: copy } = await room.run({ type: 'adoptNote', id });
+
+  expect(await answerOf(bob, 'invalidate-note', { id, reason: 'No.' })).toEqual({ stale: [id] });
+  await rewindBefore(ada, ada.endings[0].turn);
+
+  expect((await notesIn(room)).at(-1)).toMatchObject({ id: copy.id, standing: 'live' });
+  expect((await invalidate(room, source)).stale).toContain(copy.id);
+});
+
+test('one source may be given without a list', async () => {
+  const { room, ada } = await notingTeam();
+  const source = await ownerNotes(room, 'source');
+
+  await answerOf(ada, 'add-note', { body: 'derived', derivedFrom: source });
+
+  expect((await notesIn(room)).at(-1)).toMatchObject({ body: 'derived', parents: [source] });
 });
 
 test('a rewind takes back a conversation’s notes and invalidations, until it is brought back', async () => {

@@ -8,6 +8,7 @@ import {
   toldLast,
   toldWithNext,
 } from '../support/knowledge';
+import { knot, RigShop } from '../support/rig';
 import { Chat, Site } from '../support/room';
 
 test('a new note reaches the next prompt once, after the user’s words, as one quoted line', async () => {
@@ -109,4 +110,33 @@ test('notes beyond the budget come with later prompts, and on later pages of the
   expect(page.nextOffset).toBeUndefined();
   await ada.ask('unasked list-notes');
   expect(ada.story.at(-2)).toContain('"nextOffset":11');
+});
+
+test('a note of a turn that is sent again in other words does not go with that prompt', async () => {
+  const { site, room, ada } = await notingTeam();
+  const kept = await ownerNotes(room, 'Use tabs.');
+  await agentNotes(ada, 'A secret.');
+
+  const { turn } = await room.run({
+    type: 'rewind',
+    scope: ada.scope,
+    what: 'conversation',
+    point: { before: ada.endings[0].turn },
+    resend: { text: 'say Again.', place: 'panel' },
+  });
+  await ada.ending(turn);
+
+  expect(toldLast(site)).toMatchObject([{ id: kept }]);
+  expect(site.prompts.at(-1).blocks.join()).not.toContain('secret');
+});
+
+test('a knot gets no notes', async () => {
+  const shop = await new RigShop(knot('check', 'menus', ['say Checked.'])).start();
+  await ownerNotes(shop.room, 'Use tabs.');
+
+  shop.write('menus/lunch.md', 'Soup');
+
+  expect(await shop.afterRuns(1)).toMatchObject([{ outcome: 'completed' }]);
+  expect(shop.site.prompts).toHaveLength(1);
+  expect(shop.site.prompts[0].blocks.join()).not.toContain('Use tabs.');
 });

@@ -1,7 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { put } from '../support/files';
 import { agentNotes, answerOf, notingTeam, ownerNotes, rewindBefore } from '../support/knowledge';
-import type { Chat } from '../support/room';
+import { until, type Chat } from '../support/room';
+import { arm, feed } from '../support/watches';
 
 async function why(chat: Chat, subject: string): Promise<string> {
   return JSON.stringify(await answerOf(chat, 'why', { subject }));
@@ -71,6 +73,30 @@ test('of any record gives away no rewound words', async () => {
   }
   const { id } = JSON.parse(ada.tools[0].output);
   await expect(why(bob, id)).rejects.toThrow('has no note');
+});
+
+test('of a call gives away no note that is rewound with its source', async () => {
+  const { ada, bob } = await notingTeam();
+  const source = await agentNotes(ada, 'source');
+  await agentNotes(bob, 'secret note', { derivedFrom: [source] });
+  await rewindBefore(ada, ada.endings[0].turn);
+
+  const { chain } = await answerOf(ada, 'why', { subject: bob.tools[0].position.hash });
+
+  expect(chain[0]).toMatchObject({ verb: 'tool.requested', withheld: expect.any(String) });
+});
+
+test('of a line does not quote what a watch has printed', async () => {
+  const { site, ada, bob } = await notingTeam();
+  site.settings['quipu.permissions'] = { preset: 'bypass' };
+  await arm(site, ada, { prompt: put('a.txt', 'line\n') });
+  feed(site, 'TOKEN=secret');
+  await until(() => ada.endings[0]);
+
+  const answer = await why(bob, 'a.txt:1');
+
+  expect(answer).toContain('Ada wrote this line');
+  expect(answer).not.toContain('secret');
 });
 
 test('says nothing of a file that the rules deny or ask about', async () => {

@@ -22,8 +22,12 @@ export function mergeKeys(all: Folding[]): void {
 
 /** That the later note goes stale or is erased does not make the earlier one right again. */
 function replaceSeen({ note, seen }: Folding): void {
-  for (const { note: earlier } of seen) {
-    if (earlier.standing === 'live' && rankOf(note.author) >= rankOf(earlier.author)) {
+  const predecessors = new Set(seen);
+  for (const { note: earlier, seen: before } of predecessors) {
+    if (earlier.standing === 'rewound') {
+      // It replaces nothing any more, so what it had replaced falls to its successor.
+      before.forEach((each) => predecessors.add(each));
+    } else if (earlier.standing === 'live' && rankOf(note.author) >= rankOf(earlier.author)) {
       earlier.standing = 'replaced';
       earlier.givesWayTo = note.id;
     }

@@ -12,7 +12,7 @@ export const knowledgeCommandSchemas = [
     key: z.string().optional(),
     derivedFrom: z.array(id).optional(),
   }),
-  /** Adds a copy that derives from the note, which settles a conflict or takes an import up. */
+  /** Adds a copy as the owner's, which settles a conflict or takes an import up. */
   z.object({ type: z.literal('adoptNote'), id }),
   z.object({ type: z.literal('invalidateNote'), id, reason: z.string() }),
   /** Ask again when `RoomView.notesRevision` changes. */

@@ -1,6 +1,6 @@
 import { positionOf } from '../../ledger/folds/order';
 import type { Note } from '../../ledger/knowledge/note';
-import { ROOM_CHANNEL } from '../../ledger/record';
+import { ROOM_CHANNEL, type Hash } from '../../ledger/record';
 import { OWNER } from '../authors';
 import type { Handlers, Result } from '../commands';
 import type { RoomParts } from '../parts';
@@ -14,18 +14,20 @@ export function makeKnowledgeHandlers(room: RoomParts): Pick<Handlers, Knowledge
     return findNote((await room.knowledge.current()).notes, id, OWNER);
   }
 
-  async function add(note: NewNote): Promise<{ note: Note }> {
-    return { note: await addNote(room, AS_OWNER, note, () => true) };
+  async function add(note: NewNote, causes: Hash[] = []): Promise<{ note: Note }> {
+    return { note: await addNote(room, { ...AS_OWNER, causes }, note, () => true) };
   }
 
   return {
-    addNote: add,
+    addNote: (command) => add(command),
     async adoptNote(command) {
-      const { id, body, key, standing } = await find(command.id);
+      const { id, body, key, standing, parents, position } = await find(command.id);
       if (body === undefined || standing === 'stale' || standing === 'rewound') {
         throw new Error(`${id} is ${standing}, so it cannot be adopted. Add a new note instead.`);
       }
-      return add({ body, key, derivedFrom: [id] });
+      // A copy that derived from an agent's note could be invalidated, or rewound, along with that.
+      const derivedFrom = standing === 'imported' ? [id] : parents;
+      return add({ body, key, derivedFrom }, [position.hash]);
     },
     async invalidateNote(command) {
       const stale = await invalidateNote(room, AS_OWNER, command);

@@ -20,7 +20,8 @@ export const NOTING: Record<string, Tool> = {
     {
       body: z.string().describe(`The fact, in at most ${LIMITS.body} characters`),
       derivedFrom: z
-        .array(z.string())
+        // Models often give a single id without its brackets.
+        .preprocess((given) => (typeof given === 'string' ? [given] : given), z.array(z.string()))
         .optional()
         .describe('The ids of the notes that it rests on. It goes stale when one of them does.'),
       key: z

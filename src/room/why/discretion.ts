@@ -8,6 +8,8 @@ import { rowsOf } from '../../ledger/folds/transcript';
 import { readFrontier } from '../../ledger/read-frontier';
 import { readAll } from '../../ledger/reader';
 import { ROOM_CHANNEL, understand, type Entry } from '../../ledger/record';
+import { TOOL_SERVER } from '../../policy/defaults';
+import { foldTool } from '../../policy/rulebook';
 import type { RoomParts } from '../parts';
 
 /**
@@ -17,6 +19,12 @@ import type { RoomParts } from '../parts';
 const TELLABLE =
   /^(channel\.message|message\.edited|mail\.sent|turn\.(prompted|replied)|tool\..*|workspace\.edit|merge\.resolve)$/;
 
+/** These calls spell a note out, whatever has become of it since. */
+const NOTING_CALLS = ['add-note', 'invalidate-note'].map((name) =>
+  foldTool(`mcp__${TOOL_SERVER}__${name}`),
+);
+
+const IS_UNTOLD = 'Agents are not told what this kind of record says.';
 const IS_REWOUND = 'It was rewound.';
 const IS_DENIED = 'It is about something that the rules or the owner deny.';
 
@@ -32,8 +40,8 @@ export class Discretion {
     if (homeOf(actorForFolds(entry)) !== ledger.home) {
       return 'It was imported.';
     }
-    if (!TELLABLE.test(entry.verb)) {
-      return 'Agents are not told what this kind of record says.';
+    if (!TELLABLE.test(entry.verb) || quotesWatch(entry)) {
+      return IS_UNTOLD;
     }
     if (entry.channel !== ROOM_CHANNEL) {
       return this.#objectionInConversation(entry);
@@ -55,6 +63,9 @@ export class Discretion {
       return IS_REWOUND;
     }
     if (row?.kind === 'tool') {
+      if (row.call.kind === 'other' && NOTING_CALLS.includes(foldTool(row.call.name))) {
+        return IS_UNTOLD;
+      }
       const changed = row.changes?.files.map(({ path }) => path) ?? [];
       return row.status === 'denied' || (await this.#denies(changed)) ? IS_DENIED : undefined;
     }
@@ -72,6 +83,12 @@ export class Discretion {
     const verdicts = paths.map((path) => checkouts.isDenied(checkouts.fileOf(path)));
     return (await Promise.all(verdicts)).includes(true);
   }
+}
+
+/** Whether it is a prompt that holds the output of a watched command. */
+function quotesWatch(entry: Entry): boolean {
+  const record = understand(entry);
+  return record?.verb === 'turn.prompted' && record.patch.own?.watches !== undefined;
 }
 
 /** Whether it is a message that still waits, was dropped, or was given other words. */
