@@ -9,7 +9,7 @@ import { confirm, hasTerminal } from './ask/question';
 import { UsageError, type Command, type Invocation } from './command';
 import { readHidden } from './hidden-input';
 import { Interruptions } from './interruptions';
-import { readLedger } from './read-ledger';
+import { readStoredLedger } from '../room/data/stored-ledger';
 import { Settings } from './settings';
 
 const HINT = 'Give a hash from "quipu timeline", or --text to read the text from stdin.';
@@ -32,7 +32,7 @@ export const erase: Command = {
     const hash = hashIn(invocation);
     await refuseAgents(invocation);
     // Looked at before the room opens, so that the wrong folder is left without a trace.
-    if ((await readLedger(invocation, (store) => store.query({ limit: 1 }))).length === 0) {
+    if ((await readStoredLedger(invocation, (store) => store.query({ limit: 1 }))).length === 0) {
       throw new Error(`${folder} has no records.`);
     }
     const target: Target = hash === undefined ? { text: await secretFor(invocation) } : { hash };

@@ -6,7 +6,7 @@ import { dateOf, layOut, shortHash, timeOf } from '../room/story/layout';
 import { Narrator } from '../room/story/narrator';
 import { Fates, withMarks } from '../room/timeline/fates';
 import { refuseOperands, type Command } from './command';
-import { readLedger } from './read-ledger';
+import { readStoredLedger } from '../room/data/stored-ledger';
 
 export const timeline: Command = {
   synopsis: '[--json]',
@@ -19,7 +19,7 @@ export const timeline: Command = {
   async run(invocation) {
     const { operands, flags, output, folder } = invocation;
     refuseOperands(operands);
-    await readLedger(invocation, async (store) => {
+    await readStoredLedger(invocation, async (store) => {
       let isEmpty = true;
       for await (const line of flags.has('json') ? jsonLines(store) : story(store, folder)) {
         isEmpty = false;

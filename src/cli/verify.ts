@@ -1,7 +1,7 @@
 import { counted } from '../common/counted';
 import { verify as verifyStore } from '../ledger/verify';
 import { refuseOperands, type Command } from './command';
-import { readLedger } from './read-ledger';
+import { readStoredLedger } from '../room/data/stored-ledger';
 
 export const verify: Command = {
   synopsis: '',
@@ -15,7 +15,7 @@ export const verify: Command = {
     // What the store warns of on opening, it mostly names again as a fault.
     const warnings: string[] = [];
     const quiet = { ...invocation, log: { ...log, warn: (text: string) => warnings.push(text) } };
-    const { records, faults } = await readLedger(quiet, verifyStore);
+    const { records, faults } = await readStoredLedger(quiet, verifyStore);
     warnings.filter((text) => !faults.includes(text)).forEach((text) => log.warn(text));
 
     faults.forEach((fault) => output.line(fault));

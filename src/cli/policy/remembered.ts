@@ -5,7 +5,7 @@ import { Narrator } from '../../room/story/narrator';
 import type { RememberedRule } from '../../room/views';
 import { refuseAgents, withRoom } from '../as-owner';
 import { refuseOperands, UsageError, type Invocation } from '../command';
-import { readLedger } from '../read-ledger';
+import { readStoredLedger } from '../../room/data/stored-ledger';
 import { Settings } from '../settings';
 
 /** A rule's ID here is the hash of the record that made it, so "quipu why" takes it too. */
@@ -17,7 +17,7 @@ export async function list(invocation: Invocation): Promise<void> {
     output.note(`No rules are remembered in ${folder}.`);
     return;
   }
-  await readLedger(invocation, async (store) => {
+  await readStoredLedger(invocation, async (store) => {
     const narrator = await Narrator.load(store, folder);
     for (const each of rules) {
       const reach = each.scope

@@ -8,7 +8,7 @@ import { dateOf, quote, timeOf } from '../../room/story/layout';
 import type { Step } from '../../room/why/views';
 import { explainLineWithoutRoom, roomsAround } from '../../room/why/without-room';
 import type { Invocation } from '../command';
-import { readLedger } from '../read-ledger';
+import { readStoredLedger } from '../../room/data/stored-ledger';
 import { Settings } from '../settings';
 import { printChain } from './chain';
 import type { PlaceInFile } from './place';
@@ -22,7 +22,7 @@ export async function whyLine(asked: Invocation, place: PlaceInFile): Promise<vo
   const invocation = { ...asked, folder: await roomOf(asked, realPath(question.file)) };
   const { output } = invocation;
   const { roomOptions } = new Settings(invocation);
-  await readLedger(invocation, async (store) => {
+  await readStoredLedger(invocation, async (store) => {
     const { text = '', steps } = await explainLineWithoutRoom(store, roomOptions, question);
     output.line(`${place.file}:${place.line}  ${oneLine(text.trim())}`.trimEnd());
     steps.forEach((step) => output.line(describe(step)));
@@ -42,7 +42,7 @@ async function roomOf(invocation: Invocation, file: string): Promise<string> {
   const rooms = new Set([invocation.folder, ...around]);
   for (const folder of rooms.size > 1 ? rooms : []) {
     const name = path.relative(realPath(folder), file).split(path.sep).join('/');
-    const [record] = await readLedger({ ...invocation, folder }, (store) =>
+    const [record] = await readStoredLedger({ ...invocation, folder }, (store) =>
       store.query({ artifacts: [fileArtifact(name)], limit: 1 }),
     );
     if (record) {

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import type { Hash } from '../../ledger/record';
 import type { Store } from '../../ledger/store';
 import { refuseOperands, UsageError, type Command } from '../command';
-import { readLedger } from '../read-ledger';
+import { readStoredLedger } from '../../room/data/stored-ledger';
 import { printChain } from './chain';
 import { whyLine } from './line';
 import { parsePlace } from './place';
@@ -28,7 +28,7 @@ export const why: Command = {
       return;
     }
     const prefix = prefixIn(operand);
-    await readLedger(invocation, async (store) =>
+    await readStoredLedger(invocation, async (store) =>
       printChain(invocation, store, [await resolve(store, prefix, invocation.folder)]),
     );
   },

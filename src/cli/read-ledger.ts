@@ -1,1 +1,0 @@
-export { readStoredLedger as readLedger } from '../room/data/stored-ledger';
