@@ -1,5 +1,5 @@
-import { writeFileSync } from 'node:fs';
-import { describe, expect, it } from 'vitest';
+import { watch, writeFileSync } from 'node:fs';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { faultsOf, filesHolding, SECRET } from '../support/erasure';
 import { Chat } from '../support/room';
 import { Shell, type Outcome } from './shell';
@@ -34,6 +34,28 @@ describe('quipu erase', () => {
       /Owner +erases the content of [0-9a-f]{10} \(channel\.message\)/,
     );
   });
+
+  it.each(['journal', 'erasing', 'ledger.sqlite'])(
+    'that is killed as it writes %s is whole or not at all',
+    async (file) => {
+      const shell = await leak();
+      const run = shell.start('erase', '--text', '--yes');
+      const watcher = watch(shell.ledgerFolder, (_, name) => {
+        if (name?.startsWith(file)) {
+          run.child.kill('SIGKILL');
+        }
+      });
+      onTestFinished(() => watcher.close());
+      run.child.stdin.end(SECRET);
+      await run.ended;
+
+      await (await shell.open()).close();
+
+      const isRecorded = (await shell.records()).some(({ verb }) => verb === 'record.erased');
+      expect(filesHolding(shell.home).length === 0).toBe(isRecorded);
+      expect(await faultsOf(shell)).toEqual([]);
+    },
+  );
 
   it('erases a record by the start of its hash, once the owner agrees', async () => {
     const shell = await leak();

@@ -1,6 +1,6 @@
-import { isErasure } from '../erasure';
+import { erasedBy, isErasure, patchOfErasure } from '../erasure';
 import { scan, type Scan } from '../reader';
-import { understand, type Entry, type Interaction } from '../record';
+import { understand, type Entry, type Hash, type Interaction } from '../record';
 import type { Store } from '../store';
 import { cut, cutSegments, entriesOf, isSegment, linesOf, WHOLE_VERBS, type Cuts } from './cuts';
 import type { Needles } from './needles';
@@ -25,6 +25,7 @@ export async function findByText(
   /** The end of each text so far, as a needle may lie across its segments. */
   const tails = new Map<string, string>();
   const texts = new Set<string>();
+  const inRemains = new Set<Hash>();
   for await (const entry of scan(store, filter)) {
     const record = understand(entry);
     const { artifact } = entry.target;
@@ -37,11 +38,19 @@ export async function findByText(
       }
     } else if (!isErasure(entry)) {
       examine(findings, entry, record, needles);
+    } else if (stringsIn(patchOfErasure(entry)?.remains).some((text) => needles.areIn(text))) {
+      inRemains.add(erasedBy(entry));
     }
   }
   for (const artifact of texts) {
     const entries = await entriesOf(store, artifact);
     cutSegments(findings.cuts, entries, (pieces) => needles.strikeAcross(pieces));
+  }
+  // The remains that a third home gave a record are not read as its words, but they are stored.
+  for (const entry of await store.get([...inRemains])) {
+    if (patchOf(entry) === undefined) {
+      cut(findings.cuts, entry);
+    }
   }
   return findings;
 }

@@ -16,8 +16,12 @@ const WORDS = [
 /** These tell things apart, so they stay unless they hold the very text that is to go. */
 const LABELS = ['name', 'checkpoint', 'capabilities', 'value', 'glob', 'from'];
 
-/** Its link is also the name of its artifact. */
-const WITHOUT_WORDS = ['pull.noted', 'pull.removed'];
+/** By verb, a field named above that is structure there: an artifact's name, or a position. */
+const STRUCTURE = new Map([
+  ['pull.noted', 'url'],
+  ['pull.removed', 'url'],
+  ['frontier.rewind', 'from'],
+]);
 
 /** The patch, or what an earlier erasure has left of it. */
 export function patchOf(entry: Entry): unknown {
@@ -65,7 +69,7 @@ function rewritten(entry: Entry, fields: string[], change: (text: string) => str
   const original = patchOf(entry);
   const isKnown = understand(entry) !== undefined;
   let content = original;
-  for (const field of WITHOUT_WORDS.includes(entry.verb) ? [] : fields) {
+  for (const field of fields.filter((each) => each !== STRUCTURE.get(entry.verb))) {
     const patch = withField(content, field, (value) => withStrings(value, change));
     if (!isDeepStrictEqual(patch, content) && (!isKnown || understand({ ...entry, patch }))) {
       content = patch;

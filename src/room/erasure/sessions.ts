@@ -2,9 +2,10 @@ import { readdir, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { cut, type Cuts } from '../../ledger/erasing/cuts';
 import { ERASED } from '../../ledger/erasing/needles';
-import { readAll, scan } from '../../ledger/reader';
-import { understand, type Entry, type Interaction } from '../../ledger/record';
+import { scan } from '../../ledger/reader';
+import { understand, type Interaction } from '../../ledger/record';
 import type { RoomParts } from '../parts';
+import { scopesReached } from './reach';
 
 export interface Outdated {
   /** The conversations whose agent has seen what is cut. */
@@ -19,12 +20,7 @@ export interface Outdated {
  */
 export async function outdateSessions(room: RoomParts, cuts: Cuts): Promise<Outdated> {
   const { store, home } = room.ledger;
-  const scopes = new Set<string>();
-  for (const { entry } of cuts.values()) {
-    if (!scopes.has(entry.channel) && (await hasReachedAgent(room, entry))) {
-      scopes.add(entry.channel);
-    }
-  }
+  const scopes = await scopesReached(room, cuts);
   const sessions: string[] = [];
   const verbs = ['scope.opened', 'session.started'];
   for (const channel of scopes) {
@@ -36,7 +32,7 @@ export async function outdateSessions(room: RoomParts, cuts: Cuts): Promise<Outd
       }
     }
   }
-  return { scopes: [...scopes], sessions };
+  return { scopes, sessions };
 }
 
 /** The demo agent is the one whose sessions are in the room's own storage. */
@@ -46,19 +42,6 @@ export async function removeDemoSessions({ site }: RoomParts, sessions: string[]
   for (const name of names.filter((each) => sessions.some((id) => each.startsWith(`${id}.`)))) {
     await rm(path.join(folder, name), { force: true });
   }
-}
-
-/** No agent is told a title, or a message that has not left the queue. */
-async function hasReachedAgent({ ledger, state }: RoomParts, entry: Entry): Promise<boolean> {
-  const { verb, channel, target } = entry;
-  if (!state.scopes.has(channel) || verb === 'scope.titled') {
-    return false;
-  }
-  if (verb !== 'channel.message' && verb !== 'message.edited') {
-    return true;
-  }
-  const filter = { artifacts: [target.artifact], verbs: ['turn.prompted'] };
-  return (await readAll(ledger.store, filter)).length > 0;
 }
 
 function withoutSession(record: Interaction | undefined): {
