@@ -13,7 +13,7 @@ import {
 import { agentSaid, called, done, givePast, userSaid } from '../support/past-sessions';
 import { liveReplies, nextBriefing, rewind } from '../support/rewind';
 import { Chat, Site, until } from '../support/room';
-import { teamOf } from '../support/team';
+import { teamOf, useTool } from '../support/team';
 import { readTimeline } from '../support/timeline';
 import { arm, feed, outputsOf } from '../support/watches';
 
@@ -94,6 +94,23 @@ describe('erasing a note', () => {
       expect(liveReplies(bob)).toContain('The database is up.');
     },
   );
+});
+
+it.each([
+  ['status.set', 'set-status', { status: SECRET }],
+  ['mail.sent', 'send-message', { to: 'Bo', content: `say ${SECRET}` }],
+  ['watch.armed', 'watch', { name: 'log', command: `sleep 600 # ${SECRET}` }],
+])('erasing a %s takes the call that made it', async (verb, tool, input) => {
+  const site = new Site('--tools');
+  site.settings['quipu.permissions'] = { preset: 'bypass' };
+  const [ada] = await teamOf(site, 'Ada', 'Bo');
+  const chat = await ada.start();
+  await useTool(chat, tool, input);
+
+  const { records } = await erase(chat, { hash: await hashOf(site, verb) });
+
+  expect(records.map((record) => record.verb)).toContain('tool.requested');
+  await expect.poll(() => JSON.stringify(chat.tools)).not.toContain('sk-live');
 });
 
 describe('erasing a text', () => {
