@@ -5,7 +5,7 @@ import { rowsOf } from './folds/transcript';
 import { readWindow } from './pages';
 import { readFrontier } from './read-frontier';
 import { readAll, scan } from './reader';
-import type { Interaction } from './record';
+import type { Entry, Interaction } from './record';
 import type { Store } from './store';
 import type { Verb } from './verbs';
 
@@ -25,8 +25,9 @@ export async function* liveRows(
   before?: Position,
 ): AsyncGenerator<Row> {
   const frontier = await readFrontier(store, scope);
+  const belongs = await membershipIn(store, scope);
   const counts = (record: Interaction): boolean =>
-    !SEQUELS.includes(record.verb) || !isRewound(frontier, record);
+    belongs(record) && (!SEQUELS.includes(record.verb) || !isRewound(frontier, record));
   let end = before;
   do {
     const { rows, next } = await readWindow(store, scope, end, counts);
@@ -39,10 +40,12 @@ export async function* liveRows(
 /** Found from the beginning, so that a long conversation need not be read through. */
 export async function firstLiveMessage(store: Store, scope: string): Promise<Row | undefined> {
   const frontier = await readFrontier(store, scope);
+  const belongs = await membershipIn(store, scope);
   const verbs = ['turn.prompted', 'row.inherited'];
   for await (const entry of scan(store, { channel: scope, verbs })) {
-    if (!isRewound(frontier, entry)) {
-      const rows = rowsOf(await readAll(store, { artifacts: [entry.target.artifact] }));
+    if (belongs(entry) && !isRewound(frontier, entry)) {
+      const records = await readAll(store, { artifacts: [entry.target.artifact] });
+      const rows = rowsOf(records.filter(belongs));
       const message = rows.find(({ kind }) => kind === 'message');
       if (message) {
         return message;
@@ -50,4 +53,11 @@ export async function firstLiveMessage(store: Store, scope: string): Promise<Row
     }
   }
   return undefined;
+}
+
+/** An import must not put words into a conversation that was had here, where its agent hears them. */
+async function membershipIn(store: Store, scope: string): Promise<(entry: Entry) => boolean> {
+  const openings = await readAll(store, { channel: scope, verbs: ['scope.opened'] });
+  const isImported = openings.every(({ imported }) => imported);
+  return ({ imported }) => isImported || !imported;
 }

@@ -82,6 +82,21 @@ test('a message that the first agent failed on goes along', async () => {
   expect(briefing).toContain('{"user":"fail Out of credit"}\n{"turn":"failed"}');
 });
 
+test('the text of an attachment goes along, and a long one is said to be cut', async () => {
+  const site = new Site();
+  const [ada, bo] = await teamOf(site, 'Ada', 'Bo');
+  const chat = await ada.start();
+  const { room, scope } = chat;
+  const text = `Plant in rows. ${'x'.repeat(3000)}`;
+  const attachments = [{ kind: 'text' as const, name: 'Paste', text }];
+  await chat.ending((await room.run({ type: 'send', scope, text: 'Read it', attachments })).turn);
+
+  const briefing = await nextBriefing(site, await handOver(chat, bo));
+
+  expect(briefing).toMatch(/"attached":"Paste:\\nPlant in rows\. x+… \(cut\)"/);
+  expect((await preview(chat)).leftOut).toContain('the end of 1 long text');
+});
+
 test('it is refused with nothing to tell, to a shell, and during a turn', async () => {
   const [ada, bo] = await teamOf(new Site(), 'Ada', 'Bo');
   const shell = await Member.add(ada.room, 'Terminal', { type: 'shell' });
@@ -121,7 +136,7 @@ test('what is said to be missing is missing, and is called what it is', async ()
   const [ada, bo] = await teamOf(site, 'Ada', 'Bo');
   const chat = await ada.start();
   const { room, scope } = chat;
-  const attachments = [{ kind: 'text' as const, name: 'Paste', text: 'From the clipboard' }];
+  const attachments = [{ kind: 'folder' as const, path: site.folder }];
   await room.run({ type: 'runShell', scope, command: 'echo forty-two' });
   await until(() => chat.story.includes('shell: exited, pending'));
   await chat.ending((await room.run({ type: 'send', scope, text: 'fail No', attachments })).turn);
@@ -132,8 +147,8 @@ test('what is said to be missing is missing, and is called what it is', async ()
 
   const briefing = await nextBriefing(site, await handOver(chat, bo));
 
-  expect(briefing).toContain('"attached":"Paste"');
-  expect(briefing).not.toMatch(/clipboard|forty-two|tree1/);
+  expect(briefing).toContain('"attached":"./"');
+  expect(briefing).not.toMatch(/forty-two|tree1/);
   expect(leftOut).toBe(
     'Left out: 2 earlier messages, 1 earlier call, the end of 4 long texts, ' +
       'the content of 1 attachment, thoughts and the text of edits.',

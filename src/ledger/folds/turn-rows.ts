@@ -6,7 +6,8 @@ import type { Attribution, EndingRow, MessageRow, Row } from './rows';
 import type { TurnState } from './turn';
 import { firedMessage } from './watch-rows';
 
-const PREVIEW_LENGTH = 2000;
+/** How much of an attached text a row carries. */
+export const PREVIEW_LENGTH = 2000;
 
 export const SETTLED_MESSAGE = {
   kind: 'message',

@@ -1,5 +1,7 @@
+import type { Attachment } from '../../ledger/attachment';
 import { describeCall } from '../../ledger/call-name';
 import { nameAttachment } from '../../ledger/folds/attachment-name';
+import { PREVIEW_LENGTH } from '../../ledger/folds/turn-rows';
 import type { InheritedRow } from '../../ledger/inherited';
 
 /** In characters. */
@@ -7,6 +9,7 @@ const LONGEST_TEXT = 8000;
 const LONGEST_OUTPUT = 600;
 /** However small the budget, it has room for this many texts. */
 const FEWEST_TEXTS = 6;
+const CUT = '… (cut)';
 
 /** One row, as a primer tells it. */
 export interface Line {
@@ -25,15 +28,16 @@ export function lineOf(row: InheritedRow, folder: string, budget: number): Line 
     return undefined;
   }
   const longest = Math.min(LONGEST_TEXT, Math.floor(budget / FEWEST_TEXTS));
-  let isCut = false;
+  const attached = row.kind === 'message' ? row.attachments : [];
+  let isCut = attached.some(isPreview);
   for (const [name, text] of Object.entries(fields)) {
     const limit = name === 'output' ? Math.min(LONGEST_OUTPUT, longest) : longest;
     if (text.length > limit) {
-      fields[name] = `${text.slice(0, limit)}… (cut)`;
+      fields[name] = `${text.slice(0, limit)}${CUT}`;
       isCut = true;
     }
   }
-  const attachments = row.kind === 'message' ? row.attachments.length : 0;
+  const attachments = attached.filter((attachment) => !('text' in attachment)).length;
   return { kind: kindOf(fields), text: JSON.stringify(fields), isCut, attachments };
 }
 
@@ -52,7 +56,7 @@ function fieldsOf(row: InheritedRow, folder: string): Record<string, string> | u
   switch (row.kind) {
     case 'message': {
       const { from, text, attachments } = row;
-      const attached = attachments.map((each) => nameAttachment(each, folder)).join(', ');
+      const attached = attachments.map((each) => tellAttachment(each, folder)).join('\n\n');
       return { ...(from ? { from, text } : { user: text }), ...(attached && { attached }) };
     }
     case 'reply':
@@ -65,4 +69,15 @@ function fieldsOf(row: InheritedRow, folder: string): Record<string, string> | u
     case 'quote':
       return undefined;
   }
+}
+
+function tellAttachment(attachment: Attachment, folder: string): string {
+  const name = nameAttachment(attachment, folder);
+  return 'text' in attachment
+    ? `${name}:\n${attachment.text}${isPreview(attachment) ? CUT : ''}`
+    : name;
+}
+
+function isPreview(attachment: Attachment): boolean {
+  return 'text' in attachment && attachment.text.length >= PREVIEW_LENGTH;
 }
