@@ -7,7 +7,7 @@ import { QUIPU } from '../../src/room/authors';
 import { exportToFile } from '../../src/room/data/export-file';
 import { readLedgerFacts, readStoredLedger } from '../../src/room/data/stored-ledger';
 import { ledgerFolder } from '../../src/room/home';
-import { openRoom } from '../../src/room/room';
+import { openRoom } from '../../src/room/open-room';
 import { Project } from '../project';
 import type { Figure } from '../report';
 

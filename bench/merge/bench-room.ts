@@ -1,6 +1,6 @@
 import { deferred } from '../../src/common/deferred';
 import type { RoomClient } from '../../src/room/client';
-import { openRoom } from '../../src/room/room';
+import { openRoom } from '../../src/room/open-room';
 import type { Project } from '../project';
 
 /** A real room in this process, with its ledger on disk. */

@@ -1,6 +1,6 @@
 import type { InheritedRow } from '../../src/ledger/inherited';
 import type { RoomClient } from '../../src/room/client';
-import { openRoom } from '../../src/room/room';
+import { openRoom } from '../../src/room/open-room';
 import { Project } from '../project';
 import type { Figure } from '../report';
 

@@ -4,7 +4,7 @@ import { ROOT } from '../../scripts/support/paths';
 import { hostRig } from '../../src/knot/host';
 import type { RoomClient } from '../../src/room/client';
 import type { ActiveRig, RigNews, RunView } from '../../src/room/rig/views';
-import { openRoom } from '../../src/room/room';
+import { openRoom } from '../../src/room/open-room';
 import type { Project } from '../project';
 
 export const TIE_OFF = 'rig/tie-offs/main-loom/tie-off-check.md';

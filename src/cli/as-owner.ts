@@ -1,6 +1,6 @@
 import { isStartedByRoom } from '../room/remote/ancestry';
 import { joinRoom, type SharedRoom } from '../room/remote/shared-room';
-import type { HoldingOptions } from '../room/room';
+import type { HoldingOptions } from '../room/open-room';
 import type { Invocation } from './command';
 
 const OWN_TERMINAL = 'an agent may not act as the owner. Run it from your own terminal.';

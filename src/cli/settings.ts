@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import path from 'node:path';
 import { messageOf } from '../common/errors';
 import { hostRig } from '../knot/host';
-import type { HoldingOptions } from '../room/room';
+import type { HoldingOptions } from '../room/open-room';
 import { SettingsFile } from '../room/settings-file';
 import type { Invocation } from './command';
 

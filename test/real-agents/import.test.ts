@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { openRoom } from '../../src/room/room';
+import { openRoom } from '../../src/room/open-room';
 import { done } from '../support/past-sessions';
 import { approving } from '../support/real-agents/approving';
 import { REPLY } from '../support/real-agents/model';

@@ -1,5 +1,5 @@
 // Holds a room and sends one message in a new conversation, until it is killed.
-import { openRoom } from '../../src/room/room';
+import { openRoom } from '../../src/room/open-room';
 
 async function main() {
   const { settings, text, ...places } = JSON.parse(process.argv[2]);

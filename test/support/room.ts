@@ -10,7 +10,7 @@ import type { RoomClient } from '../../src/room/client';
 import { roomStorage } from '../../src/room/home';
 import type { Party } from '../../src/room/remote/party';
 import { joinRoom, type SharedRoom } from '../../src/room/remote/shared-room';
-import { openRoom, type HoldingOptions } from '../../src/room/room';
+import { openRoom, type HoldingOptions } from '../../src/room/open-room';
 import { applyChanges, type RoomView, type TranscriptChange } from '../../src/room/views';
 import { DIST, ROOT, tempFolder } from './sandbox';
 import { agentPids, promptsSeen, scriptedServer } from './scripted-agent';

@@ -1,6 +1,7 @@
 // The API's own shapes, built field by field. So no inner type leaks out to be relied on, and no
 // answer shares an object with a view.
 import type * as Api from '../../../api/quipu';
+import { isTurn } from '../../ledger/artifacts';
 import { nameCall } from '../../ledger/call-name';
 import { textOf } from '../../ledger/folds/row-text';
 import type { Approval, Row } from '../../ledger/folds/rows';
@@ -31,7 +32,7 @@ export function rowOf(row: Row, folder: string): Api.Row {
   const base = { id, record: position.hash, time: position.time, isRewound };
   switch (row.kind) {
     case 'message': {
-      const turn = id.startsWith('turn:') ? id : undefined;
+      const turn = isTurn(id) ? id : undefined;
       return { ...base, kind: 'message', text: row.text, from: row.from, turn };
     }
     case 'reply':

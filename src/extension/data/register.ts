@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import type { LedgerSite } from '../../room/data/stored-ledger';
-import { pickOne } from '../pick-one';
 import { register } from '../register-command';
 import type { FolderRoom } from '../rooms/folder-room';
+import { pickLedger } from '../rooms/pick-ledger';
 import type { Rooms } from '../rooms/rooms';
 
 type Action = (room: FolderRoom, site: LedgerSite) => Promise<void>;
@@ -16,13 +16,7 @@ export function registerData(rooms: Rooms, shared: Omit<LedgerSite, 'folder'>): 
   };
 
   async function perform(action: Action): Promise<void> {
-    if (rooms.all.length === 0) {
-      throw new Error('Open a folder first: each folder has its own ledger.');
-    }
-    const room = await pickOne([...rooms.all], 'The ledger of which folder?', ({ folder }) => [
-      folder.name,
-      folder.uri.fsPath,
-    ]);
+    const room = await pickLedger(rooms, 'The ledger of which folder?');
     if (room) {
       await action(room, { ...shared, folder: room.folder.uri.fsPath });
     }

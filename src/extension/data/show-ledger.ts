@@ -7,6 +7,7 @@ import { describeSize } from '../../room/data/wording';
 import { inertText } from '../notification-text';
 import { pickText } from '../permissions/pick-text';
 import type { FolderRoom } from '../rooms/folder-room';
+import { whileBusy } from '../while-busy';
 import { exportLedger, importLedger } from './transfer';
 
 interface Action extends vscode.QuickPickItem {
@@ -15,7 +16,7 @@ interface Action extends vscode.QuickPickItem {
 
 /** Says where the ledger is and how large, and offers what can be done with it. */
 export async function showLedger(room: FolderRoom, site: LedgerSite): Promise<void> {
-  const facts = await busy('Reading the ledger', () => readLedgerFacts(site));
+  const facts = await whileBusy('Reading the ledger', () => readLedgerFacts(site));
   const importing: Action = {
     label: '$(desktop-download) Import...',
     description: 'Add the records of an export',
@@ -63,7 +64,7 @@ function revealing(folder: string): Action {
 }
 
 async function verifyLedger(site: LedgerSite): Promise<void> {
-  const { records, faults } = await busy('Verifying the ledger', () =>
+  const { records, faults } = await whileBusy('Verifying the ledger', () =>
     readStoredLedger(site, verify),
   );
   const checked = counted(records, 'record');
@@ -75,8 +76,4 @@ async function verifyLedger(site: LedgerSite): Promise<void> {
   await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content }));
   const message = `Found ${counted(faults.length, 'fault')} in ${checked} of ${site.folder}.`;
   void vscode.window.showErrorMessage(inertText(message));
-}
-
-function busy<Result>(title: string, work: () => Promise<Result>): Thenable<Result> {
-  return vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title }, work);
 }

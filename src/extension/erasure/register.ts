@@ -6,10 +6,11 @@ import type { Target } from '../../room/erasure/commands';
 import { consequencesOf, isEmpty, leftoversOf, OUT_OF_REACH } from '../../room/erasure/wording';
 import { confirm } from '../confirm';
 import { inertText } from '../notification-text';
-import { pickOne } from '../pick-one';
 import { register } from '../register-command';
 import type { FolderRoom } from '../rooms/folder-room';
+import { pickLedger } from '../rooms/pick-ledger';
 import type { Rooms } from '../rooms/rooms';
+import { whileBusy } from '../while-busy';
 
 /** `room` is the room's folder, as a path or a URI. */
 const recordSchema = z.object({ room: z.string(), hash: z.string() });
@@ -17,7 +18,9 @@ const recordSchema = z.object({ room: z.string(), hash: z.string() });
 export function registerErasure(rooms: Rooms): vscode.Disposable {
   return register('quipu.eraseRecord', async (argument: unknown) => {
     const { data: record } = recordSchema.safeParse(argument);
-    const room = record ? roomNamed(rooms, record.room) : await askForRoom(rooms);
+    const room = record
+      ? roomNamed(rooms, record.room)
+      : await pickLedger(rooms, 'Erase from the ledger of which folder?');
     const target = record ? { hash: record.hash } : room && (await askForText(room));
     if (room && target) {
       await erase(await room.open(), target);
@@ -33,16 +36,6 @@ function roomNamed(rooms: Rooms, folder: string): FolderRoom {
   return room;
 }
 
-function askForRoom(rooms: Rooms): Promise<FolderRoom | undefined> {
-  if (rooms.all.length === 0) {
-    throw new Error('Open a folder first. Each has a ledger of its own.');
-  }
-  return pickOne([...rooms.all], 'Erase from the ledger of which folder?', ({ folder }) => [
-    folder.name,
-    folder.uri.fsPath,
-  ]);
-}
-
 async function askForText({ folder }: FolderRoom): Promise<Target | undefined> {
   const text = await vscode.window.showInputBox({
     title: `Erase from the Ledger of ${folder.name}`,
@@ -55,7 +48,7 @@ async function askForText({ folder }: FolderRoom): Promise<Target | undefined> {
 }
 
 async function erase(client: RoomClient, target: Target): Promise<void> {
-  const preview = await withProgress('Searching the ledger', () =>
+  const preview = await whileBusy('Searching the ledger', () =>
     client.run({ type: 'previewErasure', target }),
   );
   if (isEmpty(preview)) {
@@ -68,7 +61,7 @@ async function erase(client: RoomClient, target: Target): Promise<void> {
   if (!(await confirm(question, 'Erase', ...consequencesOf(preview), OUT_OF_REACH))) {
     return;
   }
-  const done = await withProgress('Erasing', () =>
+  const done = await whileBusy('Erasing', () =>
     client.run({ type: 'erase', target, place: 'panel' }),
   );
   const headline = `Erased ${what} ${counted(done.records.length, 'record')}.`;
@@ -78,8 +71,4 @@ async function erase(client: RoomClient, target: Target): Promise<void> {
   } else {
     void vscode.window.showInformationMessage(headline);
   }
-}
-
-function withProgress<Value>(title: string, task: () => Promise<Value>): Thenable<Value> {
-  return vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title }, task);
 }

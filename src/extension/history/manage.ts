@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { messageOf } from '../../common/errors';
 import { checkedTitle } from '../../room/scopes';
 import type { Located } from '../rooms/conversations';
+import { whileBusy } from '../while-busy';
 
 export async function renameConversation({ room, conversation }: Located): Promise<void> {
   const title = await vscode.window.showInputBox({
@@ -25,9 +26,8 @@ export async function setArchived({ room, address }: Located, isArchived: boolea
 /** Opens it as an untitled document, so that the user reads it before choosing where it goes. */
 export async function exportConversation({ room, address }: Located): Promise<void> {
   const client = await room.open();
-  const { markdown } = await vscode.window.withProgress(
-    { location: vscode.ProgressLocation.Window, title: 'Exporting the conversation' },
-    () => client.run({ type: 'exportMarkdown', scope: address.scope }),
+  const { markdown } = await whileBusy('Exporting the conversation', () =>
+    client.run({ type: 'exportMarkdown', scope: address.scope }),
   );
   const document = await vscode.workspace.openTextDocument({
     language: 'markdown',

@@ -1,4 +1,3 @@
-import * as vscode from 'vscode';
 import { counted } from '../../common/counted';
 import { deferred, type Deferred } from '../../common/deferred';
 import type { RoomClient } from '../../room/client';
@@ -6,6 +5,7 @@ import type { ConversationView } from '../../room/views';
 import { confirm } from '../confirm';
 import { findConversation } from '../rooms/address';
 import type { Located } from '../rooms/conversations';
+import { whileBusy } from '../while-busy';
 
 /** After that the room says what is in the way, such as a new turn for another agent's message. */
 const PATIENCE_MS = 20_000;
@@ -26,13 +26,10 @@ export async function bringToRest({ room, agent, address }: Located): Promise<bo
   const client = await room.open();
   // After a mere stop, the next message in the queue would start another turn.
   const type = queue.length > 0 ? 'closeAgent' : 'stop';
-  await vscode.window.withProgress(
-    { location: vscode.ProgressLocation.Window, title: 'Stopping the turn' },
-    async () => {
-      await client.run({ type, scope, place: 'panel' });
-      await rested(client, scope);
-    },
-  );
+  await whileBusy('Stopping the turn', async () => {
+    await client.run({ type, scope, place: 'panel' });
+    await rested(client, scope);
+  });
   return true;
 }
 

@@ -4,7 +4,7 @@ import { messageOf } from '../../common/errors';
 import type { RoomClient } from '../../room/client';
 import { roomStorage } from '../../room/home';
 import type { SharedRoom } from '../../room/remote/shared-room';
-import type { HoldingOptions } from '../../room/room';
+import type { HoldingOptions } from '../../room/open-room';
 import type { News, RoomView } from '../../room/views';
 import { folderSettings, type FolderSettings } from './folder-settings';
 

@@ -1,6 +1,6 @@
 import { messageOf } from '../../common/errors';
 import { roomStorage } from '../home';
-import { openRoom, type HoldingOptions } from '../room';
+import { openRoom, type HoldingOptions } from '../open-room';
 import { ClientDenials } from './denials';
 import { isResident, type Party } from './party';
 import type { Seat } from './seat';

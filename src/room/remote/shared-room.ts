@@ -4,7 +4,7 @@ import { messageOf } from '../../common/errors';
 import type { Position } from '../../ledger/folds/order';
 import type { RoomClient } from '../client';
 import type { Command, CommandOf, Result } from '../commands';
-import type { HoldingOptions } from '../room';
+import type { HoldingOptions } from '../open-room';
 import { BEGINNING } from '../timeline/changes';
 import type { News, RoomView, TranscriptChange } from '../views';
 import { describeParty, type Party } from './party';

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LeaseHeldError } from '../../ledger/sqlite/lease';
 import { roomStorage } from '../home';
-import type { HoldingOptions } from '../room';
+import type { HoldingOptions } from '../open-room';
 import { connectToHolder } from './connection';
 import { readEndpoint } from './endpoint';
 import { holdRoom } from './hold';

@@ -1,7 +1,7 @@
 import type { Locator } from 'playwright-core';
 import { vi } from 'vitest';
 import type { RoomClient, RoomOptions } from '../../../src/room/client';
-import { openRoom } from '../../../src/room/room';
+import { openRoom } from '../../../src/room/open-room';
 import { DIST } from '../sandbox';
 import type { Editor } from './editor';
 import { PATIENCE, type Workbench } from './workbench';

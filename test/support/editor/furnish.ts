@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { ROOT } from '../../../scripts/support/paths';
 import type { AgentDetails } from '../../../src/ledger/agent';
-import { openRoom } from '../../../src/room/room';
+import { openRoom } from '../../../src/room/open-room';
 import type { Settings } from './code-server';
 
 export interface Furnishing {

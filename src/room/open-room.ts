@@ -1,0 +1,87 @@
+import path from 'node:path';
+import { endLeftovers } from '../agents/process/leftovers';
+import { Identity } from '../ledger/identity';
+import { Ledger } from '../ledger/ledger';
+import { openSqliteStore } from '../ledger/sqlite/sqlite-store';
+import { Approvals } from './approvals';
+import type { RoomClient, RoomOptions } from './client';
+import { makeFileParts } from './files/open-files';
+import { ledgerFolder, roomStorage } from './home';
+import { Knowledge } from './knowledge/knowledge';
+import { LiveText } from './live-text';
+import { Permissions } from './permissions/permissions';
+import { PullRequests } from './pull-requests/pull-requests';
+import { Questions } from './questions';
+import { markInterrupted } from './recovery';
+import type { HostRig } from './rig/slot';
+import { Room } from './room';
+import { RoomState } from './room-state';
+import { Shells } from './shell/shells';
+import { Bulletin } from './team/bulletin';
+import { agentOf, workplaceOf } from './team/lookup';
+import { Post } from './team/post';
+import { Watches } from './watches/watches';
+
+export interface HoldingOptions extends RoomOptions {
+  /** Without it, the room runs no rig while this process holds it. */
+  hostRig?: HostRig;
+}
+
+/** Takes the folder's room for this process, and tidies up after the one that had it before. */
+export async function openRoom(options: HoldingOptions): Promise<RoomClient> {
+  const { folder, home, dist, env, log } = options;
+  const scratch = path.join(roomStorage(home, folder), 'scratch');
+  const identity = await Identity.load(home);
+  const store = await openSqliteStore({ directory: ledgerFolder(home, folder), dist, log });
+  const ledger = new Ledger(store, identity);
+  const state = new RoomState(ledger, log);
+  const bulletin = new Bulletin(ledger);
+  const knowledge = new Knowledge(ledger, log);
+  const site = { folder, dist, installs: path.join(home, 'agents'), scratch, env, log };
+  const permissions = new Permissions(options, {
+    remembered: () => state.remembered.values(),
+    workplaceOf: (scope) => workplaceOf(folder, agentOf(state, scope)),
+  });
+  const fileParts = makeFileParts(ledger, state, permissions, site);
+  const isPassing = options.isPassing ?? false;
+  const watches = new Watches({ ledger, state, permissions, site, log, isPassing });
+  try {
+    const leftovers = await endLeftovers(path.join(scratch, 'processes'));
+    if (leftovers > 0) {
+      log.info(`Ended what was left running after a crash (${leftovers}).`);
+    }
+    await ledger.erasures.finish();
+    await state.load();
+    await bulletin.load([...state.agents.keys()]);
+    await knowledge.load();
+    await fileParts.conflicts.load();
+    await watches.load();
+    await markInterrupted(ledger, state);
+    await state.caughtUp();
+  } catch (error) {
+    await ledger.close().catch(() => undefined);
+    throw error;
+  }
+  return new Room(
+    {
+      ...fileParts,
+      ledger,
+      state,
+      approvals: new Approvals(ledger, state),
+      questions: new Questions(ledger),
+      shells: new Shells(ledger, state, site),
+      watches,
+      permissions,
+      liveText: new LiveText(),
+      post: new Post(ledger, state, options),
+      bulletin,
+      knowledge,
+      pullRequests: new PullRequests(ledger, state),
+      site,
+      settings: options,
+      log,
+      isPassing,
+    },
+    options.hostRig,
+  );
+}
