@@ -106,7 +106,7 @@ test('a checkpoint shows where it stands, and a return to it first stops the age
   await window.command('Quipu: Return to Checkpoint...');
   await window.pick('Ripe <b>fruit</b>');
   await answer(/Stop it first\?[^]*1 queued message will not be sent/, 'Stop and Continue');
-  await answer('scripted forgets 2 turns. No file changes.', 'Return');
+  await answer('scripted forgets 1 turn. No file changes.', 'Return');
   await rewound('A detour.').first().waitFor();
 
   await rewound('Queued behind it.').waitFor();
