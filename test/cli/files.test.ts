@@ -112,8 +112,8 @@ test('ask tells of a conflict that its turn causes, and timeline of how it ends'
   const story = (await shell.quipu('timeline')).stdout.split('\n');
   const told = story.map((line) => line.slice(22).replace(/ +/, ' '));
   expect(told.filter((line) => /^\w+ (?!>|calls|reports|titles).* a\.txt/.test(line))).toEqual([
-    'Ada edits a.txt (+1 -1)',
-    'scripted edits a.txt (+1 -1)',
+    'Ada [superseded] edits a.txt (+1 -1)',
+    'scripted [superseded] edits a.txt (+1 -1)',
     'Quipu finds a conflict in a.txt',
     'Owner resolves a conflict in a.txt, taking none of its drafts',
     'Owner edits a.txt (+1 -1) to resolve the conflict',
