@@ -204,7 +204,7 @@ test('in a tab, files alone go back from a reply, but for a line that the owner 
   await window.command('File: Save');
   await expect.poll(fruit).toContain('lemon zest');
   await window.command('Quipu: Open in Editor');
-  panel = await window.panelInTab('say A typo.');
+  panel = await window.panelInTab('say Mended.');
 
   await act(panel.replies.filter({ hasText: 'Swapping.' }), 'Rewind to before this');
   await window.pick('Files Only');
