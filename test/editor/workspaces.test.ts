@@ -46,6 +46,8 @@ test('each folder of a workspace has a room of its own', async () => {
   setFolders(web, api);
   const window = await editor.open(file);
   const { panel } = window;
+  // So tall that the agent list shows the rows of both folders.
+  await window.page.setViewportSize({ width: 1280, height: 1400 });
 
   await window.command('Quipu: New Conversation');
   await window.pick('api');
@@ -71,9 +73,6 @@ test('each folder of a workspace has a room of its own', async () => {
   setFolders(web);
   await expect.poll(() => agentPids(state).map(isAlive)).toEqual([false, true]);
   setFolders(web, api);
-  // Folding the first folder brings the second one's rows into view.
-  await window.treeRows(/^\s*api/).waitFor();
-  await window.treeRows(/^\s*web/).click();
   await window.treeRows('run touch here.txt').click();
   await panel.reply('In api.');
 });
