@@ -34,6 +34,14 @@ async function chooseFile(title: string, button: string, file: string): Promise<
   await window.pickRows('..').first().waitFor();
   await window.pickInput.fill(file);
   await dialog.getByRole('button', { name: button, exact: true }).click();
+  await dialog.waitFor({ state: 'hidden' });
+}
+
+/** In the centre, since VS Code shows no toast for a notification that follows three in a rush. */
+async function told(text: string | RegExp): Promise<void> {
+  await window.openNotificationCentre();
+  await window.notifications(text).waitFor();
+  await window.clearNotifications();
 }
 
 async function importFile(name: string, text: string): Promise<void> {
@@ -67,7 +75,8 @@ describe('your data', () => {
     await window.screenshot('show ledger');
 
     await window.pickRows('Verify').click();
-    await window.notifications(/Verified \d+ records: no faults/).waitFor();
+    await window.pickInput.waitFor({ state: 'hidden' });
+    await told(/Verified \d+ records: no faults/);
   });
 
   test('an export is a private file with every record', async () => {
@@ -77,7 +86,7 @@ describe('your data', () => {
     await expect.poll(() => existsSync(file), PATIENCE).toBe(true);
 
     const entries = entriesIn(readFileSync(file, 'utf8'));
-    await window.notifications(`Exported ${entries.length} records to`).waitFor();
+    await told(`Exported ${entries.length} records to`);
     expect(entries.map(({ verb }) => verb)).toContain('tool.approved');
     expect(statSync(file).mode & 0o777).toBe(0o600);
   });
@@ -90,9 +99,9 @@ describe('your data', () => {
     const text = await exportOf(elsewhere);
 
     await importFile('bad.jsonl', `${text}oops\n`);
-    await window.notifications(`Line ${entriesIn(text).length + 1} is not JSON`).waitFor();
+    await told(`Line ${entriesIn(text).length + 1} is not JSON`);
     await importFile('good.jsonl', text);
-    await window.notifications(`Imported ${entriesIn(text).length} new records.`).waitFor();
+    await told(`Imported ${entriesIn(text).length} new records.`);
 
     await window.treeRows('Imported').click();
     await window.treeRows('Grace').locator('.monaco-tl-twistie').click();
@@ -101,7 +110,6 @@ describe('your data', () => {
     await window.panel.reply('Hello from afar.');
     await window.screenshot('imported conversation');
     expect(await window.panel.button('Allow').count()).toBe(0);
-    await window.clearNotifications();
     expect(await window.reviewLooks('imported')).toEqual([]);
   });
 });
