@@ -1,8 +1,9 @@
 import { Emitter, type Disposable } from '../common/emitter';
+import { groupBy } from '../common/group-by';
 import { Serial } from '../common/serial';
 import { erasedBy, isByAuthor, isErasure, patchOfErasure } from './erasure';
 import { homeOf } from './folds/actor';
-import { scan } from './reader';
+import { readEntries } from './reader';
 import type { Entry, Hash } from './record';
 import type { Store, Wipe } from './store';
 
@@ -48,12 +49,8 @@ export class Erasures {
   }
 
   async #due(): Promise<Wipe[]> {
-    const byRecord = new Map<Hash, Entry[]>();
-    for await (const entry of scan(this.store, { verbs: ['record.erased'] })) {
-      if (isErasure(entry)) {
-        byRecord.set(erasedBy(entry), [...(byRecord.get(erasedBy(entry)) ?? []), entry]);
-      }
-    }
+    const entries = await readEntries(this.store, { verbs: ['record.erased'] });
+    const byRecord = groupBy(entries.filter(isErasure), erasedBy);
     const hashes = [...byRecord.keys()];
     const wipes: Wipe[] = [];
     while (hashes.length > 0) {

@@ -19,6 +19,15 @@ export async function* scan(store: Store, filter: Scan = {}): AsyncGenerator<Sto
   }
 }
 
+/** Every entry that matches, also those that are erased or not understood. For few of them. */
+export async function readEntries(store: Store, filter: Scan): Promise<StoredEntry[]> {
+  const entries: StoredEntry[] = [];
+  for await (const entry of scan(store, filter)) {
+    entries.push(entry);
+  }
+  return entries;
+}
+
 /** The records that match and that this version understands. For filters that match few. */
 export async function readAll(store: Store, filter: Scan): Promise<Interaction[]> {
   const records: Interaction[] = [];

@@ -7,9 +7,9 @@ import {
   type DashboardHostMessage,
   type DashboardMessage,
 } from '../../webview/protocol/dashboard';
+import { onPageMessage } from '../panel/page';
 import { agentsIn, locateAgent } from '../rooms/agents';
 import type { Rooms } from '../rooms/rooms';
-import { showError } from '../show-error';
 import type { Terminals } from '../team/terminals';
 import { describeBoard } from './board';
 import { DiffCounts } from './diff-counts';
@@ -36,13 +36,7 @@ export class DashboardPresenter implements vscode.Disposable {
       rooms.onDidChange(() => this.#presentSoon()),
       terminals.onDidChange(() => this.#presentSoon()),
       panel.onDidChangeViewState(() => this.#present()),
-      panel.webview.onDidReceiveMessage(async (message: unknown) => {
-        try {
-          await this.#take(dashboardMessageSchema.parse(message));
-        } catch (error) {
-          await showError(error);
-        }
-      }),
+      onPageMessage(panel.webview, dashboardMessageSchema, (message) => this.#take(message)),
     );
   }
 

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { counted } from '../../common/counted';
-import { descendantsOf, isInForce, type Note } from '../../ledger/knowledge/note';
+import { descendantsOf, faultIn, isInForce, type Note } from '../../ledger/knowledge/note';
 import { LIMITS } from '../../ledger/knowledge/patches';
 import { inertText } from '../notification-text';
 import { pickText } from '../permissions/pick-text';
@@ -27,6 +27,7 @@ export async function pickNote(
     ?.note;
 }
 
+/** The room checks the texts too, but by then what was typed would be gone. */
 export async function askForNote(
   notes: Note[],
   parents: Note[],
@@ -68,17 +69,6 @@ export function askForReason(notes: Note[], note: Note): Thenable<string | undef
     ignoreFocusOut: true,
     validateInput: (text) => faultIn(text, 'A reason', LIMITS.reason),
   });
-}
-
-/** The room checks this too, but by then what was typed would be gone. */
-function faultIn(text: string, what: string, limit: number): string | undefined {
-  const { length } = text.trim();
-  if (length === 0) {
-    return `${what} cannot be empty.`;
-  }
-  return length > limit
-    ? `${what} has at most ${limit} characters, and this one has ${length}.`
-    : undefined;
 }
 
 function noticeOfKey(notes: Note[], key: string): vscode.InputBoxValidationMessage | undefined {

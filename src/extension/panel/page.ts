@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import * as vscode from 'vscode';
+import { showError } from '../show-error';
 
 export interface Page {
   /** Its name in scripts/build.ts. */
@@ -50,4 +51,19 @@ export function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri, page
     <script nonce="${nonce}">${script}</script>
   </body>
 </html>`;
+}
+
+/** Hands on each message of a page that the schema takes, and shows what goes wrong. */
+export function onPageMessage<Message>(
+  webview: vscode.Webview,
+  schema: { parse: (raw: unknown) => Message },
+  take: (message: Message) => Promise<unknown>,
+): vscode.Disposable {
+  return webview.onDidReceiveMessage(async (raw: unknown) => {
+    try {
+      await take(schema.parse(raw));
+    } catch (error) {
+      await showError(error);
+    }
+  });
 }

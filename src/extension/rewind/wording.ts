@@ -1,4 +1,5 @@
 import { counted } from '../../common/counted';
+import { startOf } from '../../common/start-of';
 import type { RewindPreview } from '../../room/frontier/views';
 import type { Wish } from '../../webview/protocol/rewind';
 
@@ -40,6 +41,5 @@ export function describeMemory(
 
 /** The beginning of a text, on one line. */
 export function excerptOf(text: string, longest = LONGEST_EXCERPT): string {
-  const letters = Array.from(text.replace(/\s+/g, ' ').trim());
-  return letters.slice(0, longest).join('') + (letters.length > longest ? '…' : '');
+  return startOf(text, longest);
 }

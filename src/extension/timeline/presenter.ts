@@ -7,8 +7,8 @@ import {
   type TimelineHostMessage,
   type TimelineMessage,
 } from '../../webview/protocol/timeline';
+import { onPageMessage } from '../panel/page';
 import type { FolderRoom } from '../rooms/folder-room';
-import { showError } from '../show-error';
 import { carryOut, type TimelineParts } from './requests';
 
 /** Each time that the page hears of new records, it reads them and what they have changed. */
@@ -31,13 +31,7 @@ export class TimelinePresenter implements vscode.Disposable {
     this.#listeners = vscode.Disposable.from(
       parts.rooms.onDidChange(() => this.#followRooms()),
       panel.onDidChangeViewState(() => this.#tell()),
-      panel.webview.onDidReceiveMessage(async (message: unknown) => {
-        try {
-          await this.#take(timelineMessageSchema.parse(message));
-        } catch (error) {
-          await showError(error);
-        }
-      }),
+      onPageMessage(panel.webview, timelineMessageSchema, (message) => this.#take(message)),
     );
   }
 

@@ -1,4 +1,4 @@
-import { scan } from '../reader';
+import { readEntries } from '../reader';
 import { understand, type Entry, type Hash, type Interaction } from '../record';
 import type { Store } from '../store';
 import type { Needles } from './needles';
@@ -28,12 +28,8 @@ export function isSegment(record: Interaction | undefined): record is Segment {
 }
 
 /** Also those that this version does not understand, and those that are erased. */
-export async function entriesOf(store: Store, artifact: string): Promise<Entry[]> {
-  const entries: Entry[] = [];
-  for await (const entry of scan(store, { artifacts: [artifact] })) {
-    entries.push(entry);
-  }
-  return entries;
+export function entriesOf(store: Store, artifact: string): Promise<Entry[]> {
+  return readEntries(store, { artifacts: [artifact] });
 }
 
 /** Cuts the segments of one text for which `change`, given them all, has other words. */

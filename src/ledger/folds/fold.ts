@@ -1,3 +1,4 @@
+import { groupBy } from '../../common/group-by';
 import type { Interaction } from '../record';
 import { compare } from './order';
 
@@ -10,11 +11,5 @@ export function foldAll<State>(fold: Fold<State>, records: Interaction[]): State
 }
 
 export function groupByArtifact(records: Interaction[]): Map<string, Interaction[]> {
-  const groups = new Map<string, Interaction[]>();
-  for (const record of records) {
-    const group = groups.get(record.target.artifact) ?? [];
-    group.push(record);
-    groups.set(record.target.artifact, group);
-  }
-  return groups;
+  return groupBy(records, ({ target }) => target.artifact);
 }

@@ -1,12 +1,11 @@
+import { startOf } from '../../common/start-of';
 import type { NoteAuthor, StaleFlag, Staleness } from '../knowledge/note';
 
 const EXCERPT_LENGTH = 120;
 
 /** The start of a note, on one line. */
 export function excerptOf(body: string): string {
-  const characters = Array.from(body.trim().replace(/\s+/g, ' '));
-  const start = characters.slice(0, EXCERPT_LENGTH).join('');
-  return characters.length > EXCERPT_LENGTH ? `${start}…` : start;
+  return startOf(body, EXCERPT_LENGTH);
 }
 
 /** To the owner, inside a sentence. */

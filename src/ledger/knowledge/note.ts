@@ -78,3 +78,14 @@ export function descendantsOf(notes: Note[], id: string): string[] {
   }
   return [...family].slice(1);
 }
+
+/** What is wrong with a note's body, key or reason, if anything. `what` begins the sentence. */
+export function faultIn(text: string, what: string, limit: number): string | undefined {
+  const { length } = text.trim();
+  if (length === 0) {
+    return `${what} cannot be empty.`;
+  }
+  return length > limit
+    ? `${what} has at most ${limit} characters, and this one has ${length}.`
+    : undefined;
+}

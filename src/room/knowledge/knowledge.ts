@@ -8,7 +8,7 @@ import { flagsOf, type Flags } from '../../ledger/knowledge/flags';
 import { NOTE_VERBS, notesOf } from '../../ledger/knowledge/fold';
 import type { Note } from '../../ledger/knowledge/note';
 import type { Ledger } from '../../ledger/ledger';
-import { scan, type Scan } from '../../ledger/reader';
+import { readEntries } from '../../ledger/reader';
 import { ROOM_CHANNEL, type Entry, type Hash, type Interaction } from '../../ledger/record';
 import type { Verb } from '../../ledger/verbs';
 
@@ -49,7 +49,7 @@ export class Knowledge implements Disposable {
   /** Forgets all, and reads it again. */
   load(): Promise<void> {
     return this.#reads.run(async () => {
-      const entries = await this.#read({ verbs: NOTE_VERBS });
+      const entries = await readEntries(this.#ledger.store, { verbs: NOTE_VERBS });
       this.#entries.clear();
       this.#channels.clear();
       await this.#add(entries);
@@ -94,8 +94,10 @@ export class Knowledge implements Disposable {
     );
     const isFirst = this.#entries.size === 0 && entries.length > 0;
     const settings = await Promise.all([
-      isFirst ? this.#read({ verbs: ['agent.identity'] }) : [],
-      ...[...channels].map((channel) => this.#read({ channel, verbs: FRONTIER_VERBS })),
+      isFirst ? readEntries(this.#ledger.store, { verbs: ['agent.identity'] }) : [],
+      ...[...channels].map((channel) =>
+        readEntries(this.#ledger.store, { channel, verbs: FRONTIER_VERBS }),
+      ),
     ]);
     channels.forEach((channel) => this.#channels.add(channel));
     [...entries, ...settings.flat()].forEach((entry) => this.#entries.set(entry.hash, entry));
@@ -116,14 +118,5 @@ export class Knowledge implements Disposable {
     this.#state = { notes, flags };
     this.revision = revision;
     this.#changed.emit(reflagged);
-  }
-
-  /** Unlike `readAll`, this keeps the entries that were erased. */
-  async #read(filter: Scan): Promise<Entry[]> {
-    const entries: Entry[] = [];
-    for await (const entry of scan(this.#ledger.store, filter)) {
-      entries.push(entry);
-    }
-    return entries;
   }
 }

@@ -1,5 +1,11 @@
 import { sha256 } from '../../ledger/hash';
-import { isHiddenFromAgents, isInForce, rankOf, type Note } from '../../ledger/knowledge/note';
+import {
+  faultIn,
+  isHiddenFromAgents,
+  isInForce,
+  rankOf,
+  type Note,
+} from '../../ledger/knowledge/note';
 import { LIMITS, NOTE_ID_DIGITS } from '../../ledger/knowledge/patches';
 import type { Author } from '../../ledger/ledger';
 import type { Hash } from '../../ledger/record';
@@ -109,14 +115,11 @@ export function findNote(notes: Note[], id: string, { role }: Author): Note {
 }
 
 function checked(given: string, what: string, limit: number): string {
-  const text = given.trim();
-  if (text === '') {
-    throw new Error(`${what} cannot be empty.`);
+  const fault = faultIn(given, what, limit);
+  if (fault !== undefined) {
+    throw new Error(fault);
   }
-  if (text.length > limit) {
-    throw new Error(`${what} has at most ${limit} characters, and this one has ${text.length}.`);
-  }
-  return text;
+  return given.trim();
 }
 
 /** Short enough for a model to copy and for a person to read. */

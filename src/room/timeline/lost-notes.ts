@@ -3,19 +3,15 @@ import { FRONTIER_VERBS } from '../../ledger/folds/frontier';
 import { nameAuthor } from '../../ledger/folds/note-words';
 import { NOTE_VERBS, notesOf } from '../../ledger/knowledge/fold';
 import type { Note, Staleness } from '../../ledger/knowledge/note';
-import { scan } from '../../ledger/reader';
-import type { Entry, Hash } from '../../ledger/record';
+import { readEntries } from '../../ledger/reader';
+import type { Hash } from '../../ledger/record';
 import type { Store } from '../../ledger/store';
 import type { Mark } from './views';
 
 /** For a process that does not hold the room, and for the notes of another home. */
 export async function readNotes(store: Store, home: string): Promise<Note[]> {
-  const entries: Entry[] = [];
   const verbs = [...NOTE_VERBS, ...FRONTIER_VERBS, 'agent.identity'];
-  for await (const entry of scan(store, { verbs })) {
-    entries.push(entry);
-  }
-  return notesOf(entries, home);
+  return notesOf(await readEntries(store, { verbs }), home);
 }
 
 /** The notes that no longer stand alone, by the hash of their record. */

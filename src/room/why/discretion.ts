@@ -1,6 +1,7 @@
+import { remembered } from '../../common/remembered';
 import { pathOfArtifact } from '../../ledger/files/patches';
 import { homeOf } from '../../ledger/folds/actor';
-import { isRewound, type Frontier } from '../../ledger/folds/frontier';
+import { isRewound } from '../../ledger/folds/frontier';
 import { actorForFolds } from '../../ledger/folds/imported-actor';
 import type { Position } from '../../ledger/folds/order';
 import type { Row } from '../../ledger/folds/rows';
@@ -30,7 +31,7 @@ const IS_DENIED = 'It is about something that the rules or the owner deny.';
 
 /** Decides which records may be put into words for an agent. One serves for one answer. */
 export class Discretion {
-  readonly #frontiers = new Map<string, Promise<Frontier>>();
+  readonly #frontierOf = remembered((scope: string) => readFrontier(this.room.ledger.store, scope));
 
   constructor(private readonly room: RoomParts) {}
 
@@ -73,9 +74,7 @@ export class Discretion {
   }
 
   async #isRewound(scope: string, position: Position): Promise<boolean> {
-    const frontier = this.#frontiers.get(scope) ?? readFrontier(this.room.ledger.store, scope);
-    this.#frontiers.set(scope, frontier);
-    return isRewound(await frontier, position);
+    return isRewound(await this.#frontierOf(scope), position);
   }
 
   async #denies(paths: string[]): Promise<boolean> {
