@@ -122,8 +122,6 @@ export type News =
   /** An agent's draft has lost to someone who outranks it. */
   | { type: 'overridden'; scope: string; file: string; note: InboxNote }
   | ({ type: 'importing'; id: string } & ImportProgress)
-  /** Records have lost their content, so whatever shows their words must be read again. */
-  | { type: 'erased' }
   /** Changes may go unrecorded, or a merge cannot be written. */
   | { type: 'fileTrouble'; message: string };
 

@@ -14,6 +14,9 @@ export async function withoutMentions(
   blocks: PromptBlock[],
   folder: string,
 ): Promise<PromptBlock[]> {
+  if (!blocks.some((block) => typeof block === 'string' && block.includes('@'))) {
+    return blocks;
+  }
   const names = await readdir(folder).then(
     (entries) => entries.map(fold),
     () => undefined,

@@ -55,10 +55,7 @@ async function chooseVisit(
   if (!room || !partner) {
     return undefined;
   }
-  const { findAgentType } = await import('../../room/settings');
-  const agent = room.view?.agents.find(({ id }) => id === partner.agent);
-  const name = agent?.name ?? findAgentType(room.settings, partner.agentType).title;
-  return { room, panels, partner, name };
+  return { room, panels, partner, name: partner.name };
 }
 
 async function resume(visit: Visit, { sessionId, title }: SessionView): Promise<void> {

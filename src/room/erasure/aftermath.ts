@@ -24,7 +24,6 @@ export function followErasures(room: RoomParts, tell: (news: News) => void): Dis
         (error: unknown) => log.warn(messageOf(error)),
       );
     }
-    tell({ type: 'erased' });
   });
 }
 

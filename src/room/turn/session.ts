@@ -58,10 +58,16 @@ export async function sessionToContinue(
   // A rewind may still be on its way to the disk.
   await ledger.flush();
   const sessionId = await knownSession(parts, scope);
-  const hasOwnPast =
-    Boolean(await lastSession(ledger, scope)) || (await isRewoundSince(ledger, scope));
-  if (sessionId !== undefined || origin?.kind !== 'fork' || hasOwnPast) {
-    return sessionId === undefined ? undefined : { sessionId };
+  if (sessionId !== undefined) {
+    return { sessionId };
+  }
+  // Only a fork with no past of its own can go on from its source's session.
+  if (
+    origin?.kind !== 'fork' ||
+    (await lastSession(ledger, scope)) ||
+    (await isRewoundSince(ledger, scope))
+  ) {
+    return undefined;
   }
 
   const source = await knownSession(parts, origin.scope);
