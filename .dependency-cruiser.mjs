@@ -6,8 +6,17 @@ const LAYERS = {
   agents: ['policy', 'ledger'],
   room: ['agents', 'policy', 'ledger'],
   knot: ['room', 'policy', 'ledger'],
-  cli: ['knot', 'room', 'policy', 'ledger'],
-  extension: ['knot', 'room', 'policy', 'ledger', 'webview/protocol/', 'webview/shared/'],
+  discord: ['room', 'policy', 'ledger'],
+  cli: ['knot', 'discord', 'room', 'policy', 'ledger'],
+  extension: [
+    'knot',
+    'discord',
+    'room',
+    'policy',
+    'ledger',
+    'webview/protocol/',
+    'webview/shared/',
+  ],
 };
 
 const layerRules = Object.entries(LAYERS).map(([layer, allowed]) => ({

@@ -3,6 +3,7 @@ import { agentIdentitySchema } from './agent';
 import { attachmentSchema, imageSchema } from './attachment';
 import { callSchema, diffSchema } from './call';
 import { DATA_PATCHES } from './data-patches';
+import { DISCORD_PATCHES, sourceSchema, speakerSchema } from './discord-patches';
 import { ERASURE_PATCHES } from './erasure-patches';
 import { changedFileSchema, FILE_PATCHES, inboxNoteSchema } from './files/patches';
 import { FRONTIER_PATCHES } from './frontier-patches';
@@ -13,7 +14,7 @@ import { RIG_PATCHES } from './rig-patches';
 import { WATCH_PATCHES, watchReportSchema } from './watch-patches';
 
 /** Where the owner was when they gave a command. */
-export const placeSchema = z.enum(['panel', 'notification', 'terminal']);
+export const placeSchema = z.enum(['panel', 'notification', 'terminal', 'discord']);
 
 export const planStepSchema = z.object({
   text: z.string(),
@@ -143,6 +144,9 @@ export const PATCHES = {
   // watch:<id>
   ...WATCH_PATCHES,
 
+  // thread:<scope>, and the other artifacts of the Discord bridge
+  ...DISCORD_PATCHES,
+
   // rule:<id>
   /** An allow rule for the whole room, or for one conversation. */
   'rule.remembered': z.object({ rule: z.string(), scope: z.string().optional() }),
@@ -174,6 +178,9 @@ export const PATCHES = {
     attachments,
     place: placeSchema.optional(),
     isStartup: z.boolean().optional(),
+    /** Absent for the owner. */
+    speaker: speakerSchema.optional(),
+    source: sourceSchema.optional(),
   }),
   /** These two are about a message that is still queued. */
   'message.edited': z.object({ text: z.string() }),

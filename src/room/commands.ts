@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { draftAttachmentSchema, type Image } from '../ledger/attachment';
+import { sourceSchema, speakerSchema } from '../ledger/discord-patches';
 import type { Position } from '../ledger/folds/order';
 import type { Row, Settlement } from '../ledger/folds/rows';
 import { positionSchema } from '../ledger/frontier-patches';
@@ -7,6 +8,7 @@ import { valuesSchema } from '../ledger/question';
 import { placeSchema } from '../ledger/verbs';
 import type { Explanation } from '../policy/finding';
 import { dataCommandSchemas, type DataResults } from './data/commands';
+import { discordCommandSchemas, type DiscordResults } from './discord/commands';
 import { erasureCommandSchemas, type ErasureResults } from './erasure/commands';
 import { fileCommandSchemas, type FileResults } from './files/commands';
 import { frontierCommandSchemas, type FrontierResults } from './frontier/commands';
@@ -37,6 +39,7 @@ export const commandSchema = z.discriminatedUnion('type', [
   ...knowledgeCommandSchemas,
   ...frontierCommandSchemas,
   ...timelineCommandSchemas,
+  ...discordCommandSchemas,
   /** Opens a conversation with `agent`, or else with the room's agent of a type, added if need be. */
   z.object({
     type: z.literal('newConversation'),
@@ -52,6 +55,10 @@ export const commandSchema = z.discriminatedUnion('type', [
     text: z.string(),
     attachments: z.array(draftAttachmentSchema).optional(),
     place: placeSchema.optional(),
+    /** Who speaks, if not the owner. The turn then asks for everything but reads. */
+    speaker: speakerSchema.optional(),
+    /** A conversation takes each Discord message once, however often it is sent. */
+    source: sourceSchema.optional(),
   }),
   /** Sends the text and attachments of an earlier message as a new one. */
   z.object({ type: z.literal('sendAgain'), scope, turn: z.string(), place: placeSchema }),
@@ -138,6 +145,7 @@ export type CommandOf<Type extends Command['type']> = {
 interface Results
   extends
     DataResults,
+    DiscordResults,
     TeamResults,
     InspectResults,
     SessionResults,

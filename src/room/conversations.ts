@@ -53,14 +53,15 @@ export class Conversations {
   }
 
   /** Records the owner's message, and answers with the turn that it opens. */
-  say({ scope, text, place, attachments: drafts = [] }: CommandOf<'send'>): Promise<string> {
+  say(command: CommandOf<'send'>): Promise<string> {
+    const { scope, text, place, speaker, source, attachments: drafts = [] } = command;
     return this.#writes.run(async () => {
       const folder = folderOf(this.#parts, scope);
       if (text.trim() === '' && drafts.length === 0) {
         throw new Error('The message is empty.');
       }
       const { attachments, causes } = await keepAttachments(this.#parts.ledger, drafts, folder);
-      return this.#record(scope, { text, place, attachments }, causes);
+      return this.#record(scope, { text, place, attachments, speaker, source }, causes);
     });
   }
 

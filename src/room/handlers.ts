@@ -2,6 +2,7 @@ import { readPage } from '../ledger/pages';
 import { readImage } from './attachments';
 import type { Handlers } from './commands';
 import { makeDataHandlers } from './data/handlers';
+import type { DiscordCommandType } from './discord/commands';
 import { makeErasureHandlers } from './erasure/handlers';
 import { makeFileHandlers } from './files/handlers';
 import { makeFrontierHandlers } from './frontier/handlers';
@@ -24,11 +25,11 @@ import { makeWatchHandlers } from './watches/handlers';
 import type { WholeRoom } from './whole-room';
 import { makeWhyHandlers } from './why/handlers';
 
-/** What each command does, but for those of the rig. */
+/** What each command does, but for those of the rig and of Discord. */
 export function makeHandlers(
   room: WholeRoom,
   tell: (news: News) => void,
-): Omit<Handlers, RigCommandType> {
+): Omit<Handlers, RigCommandType | DiscordCommandType> {
   const { conversations, lifecycle } = room;
   return {
     ...makeTeamHandlers(room),

@@ -13,8 +13,7 @@ import { Permissions } from './permissions/permissions';
 import { PullRequests } from './pull-requests/pull-requests';
 import { Questions } from './questions';
 import { markInterrupted } from './recovery';
-import type { HostRig } from './rig/slot';
-import { Room } from './room';
+import { Room, type Hosts } from './room';
 import { RoomState } from './room-state';
 import { Shells } from './shell/shells';
 import { Bulletin } from './team/bulletin';
@@ -22,10 +21,7 @@ import { agentOf, workplaceOf } from './team/lookup';
 import { Post } from './team/post';
 import { Watches } from './watches/watches';
 
-export interface HoldingOptions extends RoomOptions {
-  /** Without it, the room runs no rig while this process holds it. */
-  hostRig?: HostRig;
-}
+export type HoldingOptions = RoomOptions & Hosts;
 
 /** Takes the folder's room for this process, and tidies up after the one that had it before. */
 export async function openRoom(options: HoldingOptions): Promise<RoomClient> {
@@ -82,6 +78,6 @@ export async function openRoom(options: HoldingOptions): Promise<RoomClient> {
       log,
       isPassing,
     },
-    options.hostRig,
+    options,
   );
 }

@@ -6,6 +6,7 @@ import type { Interaction } from '../ledger/record';
 import type { RoomClient } from './client';
 import type { Command, CommandOf, Handlers, Result } from './commands';
 import { Conversations } from './conversations';
+import { DiscordSlot, type HostDiscord } from './discord/slot';
 import { followErasures } from './erasure/aftermath';
 import { makeHandlers } from './handlers';
 import { newsOf } from './news';
@@ -21,10 +22,19 @@ import { TranscriptFeed } from './transcript-feed';
 import type { News, RoomView, TranscriptChange } from './views';
 import type { WholeRoom } from './whole-room';
 
+/** What runs in the holder but is built on the room, so that a surface has to bring it. */
+export interface Hosts {
+  /** Without it, the room runs no rig while this process holds it. */
+  hostRig?: HostRig;
+  /** The same for the bridge to Discord. */
+  hostDiscord?: HostDiscord;
+}
+
 /** Wires the parts together: commands in, records to synchronizations, views out. */
 export class Room implements RoomClient {
   readonly #parts: WholeRoom;
   readonly #rig: RigSlot;
+  readonly #discord: DiscordSlot;
   readonly #handlers: Handlers;
   readonly #views = new Emitter<RoomView>();
   readonly #news = new Emitter<News>();
@@ -33,7 +43,7 @@ export class Room implements RoomClient {
   #trouble: string | undefined;
   #closed: Promise<void> | undefined;
 
-  constructor(opened: Omit<RoomParts, 'closing' | 'toolServer'>, hostRig: HostRig | undefined) {
+  constructor(opened: Omit<RoomParts, 'closing' | 'toolServer'>, hosts: Hosts) {
     const toolServer = new ToolServer(async (scope, request, response) => {
       // Loaded on first use, for the sake of the MCP library.
       const { answerMcp } = await import('./tools/mcp');
@@ -47,9 +57,14 @@ export class Room implements RoomClient {
       lifecycle: new Lifecycle(parts, conversations),
       errands: new Errands(parts.closing),
     };
-    this.#rig = new RigSlot(this.#parts, hostRig);
+    this.#rig = new RigSlot(this.#parts, hosts.hostRig);
+    this.#discord = new DiscordSlot(this, this.#parts, hosts.hostDiscord);
     const tell = (news: News): void => this.#news.emit(news);
-    this.#handlers = { ...makeHandlers(this.#parts, tell), ...this.#rig.handlers };
+    this.#handlers = {
+      ...makeHandlers(this.#parts, tell),
+      ...this.#rig.handlers,
+      ...this.#discord.handlers,
+    };
     this.#owned
       .add(parts.state)
       .add(parts.bulletin)
@@ -65,6 +80,8 @@ export class Room implements RoomClient {
       .add(parts.files.onTrouble((message) => this.#onFileTrouble(message)))
       .add(this.#rig.onDidChange(() => this.#publish()))
       .add(this.#rig.onNews((news) => this.#news.emit({ type: 'rig', news })))
+      .add(this.#discord.onDidChange(() => this.#publish()))
+      .add(this.#discord.onNote((note) => tell({ type: 'discord', note })))
       .add(parts.permissions.onDidChangeProblems(() => this.#publish()))
       .add(conversations.onDidChangeAgentState(() => this.#publish()));
   }
@@ -131,6 +148,7 @@ export class Room implements RoomClient {
       await Promise.all([
         ...this.#parts.conversations.live.map((each) => each.close('interrupted')),
         this.#rig.close(),
+        this.#discord.close(),
         this.#parts.shells.close(),
         this.#parts.watches.close(),
         this.#parts.errands.close(),
@@ -185,6 +203,11 @@ export class Room implements RoomClient {
   }
 
   #view(): RoomView {
-    return { ...describeRoom(this.#parts), rig: this.#rig.view, trouble: this.#trouble };
+    return {
+      ...describeRoom(this.#parts),
+      rig: this.#rig.view,
+      discord: this.#discord.view,
+      trouble: this.#trouble,
+    };
   }
 }

@@ -10,6 +10,7 @@ import type { RememberedRule } from '../ledger/folds/permissions';
 import type { PullRequest } from '../ledger/folds/pull-request';
 import type { Usage } from '../ledger/verbs';
 import type { ImportProgress } from './data/commands';
+import type { DiscordView, OperatorNote } from './discord/views';
 import type { ConflictView } from './files/views';
 import type { RigNews, RigView } from './rig/views';
 import type { WatchView } from './watches/views';
@@ -28,6 +29,8 @@ export interface RoomView {
   knots: AgentView[];
   /** Absent until the room has looked for one. */
   rig?: RigView;
+  /** Absent unless Discord is set up for this room. */
+  discord?: DiscordView;
   /** Open requests, oldest first. */
   approvals: Approval[];
   /** Open questions, oldest first. */
@@ -117,6 +120,7 @@ export type News =
   | { type: 'paused'; from: string; to: string }
   | { type: 'markdown'; agent: string; path: string }
   | { type: 'rig'; news: RigNews }
+  | { type: 'discord'; note: OperatorNote }
   /** A file has a new edit, or the owner has ruled on one. `file` is its real path. */
   | { type: 'fileChanged'; file: string }
   /** An agent's draft has lost to someone who outranks it. */

@@ -13,6 +13,7 @@ const BREACHES = [
   ['agents-imports-downwards', 'agents/bad.ts', "void import('../room/room');"],
   ['room-imports-downwards', 'room/bad.ts', "import '../cli/main';"],
   ['knot-imports-downwards', 'knot/bad.ts', "import '../cli/main';"],
+  ['discord-imports-downwards', 'discord/bad.ts', "import '../agents/launch';"],
   ['cli-imports-downwards', 'cli/bad.ts', "import '../agents/launch';"],
   ['extension-imports-downwards', 'extension/bad.ts', "import '../webview/main';"],
   ['every-folder-is-a-layer', 'stray/bad.ts', "import '../room/room';"],

@@ -2,6 +2,7 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished } from 'vitest';
+import { BridgeHost } from '../../src/discord/host';
 import { hostRig } from '../../src/knot/host';
 import type { EndingRow, Row, ToolRow } from '../../src/ledger/folds/rows';
 import { readAll } from '../../src/ledger/reader';
@@ -32,6 +33,8 @@ export class Site {
   };
   readonly settings: Record<string, unknown>;
   readonly repositorySettings: Record<string, unknown> = {};
+  /** Of the Discord bots, by name. */
+  readonly tokens: Record<string, string> = {};
 
   constructor(...agentFlags: string[]) {
     mkdirSync(this.folder);
@@ -61,7 +64,19 @@ export class Site {
     const { folder, home, env, log } = this;
     const setting = (key: string) => this.settings[key];
     const repositorySettings = (key: string) => [this.repositorySettings[key]].filter(Boolean);
-    return { folder, home, dist: DIST, env, setting, repositorySettings, log, hostRig };
+    const tokenOf = async ({ name }) => this.tokens[name];
+    const hostDiscord = (site) => new BridgeHost(site, { home, dist: DIST, tokenOf });
+    return {
+      folder,
+      home,
+      dist: DIST,
+      env,
+      setting,
+      repositorySettings,
+      log,
+      hostRig,
+      hostDiscord,
+    };
   }
 
   /** Holds the room, and serves it to nobody. */

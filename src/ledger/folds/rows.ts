@@ -1,5 +1,6 @@
 import type { Attachment } from '../attachment';
 import type { Call, Diff } from '../call';
+import type { Source, Speaker } from '../discord-patches';
 import type { ChangedFile, InboxNote } from '../files/patches';
 import type { StaleFlag } from '../knowledge/note';
 import type { Question, Values } from '../question';
@@ -32,6 +33,10 @@ export interface MessageRow extends RowBase {
   text: string;
   /** Who speaks, if not the owner: the names of other agents, or "Startup prompt". */
   from?: string;
+  /** Present if it is from someone whom the owner has admitted. `from` then has their name. */
+  speaker?: Speaker;
+  /** Present if it was written in Discord. */
+  source?: Source;
   /** It tells what watches have seen. */
   isFired?: boolean;
   /** Their texts are cut to a preview. */

@@ -38,7 +38,9 @@ export function openingRow(turn: TurnState): Row | undefined {
       // A queued message takes its place in the story when its turn starts.
       position: positionOf(prompt ?? message),
       text,
-      from: message.patch.isStartup ? 'Startup prompt' : undefined,
+      from: message.patch.isStartup ? 'Startup prompt' : message.patch.speaker?.name,
+      speaker: message.patch.speaker,
+      source: message.patch.source,
       attachments: turn.attachments.map(previewOf),
       isQueued: !prompt && !end,
       isDropped: end?.verb === 'message.dropped',

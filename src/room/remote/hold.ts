@@ -18,6 +18,7 @@ export async function holdRoom(options: HoldingOptions, holder: Party): Promise<
   if (!isPassing) {
     const warn = (error: unknown): void => log.warn(messageOf(error));
     room.run({ type: 'launch' }).catch(warn);
+    room.run({ type: 'loadDiscord' }).catch(warn);
     if (options.hostRig) {
       room.run({ type: 'loadRig' }).catch(warn);
     }

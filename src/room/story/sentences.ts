@@ -8,6 +8,7 @@ import type { Interaction } from '../../ledger/record';
 import type { Patch, PlanStep } from '../../ledger/verbs';
 import { sentenceAboutImport } from '../data/wording';
 import { PLACES } from '../why/causes';
+import { isAboutDiscord, sentenceAboutDiscord } from './discord-sentences';
 import { isAboutFiles, sentenceAboutFiles } from './file-sentences';
 import { isAboutKnowledge, sentenceAboutKnowledge } from './knowledge-sentences';
 import { quote, shortHash } from './layout';
@@ -36,6 +37,9 @@ export function sentenceFor(record: Interaction, subject: string, folder: string
   }
   if (isAboutWatch(record)) {
     return sentenceAboutWatch(record);
+  }
+  if (isAboutDiscord(record)) {
+    return sentenceAboutDiscord(record);
   }
   if (isAboutKnowledge(record)) {
     return sentenceAboutKnowledge(record);

@@ -52,6 +52,7 @@ const FAMILIES: Record<FamilyOf<Verb>, Kind> = {
   rig: 'rig',
   strand: 'rig',
   run: 'rig',
+  discord: 'other',
   ledger: 'other',
   record: 'other',
 };

@@ -18,6 +18,7 @@ export const PLACES: Record<Place, string> = {
   panel: 'in the panel',
   notification: 'from a notification',
   terminal: 'on the command line',
+  discord: 'in Discord',
 };
 
 /** The call that made an edit, what let that call through, and the prompts behind it. */

@@ -5,6 +5,7 @@ export const PLACES: Record<Place, string> = {
   panel: 'in the panel',
   notification: 'from a notification',
   terminal: 'in a terminal',
+  discord: 'in Discord',
 };
 
 /** Who settled a request and where, such as "Allowed by you in the panel". */

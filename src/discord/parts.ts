@@ -1,0 +1,32 @@
+import type { Log } from '../common/log';
+import type { Ledger } from '../ledger/ledger';
+import type { RoomClient } from '../room/client';
+import type { OperatorNote } from '../room/discord/views';
+import type { RoomView } from '../room/views';
+import type { Outbox } from './delivery/contract';
+import type { Bot } from './gateway/contract';
+import type { Links } from './links';
+import type { DiscordSettings } from './settings';
+
+/** What the features of one bridge share. */
+export interface BridgeParts {
+  room: RoomClient;
+  /** The room as it stands now. */
+  view: () => RoomView;
+  /** For the bridge's own records, and for reading. All else is a command to the room. */
+  ledger: Ledger;
+  settings: DiscordSettings;
+  bots: Bot[];
+  links: Links;
+  outbox: Outbox;
+  log: Log;
+  note: (note: OperatorNote) => void;
+  /** Lets a task run on. A failure is logged, unless the bridge is closing, which waits for it. */
+  detach: (task: Promise<unknown>) => void;
+  /** Aborts when the bridge begins to close. */
+  closing: AbortSignal;
+}
+
+export function botNamed({ bots }: Pick<BridgeParts, 'bots'>, name: string): Bot | undefined {
+  return bots.find(({ settings }) => settings.name === name);
+}

@@ -1,0 +1,58 @@
+import path from 'node:path';
+import * as z from 'zod';
+import { parseSetting } from '../room/settings';
+
+export const DISCORD_SETTING = 'quipu.discord';
+
+// As a JSON number, an id would lose its last digits.
+const EXPECTED_ID = 'expected a Discord id in quotes, such as "123456789012345678"';
+const id = z.string(EXPECTED_ID).regex(/^\d{1,20}$/, EXPECTED_ID);
+
+const botSchema = z.strictObject({
+  name: z.string().trim().min(1, 'expected a name'),
+  /** The name of the room's agent that it speaks for, if not its own. */
+  agent: z.string().trim().min(1).optional(),
+  /** The type of that agent, if it has to be added. */
+  agentType: z.string().optional(),
+  tokenEnv: z.string().min(1).optional(),
+});
+
+const roomSchema = z.strictObject({
+  channelId: id,
+  humans: z.array(id).optional(),
+  peers: z.array(id).optional(),
+  bots: z
+    .array(botSchema)
+    .min(1, 'expected at least one bot')
+    .refine((bots) => new Set(bots.map(({ name }) => name)).size === bots.length, {
+      error: 'expected a name of its own for each bot',
+    }),
+});
+
+const settingSchema = roomSchema.extend({
+  ownerId: id,
+  apiUrl: z.url({ protocol: /^https?$/ }).optional(),
+  /** If present, only these folders connect, each with what differs for it. */
+  rooms: z.record(z.string(), roomSchema.partial()).optional(),
+});
+
+export type BotSettings = z.infer<typeof botSchema>;
+export type DiscordSetting = z.infer<typeof settingSchema>;
+/** The setting as it holds for one room. */
+export type DiscordSettings = Omit<DiscordSetting, 'rooms'>;
+
+/**
+ * Undefined if Discord is not set up for the folder. `raw` must be the user's own value: a
+ * repository could otherwise name the owner, or have the token sent to an address of its choice.
+ */
+export function discordSettings(raw: unknown, folder: string): DiscordSettings | undefined {
+  if (Object.keys(raw ?? {}).length === 0) {
+    return undefined;
+  }
+  const { rooms, ...shared } = parseSetting(settingSchema, raw, DISCORD_SETTING);
+  if (!rooms) {
+    return shared;
+  }
+  const own = Object.entries(rooms).find(([each]) => path.relative(each, folder) === '');
+  return own && { ...shared, ...own[1] };
+}

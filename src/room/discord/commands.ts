@@ -1,0 +1,18 @@
+import * as z from 'zod';
+
+const scope = z.string();
+
+export const discordCommandSchemas = [
+  /** Reads the setting and the tokens again, and connects or disconnects to match them. */
+  z.object({ type: z.literal('loadDiscord') }),
+  /** Gives a conversation a thread, or answers with the one that it has. */
+  z.object({ type: z.literal('mirrorToDiscord'), scope, bot: z.string().optional() }),
+  /** The thread stays as it is. */
+  z.object({ type: z.literal('stopMirroring'), scope }),
+] as const;
+
+export type DiscordCommandType = (typeof discordCommandSchemas)[number]['shape']['type']['value'];
+
+export interface DiscordResults {
+  mirrorToDiscord: { url: string };
+}
