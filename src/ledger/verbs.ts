@@ -180,7 +180,10 @@ export const PATCHES = {
     isStartup: z.boolean().optional(),
     /** Absent for the owner. */
     speaker: speakerSchema.optional(),
+    /** A message that is sent again keeps it. */
     source: sourceSchema.optional(),
+    /** What the surface tells the agent besides, such as what others have said meanwhile. */
+    context: z.string().optional(),
   }),
   /** These two are about a message that is still queued. */
   'message.edited': z.object({ text: z.string() }),

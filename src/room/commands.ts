@@ -59,6 +59,8 @@ export const commandSchema = z.discriminatedUnion('type', [
     speaker: speakerSchema.optional(),
     /** A conversation takes each Discord message once, however often it is sent. */
     source: sourceSchema.optional(),
+    /** For the agent, after the message. It is recorded, but no conversation shows it. */
+    context: z.string().optional(),
   }),
   /** Sends the text and attachments of an earlier message as a new one. */
   z.object({ type: z.literal('sendAgain'), scope, turn: z.string(), place: placeSchema }),

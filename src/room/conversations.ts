@@ -2,14 +2,14 @@ import { Emitter, type Disposable } from '../common/emitter';
 import { Serial } from '../common/serial';
 import { foldAll } from '../ledger/folds/fold';
 import { turnFold } from '../ledger/folds/turn';
-import { readAll } from '../ledger/reader';
+import { readAll, readEntries } from '../ledger/reader';
 import type { Hash } from '../ledger/record';
 import type { Patch } from '../ledger/verbs';
 import { keepAttachments } from './attachments';
 import { OWNER } from './authors';
 import type { CommandOf } from './commands';
 import { Conversation } from './conversation';
-import { newTurnId } from './ids';
+import { newTurnId, turnIdOf } from './ids';
 import type { RoomParts } from './parts';
 import { enterScope } from './scopes';
 import { agentOf, folderOf } from './team/lookup';
@@ -52,16 +52,22 @@ export class Conversations {
     return this.#changed.on(listener);
   }
 
-  /** Records the owner's message, and answers with the turn that it opens. */
+  /** Records a message, unless it has come before, and answers with the turn that it opens. */
   say(command: CommandOf<'send'>): Promise<string> {
-    const { scope, text, place, speaker, source, attachments: drafts = [] } = command;
+    const { scope, text, place, speaker, source, context, attachments: drafts = [] } = command;
     return this.#writes.run(async () => {
+      const { ledger } = this.#parts;
       const folder = folderOf(this.#parts, scope);
+      const turn = source ? turnIdOf(scope, source) : newTurnId();
+      if (source && (await this.#isKnown(turn))) {
+        return turn;
+      }
       if (text.trim() === '' && drafts.length === 0) {
         throw new Error('The message is empty.');
       }
-      const { attachments, causes } = await keepAttachments(this.#parts.ledger, drafts, folder);
-      return this.#record(scope, { text, place, attachments, speaker, source }, causes);
+      const { attachments, causes } = await keepAttachments(ledger, drafts, folder);
+      const message = { text, place, attachments, speaker, source, context };
+      return this.#record({ scope, turn }, message, causes);
     });
   }
 
@@ -77,19 +83,29 @@ export class Conversations {
         throw new Error('This conversation has no such message.');
       }
       const { attachments, message } = earlier;
-      return this.#record(scope, { text: text ?? earlier.text, place, attachments }, [
-        message.hash,
-      ]);
+      const { speaker, source, context } = message.patch;
+      const patch = { text: text ?? earlier.text, place, attachments, speaker, source, context };
+      return this.#record({ scope, turn: newTurnId() }, patch, [message.hash]);
     });
   }
 
-  async #record(scope: string, message: Patch<'channel.message'>, causes: Hash[]): Promise<string> {
+  /** Also if its records are rewound or erased. */
+  async #isKnown(turn: string): Promise<boolean> {
+    const { store, home } = this.#parts.ledger;
+    return (await readEntries(store, { home, artifacts: [turn] })).length > 0;
+  }
+
+  async #record(
+    { scope, turn }: { scope: string; turn: string },
+    message: Patch<'channel.message'>,
+    causes: Hash[],
+  ): Promise<string> {
     const { ledger } = this.#parts;
+    const { speaker } = message;
     await enterScope(this.#parts, scope);
-    const turn = newTurnId();
     const latest = await ledger.store.query({ channel: scope, newestFirst: true, limit: 1 });
     await ledger.commit({
-      author: OWNER,
+      author: speaker ? { name: speaker.id, role: speaker.role } : OWNER,
       channel: scope,
       artifact: turn,
       verb: 'channel.message',

@@ -1,10 +1,20 @@
 import { randomBytes } from 'node:crypto';
+import type { Source } from '../ledger/discord-patches';
+import { sha256 } from '../ledger/hash';
+
+const ID_BYTES = 8;
 
 /** Random, so that a message typed twice makes two records and no two machines pick one name. */
 export function newId(): string {
-  return randomBytes(8).toString('hex');
+  return randomBytes(ID_BYTES).toString('hex');
 }
 
 export function newTurnId(): string {
   return `turn:${newId()}`;
+}
+
+/** The turn that a message from elsewhere opens in a conversation, however often it arrives. */
+export function turnIdOf(scope: string, source: Pick<Source, 'channelId' | 'messageId'>): string {
+  const digest = sha256(JSON.stringify([scope, source.channelId, source.messageId]));
+  return `turn:${digest.slice(0, ID_BYTES * 2)}`;
 }

@@ -10,7 +10,7 @@ const WORDS = [
   ...['text', 'body', 'content', 'title', 'message', 'description', 'status', 'reason', 'detail'],
   ...['command', 'options', 'input', 'pattern', 'url', 'output', 'error', 'oldText', 'newText'],
   ...['yours', 'values', 'initial', 'rule', 'subject', 'advice', 'proposals'],
-  ...['prompt', 'told', 'key'],
+  ...['prompt', 'told', 'key', 'context'],
 ];
 
 /** These tell things apart, so they stay unless they hold the very text that is to go. */

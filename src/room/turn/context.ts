@@ -11,6 +11,8 @@ export interface TurnRequest {
   id: string;
   text: string;
   attachments?: Attachment[];
+  /** What the surface has added to the message. */
+  context?: string;
   place?: Place;
   /** The message, failure or approval that brings it about. */
   cause: Hash;

@@ -20,7 +20,7 @@ export class Prompter {
   /** Runs the turn, and answers with the one that must follow, if any. */
   async prompt(
     turn: Turn,
-    { text, attachments = [], after }: TurnRequest,
+    { text, attachments = [], context = '', after }: TurnRequest,
     session: Session,
   ): Promise<TurnRequest | undefined> {
     const { parts } = this;
@@ -41,7 +41,7 @@ export class Prompter {
     turn.signal.throwIfAborted();
     parts.closing.throwIfAborted();
 
-    const news = [...shells.map(resultBlock), spellOutNotes(notes)];
+    const news = [isCommand ? '' : context, ...shells.map(resultBlock), spellOutNotes(notes)];
     // Notes follow the primer, since they may correct what it tells.
     const blocks = [text, ...attached, ...news, briefing, primer ?? '', knowledge?.text ?? ''];
     // What goes with a prompt that fails unheard is still due for the next.
