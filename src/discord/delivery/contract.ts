@@ -43,6 +43,8 @@ export interface Posted extends MessageAddress {
   bot: string;
   subject: Subject;
   isDm: boolean;
+  /** Why it is in the channel although it prefers a DM, such as "the owner's DMs are closed". */
+  whyNoDm?: string;
 }
 
 /** Makes Discord show what it is given, whatever fails on the way. No caller has to wait for it. */
@@ -58,6 +60,7 @@ export interface Outbox {
   show(bot: Bot, post: Post): Promise<Posted | undefined>;
   /** Leaves `glyph` as the bot's only status reaction there. Settles as `show` does. */
   mark(bot: Bot, message: MessageAddress, glyph: Glyph | undefined): Promise<void>;
+  /** Also one whose message was deleted. */
   find(key: string): Promise<Posted | undefined>;
   /** The post that a message is. It waits for sends under way, whose event may come first. */
   postOf(message: MessageAddress): Promise<Posted | undefined>;

@@ -1,0 +1,116 @@
+import { RESTJSONErrorCodes as Code, Routes } from 'discord-api-types/v10';
+import { deferred } from '../../common/deferred';
+import { Emitter } from '../../common/emitter';
+import { messageOf } from '../../common/errors';
+import type { Log } from '../../common/log';
+import type { Bot, RefusalError, RestRequest } from '../gateway/contract';
+import { Recent } from './recent';
+import { isFinal, isRefusal, lossOf } from './refusals';
+
+const FIRST_RETRY_MS = 100;
+const LAST_RETRY_MS = 30_000;
+/** A failure is logged once it has lasted a few seconds. */
+const QUIET_ATTEMPTS = 5;
+
+/** Carries requests to Discord for as long as it takes. All its waiting ends when it is closed. */
+export class Courier {
+  readonly losses = new Emitter<{ channelId: string; reason: string }>();
+  readonly #waits = new Set<(reason: Error) => void>();
+  readonly #warned = new Recent<true>(100);
+  #closed: Error | undefined;
+
+  constructor(private readonly log: Log) {}
+
+  /** Runs `attempt` until it succeeds or Discord refuses it. */
+  async persist<Result>(bot: Bot, attempt: () => Promise<Result>): Promise<Result> {
+    for (let failures = 0; ; failures++) {
+      await this.#whileOpen(() => bot.connected());
+      try {
+        return await attempt();
+      } catch (error) {
+        if (isFinal(error) || this.#closed) {
+          throw this.#closed ?? error;
+        }
+        if (failures === QUIET_ATTEMPTS) {
+          this.warn(bot, `cannot deliver, and keeps trying: ${messageOf(error)}`);
+        }
+      }
+      const reconnected = deferred<void>();
+      const listener = bot.onDidConnect(() => reconnected.resolve());
+      const delay = Math.min(FIRST_RETRY_MS * 2 ** failures, LAST_RETRY_MS);
+      await this.pause(delay, reconnected.promise).finally(() => listener.dispose());
+    }
+  }
+
+  request<Result>(bot: Bot, request: RestRequest): Promise<Result> {
+    return this.#whileOpen(() => bot.request<Result>(request));
+  }
+
+  /** For edits, pins and reactions, which unlike a new message do not wake an archived thread. */
+  async requestIn(bot: Bot, channelId: string, request: RestRequest): Promise<void> {
+    try {
+      await this.request(bot, request);
+    } catch (error) {
+      if (!isRefusal(error, Code.InvalidActionOnArchivedThread)) {
+        throw error;
+      }
+      const route = Routes.channel(channelId);
+      await this.request(bot, { method: 'PATCH', route, body: { archived: false } });
+      await this.request(bot, request);
+    }
+  }
+
+  /** Ends early if `sooner` settles. */
+  async pause(ms: number, sooner: Promise<unknown>): Promise<void> {
+    const elapsed = deferred<void>();
+    const timer = setTimeout(elapsed.resolve, ms);
+    try {
+      await this.#whileOpen(() => Promise.race([elapsed.promise, sooner]));
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  /** Says why a post could not be sent or edited, and whether its channel is lost. */
+  giveUp(bot: Bot, deed: string, channelId: string, refusal: RefusalError): void {
+    this.warn(bot, `could not ${deed} in channel ${channelId}: ${refusal.message}`);
+    const reason = lossOf(refusal);
+    if (reason) {
+      this.losses.emit({ channelId, reason });
+    }
+  }
+
+  /** For a pin or a reaction, whose permission the channel can do without. */
+  goWithout(bot: Bot, deed: string, channelId: string, refusal: RefusalError): void {
+    if (isRefusal(refusal, Code.MissingPermissions)) {
+      this.warn(bot, `has no permission to ${deed} in channel ${channelId}, and goes on without.`);
+    } else if (!isRefusal(refusal, Code.UnknownMessage)) {
+      this.giveUp(bot, deed, channelId, refusal);
+    }
+  }
+
+  /** The same words are not repeated for each post. */
+  warn(bot: Bot, text: string): void {
+    const line = `Discord: ${bot.settings.name} ${text}`;
+    if (!this.#warned.get(line)) {
+      this.#warned.set(line, true);
+      this.log.warn(line);
+    }
+  }
+
+  close(): void {
+    const reason = (this.#closed ??= new Error('The bridge to Discord is closed.'));
+    this.#waits.forEach((end) => end(reason));
+  }
+
+  /** A race with one promise that lasts would keep every result in memory. */
+  async #whileOpen<Result>(start: () => Promise<Result>): Promise<Result> {
+    if (this.#closed) {
+      throw this.#closed;
+    }
+    const { promise, resolve, reject } = deferred<Result>();
+    start().then(resolve, reject);
+    this.#waits.add(reject);
+    return promise.finally(() => this.#waits.delete(reject));
+  }
+}

@@ -1,0 +1,47 @@
+import { RESTJSONErrorCodes as Code } from 'discord-api-types/v10';
+import { RefusalError } from '../gateway/contract';
+
+const LOSSES = new Map<number, string>([
+  [Code.UnknownChannel, 'it was deleted'],
+  [Code.ThreadLocked, 'it is locked'],
+  [Code.MissingAccess, 'the bot cannot see it'],
+  [Code.MissingPermissions, 'the bot may not post there'],
+]);
+
+const CLOSED_DMS = new Map<number, string>([
+  [Code.CannotSendMessagesToThisUser, "the owner's DMs are closed"],
+  [50278, 'the owner shares no server with the bot'],
+]);
+
+/** A bad token is no verdict on a post: it waits for the bridge that has a good one. */
+export function isFinal(error: unknown): error is RefusalError {
+  return error instanceof RefusalError && error.status !== 401;
+}
+
+export function isRefusal(error: unknown, ...codes: Code[]): error is RefusalError {
+  return error instanceof RefusalError && codes.some((code: number) => code === error.code);
+}
+
+/** Whether a simpler message might be taken. A missing permission may be the one to attach. */
+export function isAboutBody(error: unknown): error is RefusalError {
+  return (
+    isFinal(error) &&
+    !CLOSED_DMS.has(error.code) &&
+    !isRefusal(error, Code.MaximumNumberOfEditsToMessagesOlderThanOneHourReached) &&
+    ([400, 413].includes(error.status) ||
+      isRefusal(
+        error,
+        Code.MissingPermissions,
+        Code.CannotReplyWithoutPermissionToReadMessageHistory,
+      ))
+  );
+}
+
+/** Why nothing can be posted to the channel any more, if that is what it says. */
+export function lossOf({ code }: RefusalError): string | undefined {
+  return LOSSES.get(code);
+}
+
+export function whyNoDm(code: number): string {
+  return CLOSED_DMS.get(code) ?? `Discord refused it with error ${code}`;
+}

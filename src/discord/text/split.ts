@@ -1,0 +1,76 @@
+import type { Body } from '../delivery/contract';
+import { blocksOf, type Block } from './blocks';
+import { LIMITS } from './limits';
+import { masked } from './mask';
+import { wrapped } from './wrap';
+
+/** A reply that needs more is attached. */
+export const MAX_MESSAGES = 4;
+
+/** No more is parsed, since some Markdown takes quadratic time. */
+const MAX_SOURCE_LENGTH = MAX_MESSAGES * LIMITS.content;
+/** A longer footer gets a message of its own. */
+const MAX_FOOTER_LENGTH = 700;
+const FILE_NAME = 'reply.md';
+const ATTACHED = `-# The whole reply is in ${FILE_NAME}.`;
+
+/**
+ * An agent's Markdown as messages that can pass for nothing but its words. `footer` is our own
+ * Markdown, and ends the last one. There are none if both are blank.
+ */
+export function splitReply(markdown: string, footer: string): Body[] {
+  const text = masked(markdown);
+  const ending = masked(footer).trim();
+  if (ending.length > MAX_FOOTER_LENGTH) {
+    const lines = ending.split('\n').flatMap((line) => wrapped(line, LIMITS.content));
+    const own = packed([{ lines, render: (some) => some.join('\n') }], LIMITS.content);
+    return [...splitReply(text, ''), ...own.map((content) => ({ content }))];
+  }
+  const source = text.replace(/\r\n?/g, '\n');
+  if (source.length <= MAX_SOURCE_LENGTH) {
+    const parts = partsOf(source, ending);
+    if (parts.length <= MAX_MESSAGES) {
+      const last = ended(parts.pop(), ending);
+      return [...parts, last].filter(Boolean).map((content) => ({ content }));
+    }
+  }
+  const note = ended(ATTACHED, ending);
+  const start = source.slice(0, 2 * LIMITS.content).replace(/\p{Surrogate}$/u, '');
+  const [first] = partsOf(start, note);
+  return [{ content: ended(first, note), files: [{ name: FILE_NAME, text }] }];
+}
+
+/** Each leaves room for the ending, so that it never stands alone. */
+function partsOf(source: string, ending: string): string[] {
+  const room = LIMITS.content - (ending ? ending.length + 1 : 0);
+  return packed(blocksOf(source, room), room);
+}
+
+function ended(part: string | undefined, ending: string): string {
+  return [part, ending].filter(Boolean).join('\n');
+}
+
+/** Fills messages with whole blocks. Only a block that no message could hold is cut, between lines. */
+function packed(blocks: Block[], room: number): string[] {
+  const parts: string[] = [];
+  let part = '';
+  for (const { lines, render, isTight } of blocks) {
+    const after = (some: string[]): string =>
+      part + (part && (isTight ? '\n' : '\n\n')) + render(some);
+    if (after(lines).length > room && render(lines).length <= room) {
+      parts.push(part);
+      part = '';
+    }
+    let taken: string[] = [];
+    for (const line of lines) {
+      if (after([...taken, line]).length > room) {
+        parts.push(taken.length > 0 ? after(taken) : part);
+        part = '';
+        taken = [];
+      }
+      taken.push(line);
+    }
+    part = after(taken);
+  }
+  return [...parts, part].map((each) => each.trim()).filter(Boolean);
+}
