@@ -50,6 +50,36 @@ export const DISCORD_PATCHES = {
   }),
   /** Without a reason, the owner has ended it. */
   'discord.unlinked': z.object({ scope: z.string(), reason: z.string().optional() }),
+
+  // post:<hash of its key>
+  /** A message is about to be sent. Its `likeness` finds it in the channel if no answer comes. */
+  'discord.posting': z.object({ channelId: z.string(), likeness: z.string() }),
+  /** How the post stands. The latest counts. */
+  'discord.posted': z.object({
+    post: z.string(),
+    bot: z.string(),
+    channelId: z.string(),
+    messageId: z.string(),
+    about: subjectSchema,
+    isDm: z.boolean(),
+    /** Discord's error code, if it is in the channel because a DM was refused. */
+    dmRefusal: z.number().optional(),
+    /** Of its body. Absent while edits go unrecorded. */
+    digest: z.string().optional(),
+    /** The artifact of its `discord.opened`, while it is open. */
+    opening: z.string().optional(),
+    isPinned: z.boolean().optional(),
+    isDeleted: z.boolean().optional(),
+  }),
+
+  // discord:<message id>
+  /** Leads from a message to its post. */
+  'discord.identified': z.object({ post: z.string() }),
+
+  // opening:<hash>
+  /** The post is expected to change, until `discord.closed`. */
+  'discord.opened': z.object({ post: z.string(), kind: subjectSchema.shape.kind }),
+  'discord.closed': z.object({}),
 };
 
 export type Speaker = z.infer<typeof speakerSchema>;

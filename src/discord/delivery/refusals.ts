@@ -10,8 +10,23 @@ const LOSSES = new Map<number, string>([
 
 const CLOSED_DMS = new Map<number, string>([
   [Code.CannotSendMessagesToThisUser, "the owner's DMs are closed"],
-  [50278, 'the owner shares no server with the bot'],
+  [
+    Code.CannotSendMessagesToThisUserDueToHavingNoMutualGuilds,
+    'the owner shares no server with the bot',
+  ],
 ]);
+
+const NEEDS_PERMISSION: number[] = [
+  Code.MissingPermissions,
+  Code.CannotReplyWithoutPermissionToReadMessageHistory,
+];
+
+/** These can come with the status of a bad body, but no other body would fare better. */
+const LEFT_AS_IT_IS: number[] = [
+  Code.MaximumNumberOfEditsToMessagesOlderThanOneHourReached,
+  Code.InvalidActionOnArchivedThread,
+  Code.ThreadLocked,
+];
 
 /** A bad token is no verdict on a post: it waits for the bridge that has a good one. */
 export function isFinal(error: unknown): error is RefusalError {
@@ -24,17 +39,10 @@ export function isRefusal(error: unknown, ...codes: Code[]): error is RefusalErr
 
 /** Whether a simpler message might be taken. A missing permission may be the one to attach. */
 export function isAboutBody(error: unknown): error is RefusalError {
-  return (
-    isFinal(error) &&
-    !CLOSED_DMS.has(error.code) &&
-    !isRefusal(error, Code.MaximumNumberOfEditsToMessagesOlderThanOneHourReached) &&
-    ([400, 413].includes(error.status) ||
-      isRefusal(
-        error,
-        Code.MissingPermissions,
-        Code.CannotReplyWithoutPermissionToReadMessageHistory,
-      ))
-  );
+  if (!isFinal(error) || CLOSED_DMS.has(error.code) || LEFT_AS_IT_IS.includes(error.code)) {
+    return false;
+  }
+  return [400, 413].includes(error.status) || NEEDS_PERMISSION.includes(error.code);
 }
 
 /** Why nothing can be posted to the channel any more, if that is what it says. */

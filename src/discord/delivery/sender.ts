@@ -31,9 +31,9 @@ export class Sender {
   /** The post's page, once it has one. It takes its place in the order before this returns. */
   async send(wish: Wish<Errand>): Promise<Page | undefined> {
     const { bot, post } = wish.latest;
-    const { key, channelId } = post;
+    const { key } = post;
     let dmRefusal: number | undefined;
-    if (post.prefersDm && (channelId || !this.#dropped.get(key))) {
+    if (post.prefersDm && (post.channelId || !this.#dropped.get(key))) {
       try {
         return await this.#inLane(wish, DM_LANE, () => this.#sendDm(wish));
       } catch (error) {
@@ -45,8 +45,9 @@ export class Sender {
         dmRefusal = error.code;
       }
     }
+    const { channelId } = wish.latest.post;
     if (!channelId) {
-      return undefined;
+      return this.parts.book.page(key);
     }
     try {
       const destination = { channelId, isDm: false, dmRefusal };

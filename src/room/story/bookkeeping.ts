@@ -22,6 +22,11 @@ export function isBookkeeping(record: Interaction | undefined): boolean {
     case 'run.started':
     case 'watch.delivered':
     case 'watch.closed':
+    case 'discord.posting':
+    case 'discord.posted':
+    case 'discord.identified':
+    case 'discord.opened':
+    case 'discord.closed':
       return true;
     case 'run.ended':
       return record.patch.outcome === 'replaced';

@@ -11,6 +11,18 @@ export function sentenceAboutDiscord(record: DiscordRecord): string {
   switch (record.verb) {
     case 'discord.linked':
       return `mirrors a conversation to a Discord thread, as ${record.patch.bot}`;
+    case 'discord.posting':
+      return 'sends a message to Discord';
+    case 'discord.posted':
+      return record.patch.isDeleted
+        ? 'finds that a post was deleted in Discord'
+        : `has a post in Discord, as ${record.patch.bot}`;
+    case 'discord.identified':
+      return 'notes which post a Discord message is';
+    case 'discord.opened':
+      return 'keeps a post in Discord up to date';
+    case 'discord.closed':
+      return 'leaves a post in Discord as it is';
     case 'discord.unlinked': {
       const { reason } = record.patch;
       return `stops mirroring a conversation to Discord${reason ? `: ${reason}` : ''}`;
