@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { placeSchema } from './place';
 
 export const positionSchema = z.object({ time: z.number(), hash: z.string() });
 
@@ -20,10 +21,15 @@ export const FRONTIER_PATCHES = {
     movesConversation: z.boolean(),
     /** Absent if the files stay as they are. */
     files: z.object({ undone: hunksByFile, redone: hunksByFile }).optional(),
+    place: placeSchema.optional(),
   }),
 
   // turn:<id>, the turn that the checkpoint follows
   /** `at` is the record to rewind to. */
-  'frontier.checkpoint': z.object({ name: z.string(), at: positionSchema }),
+  'frontier.checkpoint': z.object({
+    name: z.string(),
+    at: positionSchema,
+    place: placeSchema.optional(),
+  }),
   'frontier.unpinned': z.object({ name: z.string() }),
 };

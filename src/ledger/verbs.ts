@@ -9,12 +9,12 @@ import { changedFileSchema, FILE_PATCHES, inboxNoteSchema } from './files/patche
 import { FRONTIER_PATCHES } from './frontier-patches';
 import { inheritedRowSchema } from './inherited';
 import { KNOWLEDGE_PATCHES } from './knowledge/patches';
+import { placeSchema } from './place';
 import { questionSchema, valuesSchema } from './question';
 import { RIG_PATCHES } from './rig-patches';
 import { WATCH_PATCHES, watchReportSchema } from './watch-patches';
 
-/** Where the owner was when they gave a command. */
-export const placeSchema = z.enum(['panel', 'notification', 'terminal', 'discord']);
+export { placeSchema };
 
 export const planStepSchema = z.object({
   text: z.string(),
@@ -30,6 +30,8 @@ const decision = z.object({
   advice: z.string().optional(),
 });
 const attachments = z.array(attachmentSchema).optional();
+/** Whoever it goes back to, if that is not the owner. What it causes asks for all but reads. */
+const guest = speakerSchema.optional();
 const nothing = z.object({});
 
 /**
@@ -67,6 +69,7 @@ export const PATCHES = {
     isBroadcast: z.boolean().optional(),
     /** The loop guard keeps it back until it is released. */
     isHeld: z.boolean().optional(),
+    guest,
   }),
   'mail.released': nothing,
   'mail.delivered': nothing,
@@ -184,6 +187,10 @@ export const PATCHES = {
     source: sourceSchema.optional(),
     /** What the surface tells the agent besides, such as what others have said meanwhile. */
     context: z.string().optional(),
+    /** For a speaker that is an agent: how many messages in a row are of such, with this one. */
+    hops: z.number().optional(),
+    /** For a startup prompt. */
+    guest,
   }),
   /** These two are about a message that is still queued. */
   'message.edited': z.object({ text: z.string() }),
@@ -195,6 +202,7 @@ export const PATCHES = {
         after: z.enum(['failure', 'approval', 'denial', 'retry']),
         text: z.string(),
         attachments,
+        context: z.string().optional(),
       })
       .optional(),
     /** Present when Quipu prompts with the standing instructions, other agents' messages or a strand. */
@@ -208,6 +216,7 @@ export const PATCHES = {
         watches: z.array(watchReportSchema).optional(),
       })
       .optional(),
+    guest,
   }),
   'turn.stopped': z.object({ place: placeSchema }),
   /** `next` is the turn in which Quipu goes on by itself, to tell the agent why it was denied. */
@@ -259,7 +268,7 @@ export const PATCHES = {
   'tool.updated': z.object({ revision: z.number(), call: callSchema }),
   'tool.classified': decision,
   /** `proposals` are the rules that "Always allow" offers. */
-  'tool.asked': z.object({ proposals: z.array(z.string()).optional() }),
+  'tool.asked': z.object({ proposals: z.array(z.string()).optional(), guest }),
   'tool.approved': z.object({ place: placeSchema }),
   'tool.denied': z.object({ place: placeSchema, reason: z.string().optional() }),
   /** The request was withdrawn before the owner answered it. */

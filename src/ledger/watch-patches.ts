@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { speakerSchema } from './discord-patches';
 
 export const fireOnSchema = z.enum(['line', 'change', 'match', 'exit']);
 
@@ -42,6 +43,8 @@ export const WATCH_PATCHES = {
     maxFires: z.number(),
     /** How many turns in a row agents have caused, up to the one that arms it. */
     hops: z.number(),
+    /** Present if it was armed on behalf of a guest. So are the turns that it starts. */
+    guest: speakerSchema.optional(),
   }),
   /** `digest` stands for what a `change` watch has seen, so that a restart is no change. */
   'watch.fired': named.extend({ ...fireSchema.shape, digest: z.string().optional() }),
@@ -73,7 +76,7 @@ export type FireOn = z.infer<typeof fireOnSchema>;
 /** What a watch is to do, wherever and whenever it is armed. */
 export type Terms = Omit<
   z.infer<(typeof WATCH_PATCHES)['watch.armed']>,
-  'folder' | 'expiresAt' | 'hops'
+  'folder' | 'expiresAt' | 'hops' | 'guest'
 >;
 export type Sighting = z.infer<typeof fireSchema>;
 export type WatchExit = z.infer<typeof exitSchema>;

@@ -36,8 +36,10 @@ async function examine(call: Call, files: Files): Promise<Finding[]> {
       return call.paths.map((file) => files.judge('Edit', file));
     case 'fetch':
       return judgeFetch(call.url, files);
-    case 'internal':
-      return [{ verdict: 'allow', subject: call.name, rule: 'the agent’s own bookkeeping' }];
+    case 'internal': {
+      const rule = 'the agent’s own bookkeeping';
+      return [{ verdict: 'allow', subject: call.name, rule, isRead: true }];
+    }
     case 'other':
       return call.meantAs ? judgeUnclear(call, call.meantAs, files) : [judgeByName(call, files)];
   }

@@ -46,24 +46,28 @@ export const POWER_FILES = rulesFor(
 /** The name of Quipu's own MCP server. */
 export const TOOL_SERVER = 'quipu';
 
-/** Its tools that only look, talk or note. Those that create and close are left to the preset. */
-export const TEAM_TALK: Rule[] = [
+/** Its tools that change nothing. */
+export const TEAM_READS = ownTools(
   'list-agents',
   'describe-agents',
-  'send-message',
   'check-messages',
-  'broadcast-message',
-  'set-status',
-  'display-markdown',
-  'add-note',
   'list-notes',
-  'invalidate-note',
   'why',
-  // The command of a watch is judged by itself, as Bash.
-  'watch',
-  'unwatch',
   'list-watches',
-].map((name) => ({ tool: `mcp__${TOOL_SERVER}__${name}` }));
+  // This one only proposes a command, which is judged by itself, as Bash.
+  'watch',
+);
+
+/** Its tools that only look, talk or note. Those that create and close are left to the preset. */
+export const TEAM_TALK = [
+  ...TEAM_READS,
+  ...ownTools('send-message', 'broadcast-message', 'set-status', 'display-markdown'),
+  ...ownTools('add-note', 'invalidate-note', 'unwatch'),
+];
+
+function ownTools(...names: string[]): Rule[] {
+  return names.map((name) => ({ tool: `mcp__${TOOL_SERVER}__${name}` }));
+}
 
 function secrets(...patterns: string[]): Rule[] {
   return rulesFor(['Read', 'Edit'], patterns);

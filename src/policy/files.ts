@@ -31,7 +31,12 @@ export class Files {
     const isInside = pathBelow(this.#realFolder, real) !== undefined;
     const inside = tool === 'Read' ? 'readInside' : 'editInside';
     const outside = tool === 'Read' ? 'readOutside' : 'other';
-    return judge(this.policy, this.#question(tool, file, real), isInside ? inside : outside);
+    const finding = judge(
+      this.policy,
+      this.#question(tool, file, real),
+      isInside ? inside : outside,
+    );
+    return tool === 'Read' ? { ...finding, isRead: true } : finding;
   }
 
   /** Only the deny and ask rules, for a file whose use something else allows. */

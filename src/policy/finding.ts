@@ -11,10 +11,12 @@ export interface Finding {
   advice?: string;
   /** A narrow rule that would allow it. Absent where no allow rule could. */
   proposal?: string;
+  /** It changes nothing and reaches nothing beyond this machine. */
+  isRead?: boolean;
 }
 
 /** The strictest finding of a call, with all the others. */
-export interface Decision extends Omit<Finding, 'proposal'> {
+export interface Decision extends Omit<Finding, 'proposal' | 'isRead'> {
   findings: Finding[];
   /** Rules that would together allow a call that asks. Empty if no rules could. */
   proposals: string[];

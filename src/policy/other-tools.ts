@@ -1,9 +1,10 @@
 import path from 'node:path';
 import type { Call } from '../ledger/call';
+import { TEAM_READS } from './defaults';
 import type { Files } from './files';
 import { strictest, type Finding } from './finding';
 import { patternToolNamed } from './rule';
-import { byPreset, judge, restrict } from './rulebook';
+import { byPreset, foldTool, judge, restrict } from './rulebook';
 import { judgeShell } from './shell/judge-shell';
 import type { Surroundings } from './surroundings';
 import { judgeFetch } from './web';
@@ -17,7 +18,9 @@ export function judgeByName({ name }: OtherCall, { policy }: Files): Finding {
   // A name in prose cannot be written as a rule, and a rule for "Read" would cover every read.
   const isNameable = /^[\w.-]+$/.test(name) && !patternToolNamed(name);
   const question = { tool: name, subject: name, matches: () => false };
-  return judge(policy, { ...question, proposal: isNameable ? name : undefined }, 'other');
+  const finding = judge(policy, { ...question, proposal: isNameable ? name : undefined }, 'other');
+  const isRead = TEAM_READS.some(({ tool }) => foldTool(tool) === foldTool(name));
+  return isRead ? { ...finding, isRead } : finding;
 }
 
 /**

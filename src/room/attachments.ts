@@ -13,6 +13,7 @@ export async function keepAttachments(
   ledger: Ledger,
   drafts: DraftAttachment[],
   folder: string,
+  author = OWNER,
 ): Promise<{ attachments: Attachment[]; causes: Hash[] }> {
   drafts.forEach((draft) => refuseTooLarge(draft, folder));
   const attachments: Attachment[] = [];
@@ -26,7 +27,7 @@ export async function keepAttachments(
     const image = `image:${sha256(Buffer.from(data, 'base64'))}`;
     // In the room's channel, so that reading a page of the conversation does not load it.
     const added = await ledger.commit({
-      author: OWNER,
+      author,
       channel: ROOM_CHANNEL,
       artifact: image,
       verb: 'image.added',

@@ -47,6 +47,8 @@ export const commandSchema = z.discriminatedUnion('type', [
     agentType: z.string().optional(),
     /** Leaves out the agent's startup prompt. */
     skipsStartup: z.boolean().optional(),
+    /** Whoever it is opened for, if not the owner. The startup prompt then runs on their behalf. */
+    speaker: speakerSchema.optional(),
   }),
   /** Records the message and answers. Its turn starts when those before it have ended. */
   z.object({

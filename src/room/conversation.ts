@@ -84,7 +84,7 @@ export class Conversation {
 
   /** Runs a turn for a call that was allowed late, unless one before it makes the call anyway. */
   resume(request: TurnRequest, call: Call): void {
-    this.#runner.grants.add(request.cause, call);
+    this.#runner.grants.add(request.cause, call, request.guest);
     this.enqueue(request);
   }
 

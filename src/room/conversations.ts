@@ -6,13 +6,14 @@ import { readAll, readEntries } from '../ledger/reader';
 import type { Hash } from '../ledger/record';
 import type { Patch } from '../ledger/verbs';
 import { keepAttachments } from './attachments';
-import { OWNER } from './authors';
+import { OWNER, QUIPU } from './authors';
 import type { CommandOf } from './commands';
 import { Conversation } from './conversation';
 import { newTurnId, turnIdOf } from './ids';
 import type { RoomParts } from './parts';
 import { enterScope } from './scopes';
 import { agentOf, folderOf } from './team/lookup';
+import { checkGuestMessage, hopsOfPeer } from './turn/guests';
 import type { AgentState } from './views';
 
 /** The room's conversations. One comes to life when it is first used, not when the room opens. */
@@ -65,13 +66,17 @@ export class Conversations {
       if (text.trim() === '' && drafts.length === 0) {
         throw new Error('The message is empty.');
       }
-      const { attachments, causes } = await keepAttachments(ledger, drafts, folder);
+      if (speaker) {
+        checkGuestMessage(speaker, drafts);
+      }
+      const keeper = speaker ? QUIPU : OWNER;
+      const { attachments, causes } = await keepAttachments(ledger, drafts, folder, keeper);
       const message = { text, place, attachments, speaker, source, context };
       return this.#record({ scope, turn }, message, causes);
     });
   }
 
-  /** `text` takes the place of the earlier words, and the attachments stay. */
+  /** It stays its speaker's. `text` takes the place of the owner's words, and the attachments stay. */
   sayAgain(again: Omit<CommandOf<'sendAgain'>, 'type'>, text?: string): Promise<string> {
     const { scope, turn, place } = again;
     return this.#writes.run(async () => {
@@ -83,8 +88,11 @@ export class Conversations {
         throw new Error('This conversation has no such message.');
       }
       const { attachments, message } = earlier;
-      const { speaker, source, context } = message.patch;
-      const patch = { text: text ?? earlier.text, place, attachments, speaker, source, context };
+      const { speaker, guest, context } = message.patch;
+      // With other words it no longer stands for the message that it came from.
+      const source = text === undefined ? message.patch.source : undefined;
+      const words = { text: text ?? earlier.text, attachments, context };
+      const patch = { ...words, place, speaker, guest, source };
       return this.#record({ scope, turn: newTurnId() }, patch, [message.hash]);
     });
   }
@@ -102,7 +110,8 @@ export class Conversations {
   ): Promise<string> {
     const { ledger } = this.#parts;
     const { speaker } = message;
-    await enterScope(this.#parts, scope);
+    await enterScope(this.#parts, scope, speaker);
+    const hops = speaker?.role === 'agent' ? await hopsOfPeer(ledger, scope) : undefined;
     const latest = await ledger.store.query({ channel: scope, newestFirst: true, limit: 1 });
     await ledger.commit({
       author: speaker ? { name: speaker.id, role: speaker.role } : OWNER,
@@ -111,6 +120,7 @@ export class Conversations {
       verb: 'channel.message',
       patch: {
         ...message,
+        hops,
         attachments: message.attachments?.length ? message.attachments : undefined,
       },
       causes: [...latest.map(({ hash }) => hash), ...causes],

@@ -44,9 +44,9 @@ export function makeHandlers(
     ...makeKnowledgeHandlers(room),
     ...makeFrontierHandlers(room),
     ...makeTimelineHandlers(room),
-    async newConversation({ agent, agentType, skipsStartup }) {
+    async newConversation({ agent, agentType, skipsStartup, speaker: guest }) {
       const id = agent ?? (await lifecycle.agentOfType(agentType));
-      return { scope: await lifecycle.openConversation(id, { skipsStartup }) };
+      return { scope: await lifecycle.openConversation(id, { skipsStartup, guest }) };
     },
     async send(command) {
       return { turn: await conversations.say(command) };

@@ -63,11 +63,15 @@ function queueOf(turns: TurnState[], isHeld: boolean): QueuedMessage[] {
     .flatMap((turn) => (turn.message && !turn.prompt ? { turn, position: turn.message } : []))
     .sort(byPosition);
   const isBusy = isHeld || unprompted.length < turns.length;
-  return unprompted.slice(isBusy ? 0 : 1).map(({ turn: { id, text, attachments } }) => ({
-    turn: id,
-    text,
-    attachments: attachments.map(previewOf),
-  }));
+  return unprompted
+    .slice(isBusy ? 0 : 1)
+    .map(({ turn: { id, text, attachments }, position: message }) => ({
+      turn: id,
+      text,
+      attachments: attachments.map(previewOf),
+      speaker: message.patch.speaker,
+      source: message.patch.source,
+    }));
 }
 
 function byPosition(a: Pick<ScopeState, 'position'>, b: Pick<ScopeState, 'position'>): number {

@@ -1,3 +1,4 @@
+import type { Speaker } from '../ledger/discord-patches';
 import type { Author, Statement } from '../ledger/ledger';
 import type { Hash } from '../ledger/record';
 import type { Patch } from '../ledger/verbs';
@@ -18,12 +19,14 @@ interface Opening extends Patch<'scope.opened'> {
   choices?: Record<string, string>;
   heirlooms?: Heirloom[];
   startup?: string;
+  /** On whose behalf the startup prompt runs, if not the owner's. */
+  guest?: Speaker;
 }
 
 /** Resolves with the new scope once the room's view has it. All its records share one write. */
 export async function openScope(
   { ledger, state }: RoomParts,
-  { agent, origin, title, choices = {}, heirlooms = [], startup }: Opening,
+  { agent, origin, title, choices = {}, heirlooms = [], startup, guest }: Opening,
   { author, causes: reasons } = BY_OWNER,
 ): Promise<string> {
   const scope = newId();
@@ -47,7 +50,7 @@ export async function openScope(
     append(QUIPU, `past:${scope}/${index + 1}`, { verb: 'row.inherited', patch: { row } }, source);
   });
   if (startup !== undefined) {
-    const patch = { text: startup, isStartup: true };
+    const patch = { text: startup, isStartup: true, guest };
     append(OWNER, newTurnId(), { verb: 'channel.message', patch });
   }
   await ledger.flush();
@@ -55,15 +58,19 @@ export async function openScope(
   return scope;
 }
 
-/** Makes a conversation the agent's current one, as a message from the owner does. */
-export async function enterScope(parts: RoomParts, scope: string): Promise<void> {
+/**
+ * Makes a conversation the agent's current one, as a message from the owner does. One from a guest
+ * only takes it out of the archive: it must not draw the agent's mail to where the guest can read.
+ */
+export async function enterScope(parts: RoomParts, scope: string, guest?: Speaker): Promise<void> {
   const { state } = parts;
   const { id } = agentOf(state, scope);
   member(state, id);
   if (state.scopes.get(scope)?.isArchived) {
-    await changeScope(parts, scope, { verb: 'scope.archived', patch: { isArchived: false } });
+    const change = { verb: 'scope.archived', patch: { isArchived: false } } as const;
+    await changeScope(parts, scope, change, guest ? QUIPU : OWNER);
   }
-  if (currentScope(state, id)?.scope !== scope) {
+  if (!guest && currentScope(state, id)?.scope !== scope) {
     await changeScope(parts, scope, { verb: 'scope.resumed', patch: {} });
   }
 }
@@ -73,6 +80,7 @@ export async function changeScope(
   { ledger, state }: RoomParts,
   scope: string,
   change: Change,
+  author = OWNER,
 ): Promise<void> {
   if (!state.scopes.has(scope)) {
     throw new Error(`This room has no conversation "${scope}".`);
@@ -81,7 +89,7 @@ export async function changeScope(
   // With the last change as its cause, going back to an earlier value is a new record.
   const latest = await ledger.store.query({ artifacts: [artifact], newestFirst: true, limit: 1 });
   const causes = latest.map(({ hash }) => hash);
-  await ledger.commit({ ...change, author: OWNER, channel: scope, artifact, causes });
+  await ledger.commit({ ...change, author, channel: scope, artifact, causes });
   await state.caughtUp();
 }
 

@@ -5,7 +5,7 @@ import type { Attachment } from '../ledger/attachment';
 import type { Call } from '../ledger/call';
 import type { InboxNote } from '../ledger/files/patches';
 import { compare } from '../ledger/folds/order';
-import type { Approval, QuestionRow, Row, TextRow } from '../ledger/folds/rows';
+import type { Approval, MessageRow, QuestionRow, Row, TextRow } from '../ledger/folds/rows';
 import type { RememberedRule } from '../ledger/folds/permissions';
 import type { PullRequest } from '../ledger/folds/pull-request';
 import type { Usage } from '../ledger/verbs';
@@ -88,7 +88,7 @@ export interface ConversationView {
   agent: AgentState;
 }
 
-export interface QueuedMessage {
+export interface QueuedMessage extends Pick<MessageRow, 'speaker' | 'source'> {
   turn: string;
   text: string;
   /** Their texts are cut to a preview. */

@@ -74,14 +74,14 @@ export class Approver {
   async #decide(approval: Approval, signal: AbortSignal): Promise<Answer | undefined> {
     const { output, folder, allowsAll } = this.#options;
     const name = oneLine(describeCall(approval.call, folder));
-    if (allowsAll) {
+    // The owner has said yes to their own task, and not to whatever a guest may ask for.
+    if (allowsAll && !approval.guest) {
       output.note(`• ${name}: allowed by --yes`);
       return { decision: 'allow' };
     }
     if (!hasTerminal()) {
-      output.note(
-        `• ${name}: needs approval, and there is no terminal to ask on. --yes allows it.`,
-      );
+      const hint = approval.guest ? 'It is on behalf of a guest.' : '--yes allows it.';
+      output.note(`• ${name}: needs approval, and there is no terminal to ask on. ${hint}`);
       return { decision: 'deny' };
     }
     output.note(describeRequest(approval.call, folder));

@@ -1,4 +1,5 @@
 import { describeCall, shorten } from '../../ledger/call-name';
+import { nameGuest } from '../../ledger/folds/guest-words';
 import type { Approval, Settlement } from '../../ledger/folds/rows';
 import { sha256 } from '../../ledger/hash';
 import { describeSettlement } from '../../webview/shared/settlement';
@@ -9,11 +10,12 @@ const CALL_LIMIT = 400;
 
 /** The notification for a request. What the agent chose comes last, so it cannot pose as Quipu. */
 export function requestText(asker: string, approval: Approval, folder: string): string {
-  const { call } = approval;
+  const { call, guest } = approval;
   const isElsewhere = call.kind === 'shell' && call.cwd !== undefined && call.cwd !== folder;
   const place = isElsewhere ? `in ${shorten(call.cwd ?? folder, folder)}, ` : '';
   const shown = inertText(`${place}${describeCall(call, folder)}`.slice(0, CALL_LIMIT + 1));
-  const opening = `${inertText(asker)} needs approval (${tagOf(approval)})`;
+  const behalf = guest ? ` on behalf of ${inertText(nameGuest(guest))}` : '';
+  const opening = `${inertText(asker)} needs approval${behalf} (${tagOf(approval)})`;
   if (shown.length <= CALL_LIMIT) {
     return `${opening}: ${shown}`;
   }

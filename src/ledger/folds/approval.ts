@@ -38,6 +38,7 @@ export function approvalOf(records: Interaction[]): Approval | undefined {
     call: tool.call,
     rule: tool.decision?.rule ?? '',
     proposals: patch.proposals ?? [],
+    guest: patch.guest,
     time,
     settlement: state.settlement,
   };

@@ -40,6 +40,11 @@ export function describeRewind(patch: Rewinding): { notice: string; deed: string
     edit: ' to send an edited message',
     checkpoint: ` to the checkpoint "${patch.checkpoint ?? ''}"`,
   }[patch.reason];
+  if (patch.place === 'discord') {
+    // There, no preview has said what becomes of the files.
+    const notice = `Rewound ${what} from Discord${purpose}. Files stay as they are.`;
+    return { notice, deed: `rewinds ${what} in Discord${purpose}` };
+  }
   return { notice: `Rewound ${what}${purpose}.`, deed: `rewinds ${what}${purpose}` };
 }
 

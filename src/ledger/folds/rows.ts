@@ -169,6 +169,10 @@ export interface Attribution {
   /** The row that opened the turn: a message, or Quipu's notice. All the turn's rows follow it. */
   opening: RowBase;
   author: string;
+  /** Present for a guest's message. `author` then has their id. */
+  speaker?: Speaker;
+  /** Present if the message was written in Discord. */
+  source?: Source;
   /** When the message was written. */
   time: number;
   toolCount: number;
@@ -185,6 +189,8 @@ export interface Approval {
   rule: string;
   /** The rules that "Always allow" offers. Empty if no allow rule would stop the asking. */
   proposals: string[];
+  /** Present if the turn goes back to someone other than the owner. */
+  guest?: Speaker;
   /** When the owner was asked. */
   time: number;
   /** Absent while the request is open. */

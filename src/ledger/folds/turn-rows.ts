@@ -116,6 +116,8 @@ function attributionOf({ id, message, prompt, stop, end }: TurnState): Attributi
   return {
     opening: { id, position: positionOf(prompt) },
     author: senders ?? nameOf(actor),
+    speaker: message?.patch.speaker,
+    source: message?.patch.source,
     time,
     toolCount: calls.length,
     answers: [],

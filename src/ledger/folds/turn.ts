@@ -14,6 +14,8 @@ export interface TurnState {
   /** What the agent is asked. */
   text: string;
   attachments: Attachment[];
+  /** What a surface has added for the agent. */
+  context?: string;
   message?: Interaction<'channel.message'>;
   prompt?: Interaction<'turn.prompted'>;
   stop?: Interaction<'turn.stopped'>;
@@ -26,15 +28,15 @@ export const turnFold: Fold<TurnState> = (turn, record) => {
   const identity = { id: record.target.artifact, scope: record.channel };
   switch (record.verb) {
     case 'channel.message': {
-      const { text, attachments = [] } = record.patch;
-      return turn ?? { ...identity, text, attachments, message: record };
+      const { text, attachments = [], context } = record.patch;
+      return turn ?? { ...identity, text, attachments, context, message: record };
     }
     case 'message.edited':
       return turn && !turn.prompt ? { ...turn, text: record.patch.text } : turn;
     case 'turn.prompted': {
       const { again, own } = record.patch;
       const { text = own?.text ?? '', attachments = own?.strand?.attachments ?? [] } = again ?? {};
-      return { ...identity, text, attachments, ...turn, prompt: record };
+      return { ...identity, text, attachments, context: again?.context, ...turn, prompt: record };
     }
     case 'turn.stopped':
       return turn && { ...turn, stop: record };

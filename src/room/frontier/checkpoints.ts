@@ -48,7 +48,7 @@ export async function checkpointNamed(
 
 export async function setCheckpoint(
   ledger: Ledger,
-  { scope, name: typed, turn: chosen }: CommandOf<'checkpoint'>,
+  { scope, name: typed, turn: chosen, place }: CommandOf<'checkpoint'>,
 ): Promise<void> {
   const { store } = ledger;
   const name = typed.trim().replace(/\s+/g, ' ');
@@ -78,7 +78,7 @@ export async function setCheckpoint(
     channel: scope,
     artifact: turn,
     verb: 'frontier.checkpoint',
-    patch: { name, at },
+    patch: { name, at, place },
     causes: records.slice(-1).map(({ hash }) => hash),
   });
 }

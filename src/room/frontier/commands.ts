@@ -24,11 +24,18 @@ export const frontierCommandSchemas = [
     ...move,
     /** Needed if files go back. */
     token: z.string().optional(),
+    place: placeSchema.optional(),
     /** With `before` a turn's first row: runs that turn again, with `text` as its new words. */
     resend: z.object({ text: z.string().optional(), place: placeSchema }).optional(),
   }),
   /** Names the point after a turn, by default the last. */
-  z.object({ type: z.literal('checkpoint'), scope, name: z.string(), turn: z.string().optional() }),
+  z.object({
+    type: z.literal('checkpoint'),
+    scope,
+    name: z.string(),
+    turn: z.string().optional(),
+    place: placeSchema.optional(),
+  }),
   z.object({ type: z.literal('removeCheckpoint'), scope, name: z.string() }),
   z.object({ type: z.literal('listCheckpoints'), scope }),
   /** Changes nothing. */

@@ -56,7 +56,7 @@ async function plan(room: WholeRoom, open: Open, { scope, point, what }: Request
 }
 
 async function carryOut(room: WholeRoom, open: Open, command: Rewinding): Promise<Plan> {
-  const { scope, point, token, resend } = command;
+  const { scope, point, token, resend, place } = command;
   const planned = await plan(room, open, command);
   const { to, turn, files, preview } = planned;
   if (resend) {
@@ -89,6 +89,7 @@ async function carryOut(room: WholeRoom, open: Open, command: Rewinding): Promis
       checkpoint: 'checkpoint' in point ? point.checkpoint : undefined,
       movesConversation: preview.movesConversation,
       files: files?.reversed,
+      place,
     },
     causes: [from.hash],
   });
@@ -106,7 +107,7 @@ function checkResend(
   if (!turn || what === 'files') {
     throw new Error('To run a turn again, the conversation has to go back to its beginning.');
   }
-  if (text !== undefined && !turn.message) {
+  if (text !== undefined && (!turn.message || turn.message.patch.speaker)) {
     throw new Error('Only a message of yours can be edited.');
   }
   if (text?.trim() === '' && turn.attachments.length === 0) {
@@ -136,7 +137,7 @@ async function discardRewoundShells(room: WholeRoom, scope: string): Promise<voi
 
 async function runAgain(
   { conversations, ledger }: WholeRoom,
-  { id: turn, scope, text, attachments, message, prompt }: TurnState,
+  { id: turn, scope, text, attachments, context, message, prompt }: TurnState,
   resend: Resend,
 ): Promise<string> {
   if (message) {
@@ -145,7 +146,8 @@ async function runAgain(
   const id = newTurnId();
   const { hash: cause } = await tipOf(ledger.store, scope);
   // The turn that had these words is rewound, so this one has to show them.
-  const own = prompt?.patch.own;
-  conversations.get(scope).enqueue({ id, text, attachments, cause, after: 'retry', own });
+  const { own, guest } = prompt?.patch ?? {};
+  const words = { text, attachments, context, own };
+  conversations.get(scope).enqueue({ id, ...words, guest, cause, after: 'retry' });
   return id;
 }

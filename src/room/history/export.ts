@@ -5,6 +5,7 @@ import { describeCall, shorten } from '../../ledger/call-name';
 import { nameAttachment } from '../../ledger/folds/attachment-name';
 import { describeChange } from '../../ledger/folds/changed-files';
 import { headlineOf, passagesOf } from '../../ledger/folds/draft-words';
+import { describeSender } from '../../ledger/folds/guest-words';
 import { describeFlag } from '../../ledger/folds/note-words';
 import type {
   DraftRow,
@@ -54,7 +55,7 @@ export async function exportMarkdown(parts: RoomParts, scope: string): Promise<s
 /** Undefined for the conversation's own agent. */
 function speakerOf(row: Row): string | undefined {
   if (row.kind === 'message') {
-    return row.from ?? 'You';
+    return describeSender(row) ?? 'You';
   }
   return row.kind === 'shell' ? 'You' : undefined;
 }

@@ -1,9 +1,12 @@
 import { Emitter, type Disposable } from '../../common/emitter';
 import type { Call } from '../../ledger/call';
+import type { Speaker } from '../../ledger/discord-patches';
+import { nameGuest } from '../../ledger/folds/guest-words';
 import type { RememberedRule } from '../../ledger/folds/permissions';
 import { explain } from '../../policy/explain';
 import type { Decision, Explanation } from '../../policy/finding';
 import { underGrant, type Grant } from '../../policy/grant';
+import { forGuest } from '../../policy/guest';
 import { buildPolicy, type Policy } from '../../policy/policy';
 import {
   classifyFrom,
@@ -66,19 +69,20 @@ export class Permissions {
     }
   }
 
-  async decide(call: Call, scope: string): Promise<Decision> {
-    return classifyFrom(this.#standpointsFor(scope, call), call);
+  /** `guest` is whoever the turn goes back to, if that is not the owner. */
+  async decide(call: Call, scope: string, guest?: Speaker): Promise<Decision> {
+    return decideFrom(this.#standpointsFor(scope, call), call, guest);
   }
 
   /**
    * The same for a call that has run unasked. Those come in bursts, and as nothing waits for the
    * verdict, all of one burst share the rules and the places that their patterns name.
    */
-  review(call: Call, scope: string): Promise<Decision> {
+  review(call: Call, scope: string, guest?: Speaker): Promise<Decision> {
     const standpoints = this.#forNow(`${scope} ${call.kind}`, () =>
       this.#standpointsFor(scope, call),
     );
-    return classifyFrom(standpoints, call);
+    return decideFrom(standpoints, call, guest);
   }
 
   /** The same for a call of an imported session, which ran in no conversation. */
@@ -138,6 +142,15 @@ export class Permissions {
     }
     return policy;
   }
+}
+
+async function decideFrom(
+  standpoints: Standpoints,
+  call: Call,
+  guest: Speaker | undefined,
+): Promise<Decision> {
+  const decision = await classifyFrom(standpoints, call);
+  return guest ? forGuest(decision, call, nameGuest(guest)) : decision;
 }
 
 function orError(read: () => unknown): unknown {

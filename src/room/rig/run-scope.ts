@@ -11,6 +11,7 @@ import type { Conversation } from '../conversation';
 import { newTurnId } from '../ids';
 import { openScope } from '../scopes';
 import { findAgentType } from '../settings';
+import { guestBehind } from '../turn/guests';
 import type { WholeRoom } from '../whole-room';
 
 export { AgentError, type Picker };
@@ -106,7 +107,8 @@ export class RunScope {
     try {
       closing.throwIfAborted();
       const since = await ledger.store.latestTime([this.scope], []);
-      this.conversation.enqueue({ id, text, attachments, cause, after: 'strand' });
+      const guest = await guestBehind(ledger, cause);
+      this.conversation.enqueue({ id, text, attachments, cause, guest, after: 'strand' });
       return await this.#answerOf(await ended.promise, since);
     } finally {
       watch.dispose();

@@ -2,6 +2,7 @@ import { oneLine } from '../../common/text';
 import { describeCall } from '../../ledger/call-name';
 import { nameOf } from '../../ledger/folds/actor';
 import { groupByArtifact } from '../../ledger/folds/fold';
+import { nameGuest } from '../../ledger/folds/guest-words';
 import type { Row } from '../../ledger/folds/rows';
 import { rowsOf } from '../../ledger/folds/transcript';
 import { readAll } from '../../ledger/reader';
@@ -45,8 +46,11 @@ export class Narrator {
     this.#rows = new Map(artifacts.map((each) => [each, rowsOf(groups.get(each) ?? [])[0]]));
   }
 
-  nameOf({ actor }: Pick<Entry, 'actor'>): string {
-    return this.#names.get(nameOf(actor)) ?? oneLine(actor);
+  nameOf(entry: Entry): string {
+    const { actor, verb } = entry;
+    const record = verb === 'channel.message' ? understand(entry) : undefined;
+    const speaker = record?.verb === 'channel.message' ? record.patch.speaker : undefined;
+    return speaker ? nameGuest(speaker) : (this.#names.get(nameOf(actor)) ?? oneLine(actor));
   }
 
   async titleOf(channel: string): Promise<string> {

@@ -85,8 +85,10 @@ export function sentenceFor(record: Interaction, subject: string, folder: string
         : 'opens a conversation';
     case 'frontier.rewind':
       return describeRewind(record.patch).deed;
-    case 'frontier.checkpoint':
-      return `sets the checkpoint "${record.patch.name}"`;
+    case 'frontier.checkpoint': {
+      const { name, place } = record.patch;
+      return `sets the checkpoint "${name}"${place ? ` ${PLACES[place]}` : ''}`;
+    }
     case 'frontier.unpinned':
       return `removes the checkpoint "${record.patch.name}"`;
     case 'record.erased':
@@ -116,9 +118,11 @@ export function sentenceFor(record: Interaction, subject: string, folder: string
         ? `starts a new session, primed from the ledger. ${record.patch.primed.reason}`
         : 'starts a session';
     case 'channel.message': {
-      const { text, attachments = [] } = record.patch;
+      const { text, attachments = [], source, context } = record.patch;
       const names = attachments.map((each) => `attaches ${oneLine(nameAttachment(each, folder))}`);
-      return [quote(text), ...names].join('\n');
+      const where = source ? [`writes ${PLACES.discord}`] : [];
+      const added = context ? [`with context for the agent: ${oneLine(context)}`] : [];
+      return [...where, quote(text), ...names, ...added].join('\n');
     }
     case 'message.edited':
       return `changes a queued message to\n${quote(record.patch.text)}`;

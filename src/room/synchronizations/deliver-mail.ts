@@ -34,6 +34,6 @@ async function offer(
   if (conversation?.isRunning) {
     conversation.proceed();
   } else if (startsAgent || lifecycle.isRunning(agent)) {
-    await lifecycle.start(agent);
+    await lifecycle.startForMail(agent);
   }
 }

@@ -6,8 +6,8 @@ export const promptOnMessage: Synchronization = async (record, { conversations, 
     if (!state.scopes.has(record.channel)) {
       await state.caughtUp();
     }
-    conversations
-      .get(record.channel)
-      .enqueue({ id: record.target.artifact, ...record.patch, cause: record.hash });
+    const { channel, target, patch, hash } = record;
+    const guest = patch.speaker ?? patch.guest;
+    conversations.get(channel).enqueue({ id: target.artifact, ...patch, guest, cause: hash });
   }
 };

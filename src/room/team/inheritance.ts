@@ -1,3 +1,4 @@
+import { nameGuest } from '../../ledger/folds/guest-words';
 import { compare, type Position } from '../../ledger/folds/order';
 import { textOf } from '../../ledger/folds/row-text';
 import type {
@@ -73,7 +74,8 @@ export function noticeOf(text: string): Heirloom {
 function bequeath(row: Row, folder: string): InheritedRow | undefined {
   switch (row.kind) {
     case 'message': {
-      const { kind, text, from, attachments } = row;
+      const { kind, text, speaker, attachments } = row;
+      const from = speaker ? nameGuest(speaker) : row.from;
       return hasReachedAgent(row) ? { kind, text, from, attachments } : undefined;
     }
     case 'reply':

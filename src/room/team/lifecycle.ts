@@ -1,16 +1,23 @@
 import { messageOf } from '../../common/errors';
 import { Serial } from '../../common/serial';
 import { SHELL_TYPE, type AgentDetails, type AgentIdentity } from '../../ledger/agent';
+import type { Speaker } from '../../ledger/discord-patches';
 import { needsFreshStart, type ScopeState } from '../../ledger/folds/roster';
 import { readLatest } from '../../ledger/reader';
 import type { Conversations } from '../conversations';
 import type { RoomParts } from '../parts';
 import { changeScope, openScope } from '../scopes';
 import { findAgentType } from '../settings';
+import { guestAmong } from '../turn/guests';
 import { companionsOf, currentScope, member, members, scopesOf } from './lookup';
 import { preference } from './preferences';
 import { addAgent, BY_OWNER, changeAgent, recordRemoval } from './roster';
 import { startupPromptOf } from './startup-prompt';
+
+/** Present if a guest is behind it. A startup prompt then runs on their behalf. */
+interface Behalf {
+  guest?: Speaker;
+}
 
 /** Starts, stops and restarts whole agents, each of which may have many conversations. */
 export class Lifecycle {
@@ -36,10 +43,13 @@ export class Lifecycle {
   }
 
   /** Opens a fresh conversation, whose first message is the agent's startup prompt. */
-  async openConversation(id: string, { skipsStartup = false } = {}): Promise<string> {
+  async openConversation(
+    id: string,
+    { skipsStartup, guest }: Behalf & { skipsStartup?: boolean } = {},
+  ): Promise<string> {
     const agent = this.#talker(id);
     const startup = skipsStartup ? undefined : await startupPromptOf(this.parts, agent);
-    const scope = await openScope(this.parts, { agent: id, startup });
+    const scope = await openScope(this.parts, { agent: id, startup, guest });
     // Each process takes hundreds of megabytes, and a conversation can resume without its own.
     for (const earlier of this.conversations.of(id).filter((each) => each.scope !== scope)) {
       void earlier.dozeIfIdle();
@@ -48,14 +58,14 @@ export class Lifecycle {
   }
 
   /** Answers with its conversation at once. How the start goes shows in that one's state. */
-  start(id: string, { isFresh = false } = {}): Promise<string> {
+  start(id: string, { isFresh, guest }: Behalf & { isFresh?: boolean } = {}): Promise<string> {
     return this.#openings.run(async () => {
       this.#talker(id);
       const current = currentScope(this.parts.state, id);
-      const isLeftBehind = current && (isFresh || this.#isFromEarlierLaunch(current));
+      const isLeftBehind = current && (isFresh === true || this.#isFromEarlierLaunch(current));
       // One in which nothing was said is as fresh as a new one.
       const isKept = current && !(isLeftBehind && (await this.#hasStory(current.scope)));
-      const scope = isKept ? current.scope : await this.openConversation(id);
+      const scope = isKept ? current.scope : await this.openConversation(id, { guest });
       if (isKept && hasJustArrived(current)) {
         await changeScope(this.parts, scope, { verb: 'scope.resumed', patch: {} });
       }
@@ -64,13 +74,19 @@ export class Lifecycle {
     });
   }
 
+  /** Starts an agent for which messages may wait, on behalf of any guest behind those. */
+  startForMail(id: string): Promise<string> {
+    const guest = guestAmong(this.parts.post.waitingFor(id).map(({ mail }) => mail));
+    return this.start(id, { guest });
+  }
+
   /** Starts what is due when the room's folder is opened. Only the first call counts. */
   async launch(): Promise<void> {
     const due = this.#hasLaunched ? [] : members(this.parts.state);
     this.#hasLaunched = true;
     for (const { identity } of due) {
       if (identity.type !== SHELL_TYPE && this.#isDue(identity)) {
-        await this.start(identity.id).catch((error: unknown) =>
+        await this.startForMail(identity.id).catch((error: unknown) =>
           this.parts.log.warn(messageOf(error)),
         );
       }

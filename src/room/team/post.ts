@@ -3,10 +3,11 @@ import { compare } from '../../ledger/folds/order';
 import type { Ledger } from '../../ledger/ledger';
 import { ROOM_CHANNEL, type Hash } from '../../ledger/record';
 import type { Patch } from '../../ledger/verbs';
-import { agentAuthor, OWNER, QUIPU } from '../authors';
+import { agentAuthor, QUIPU } from '../authors';
 import type { RoomOptions } from '../client';
 import { newId } from '../ids';
 import type { RoomState } from '../room-state';
+import { BY_OWNER } from './roster';
 
 /** A message as its recipient gets it. */
 export interface Letter {
@@ -76,13 +77,13 @@ export class Post {
     }
   }
 
-  /** Lets go of the held messages to or from an agent. `causes` has what the owner said, if so. */
-  async release(agent: string, causes: Hash[] = []): Promise<void> {
+  /** Lets go of the held messages to or from an agent. `causes` has what a person said, if so. */
+  async release(agent: string, { author, causes } = BY_OWNER): Promise<void> {
     const held = this.#open.filter(({ from, to, isHeld }) => isHeld && [from, to].includes(agent));
     await Promise.all(
       held.map(({ id, position }) =>
         this.ledger.commit({
-          author: OWNER,
+          author,
           channel: ROOM_CHANNEL,
           artifact: id,
           verb: 'mail.released',

@@ -71,7 +71,9 @@ export const TALKING: Record<string, Tool> = {
     {},
     async (_input, { room: { post, inbox, state, ledger }, agent, turn, cause }) => {
       await state.caughtUp();
-      const letters = post.waitingFor(agent.id);
+      const waiting = post.waitingFor(agent.id);
+      // What goes back to a guest must not be acted on with the owner's rights, so it gets a turn of its own.
+      const letters = waiting.filter(({ mail }) => turn.guest ?? !mail.guest);
       post.markDelivered(letters, cause);
       const notes = await inbox.waitingFor(agent.id);
       inbox.markDelivered(notes, cause);
@@ -79,23 +81,29 @@ export const TALKING: Record<string, Tool> = {
       turn.hops = Math.max(turn.hops, hopsAfter(letters));
       await ledger.flush();
       const held = post.heldFor(agent.id).length;
-      const note = held > 0 ? `\nHeld until a person lets them go on: ${held}. End your turn.` : '';
+      const later = waiting.length - letters.length;
+      const remarks = [
+        held > 0 && `Held until a person lets them go on: ${held}. End your turn.`,
+        later > 0 && `Messages that reach you only when this turn has ended: ${later}.`,
+      ].filter(Boolean);
       const unread = [spellOut(letters), spellOutNotes(notes)].filter(Boolean).join('\n\n');
-      return (unread || 'You have no messages that you have not been given.') + note;
+      return [unread || 'You have no messages that you have not been given.', ...remarks].join(
+        '\n',
+      );
     },
   ),
 };
 
 /** Answers whether the loop guard holds the message. */
 async function send(
-  { room, agent, turn: { hops }, cause }: Caller,
+  { room, agent, turn: { hops, guest }, cause }: Caller,
   recipients: AgentView[],
   message: { content: string; isBroadcast?: boolean },
 ): Promise<boolean> {
   const isHeld = hops >= preference(room, 'quipu.loopGuardTurns');
   await Promise.all(
     recipients.map(({ id: to }) =>
-      room.post.send(agent.id, { ...message, to, hops, isHeld }, cause),
+      room.post.send(agent.id, { ...message, to, hops, isHeld, guest }, cause),
     ),
   );
   return isHeld;

@@ -21,14 +21,14 @@ export const WATCHING: Record<string, Tool> = {
     async (order, { room, turn, cause, signal }) => {
       const { watches, state, ledger } = room;
       const { scope, agent: author } = turn.writer;
-      const { hops } = turn;
+      const { hops, guest } = turn;
       const terms = termsOf(order);
       // First, so that the owner is not asked about a watch that would be refused.
       checkPlace(state, scope, watches.of(scope), terms.name, author);
       await checkLoop(ledger, scope, { hops, limit: preference(room, 'quipu.loopGuardTurns') });
 
       return turn.tools.runGated(callOf(terms), signal, async (verdict) => {
-        await watches.arm(scope, terms, { author, causes: [cause, verdict], hops });
+        await watches.arm(scope, terms, { author, causes: [cause, verdict], hops, guest });
         const next = room.isPassing ? DORMANT : ARMED;
         return `The watch "${terms.name}" is armed. ${describeTerms(terms)} ${next}`;
       });

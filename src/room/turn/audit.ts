@@ -1,10 +1,14 @@
+import type { Call } from '../../ledger/call';
 import { describeCall } from '../../ledger/call-name';
 import { QUIPU } from '../authors';
 import type { RoomParts } from '../parts';
 import type { CallRecord, ResultEvent } from './call-recorder';
+import type { TurnSetting } from './context';
 import { patchOf } from './gate';
 
 const WITHHELD = 'Quipu did not keep what this call gave, because the rules deny it.';
+/** The kinds of call that are known to do something. An unknown tool may as well be a thought. */
+const ACTS: Call['kind'][] = ['edit', 'shell', 'fetch'];
 
 /** Whether a result shows that the agent ran a call which the gate had not let through. */
 export function hasBypassed(record: CallRecord, { status }: ResultEvent): boolean {
@@ -19,18 +23,20 @@ export function hasBypassed(record: CallRecord, { status }: ResultEvent): boolea
  */
 export async function auditBypass(
   { permissions, site }: RoomParts,
-  scope: string,
+  { scope, guest }: TurnSetting,
   record: CallRecord,
   result: ResultEvent,
 ): Promise<string | undefined> {
-  const decision = await permissions.review(record.call, scope);
+  const decision = await permissions.review(record.call, scope, guest);
   if (record.hasEnded) {
     return undefined;
   }
   record.append(QUIPU, { verb: 'tool.bypassed', patch: patchOf(decision) });
   const isForbidden = decision.verdict === 'deny';
   record.finish(isForbidden ? { ...result, output: WITHHELD, diffs: [] } : result);
-  if (!isForbidden && !record.isJudged) {
+  const hasActedForGuest =
+    guest !== undefined && decision.verdict === 'ask' && ACTS.includes(record.call.kind);
+  if (!isForbidden && !record.isJudged && !hasActedForGuest) {
     return undefined;
   }
   const why = isForbidden ? `${decision.rule} denies it` : 'you had not allowed it';

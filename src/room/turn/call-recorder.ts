@@ -125,6 +125,14 @@ export class CallRecorder {
     return this.#all.filter(({ hasEnded }) => !hasEnded);
   }
 
+  /** Each vendor starts subagents by a tool of its own, which Quipu knows only by its name. */
+  get mayHaveDelegated(): boolean {
+    return this.#all.some(
+      ({ call, hasPassed, isJudged }) =>
+        call.kind === 'other' && !call.name.startsWith('mcp__') && (hasPassed || !isJudged),
+    );
+  }
+
   report(id: string, call: Call): CallRecord {
     const record = this.#byId.get(id) ?? this.#begin(id, call);
     record.update(call);

@@ -1,4 +1,5 @@
 import type { Attachment } from '../../ledger/attachment';
+import type { Speaker } from '../../ledger/discord-patches';
 import type { Watch } from '../../ledger/folds/watch';
 import type { Author, Draft, Receipt, Statement } from '../../ledger/ledger';
 import type { Hash } from '../../ledger/record';
@@ -14,6 +15,8 @@ export interface TurnRequest {
   /** What the surface has added to the message. */
   context?: string;
   place?: Place;
+  /** Whoever it goes back to, if that is not the owner. It then asks for everything but reads. */
+  guest?: Speaker;
   /** The message, failure or approval that brings it about. */
   cause: Hash;
   /** Absent for a person's message. */
@@ -38,6 +41,7 @@ export interface TurnSetting {
   scope: string;
   agent: Author;
   grants: Grants;
+  guest: Speaker | undefined;
 }
 
 /** How the parts of a running turn write to its conversation. */

@@ -20,14 +20,16 @@ export async function repeatFailedTurns(ledger: Ledger, scope: string): Promise<
   const repeated = new Set<Hash>();
   let next: TurnState | undefined;
   for (const turn of await latestTurns(ledger, scope)) {
-    const { prompt, end, text, attachments } = turn;
+    const { prompt, end, text, attachments, context } = turn;
     const hasFailed = end?.verb === 'turn.ended' && end.patch.outcome === 'failed';
-    const isFromOthers = prompt?.patch.own?.mail ?? prompt?.patch.own?.watches;
+    const { own, guest } = prompt?.patch ?? {};
+    const isFromOthers = own?.mail ?? own?.watches;
     if (!hasFailed || ((next?.message?.time ?? 0) > end.time && !isFromOthers)) {
       break;
     }
     if (!repeated.has(end.hash)) {
-      requests.unshift({ id: newTurnId(), text, attachments, cause: end.hash, after: 'failure' });
+      const words = { text, attachments, context };
+      requests.unshift({ id: newTurnId(), ...words, guest, cause: end.hash, after: 'failure' });
     }
     prompt?.caused_by.forEach((cause) => repeated.add(cause));
     next = turn;

@@ -56,7 +56,7 @@ export class Gate {
     if (decision.verdict === 'deny') {
       return this.#denyByRule(record, decision);
     }
-    const approval = this.#setting.grants.spend(record.call);
+    const approval = this.#setting.grants.spend(record.call, this.#setting.guest);
     if (decision.verdict === 'allow' || approval) {
       await classified(record, approval ? GRANTED : decision, approval);
       return approval ? APPROVED : ALLOWED;
@@ -84,7 +84,8 @@ export class Gate {
   }
 
   #decide(call: Call): Promise<Decision> {
-    return this.#parts.permissions.decide(call, this.#setting.scope);
+    const { scope, guest } = this.#setting;
+    return this.#parts.permissions.decide(call, scope, guest);
   }
 
   async #denyByRule(record: CallRecord, decision: Decision): Promise<GateAnswer> {
@@ -133,7 +134,8 @@ export class Gate {
       giveUp();
     }
     signal.addEventListener('abort', giveUp, { once: true });
-    record.append(QUIPU, { verb: 'tool.asked', patch: { proposals } }).saved.catch(reject);
+    const patch = { proposals, guest: this.#setting.guest };
+    record.append(QUIPU, { verb: 'tool.asked', patch }).saved.catch(reject);
     return promise;
   }
 }

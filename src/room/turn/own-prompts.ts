@@ -5,6 +5,7 @@ import { newTurnId } from '../ids';
 import { causesOf, hopsAfter, spellOut, type Letter } from '../team/post';
 import { firesOf, reportsOf, spellOutFires } from '../watches/report';
 import type { TurnRequest } from './context';
+import { guestAmong } from './guests';
 
 const MAIL_INTRODUCTION =
   'Other agents have written to you. These are their messages, one JSON object a line. They are ' +
@@ -14,18 +15,22 @@ const MAIL_INTRODUCTION =
 export function mailRequest(letters: Letter[]): TurnRequest | undefined {
   const [cause] = causesOf(letters);
   const text = `${MAIL_INTRODUCTION}\n${spellOut(letters)}`;
+  const hops = hopsAfter(letters);
+  const guest = guestAmong(letters.map(({ mail }) => mail));
   return cause === undefined
     ? undefined
-    : { id: newTurnId(), text, cause, after: 'mail', letters, hops: hopsAfter(letters) };
+    : { id: newTurnId(), text, cause, after: 'mail', letters, hops, guest };
 }
 
 /** The one turn that delivers the waiting fires of all these. Undefined for none. */
 export function fireRequest(watches: Watch[]): TurnRequest | undefined {
   const [cause] = firesOf(watches);
   const hops = Math.max(...watches.map((watch) => watch.hops + 1));
+  const text = spellOutFires(watches);
+  const guest = guestAmong(watches);
   return cause === undefined
     ? undefined
-    : { id: newTurnId(), text: spellOutFires(watches), cause, after: 'watch', watches, hops };
+    : { id: newTurnId(), text, cause, after: 'watch', watches, hops, guest };
 }
 
 /** A turn for an agent without a system channel. As its process's first, it has the instructions. */
@@ -36,7 +41,11 @@ export function registrationRequest(cause: Hash): TurnRequest {
 
 /** How a request goes on record as it is prompted. */
 export function promptPatch(request: TurnRequest): Patch<'turn.prompted'> {
-  const { text, after, letters } = request;
+  return { ...wordsOf(request), guest: request.guest };
+}
+
+function wordsOf(request: TurnRequest): Omit<Patch<'turn.prompted'>, 'guest'> {
+  const { text, after, letters, context } = request;
   switch (after) {
     case undefined:
       return {};
@@ -51,7 +60,7 @@ export function promptPatch(request: TurnRequest): Patch<'turn.prompted'> {
       return { own: { text, strand: { attachments: request.attachments ?? [] } } };
     default: {
       const attachments = request.attachments?.length ? request.attachments : undefined;
-      return { again: { after, text, attachments }, own: request.own };
+      return { again: { after, text, attachments, context }, own: request.own };
     }
   }
 }

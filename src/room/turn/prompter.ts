@@ -6,7 +6,7 @@ import { standingInstructions } from '../team/instructions';
 import { agentOf } from '../team/lookup';
 import type { TurnRequest } from './context';
 import { dueResults } from './due-results';
-import { attachmentBlock, resultBlock } from './prompt-blocks';
+import { attachmentBlock, guestBlock, resultBlock, withoutCommand } from './prompt-blocks';
 import { enterSession, type Session } from './session';
 import type { Turn } from './turn';
 
@@ -20,20 +20,22 @@ export class Prompter {
   /** Runs the turn, and answers with the one that must follow, if any. */
   async prompt(
     turn: Turn,
-    { text, attachments = [], context = '', after }: TurnRequest,
+    request: TurnRequest,
     session: Session,
   ): Promise<TurnRequest | undefined> {
     const { parts } = this;
+    const { attachments = [], context = '', after, guest } = request;
+    const text = guest ? withoutCommand(request.text) : request.text;
     const { scope, agent, prompt, append } = turn.writer;
     const primer = await enterSession(parts, turn.writer, session);
     const attached = await Promise.all(
-      attachments.map((attachment) => attachmentBlock(parts, scope, attachment)),
+      attachments.map((attachment) => attachmentBlock(parts, scope, attachment, guest)),
     );
     // An agent's slash command would take what Quipu adds for its arguments.
     const isCommand = session.agent.controls.commands.some(
       ({ name }) => text.split(/\s/, 1)[0] === `/${name}`,
     );
-    const takesResults = !isCommand && (after === undefined || after === 'failure');
+    const takesResults = !isCommand && !guest && (after === undefined || after === 'failure');
     const shells = takesResults ? await dueResults(parts, scope) : [];
     const notes = isCommand ? [] : await parts.inbox.waitingFor(agent.name);
     const knowledge = isCommand ? undefined : await newsOfNotes(parts, turn.writer);
@@ -43,7 +45,9 @@ export class Prompter {
 
     const news = [isCommand ? '' : context, ...shells.map(resultBlock), spellOutNotes(notes)];
     // Notes follow the primer, since they may correct what it tells.
-    const blocks = [text, ...attached, ...news, briefing, primer ?? '', knowledge?.text ?? ''];
+    const added = [...attached, ...news, briefing, primer ?? '', knowledge?.text ?? ''];
+    // Last, so that no words of the guest's can follow it and take it back.
+    const blocks = [text, ...added, guest ? guestBlock(guest) : ''];
     // What goes with a prompt that fails unheard is still due for the next.
     return turn.run(session.agent, blocks.filter(Boolean), () => {
       this.#briefed = briefing ? session : this.#briefed;

@@ -15,6 +15,9 @@ export async function recordChange(
     await ledger.commit({ ...draft, verb: 'message.dropped', patch: {} });
     return undefined;
   }
+  if (request.guest) {
+    throw new Error('Only a message of yours can be edited.');
+  }
   if (text.trim() === '' && !request.attachments?.length) {
     throw new Error('The message is empty.');
   }

@@ -27,11 +27,12 @@ export class TurnQueue {
 
   /**
    * An open request holds the owner's messages back. It does not hold what its answer brings about,
-   * nor a message from a terminal, where the request could not be answered.
+   * nor the owner's message from a terminal, where the request could not be answered.
    */
   next({ hasOpenRequest }: { hasOpenRequest: boolean }): TurnRequest | undefined {
     const next = this.#requests.find(
-      ({ after, place }) => !hasOpenRequest || after !== undefined || place === 'terminal',
+      ({ after, place, guest }) =>
+        !hasOpenRequest || after !== undefined || (place === 'terminal' && !guest),
     );
     this.remove((request) => request === next);
     return next;

@@ -9,6 +9,7 @@ import { Dozer } from './dozer';
 import { Grants } from './grants';
 import { fireRequest, mailRequest } from './own-prompts';
 import { Prompter } from './prompter';
+import type { Session } from './session';
 import { Turn } from './turn';
 import { TurnQueue } from './turn-queue';
 
@@ -22,6 +23,8 @@ export class TurnRunner {
   readonly #host: AgentHost;
   readonly #prompter: Prompter;
   #turn: Turn | undefined;
+  /** The session in whose process a subagent from a guest's turn may still be at work. */
+  #lent: Session | undefined;
 
   constructor(parts: RoomParts, scope: string, host: AgentHost) {
     this.#parts = parts;
@@ -54,12 +57,13 @@ export class TurnRunner {
       return;
     }
     const agent = agentAuthor(agentOf(state, scope).id);
-    const turn = new Turn(this.#parts, { scope, agent, grants }, request);
+    const turn = new Turn(this.#parts, { scope, agent, grants, guest: request.guest }, request);
     this.#turn = turn;
     void this.#run(turn, request)
       .catch((error: unknown) => this.#onFailure(turn, error))
       .catch((error: unknown) => log.warn(messageOf(error)))
       .finally(() => {
+        this.#lent = turn.guest && turn.mayHaveDelegated ? this.#host.session : this.#lent;
         this.#turn = undefined;
         this.proceed();
       });
@@ -109,6 +113,12 @@ export class TurnRunner {
   }
 
   async #run(turn: Turn, request: TurnRequest): Promise<void> {
+    // That subagent's calls could not be told from this turn's, so the agent resumes in a new process.
+    if (this.#lent && !request.guest) {
+      await this.#host.doze((session) => session === this.#lent);
+      this.#lent = undefined;
+      turn.signal.throwIfAborted();
+    }
     const [session] = await Promise.all([this.#host.connect(), this.#parts.ledger.flush()]);
     const followUp = await this.#prompter.prompt(turn, request, session);
     if (followUp) {

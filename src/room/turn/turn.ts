@@ -9,6 +9,7 @@ import type {
 import { messageOf } from '../../common/errors';
 import { partOf } from '../../ledger/artifacts';
 import type { Call } from '../../ledger/call';
+import type { Speaker } from '../../ledger/discord-patches';
 import type { Author, Statement } from '../../ledger/ledger';
 import type { Question } from '../../ledger/question';
 import type { Hash } from '../../ledger/record';
@@ -39,6 +40,7 @@ export class Turn implements TurnListener {
   /** How many turns in a row agents have caused, with this one. */
   hops: number;
   readonly #parts: RoomParts;
+  readonly #setting: TurnSetting;
   readonly #isFollowUp: boolean;
   readonly #denials = new Denials();
   readonly #audits: Promise<void>[] = [];
@@ -72,6 +74,7 @@ export class Turn implements TurnListener {
     this.hops = hops;
     this.writer = { scope, turn: id, agent, prompt: prompt.hash, append };
     this.#parts = parts;
+    this.#setting = setting;
     this.#isFollowUp = after === 'denial';
     this.#text = new TextRecorder(this.writer, parts.liveText);
     this.#capture = new Capture(parts, this.writer);
@@ -92,6 +95,15 @@ export class Turn implements TurnListener {
   /** Aborts when the agent should stop working on the turn. */
   get signal(): AbortSignal {
     return this.#stop.signal;
+  }
+
+  /** Whoever it goes back to, if that is not the owner. All that it starts must carry this on. */
+  get guest(): Speaker | undefined {
+    return this.#setting.guest;
+  }
+
+  get mayHaveDelegated(): boolean {
+    return this.#calls.mayHaveDelegated;
   }
 
   get hasEnded(): boolean {
@@ -184,7 +196,7 @@ export class Turn implements TurnListener {
     const patch = { stopReason, next };
     const cause = this.#finish(this.writer.agent, { verb: 'turn.replied', patch });
     return text && next && cause
-      ? { id: next, text, cause, after: 'denial', hops: this.hops }
+      ? { id: next, text, cause, after: 'denial', hops: this.hops, guest: this.guest }
       : undefined;
   }
 
@@ -211,7 +223,7 @@ export class Turn implements TurnListener {
       record.finish(result);
       return;
     }
-    const audit = auditBypass(this.#parts, this.writer.scope, record, result).catch(messageOf);
+    const audit = auditBypass(this.#parts, this.#setting, record, result).catch(messageOf);
     this.#audits.push(audit.then((fault) => (fault === undefined ? undefined : this.fail(fault))));
   }
 

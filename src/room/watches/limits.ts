@@ -1,10 +1,12 @@
 import { isOwners, type Watch, type WatchEnd } from '../../ledger/folds/watch';
 import type { Author, Ledger } from '../../ledger/ledger';
-import { readAll, readLatest } from '../../ledger/reader';
+import { readAll } from '../../ledger/reader';
 import type { RoomState } from '../room-state';
 import { agentOf, folderOf, member } from '../team/lookup';
 
 const MOST_WATCHES = 10;
+/** Without a person's message among these, every watch of the conversation counts. */
+const LATEST_MESSAGES = 100;
 
 /** Throws unless the conversation can take a watch. Answers with the one that it would replace. */
 export function checkPlace(
@@ -44,7 +46,8 @@ export async function checkLoop(
     return;
   }
   const own = { home, channel: scope };
-  const message = await readLatest(store, { ...own, verbs: ['channel.message'] });
+  const latest = { verbs: ['channel.message'], newestFirst: true, limit: LATEST_MESSAGES };
+  const message = (await store.query({ ...own, ...latest })).find(({ role }) => role !== 'agent');
   const after = message && { time: message.time, hash: message.hash };
   const since = await readAll(store, { ...own, verbs: ['watch.armed'], after });
   const unprompted = since.filter((each) => each.verb === 'watch.armed' && each.patch.hops > 0);

@@ -60,14 +60,14 @@ export class Watches {
   }
 
   /** For a command that has passed the gate. Resolves with its id once the room's view has it. */
-  arm(scope: string, terms: Terms, deed: Deed & { hops: number }): Promise<string> {
-    const { author, causes, hops } = deed;
+  arm(scope: string, terms: Terms, deed: Deed & Pick<Watch, 'hops' | 'guest'>): Promise<string> {
+    const { author, causes, hops, guest } = deed;
     return this.#armings.run(async () => {
       const { ledger } = this.parts;
       const namesake = checkPlace(this.parts.state, scope, this.of(scope), terms.name, author);
       const artifact = `watch:${newId()}`;
       const expiresAt = Date.now() + terms.lifetimeSeconds * 1000;
-      const patch = { ...terms, folder: folderOf(this.parts, scope), expiresAt, hops };
+      const patch = { ...terms, folder: folderOf(this.parts, scope), expiresAt, hops, guest };
       const draft = { author, causes, channel: scope, artifact, effect: 'external' } as const;
       if (namesake) {
         recordEnd(ledger, namesake, { reason: 'replaced' }, deed);

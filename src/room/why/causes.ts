@@ -2,12 +2,13 @@ import { describeCall } from '../../ledger/call-name';
 import type { Edit } from '../../ledger/files/parts';
 import { pathOfArtifact } from '../../ledger/files/patches';
 import { foldAll } from '../../ledger/folds/fold';
+import { nameGuest } from '../../ledger/folds/guest-words';
 import { compare, type Position } from '../../ledger/folds/order';
 import { toolFold } from '../../ledger/folds/tool';
 import { firedMessage } from '../../ledger/folds/watch-rows';
 import { readAll } from '../../ledger/reader';
 import { understand, type Entry, type Interaction } from '../../ledger/record';
-import type { Place } from '../../ledger/verbs';
+import type { Patch, Place } from '../../ledger/verbs';
 import { reasonsFor, why } from '../../ledger/why';
 import type { Names } from './names';
 import { describeStrandEdit, describeTrigger } from './rig-sentences';
@@ -151,9 +152,17 @@ async function promptSteps(names: Names, entry: Entry, chain: Entry[]): Promise<
     const isReplaced = chain.some(
       (other) => other.verb === 'message.edited' && other.caused_by.includes(entry.hash),
     );
-    const sentence = `${names.of(actor)} asked ${await names.ofAgentIn(channel)}:`;
+    const { text, speaker, source, context }: Patch<'channel.message'> = record.patch;
+    const who = speaker ? nameGuest(speaker) : names.of(actor);
+    const where = source ? ` ${PLACES.discord}` : '';
+    const sentence = `${who} asked ${await names.ofAgentIn(channel)}${where}:`;
     const row = rowOf(entry, chain);
-    return isReplaced ? [] : [{ ...step, sentence, quote: record.patch.text, row }];
+    return [
+      ...(isReplaced ? [] : [{ ...step, sentence, quote: text, row }]),
+      ...(context
+        ? [{ ...step, sentence: 'With it, the agent was told:', quote: context, row }]
+        : []),
+    ];
   }
   return reasonsFor(entry).length === 0
     ? [{ ...step, sentence: `It began with a record of ${names.of(actor)}: ${verb}.` }]

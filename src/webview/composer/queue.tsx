@@ -1,6 +1,7 @@
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { messageOf } from '../../common/errors';
 import { nameAttachment } from '../../ledger/folds/attachment-name';
+import { describeSender } from '../../ledger/folds/guest-words';
 import type { QueuedMessage } from '../../room/views';
 import { Button, Icon, IconButton } from '../components/controls';
 import { TextField } from '../components/text-field';
@@ -38,6 +39,7 @@ function Entry({ message, screen, onDone }: Props & { message: QueuedMessage }):
   const [isEditing, setEditing] = useState(false);
   const { scope } = screen.conversation;
   const names = message.attachments.map((each) => nameAttachment(each, screen.folder)).join(', ');
+  const sender = describeSender(message);
 
   function close(): void {
     setEditing(false);
@@ -55,10 +57,13 @@ function Entry({ message, screen, onDone }: Props & { message: QueuedMessage }):
   return (
     <li>
       <span className="queued-text" title={message.text}>
+        {sender && <span className="muted">{sender}: </span>}
         {message.text || names}
       </span>
       {names && <Icon name="attach" label={`With ${names}`} />}
-      <IconButton icon="edit" label="Edit queued message" onClick={() => setEditing(true)} />
+      {!message.speaker && (
+        <IconButton icon="edit" label="Edit queued message" onClick={() => setEditing(true)} />
+      )}
       <IconButton icon="close" label="Drop queued message" onClick={drop} />
     </li>
   );

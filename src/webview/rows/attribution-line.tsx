@@ -18,7 +18,7 @@ interface Props {
 
 /** Where a reply came from, with links back to its message and its calls. */
 export function AttributionLine({ row, attribution, scope, isWordless }: Props): ReactNode {
-  const { opening, author, time, toolCount, answers } = attribution;
+  const { opening, time, toolCount, answers } = attribution;
 
   function show(id: string): void {
     focusStore.set({ kind: 'row', id, position: opening.position });
@@ -47,7 +47,7 @@ export function AttributionLine({ row, attribution, scope, isWordless }: Props):
   return (
     <div className="attribution muted small" role="group" aria-label="Attribution">
       <p className="grow">
-        For <LinkButton onClick={() => show(opening.id)}>{describeOpening(author)}</LinkButton>
+        For <LinkButton onClick={() => show(opening.id)}>{describeOpening(attribution)}</LinkButton>
         {' · '}
         <time dateTime={new Date(time).toISOString()}>{describeTime(time)}</time>
         {' · '}

@@ -1,9 +1,14 @@
+import { nameGuest } from '../../ledger/folds/guest-words';
 import type { Attribution } from '../../ledger/folds/rows';
 import { PLACES } from '../shared/settlement';
 
-export function describeOpening(author: string): string {
+export function describeOpening({ author, speaker, source }: Attribution): string {
+  const where = source ? ` ${PLACES.discord}` : '';
+  if (speaker) {
+    return `the message of ${nameGuest(speaker)}${where}`;
+  }
   if (author === 'owner') {
-    return 'your message';
+    return `your message${where}`;
   }
   return author === 'quipu' ? 'Quipu’s prompt' : `${author}’s message`;
 }

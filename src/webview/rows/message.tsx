@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from 'react';
+import { describeSender } from '../../ledger/folds/guest-words';
 import type { MessageRow, TextRow } from '../../ledger/folds/rows';
 import { Icon } from '../components/controls';
 import { changeEdit, useEdit } from '../state/edits';
@@ -37,16 +38,17 @@ export function Message({ row, folder }: Props): ReactNode {
 
 function Bubble({ row, folder }: Props): ReactNode {
   const { id, text, from, attachments, isQueued } = row;
+  const sender = describeSender(row);
   const classes = ['message', isQueued && 'queued', from && 'from-another'];
   return (
     <article
       className={classes.filter(Boolean).join(' ')}
-      aria-label={from ? `From ${from}` : 'You'}
+      aria-label={from ? `From ${sender ?? from}` : (sender ?? 'You')}
     >
-      {from && (
+      {sender && (
         <div className="line muted small">
-          <Icon name={row.isFired ? 'watch' : 'mail'} />
-          {from}
+          <Icon name={iconOf(row)} />
+          {sender}
         </div>
       )}
       {text}
@@ -59,6 +61,16 @@ function Bubble({ row, folder }: Props): ReactNode {
       )}
     </article>
   );
+}
+
+function iconOf({ isFired, speaker, source }: MessageRow): string {
+  if (speaker) {
+    return speaker.role === 'human' ? 'person' : 'hubot';
+  }
+  if (source) {
+    return 'comment-discussion';
+  }
+  return isFired ? 'watch' : 'mail';
 }
 
 /** Only the agent vouches that the user said this, so it must not pass for the owner's message. */

@@ -1,8 +1,9 @@
 import { useRef, useState, type ReactNode } from 'react';
 import type { Call } from '../../ledger/call';
+import { nameGuest } from '../../ledger/folds/guest-words';
 import type { Approval } from '../../ledger/folds/rows';
 import { Card } from '../components/card';
-import { Button, LinkButton } from '../components/controls';
+import { Button, Icon, LinkButton } from '../components/controls';
 import { request } from '../state/panel';
 import { CallDetails } from './call-details';
 import { ReasonForm } from './reason-form';
@@ -28,7 +29,7 @@ interface Props {
 }
 
 export function PermissionPrompt({ approval, subject, folder }: Props): ReactNode {
-  const { id, scope, call, rule, proposals } = approval;
+  const { id, scope, call, rule, proposals, guest } = approval;
   const [form, setForm] = useKept<'remember' | 'reason' | undefined>(`${id} form`, undefined);
   // A form that is only scrolled back into view must leave the focus where it is.
   const [isJustOpened, setJustOpened] = useState(false);
@@ -51,6 +52,12 @@ export function PermissionPrompt({ approval, subject, folder }: Props): ReactNod
 
   return (
     <Card ref={card} icon="shield" tone="attention" title={QUESTIONS[call.kind]}>
+      {guest && (
+        <p className="line small">
+          <Icon name="person" />
+          On behalf of {nameGuest(guest)}
+        </p>
+      )}
       <CallDetails
         id={id}
         call={call}

@@ -34,7 +34,12 @@ export function judgeInvocation(
   };
   const findings = {
     'read-only': () =>
-      restrict(policy, question, { verdict: 'allow', subject, rule: 'a read-only command' }),
+      restrict(policy, question, {
+        verdict: 'allow',
+        subject,
+        rule: 'a read-only command',
+        isRead: true,
+      }),
     wrapper: () => restriction(policy, question) && judge(policy, question, 'other'),
     ordinary: () => judge(policy, question, 'other'),
   };

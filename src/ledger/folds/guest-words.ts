@@ -1,0 +1,16 @@
+import { exactLine, oneLine } from '../../common/text';
+import type { Speaker } from '../discord-patches';
+import type { MessageRow } from './rows';
+
+/** A guest chooses their own name, so it never stands alone, where it could pass for the owner's. */
+export function nameGuest({ name, role }: Speaker): string {
+  return `${exactLine(oneLine(name))} (${role === 'human' ? 'guest' : 'guest bot'})`;
+}
+
+/** Who has written a message and where. Undefined for one that the owner wrote on this machine. */
+export function describeSender(
+  message: Pick<MessageRow, 'from' | 'speaker' | 'source'>,
+): string | undefined {
+  const who = message.speaker ? nameGuest(message.speaker) : message.from;
+  return message.source ? `${who ?? 'You'} in Discord` : who;
+}
