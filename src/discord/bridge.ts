@@ -6,6 +6,7 @@ import type { DiscordView } from '../room/discord/views';
 import type { RoomView } from '../room/views';
 import { openOutbox } from './delivery/outbox';
 import { openBots } from './gateway/open-bots';
+import { startIntake } from './intake/intake';
 import { Links } from './links';
 import { openThread } from './mirror/open-thread';
 import { botNamed, type BridgeParts } from './parts';
@@ -23,6 +24,7 @@ export interface BridgePlan {
 
 /** Each listens to the room or to Discord from before the first bot connects. */
 const FEATURES: ((parts: BridgeParts) => Disposable)[] = [
+  startIntake,
   // features
 ];
 
@@ -46,10 +48,11 @@ export class Bridge {
     const outbox = openOutbox({ ledger, settings, log, note: site.onNote });
     this.#parts = {
       ...{ room, ledger, settings, bots, links, outbox, log },
+      roomSettings: site.settings,
       view: () => view,
       note: site.onNote,
       detach: (task) => this.#detach(task),
-      closing: this.#closing.signal,
+      closing: AbortSignal.any([this.#closing.signal, site.closing]),
     };
     this.#owned.push(
       ...[links, outbox, ...bots].map((each) => each.onDidChange(onChange)),
@@ -102,7 +105,7 @@ export class Bridge {
   #detach(task: Promise<unknown>): void {
     const running = task
       .catch((error: unknown) => {
-        if (!this.#closing.signal.aborted) {
+        if (!this.#parts.closing.aborted) {
           this.#parts.log.warn(`Discord: ${messageOf(error)}`);
         }
       })

@@ -13,6 +13,8 @@ export type Link = Patch<'discord.linked'> & { position: Position };
 /** Which conversations are mirrored, as this home's records have it. */
 export class Links {
   readonly #byScope = new Map<string, Link>();
+  /** By thread and bot, the last link of each that has none there now. */
+  readonly #former = new Map<string, Link>();
   readonly #changed = new Emitter<void>();
   readonly #writes = new Serial();
 
@@ -37,6 +39,11 @@ export class Links {
 
   inThread(threadId: string): Link[] {
     return this.all.filter((link) => link.threadId === threadId);
+  }
+
+  /** Those of the bots that have left the thread. */
+  formerIn(threadId: string): Link[] {
+    return [...this.#former.values()].filter((link) => link.threadId === threadId);
   }
 
   onDidChange(listener: () => void): Disposable {
@@ -71,8 +78,17 @@ export class Links {
   #fold(record: Interaction | undefined): void {
     if (record?.verb === 'discord.linked') {
       this.#byScope.set(record.patch.scope, { ...record.patch, position: positionOf(record) });
+      this.#former.delete(seatOf(record.patch));
     } else if (record?.verb === 'discord.unlinked') {
+      const link = this.#byScope.get(record.patch.scope);
+      if (link) {
+        this.#former.set(seatOf(link), link);
+      }
       this.#byScope.delete(record.patch.scope);
     }
   }
+}
+
+function seatOf({ threadId, bot }: Patch<'discord.linked'>): string {
+  return `${threadId}/${bot}`;
 }

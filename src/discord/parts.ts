@@ -1,6 +1,7 @@
 import type { Log } from '../common/log';
 import type { Ledger } from '../ledger/ledger';
 import type { RoomClient } from '../room/client';
+import type { DiscordSite } from '../room/discord/slot';
 import type { OperatorNote } from '../room/discord/views';
 import type { RoomView } from '../room/views';
 import type { Outbox } from './delivery/contract';
@@ -16,6 +17,8 @@ export interface BridgeParts {
   /** For the bridge's own records, and for reading. All else is a command to the room. */
   ledger: Ledger;
   settings: DiscordSettings;
+  /** All the others, which are read at each use. */
+  roomSettings: DiscordSite['settings'];
   bots: Bot[];
   links: Links;
   outbox: Outbox;
@@ -23,7 +26,7 @@ export interface BridgeParts {
   note: (note: OperatorNote) => void;
   /** Lets a task run on. A failure is logged, unless the bridge is closing, which waits for it. */
   detach: (task: Promise<unknown>) => void;
-  /** Aborts when the bridge begins to close. */
+  /** Aborts when the bridge or its room begins to close. */
   closing: AbortSignal;
 }
 

@@ -80,6 +80,22 @@ export const DISCORD_PATCHES = {
   /** The post is expected to change, until `discord.closed`. */
   'discord.opened': z.object({ post: z.string(), kind: subjectSchema.shape.kind }),
   'discord.closed': z.object({}),
+
+  // admitted:<channel>/<bot>
+  /** The bot hears the messages after `start`, and of each user those after the id given for them. */
+  'discord.admitted': z.object({
+    bot: z.string(),
+    start: z.string(),
+    users: z.record(z.string(), z.string()),
+  }),
+
+  // cursors:<channel>/<bot>
+  /** The bot has dealt with all messages up to `floor`, and in some channels up to a later one. */
+  'discord.read': z.object({
+    bot: z.string(),
+    floor: z.string(),
+    ahead: z.record(z.string(), z.string()),
+  }),
 };
 
 export type Speaker = z.infer<typeof speakerSchema>;

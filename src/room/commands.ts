@@ -49,6 +49,8 @@ export const commandSchema = z.discriminatedUnion('type', [
     skipsStartup: z.boolean().optional(),
     /** Whoever it is opened for, if not the owner. The startup prompt then runs on their behalf. */
     speaker: speakerSchema.optional(),
+    /** One key opens one conversation with the agent, however often it is sent. */
+    key: z.string().optional(),
   }),
   /** Records the message and answers. Its turn starts when those before it have ended. */
   z.object({

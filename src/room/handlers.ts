@@ -44,9 +44,9 @@ export function makeHandlers(
     ...makeKnowledgeHandlers(room),
     ...makeFrontierHandlers(room),
     ...makeTimelineHandlers(room),
-    async newConversation({ agent, agentType, skipsStartup, speaker: guest }) {
+    async newConversation({ agent, agentType, skipsStartup, key, speaker: guest }) {
       const id = agent ?? (await lifecycle.agentOfType(agentType));
-      return { scope: await lifecycle.openConversation(id, { skipsStartup, guest }) };
+      return { scope: await lifecycle.openConversation(id, { skipsStartup, key, guest }) };
     },
     async send(command) {
       return { turn: await conversations.say(command) };

@@ -15,6 +15,10 @@ export function newTurnId(): string {
 
 /** The turn that a message from elsewhere opens in a conversation, however often it arrives. */
 export function turnIdOf(scope: string, source: Pick<Source, 'channelId' | 'messageId'>): string {
-  const digest = sha256(JSON.stringify([scope, source.channelId, source.messageId]));
-  return `turn:${digest.slice(0, ID_BYTES * 2)}`;
+  return `turn:${idFrom(scope, source.channelId, source.messageId)}`;
+}
+
+/** The same for the same parts, so that what is asked for twice is made once. */
+export function idFrom(...parts: string[]): string {
+  return sha256(JSON.stringify(parts)).slice(0, ID_BYTES * 2);
 }

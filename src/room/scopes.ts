@@ -15,6 +15,7 @@ type Change = Extract<Statement, { verb: `scope.${string}` }>;
 
 /** A conversation to open, with what it has from the start. */
 interface Opening extends Patch<'scope.opened'> {
+  scope?: string;
   title?: string;
   choices?: Record<string, string>;
   heirlooms?: Heirloom[];
@@ -26,10 +27,9 @@ interface Opening extends Patch<'scope.opened'> {
 /** Resolves with the new scope once the room's view has it. All its records share one write. */
 export async function openScope(
   { ledger, state }: RoomParts,
-  { agent, origin, title, choices = {}, heirlooms = [], startup, guest }: Opening,
+  { scope = newId(), agent, origin, title, choices = {}, heirlooms = [], startup, guest }: Opening,
   { author, causes: reasons } = BY_OWNER,
 ): Promise<string> {
-  const scope = newId();
   const artifact = `scope:${scope}`;
   // Entered later than the agent's others, whatever the clock says.
   const earlier = currentScope(state, agent)?.position.hash ?? [];

@@ -8,7 +8,7 @@ import type { DiscordView, OperatorNote } from './views';
 export type DiscordHandlers = Pick<Handlers, DiscordCommandType>;
 
 /** What the bridge gets of a room. It acts by commands like any surface, and keeps its own records. */
-export interface DiscordSite extends Pick<RoomParts, 'ledger' | 'settings' | 'log'> {
+export interface DiscordSite extends Pick<RoomParts, 'ledger' | 'settings' | 'log' | 'closing'> {
   room: RoomClient;
   folder: string;
   onChange: () => void;
@@ -32,12 +32,13 @@ export class DiscordSlot {
   readonly #host: DiscordHost | undefined;
 
   constructor(room: RoomClient, parts: RoomParts, hostDiscord: HostDiscord | undefined) {
-    const { ledger, settings, log, site, isPassing } = parts;
+    const { ledger, settings, log, closing, site, isPassing } = parts;
+    const { folder } = site;
     const onChange = (): void => this.#changed.emit();
     const onNote = (note: OperatorNote): void => this.#notes.emit(note);
     this.#host = isPassing
       ? undefined
-      : hostDiscord?.({ room, ledger, settings, log, folder: site.folder, onChange, onNote });
+      : hostDiscord?.({ room, ledger, settings, log, closing, folder, onChange, onNote });
   }
 
   get view(): DiscordView | undefined {

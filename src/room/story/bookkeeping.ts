@@ -27,6 +27,8 @@ export function isBookkeeping(record: Interaction | undefined): boolean {
     case 'discord.identified':
     case 'discord.opened':
     case 'discord.closed':
+    case 'discord.admitted':
+    case 'discord.read':
       return true;
     case 'run.ended':
       return record.patch.outcome === 'replaced';

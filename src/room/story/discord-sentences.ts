@@ -23,6 +23,10 @@ export function sentenceAboutDiscord(record: DiscordRecord): string {
       return 'keeps a post in Discord up to date';
     case 'discord.closed':
       return 'leaves a post in Discord as it is';
+    case 'discord.admitted':
+      return `notes whom ${record.patch.bot} hears in Discord`;
+    case 'discord.read':
+      return `notes how far ${record.patch.bot} has read in Discord`;
     case 'discord.unlinked': {
       const { reason } = record.patch;
       return `stops mirroring a conversation to Discord${reason ? `: ${reason}` : ''}`;

@@ -5,6 +5,7 @@ import type { Speaker } from '../../ledger/discord-patches';
 import { needsFreshStart, type ScopeState } from '../../ledger/folds/roster';
 import { readLatest } from '../../ledger/reader';
 import type { Conversations } from '../conversations';
+import { idFrom, newId } from '../ids';
 import type { RoomParts } from '../parts';
 import { changeScope, openScope } from '../scopes';
 import { findAgentType } from '../settings';
@@ -45,11 +46,15 @@ export class Lifecycle {
   /** Opens a fresh conversation, whose first message is the agent's startup prompt. */
   async openConversation(
     id: string,
-    { skipsStartup, guest }: Behalf & { skipsStartup?: boolean } = {},
+    { skipsStartup, key, guest }: Behalf & { skipsStartup?: boolean; key?: string } = {},
   ): Promise<string> {
     const agent = this.#talker(id);
+    const scope = key === undefined ? newId() : idFrom(this.parts.ledger.home, id, key);
+    if (this.parts.state.scopes.has(scope)) {
+      return scope;
+    }
     const startup = skipsStartup ? undefined : await startupPromptOf(this.parts, agent);
-    const scope = await openScope(this.parts, { agent: id, startup, guest });
+    await openScope(this.parts, { scope, agent: id, startup, guest });
     // Each process takes hundreds of megabytes, and a conversation can resume without its own.
     for (const earlier of this.conversations.of(id).filter((each) => each.scope !== scope)) {
       void earlier.dozeIfIdle();

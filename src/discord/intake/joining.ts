@@ -1,0 +1,79 @@
+import { RESTJSONErrorCodes, Routes, ThreadAutoArchiveDuration } from 'discord-api-types/v10';
+import { startOf } from '../../common/start-of';
+import { tipOf } from '../../ledger/read-frontier';
+import { RefusalError, type Bot } from '../gateway/contract';
+import type { BridgeParts } from '../parts';
+import { LIMITS } from '../text/limits';
+import { masked } from '../text/mask';
+import type { Speech } from './speech';
+
+/** Opens the thread on a message in the channel, unless it has one. Its id is the message's. */
+export async function openThreadOn(bot: Bot, speech: Speech, words: string): Promise<void> {
+  const { channel_id: channelId, id } = speech.message;
+  try {
+    await bot.request({
+      method: 'POST',
+      route: Routes.threads(channelId, id),
+      body: { name: threadName(words), auto_archive_duration: ThreadAutoArchiveDuration.OneDay },
+    });
+  } catch (error) {
+    const exists = RESTJSONErrorCodes.ThreadAlreadyCreatedForMessage;
+    if (!(error instanceof RefusalError && error.code === exists.valueOf())) {
+      throw error;
+    }
+  }
+}
+
+export function threadName(words: string): string {
+  const line = startOf(masked(words).replace(/[\p{Cc}\p{Bidi_Control}]/gu, ' '), LIMITS.threadName);
+  const name =
+    line.length > LIMITS.threadName
+      ? `${line.slice(0, LIMITS.threadName - 1).replace(/\p{Surrogate}$/u, '')}…`
+      : line;
+  return name || 'New conversation';
+}
+
+export interface Joining {
+  bot: string;
+  agent: string;
+  threadId: string;
+  speech: Speech;
+}
+
+/** Links a conversation to the thread, and answers with it. Done again, it finds the same one. */
+export async function joinThread(parts: BridgeParts, joining: Joining): Promise<string> {
+  const { room, ledger, links, settings } = parts;
+  const { bot, agent, threadId, speech } = joining;
+  const link = { bot, threadId, channelId: settings.channelId };
+  const resumed = resumable(parts, joining);
+  if (resumed !== undefined) {
+    // What was said while it was not mirrored stays out of the thread.
+    await ledger.flush();
+    await links.add({ ...link, scope: resumed, since: await tipOf(ledger.store, resumed) });
+    return resumed;
+  }
+  const { scope } = await room.run({
+    type: 'newConversation',
+    agent,
+    key: conversationKey(bot, speech.id),
+    // It runs as the owner's message, which nobody else may bring about.
+    skipsStartup: speech.role !== 'owner',
+  });
+  await links.add({ ...link, scope });
+  return scope;
+}
+
+export function conversationKey(bot: string, messageId: string): string {
+  return `discord:${messageId}/${bot}`;
+}
+
+/** The conversation that the thread had before. It may have gone on in private, so only for the owner. */
+function resumable(
+  { links, view }: BridgeParts,
+  { bot, agent, threadId, speech }: Joining,
+): string | undefined {
+  const former = links.formerIn(threadId).find((link) => link.bot === bot);
+  const own = view().agents.find(({ id }) => id === agent)?.conversations;
+  const scope = own?.find((each) => each.scope === former?.scope)?.scope;
+  return speech.role === 'owner' && scope !== undefined && !links.of(scope) ? scope : undefined;
+}

@@ -1,0 +1,71 @@
+import type { APIMessage } from 'discord-api-types/v10';
+import { counted } from '../../common/counted';
+import type { Bot } from '../gateway/contract';
+import { EMOJI } from '../glyphs';
+import type { BridgeParts } from '../parts';
+import { fitted, inlineCode, plain } from '../text/escape';
+import type { LeftOut } from './attachments';
+import type { Pause } from './loop-guard';
+import { MOST_A_MINUTE } from './rate-cap';
+
+const MOST_CAUSE_LENGTH = 1500;
+const MOST_NAME_LENGTH = 80;
+
+/** A line of the bridge's own. One key is posted once, whichever bot comes to it first. */
+export interface Notice {
+  key: string;
+  content: string;
+}
+
+/** Posts it in `channelId`, as a reply if the message is there. Nothing waits for it. */
+export function tell(
+  { outbox, detach }: BridgeParts,
+  bot: Bot,
+  message: Pick<APIMessage, 'id' | 'channel_id'>,
+  { key, content }: Notice,
+  channelId = message.channel_id,
+): void {
+  const replyTo = channelId === message.channel_id ? message.id : undefined;
+  const post = { key, channelId, replyTo, causes: [], body: { content } };
+  detach(
+    outbox
+      .find(key)
+      .then((known) => known ?? outbox.show(bot, { ...post, subject: { kind: 'cue' } })),
+  );
+}
+
+export function pointToChannel(parts: BridgeParts, bot: Bot, message: APIMessage): void {
+  const content = `I take no messages here. Mention me in <#${parts.settings.channelId}> to start a conversation.`;
+  tell(parts, bot, message, { key: `pointer:${message.id}`, content });
+}
+
+export function refusalNotice(bot: string, messageId: string, cause: string): Notice {
+  return {
+    key: `refusal:${messageId}/${bot}`,
+    content: `${EMOJI.warning} ${plain(bot)} did not get this message. ${fitted(cause, MOST_CAUSE_LENGTH)}`,
+  };
+}
+
+export function leftOutNotice(bot: string, messageId: string, files: LeftOut[]): Notice {
+  const lines = files.map(({ name, reason }) => {
+    return `${EMOJI.warning} ${fitted(name, MOST_NAME_LENGTH, inlineCode)} is left out: ${reason}.`;
+  });
+  return { key: `left-out:${messageId}/${bot}`, content: lines.join('\n') };
+}
+
+export function capNotice(sender: string, messageId: string): Notice {
+  return {
+    key: `cap:${messageId}`,
+    content:
+      `${EMOJI.warning} ${plain(sender)} has sent more than ${MOST_A_MINUTE} messages in a minute. ` +
+      'This one is not taken, nor are others until there are fewer.',
+  };
+}
+
+export function pauseNotice({ id, limit, of }: Pause): Notice {
+  const content =
+    of === 'turns'
+      ? `Bots have prompted each other ${counted(limit, 'time')} in a row. They are paused until a person writes here.`
+      : `Bots have talked in ${counted(limit, 'thread')} since a person last wrote to an agent. They can start no other until one does.`;
+  return { key: `pause:${id}`, content: `${EMOJI.warning} ${content}` };
+}

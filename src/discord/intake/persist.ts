@@ -1,0 +1,28 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '../../common/errors';
+import type { Bot } from '../gateway/contract';
+import type { BridgeParts } from '../parts';
+import { isFinal } from './reading';
+
+const FIRST_WAIT_MS = 250;
+const LONGEST_WAIT_MS = 30_000;
+
+/** Runs a task while the bot is connected, and again until it succeeds, is refused or the bridge closes. */
+export async function persist<Value>(
+  { closing, log }: Pick<BridgeParts, 'closing' | 'log'>,
+  bot: Bot,
+  task: () => Promise<Value>,
+): Promise<Value> {
+  for (let wait = FIRST_WAIT_MS; ; wait = Math.min(wait * 2, LONGEST_WAIT_MS)) {
+    await bot.connected();
+    try {
+      return await task();
+    } catch (error) {
+      if (closing.aborted || isFinal(error)) {
+        throw error;
+      }
+      log.info(`Discord: ${bot.settings.name} will try again: ${messageOf(error)}`);
+      await sleep(wait, undefined, { signal: closing });
+    }
+  }
+}
