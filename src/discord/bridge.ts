@@ -8,6 +8,7 @@ import { openOutbox } from './delivery/outbox';
 import { openBots } from './gateway/open-bots';
 import { startIntake } from './intake/intake';
 import { Links } from './links';
+import { startMirror } from './mirror/mirror';
 import { openThread } from './mirror/open-thread';
 import { botNamed, type BridgeParts } from './parts';
 import type { DiscordSettings } from './settings';
@@ -25,6 +26,7 @@ export interface BridgePlan {
 /** Each listens to the room or to Discord from before the first bot connects. */
 const FEATURES: ((parts: BridgeParts) => Disposable)[] = [
   startIntake,
+  startMirror,
   // features
 ];
 

@@ -34,6 +34,8 @@ export const subjectSchema = z.object({
   turn: z.string().optional(),
   /** Of the request, question or conflict. */
   id: z.string().optional(),
+  /** It is the last message of a reply. */
+  isLast: z.boolean().optional(),
 });
 
 /** All are in the room's channel, so that no page of a conversation loads them. */
@@ -47,9 +49,15 @@ export const DISCORD_PATCHES = {
     /** The channel that the thread is in. */
     channelId: z.string(),
     since: positionSchema.optional(),
+    /** The thread also gets what came up to `since`, in short. */
+    hasHistory: z.boolean().optional(),
   }),
   /** Without a reason, the owner has ended it. */
   'discord.unlinked': z.object({ scope: z.string(), reason: z.string().optional() }),
+
+  // mirror:<thread>/<scope> and mirror:erasures
+  /** Discord has all that the records up to this one call for. The latest counts. */
+  'discord.mirrored': z.object({ upTo: positionSchema }),
 
   // post:<hash of its key>
   /** A message is about to be sent. Its `likeness` finds it in the channel if no answer comes. */

@@ -2,6 +2,7 @@
 //
 //   say TEXT            reply with TEXT (\n becomes a line break)
 //   think TEXT          think TEXT, likewise
+//   image               reply with an image
 //   plan A,B            a plan whose first step is in progress
 //   stream N            reply "word1 " to "wordN ", 20 ms apart, until done or cancelled
 //   many N              N rows at once: "Question 1" as the user's, "Answer 1", "Question 2"...

@@ -17,6 +17,9 @@ import { diffsOf, outputOf, withRequest, withUpdate, type ToolReport } from './r
 /** How long a request waits for the update that says what it is about. */
 const INPUT_LIMIT_MS = 5000;
 
+/** A reply is kept as text, and must not seem empty or whole without its image. */
+const IMAGE_STAND_IN = '\n\n(The agent sent an image, which Quipu does not keep.)\n\n';
+
 /** Turns what an agent says during one prompt, over ACP and through its hook, into events. */
 export class Turn {
   readonly #type: AgentType;
@@ -150,7 +153,8 @@ export class Turn {
   }
 
   #onText(type: 'reply' | 'thought' | 'quote', { content, messageId }: Chunk): void {
-    const text = content.type === 'text' ? content.text : '';
+    const standIn = type === 'reply' && content.type === 'image' ? IMAGE_STAND_IN : '';
+    const text = content.type === 'text' ? content.text : standIn;
     if (text !== '' && !(type === 'quote' && this.#echo.repeats(text))) {
       this.#catchUp();
       this.#listener.onEvent({ type, text, messageId });

@@ -22,6 +22,7 @@ export function isBookkeeping(record: Interaction | undefined): boolean {
     case 'run.started':
     case 'watch.delivered':
     case 'watch.closed':
+    case 'discord.mirrored':
     case 'discord.posting':
     case 'discord.posted':
     case 'discord.identified':

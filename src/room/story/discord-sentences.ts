@@ -11,6 +11,8 @@ export function sentenceAboutDiscord(record: DiscordRecord): string {
   switch (record.verb) {
     case 'discord.linked':
       return `mirrors a conversation to a Discord thread, as ${record.patch.bot}`;
+    case 'discord.mirrored':
+      return 'has brought Discord up to date';
     case 'discord.posting':
       return 'sends a message to Discord';
     case 'discord.posted':

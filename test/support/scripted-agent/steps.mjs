@@ -91,6 +91,11 @@ export function makeSteps(sessionId, cancelled) {
     volley: (to) => useTool('send-message', { to, content: 'volley' }),
     until,
     say: (text) => say(text.replaceAll('\\n', '\n')),
+    image: () =>
+      report({
+        sessionUpdate: 'agent_message_chunk',
+        content: { type: 'image', mimeType: 'image/png', data: '' },
+      }),
     think: (text) => chunk('agent_thought_chunk', text.replaceAll('\\n', '\n')),
     plan(names) {
       const entries = names.split(',').map((content, index) => ({

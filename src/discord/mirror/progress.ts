@@ -1,0 +1,116 @@
+import type { Position } from '../../ledger/folds/order';
+import { TURN_CLOSERS, type TurnState } from '../../ledger/folds/turn';
+import { endingRow } from '../../ledger/folds/turn-rows';
+import type { Ledger } from '../../ledger/ledger';
+import { readAll, readLatest } from '../../ledger/reader';
+import type { Link } from '../links';
+import { openingOf, originOf } from './origin';
+import { renderTranscript } from './render/transcript';
+import type { TurnView } from './render/words';
+import { renderWorkbench, type Bench } from './render/workbench';
+import type { Thread } from './thread';
+import { justAfter, readTurn, TurnReader } from './turn-reader';
+
+/** Only so many of the latest messages are looked at, whatever the conversation's length. */
+const MOST_QUEUED = 50;
+
+export interface Showing {
+  isRunning: boolean;
+  delivery: Promise<unknown>;
+}
+
+/** The two messages that are edited as a turn runs: the Workbench, and the owner's transcript. */
+export class Progress {
+  /** Kept only while its turn runs. */
+  #reader: TurnReader | undefined;
+
+  constructor(
+    private readonly thread: Thread,
+    /** When the bridge began. */
+    private readonly start: number,
+  ) {}
+
+  /** Shows the last turn that began up to `position`, which is as far as the thread has come. */
+  async show(position: Position): Promise<Showing> {
+    const { parts, link } = this.thread;
+    const turn = await latestTurn(parts.ledger, link, position);
+    const view = turn && (await this.#viewOf(turn));
+    const bench = { turn: view, ...(await readWaiting(parts.ledger, link.scope)) };
+    const isRunning = turn !== undefined && !turn.end;
+    const delivery = Promise.all([
+      this.#showWorkbench(bench, isRunning),
+      isRunning && view && this.showTranscript(turn, view),
+    ]);
+    return { isRunning, delivery };
+  }
+
+  /** A turn that the bridge has missed gets none, so that catching up does not flood the DM. */
+  async showTranscript(turn: TurnState, view: TurnView): Promise<void> {
+    const { parts, bot, scene } = this.thread;
+    const { id, scope, prompt, end } = turn;
+    const key = `transcript:${id}`;
+    const isLive = !end || (end.time >= this.start && !this.thread.precedes(end));
+    if (prompt && (isLive || (await parts.outbox.find(key)))) {
+      await parts.outbox.show(bot, {
+        key,
+        prefersDm: true,
+        subject: { kind: 'transcript', scope, turn: id },
+        causes: [prompt.hash],
+        body: renderTranscript(view, scene),
+        isOpen: !end,
+      });
+    }
+  }
+
+  /** Drops what was read before an erasure. */
+  forget(): void {
+    this.#reader = undefined;
+  }
+
+  async #viewOf(turn: TurnState): Promise<TurnView> {
+    const { ledger } = this.thread.parts;
+    const reader = this.#reader?.turn.id === turn.id ? this.#reader : new TurnReader(ledger, turn);
+    this.#reader = turn.end ? undefined : reader;
+    const [origin, rows] = await Promise.all([originOf(ledger, turn), reader.read()]);
+    return { opening: openingOf(origin.turn), rows, ending: endingRow(turn) };
+  }
+
+  #showWorkbench(bench: Bench, isOpen: boolean): Promise<unknown> {
+    const { parts, link, bot, scene } = this.thread;
+    return parts.outbox.show(bot, {
+      key: this.thread.keyFor('workbench', link.scope),
+      channelId: link.threadId,
+      subject: { kind: 'workbench', scope: link.scope },
+      causes: [link.position.hash],
+      body: renderWorkbench(bench, scene),
+      isPinned: true,
+      isOpen,
+    });
+  }
+}
+
+async function latestTurn(
+  ledger: Ledger,
+  { scope: channel, since, hasHistory }: Link,
+  position: Position,
+): Promise<TurnState | undefined> {
+  const { store, home } = ledger;
+  // What was said before the link stays out of the thread, unless the owner has asked for it.
+  const span = { after: hasHistory ? undefined : since, before: justAfter(position) };
+  const prompt = await readLatest(store, { home, channel, verbs: ['turn.prompted'], ...span });
+  return prompt && readTurn(ledger, prompt.target.artifact);
+}
+
+/** From the ledger and not the room's view, which may be behind the record that is being shown. */
+async function readWaiting({ store, home }: Ledger, channel: string): Promise<Omit<Bench, 'turn'>> {
+  const verbs = ['channel.message'];
+  const [latest, armed] = await Promise.all([
+    store.query({ home, channel, verbs, newestFirst: true, limit: MOST_QUEUED }),
+    readAll(store, { home, channel, verbs: ['watch.armed'], unless: ['watch.disarmed'] }),
+  ]);
+  const artifacts = latest.map(({ target }) => target.artifact);
+  const unless = ['turn.prompted', ...TURN_CLOSERS];
+  const queued = await readAll(store, { home, artifacts, verbs, unless });
+  const watches = armed.flatMap((record) => (record.verb === 'watch.armed' ? record.patch : []));
+  return { queued: queued.length, watches };
+}
