@@ -36,6 +36,7 @@ const BUNDLES: Record<string, BuildOptions> = {
   highlighter: { ...BROWSER, entryPoints: ['src/webview/markdown/highlighting/worker.ts'] },
   cli: { ...NODE, entryPoints: ['src/cli/main.ts'], banner: { js: '#!/usr/bin/env node' } },
   'ledger-worker': { ...NODE, entryPoints: ['src/ledger/sqlite/worker.ts'] },
+  'discord-worker': { ...NODE, entryPoints: ['src/discord/gateway/worker/main.ts'] },
   'gate-hook': { ...NODE, entryPoints: ['src/agents/gate/hook.ts'] },
   'demo-agent': { ...NODE, entryPoints: ['src/agents/demo/main.ts'] },
 };

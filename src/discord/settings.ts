@@ -1,8 +1,9 @@
 import path from 'node:path';
 import * as z from 'zod';
+import { DEFAULT_TOKEN_VARIABLE, DISCORD_SETTING } from '../room/discord/tokens';
 import { parseSetting } from '../room/settings';
 
-export const DISCORD_SETTING = 'quipu.discord';
+export { DISCORD_SETTING };
 
 // As a JSON number, an id would lose its last digits.
 const EXPECTED_ID = 'expected a Discord id in quotes, such as "123456789012345678"';
@@ -46,7 +47,7 @@ export type DiscordSettings = Omit<DiscordSetting, 'rooms'>;
  * repository could otherwise name the owner, or have the token sent to an address of its choice.
  */
 export function discordSettings(raw: unknown, folder: string): DiscordSettings | undefined {
-  if (Object.keys(raw ?? {}).length === 0) {
+  if (isBlank(raw)) {
     return undefined;
   }
   const { rooms, ...shared } = parseSetting(settingSchema, raw, DISCORD_SETTING);
@@ -55,4 +56,16 @@ export function discordSettings(raw: unknown, folder: string): DiscordSettings |
   }
   const own = Object.entries(rooms).find(([each]) => path.relative(each, folder) === '');
   return own && { ...shared, ...own[1] };
+}
+
+/** The environment variable that may hold a bot's token. Only a room's sole bot has one by default. */
+export function tokenVariable(bot: BotSettings, bots: BotSettings[]): string | undefined {
+  return bot.tokenEnv ?? (bots.length === 1 ? DEFAULT_TOKEN_VARIABLE : undefined);
+}
+
+/** An address alone only says where "Connect Discord" is to look. */
+function isBlank(raw: unknown): boolean {
+  const value = raw ?? {};
+  const isObject = typeof value === 'object' && !Array.isArray(value);
+  return isObject && Object.keys(value).every((key) => key === 'apiUrl');
 }

@@ -5,6 +5,7 @@ import { Ledger } from '../ledger/ledger';
 import { openSqliteStore } from '../ledger/sqlite/sqlite-store';
 import { Approvals } from './approvals';
 import type { RoomClient, RoomOptions } from './client';
+import { withholdingTokens } from './discord/tokens';
 import { makeFileParts } from './files/open-files';
 import { ledgerFolder, roomStorage } from './home';
 import { Knowledge } from './knowledge/knowledge';
@@ -25,7 +26,7 @@ export type HoldingOptions = RoomOptions & Hosts;
 
 /** Takes the folder's room for this process, and tidies up after the one that had it before. */
 export async function openRoom(options: HoldingOptions): Promise<RoomClient> {
-  const { folder, home, dist, env, log } = options;
+  const { folder, home, dist, log } = options;
   const scratch = path.join(roomStorage(home, folder), 'scratch');
   const identity = await Identity.load(home);
   const store = await openSqliteStore({ directory: ledgerFolder(home, folder), dist, log });
@@ -33,7 +34,13 @@ export async function openRoom(options: HoldingOptions): Promise<RoomClient> {
   const state = new RoomState(ledger, log);
   const bulletin = new Bulletin(ledger);
   const knowledge = new Knowledge(ledger, log);
-  const site = { folder, dist, installs: path.join(home, 'agents'), scratch, env, log };
+  const withoutTokens = withholdingTokens(options);
+  const site = {
+    ...{ folder, dist, installs: path.join(home, 'agents'), scratch, log },
+    get env() {
+      return withoutTokens();
+    },
+  };
   const permissions = new Permissions(options, {
     remembered: () => state.remembered.values(),
     workplaceOf: (scope) => workplaceOf(folder, agentOf(state, scope)),

@@ -8,6 +8,7 @@ import { DIST, ROOT, tempFolder } from '../support/sandbox';
 const FOR_THE_COMMAND_LINE = [
   'cli.js',
   'demo-agent.js',
+  'discord-worker.js',
   'gate-hook.js',
   'ledger-worker.js',
   'sql-wasm.wasm',

@@ -1,7 +1,18 @@
 import type { GatewayDispatchPayload } from 'discord-api-types/v10';
 import type { Disposable } from '../../common/emitter';
+import type { Log } from '../../common/log';
 import type { Connection } from '../../room/discord/views';
-import type { BotSettings } from '../settings';
+import type { BotSettings, DiscordSettings } from '../settings';
+
+export interface BotsPlan {
+  settings: DiscordSettings;
+  /** In the order of the bots. */
+  tokens: (string | undefined)[];
+  dist: string;
+  /** The room's, to name it to another that wants the same bot. */
+  folder: string;
+  log: Log;
+}
 
 /** Who a bot is, in the server of the room's channel. */
 export interface Self {
@@ -55,9 +66,12 @@ export interface Bot {
   onEvent(listener: (event: GatewayDispatchPayload) => void): Disposable;
   /** At once if it is connected. Rejects when it is closed. */
   connected(): Promise<Self>;
-  /** Waits out rate limits. Rejects with a `RefusalError`, or another if it may pass. */
+  /**
+   * Waits out rate limits. Rejects with a `RefusalError`, or another if it may pass. A message pings
+   * nobody unless it has `allowed_mentions`. A request may reach Discord twice, so give a nonce.
+   */
   request<Result = unknown>(request: RestRequest): Promise<Result>;
-  /** An attachment's bytes. Rejects if they are more than `limit`. */
+  /** An attachment's bytes. Rejects as `request` does, and refuses more than `limit`. */
   download(url: string, limit: number): Promise<Uint8Array>;
   close(): Promise<void>;
 }
