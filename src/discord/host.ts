@@ -11,7 +11,7 @@ export interface HostOptions {
   /** `QUIPU_HOME`, and the folder of Quipu's own bundles. */
   home: string;
   dist: string;
-  tokenOf: (bot: BotSettings) => Promise<string | undefined>;
+  tokenOf: (bot: BotSettings, bots: BotSettings[]) => Promise<string | undefined>;
 }
 
 /** Keeps a room's bridge in step with the setting. Without that, it loads nothing. */
@@ -60,7 +60,9 @@ export class BridgeHost implements DiscordHost {
     const { home, dist, tokenOf } = this.options;
     const raw = this.site.settings.setting(DISCORD_SETTING);
     const settings = discordSettings(raw, this.site.folder);
-    const tokens = await Promise.all(settings?.bots.map(tokenOf) ?? []);
+    const tokens = await Promise.all(
+      settings?.bots.map((bot) => tokenOf(bot, settings.bots)) ?? [],
+    );
     return settings && { settings, tokens, home, dist };
   }
 

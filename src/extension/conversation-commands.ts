@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { MIRRORING_ACTIONS } from './discord/mirroring';
 import { exportConversation, renameConversation, setArchived } from './history/manage';
 import type { Panels } from './panel/panels';
 import type { PanelServices } from './panel/services';
@@ -32,6 +33,7 @@ export function registerConversationCommands(
     exportConversation,
     ...rewindActions(panels, services),
     addWatch,
+    ...MIRRORING_ACTIONS,
   };
   const sideActions: Record<string, Action> = {
     ...actions,

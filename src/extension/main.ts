@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { QuipuExtension } from '../../api/quipu';
+import { BridgeHost } from '../discord/host';
 import { hostRig } from '../knot/host';
 import { quipuHome } from '../room/home';
 import { AgentForms } from './agent-editor/forms';
@@ -15,6 +16,8 @@ import { registerConflicts } from './conflicts/register';
 import { registerConversationCommands } from './conversation-commands';
 import { registerDashboard } from './dashboard/dashboard';
 import { registerData } from './data/register';
+import { registerDiscord } from './discord/register';
+import { Tokens } from './discord/tokens';
 import { registerErasure } from './erasure/register';
 import { registerInspect } from './inspect/register';
 import { registerKnowledge } from './knowledge/register';
@@ -49,11 +52,14 @@ let close: (() => Promise<void>) | undefined;
 export function activate(context: vscode.ExtensionContext): QuipuExtension {
   const log = new ChannelLog();
   const site = { home: quipuHome(process.env), dist: context.asAbsolutePath('dist'), log };
+  const tokens = new Tokens(context.secrets, process.env);
   const rooms = new Rooms({
     ...site,
     // VS Code sets this for its own host. It would make an agent's `electron .` start as Node.
     env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined },
     hostRig,
+    hostDiscord: (room) =>
+      new BridgeHost(room, { ...site, tokenOf: (bot, bots) => tokens.of(bot, bots) }),
   });
   const services: PanelServices = {
     extension: context,
@@ -87,6 +93,7 @@ export function activate(context: vscode.ExtensionContext): QuipuExtension {
     registerAgentEditor(rooms, terminals, forms),
     registerBench(rooms, terminals, forms),
     registerData(rooms, site),
+    registerDiscord(rooms, tokens, log),
     registerPersonas(rooms),
     registerSessions({ rooms, panels, drafts: services.drafts, extension: context }),
     registerRigFiles(context),

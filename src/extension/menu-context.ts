@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { mirrorTraitsOf } from './discord/mirroring';
 import type { Panels } from './panel/panels';
 import { rewindTraitsOf } from './rewind/applies';
 import type { Address } from './rooms/address';
@@ -18,7 +19,12 @@ export function followMenuContext(
 
   function traitsAt(address: Address | undefined): string {
     const located = locate(rooms, address);
-    return located ? `${traitsOf(located.conversation)} ${rewindTraitsOf(located)}` : '';
+    if (!located) {
+      return '';
+    }
+    const { room, conversation } = located;
+    const mirroring = mirrorTraitsOf(room.view, conversation);
+    return `${traitsOf(conversation)} ${rewindTraitsOf(located)} ${mirroring}`;
   }
 
   function update(): void {

@@ -53,7 +53,7 @@ type NamedPartner = Partner & { name: string };
 /** One of the room's agents, or a type. A type that has an agent of its name is not listed twice. */
 export async function choosePartner(
   room: FolderRoom,
-  { placeHolder = 'Which agent do you want to talk to?', except = '' } = {},
+  { except, ...options }: vscode.QuickPickOptions & { except?: string } = {},
 ): Promise<NamedPartner | undefined> {
   const { agentTypes } = await import('../room/settings');
   const defaultType = room.settings.setting('quipu.defaultAgentType');
@@ -82,7 +82,7 @@ export async function choosePartner(
         partner: { agentType: type, name: title },
       })),
     ],
-    { placeHolder, matchOnDescription: true },
+    { placeHolder: 'Which agent do you want to talk to?', matchOnDescription: true, ...options },
   );
   return picked?.partner;
 }

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { visibleText } from '../../webview/shared/visible-text';
+import { MIRRORED_ROW, mirrorTraitsOf, threadOf } from '../discord/mirroring';
 import { describeAge } from '../history/age';
 import type { Address } from '../rooms/address';
 import { titleOf } from '../rooms/conversations';
@@ -76,13 +77,16 @@ function conversationFields({ room, conversation }: ConversationNode): Partial<v
   const status = launch === undefined ? look.text : `${look.text}: ${launch}`;
   const age = describeAge(time);
   const address: Address = { room: room.id, scope: conversation.scope };
+  const thread = threadOf(room.view, conversation.scope);
+  const mirrored = thread ? ', mirrored to Discord' : '';
   return {
     label,
-    description: `${status} · ${age}`,
-    tooltip: `${label}\n${status}\nStarted ${new Date(time).toLocaleString()}`,
-    accessibilityInformation: { label: `${label}, ${look.text}, started ${age}` },
+    description: [status, thread && 'Discord', age].filter(Boolean).join(' · '),
+    tooltip: `${label}\n${status}${mirrored}\nStarted ${new Date(time).toLocaleString()}`,
+    accessibilityInformation: { label: `${label}, ${look.text}${mirrored}, started ${age}` },
     iconPath: iconFor(look),
-    contextValue: traitsOf(conversation),
+    resourceUri: thread && MIRRORED_ROW,
+    contextValue: `${traitsOf(conversation)} ${mirrorTraitsOf(room.view, conversation)}`,
     command: { command: 'quipu.showConversation', title: 'Show', arguments: [address] },
   };
 }

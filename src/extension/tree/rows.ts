@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { mirrorTraitsOf } from '../discord/mirroring';
 import type { Rooms } from '../rooms/rooms';
 import { agentCommandsFor, roomCommandsFor } from '../team/applies';
 import type { Terminals } from '../team/terminals';
@@ -112,6 +113,7 @@ export class Rows implements vscode.TreeDataProvider<TreeNode>, vscode.Disposabl
       this.terminals.presenceOf(node),
       this.terminals.statusOf(node),
       agentCommandsFor(node, this.terminals),
+      room.view?.discord && agent.conversations.map((each) => mirrorTraitsOf(room.view, each)),
     ]);
   }
 

@@ -28,7 +28,7 @@ export interface Call extends Request {
 }
 
 /** By a line such as `GET /users/:user`. The first that fits answers, and nothing means 204. */
-export type Routes = Record<string, (call: Call) => object | void>;
+export type Routes = Record<string, (call: Call) => unknown>;
 
 export function requestOf(world: World, incoming: IncomingMessage): Request {
   const { method, url, headers } = incoming;

@@ -1,0 +1,88 @@
+import * as vscode from 'vscode';
+import { messageOf } from '../../common/errors';
+import type { Log } from '../../common/log';
+import { DISCORD_SETTING, discordSettings } from '../../discord/settings';
+import { onDidChangeSetting, readUserSetting } from '../libraries/user-setting';
+import { pickOne } from '../pick-one';
+import { register } from '../register-command';
+import type { FolderRoom } from '../rooms/folder-room';
+import type { Rooms } from '../rooms/rooms';
+import { FolderSetup } from './folder-setup';
+import { decorateMirroredRows } from './mirroring';
+import { showStatusItem } from './status-item';
+import type { Tokens } from './tokens';
+
+type Action = (setup: FolderSetup) => Promise<void>;
+
+// Loaded on first use, for the sake of a light activation.
+const ACTIONS: Record<string, Action> = {
+  connectDiscord: async (setup) => (await import('./connect')).connect(setup),
+  disconnectDiscord: async (setup) => (await import('./disconnect')).disconnect(setup),
+  admitDiscordGuest: async (setup) => (await import('./guests')).admitGuest(setup),
+  removeDiscordGuest: async (setup) => (await import('./guests')).removeGuest(setup),
+  showDiscordStatus: async (setup) => (await import('./status-menu')).showStatus(setup),
+};
+
+export function registerDiscord(rooms: Rooms, tokens: Tokens, log: Log): vscode.Disposable {
+  async function perform(name: string, action: Action): Promise<void> {
+    if (rooms.all.length === 0) {
+      throw new Error('Open a folder first: each folder is connected to Discord on its own.');
+    }
+    await rooms.opened();
+    const bridged = rooms.all.filter(({ view }) => view?.discord);
+    const among = name === 'connectDiscord' || bridged.length === 0 ? [...rooms.all] : bridged;
+    const room = await pickOne(among, 'Discord for which folder?', ({ folder }) => [
+      folder.name,
+      folder.uri.fsPath,
+    ]);
+    if (room) {
+      await action(new FolderSetup(room, tokens));
+    }
+  }
+
+  /** A bot has to listen even in a folder where Quipu has not been used. Opening loads its bridge. */
+  function openBridged(): void {
+    for (const room of rooms.all.filter((each) => each.status.state === 'closed')) {
+      if (isMeantFor(room)) {
+        void room.tryOpen();
+      }
+    }
+  }
+
+  function follow(): void {
+    for (const room of rooms.all.filter(({ status }) =>
+      ['opening', 'open'].includes(status.state),
+    )) {
+      new FolderSetup(room, tokens).reload().catch((error: unknown) => {
+        log.warn(`Cannot load Discord for ${room.folder.name}: ${messageOf(error)}`);
+      });
+    }
+    openBridged();
+  }
+
+  openBridged();
+  return vscode.Disposable.from(
+    ...Object.entries(ACTIONS).map(([name, action]) =>
+      register(`quipu.${name}`, () => perform(name, action)),
+    ),
+    onDidChangeSetting(DISCORD_SETTING, follow),
+    tokens.onDidChange(follow),
+    vscode.workspace.onDidChangeWorkspaceFolders(openBridged),
+    rooms.onNews(({ news }) => {
+      if (news.type === 'discord') {
+        log.info(`Discord, ${news.note.bot}: ${news.note.text}`);
+      }
+    }),
+    showStatusItem(rooms),
+    decorateMirroredRows(),
+  );
+}
+
+/** A malformed setting may be, and only an open room shows what is wrong with it. */
+function isMeantFor({ folder }: FolderRoom): boolean {
+  try {
+    return discordSettings(readUserSetting(DISCORD_SETTING), folder.uri.fsPath) !== undefined;
+  } catch {
+    return true;
+  }
+}
