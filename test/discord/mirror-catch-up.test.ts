@@ -9,7 +9,7 @@ async function caughtUp(site: DiscordSite): Promise<void> {
     const records = await site.records();
     const end = records.findLast(({ verb }) => verb === 'turn.replied');
     return records.some(
-      (each) => each.verb === 'discord.mirrored' && each.patch.upTo.hash === end.hash,
+      (each) => each.verb === 'discord.mirrored' && each.patch.upTo.time >= end.time,
     );
   });
 }
@@ -34,7 +34,7 @@ it('posts what an outage and a time without a bridge held back, once and in orde
   }
 
   // The bridge closes in the middle, just as Discord has taken a post without saying so.
-  const isMiddle = ({ body }) => body?.content?.startsWith('Word20');
+  const isMiddle = ({ body }) => String(body?.content).startsWith('Word20');
   const held = discord.hold(isMiddle, { after: true });
   await site.connect();
   await held.reached();

@@ -112,6 +112,7 @@ it('takes erased words out of the posts, also if no bridge ran', async () => {
   await chat.ask('say swordfish77 and marlin4242');
   await marked(await discord.message(thread, '> say swordfish77 and'), '🏁');
   await discord.message(site.dm, '───\nswordfish77');
+  await discord.message(thread, /Workbench.*marlin4242/);
   const everything = () =>
     discord.messages.flatMap(({ text, files }) => [text, ...files.map((file) => file.text)]).join();
   const erase = (text: string) =>

@@ -1,6 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
+import { endsReply } from '../../src/discord/mirror/read-reply';
 import { marked, mirroredChat, spokenIn } from '../support/discord/mirrored';
+import { DiscordSite } from '../support/discord/site';
 import { agentNotes, invalidate } from '../support/knowledge';
 import { Chat, until } from '../support/room';
 import { Member } from '../support/team';
@@ -217,4 +219,22 @@ it('says why an agent cannot start', async () => {
   await marked(await discord.message(thread, '> say Hello'), '⚠️');
   expect(detail).toMatch(/sign/i);
   expect(spokenIn(thread).at(-1).replaceAll('\\', '')).toBe(`⚠️ The turn failed. ${detail}`);
+});
+
+it('marks the message that opened a thread, and tells which post ends a long reply', async () => {
+  const site = await DiscordSite.start();
+  const { message, thread, chat } = await site.mention('markdown 20');
+  await marked(message, '🏁');
+  const last = await site.discord.message(thread, 'traced from');
+  expect(last.text).toContain(`/${site.discord.channel.id}/${message.id})`);
+  expect(spokenIn(thread)[0]).toContain('Section 1');
+
+  const { turn } = await until(() => chat.endings[0]);
+  const posts = (await site.records()).flatMap(({ verb, patch }) =>
+    verb === 'discord.posted' && patch.about.kind === 'reply' ? [patch] : [],
+  );
+  expect(posts.length).toBeGreaterThan(1);
+  expect(posts.map(({ post, about }) => [post, endsReply({ subject: about })])).toEqual(
+    posts.map(({ messageId }, index) => [`reply:${turn}/${index + 1}`, messageId === last.id]),
+  );
 });
