@@ -69,16 +69,16 @@ export class Book {
   }
 
   /** An attempt like an earlier one is the same record, so retries add none. */
-  async announce(key: string, patch: Posting['patch'], causes: Hash[]): Promise<Hash> {
-    const hash = this.#append(postArtifact(key), { verb: 'discord.posting', patch }, causes);
+  async announce(key: string, patch: Posting['patch'], causes: Hash[]): Promise<void> {
+    this.#append(postArtifact(key), { verb: 'discord.posting', patch }, causes);
     await this.ledger.flush();
-    return hash;
   }
 
-  async add(change: Change, posting: Hash): Promise<Page> {
+  async add(change: Change, postings: Hash[]): Promise<Page> {
     const patch = { post: change.post };
-    this.#append(`discord:${change.messageId}`, { verb: 'discord.identified', patch }, [posting]);
-    const page = { ...this.#draft(change, posting), shown: change.digest, restsUntil: 0 };
+    const artifact = `discord:${change.messageId}`;
+    const identified = this.#append(artifact, { verb: 'discord.identified', patch }, postings);
+    const page = { ...this.#draft(change, identified), shown: change.digest, restsUntil: 0 };
     await this.ledger.flush();
     this.#pages.set(change.post, page);
     return page;
@@ -90,10 +90,10 @@ export class Book {
     const before = { ...rest, isOpen: opening !== undefined };
     const change = { ...before, ...amendment };
     if (canonicalJson(change) !== canonicalJson(before)) {
-      // The ledger keeps what it cannot write yet, so the page follows it in any case.
       Object.assign(page, this.#draft(change, page.hash, opening));
       this.#pages.set(change.post, page);
-      await this.ledger.flush();
+      // The ledger reports a failure itself, and keeps the records until it can write them.
+      await this.ledger.flush().catch(() => undefined);
     }
   }
 

@@ -35,8 +35,8 @@ export class Courier {
           this.warn(bot, `cannot deliver, and keeps trying: ${messageOf(error)}`);
         }
       }
-      const reconnected = deferred<void>();
-      const listener = bot.onDidConnect(() => reconnected.resolve());
+      const reconnected = deferred<undefined>();
+      const listener = bot.onDidConnect(() => reconnected.resolve(undefined));
       const delay = Math.min(FIRST_RETRY_MS * 2 ** failures, LAST_RETRY_MS);
       await this.pause(delay, reconnected.promise).finally(() => listener.dispose());
     }
@@ -62,8 +62,8 @@ export class Courier {
 
   /** Ends early if `sooner` settles. */
   async pause(ms: number, sooner: Promise<unknown>): Promise<void> {
-    const elapsed = deferred<void>();
-    const timer = setTimeout(elapsed.resolve, ms);
+    const elapsed = deferred<undefined>();
+    const timer = setTimeout(() => elapsed.resolve(undefined), ms);
     try {
       await this.#whileOpen(() => Promise.race([elapsed.promise, sooner]));
     } finally {
@@ -82,10 +82,12 @@ export class Courier {
 
   /** For a pin or a reaction, whose permission the channel can do without. */
   goWithout(bot: Bot, deed: string, channelId: string, refusal: RefusalError): void {
-    if (isRefusal(refusal, Code.MissingPermissions)) {
+    if (isRefusal(refusal, Code.UnknownChannel, Code.ThreadLocked)) {
+      this.giveUp(bot, deed, channelId, refusal);
+    } else if (isRefusal(refusal, Code.MissingPermissions, Code.MissingAccess)) {
       this.warn(bot, `has no permission to ${deed} in channel ${channelId}, and goes on without.`);
     } else if (!isRefusal(refusal, Code.UnknownMessage)) {
-      this.giveUp(bot, deed, channelId, refusal);
+      this.warn(bot, `could not ${deed} in channel ${channelId}: ${refusal.message}`);
     }
   }
 

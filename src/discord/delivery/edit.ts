@@ -3,7 +3,7 @@ import type { Page } from './book';
 import type { Body } from './contract';
 import type { DeliveryParts, Errand } from './parts';
 import { digestOf, maskedBody, payloadOf } from './payload';
-import { offered } from './simpler';
+import { offered, simplifying } from './simpler';
 import type { Wish } from './wishes';
 
 const MIN_REST_MS = 1000;
@@ -42,12 +42,7 @@ async function editOnce(parts: DeliveryParts, page: Page, { bot, post }: Errand)
   const body = maskedBody(post.body);
   const start = performance.now();
   try {
-    await offered(body, offer, ({ message }) =>
-      courier.warn(
-        bot,
-        `tries a simpler ${post.subject.kind}, since Discord refused one: ${message}`,
-      ),
-    );
+    await offered(body, offer, (refusal) => courier.warn(bot, simplifying(post, refusal)));
     page.shown = digestOf(body);
   } finally {
     // A rate limit shows only in how long a request takes.

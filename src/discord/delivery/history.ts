@@ -9,11 +9,6 @@ const PAGE_SIZE = 100;
 /** How far this machine's clock may be ahead of Discord's. */
 const CLOCK_MARGIN_MS = 15 * 60_000;
 
-export interface Landing {
-  message: APIMessage;
-  posting: Posting;
-}
-
 /**
  * The message that one of these attempts became, though no answer came. Discord forgets a nonce
  * within minutes and leaves it out of history, so it is known by its author and its text.
@@ -22,15 +17,15 @@ export async function landingOf(
   parts: DeliveryParts,
   bot: Bot,
   postings: Posting[],
-): Promise<Landing | undefined> {
+): Promise<APIMessage | undefined> {
   const since = Math.min(...postings.map(({ time }) => time)) - CLOCK_MARGIN_MS;
   for (const channelId of new Set(postings.map(({ patch }) => patch.channelId))) {
     for await (const message of messagesSince(parts, bot, channelId, since)) {
       const likeness = isOwnPost(bot, message) && likenessOf(message);
-      const posting = postings.find(({ patch }) => patch.likeness === likeness);
+      const isAlike = postings.some(({ patch }) => patch.likeness === likeness);
       // Two posts may well say the same.
-      if (posting && (await parts.book.keyOf(message.id)) === undefined) {
-        return { message, posting };
+      if (isAlike && (await parts.book.keyOf(message.id)) === undefined) {
+        return message;
       }
     }
   }

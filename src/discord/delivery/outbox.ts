@@ -1,5 +1,4 @@
 import { Emitter, type Disposable } from '../../common/emitter';
-import { messageOf } from '../../common/errors';
 import type { Subject } from '../../ledger/discord-patches';
 import type { Bot } from '../gateway/contract';
 import type { Glyph } from '../glyphs';
@@ -30,11 +29,10 @@ class LedgerOutbox implements Outbox {
   readonly #posts: Posts;
   readonly #marks: Marks;
   readonly #changed = new Emitter<void>();
-  #change: NodeJS.Timeout | undefined;
+  #isAnnouncing = false;
   #announced = 0;
 
-  constructor(private readonly parts: OutboxParts) {
-    const { ledger, settings, log, note } = parts;
+  constructor({ ledger, settings, log, note }: OutboxParts) {
     const book = (this.#book = new Book(ledger));
     const courier = (this.#courier = new Courier(log));
     const shared = { book, courier, note, home: ledger.home, ownerId: settings.ownerId };
@@ -93,14 +91,16 @@ class LedgerOutbox implements Outbox {
   async close(): Promise<void> {
     this.#courier.close();
     await this.#marks.drained();
-    await this.#posts.close().catch((error: unknown) => {
-      this.parts.log.warn(`Discord: could not record how its posts stand: ${messageOf(error)}`);
-    });
+    await this.#posts.close();
   }
 
   #announceSoon(): void {
-    this.#change ??= setTimeout(() => {
-      this.#change = undefined;
+    if (this.#isAnnouncing) {
+      return;
+    }
+    this.#isAnnouncing = true;
+    setTimeout(() => {
+      this.#isAnnouncing = false;
       if (this.waiting !== this.#announced) {
         this.#announced = this.waiting;
         this.#changed.emit();

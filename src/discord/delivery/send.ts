@@ -1,24 +1,16 @@
 import { Routes, type APIMessage } from 'discord-api-types/v10';
-import type { Hash } from '../../ledger/record';
-import type { Page } from './book';
+import type { Page, Posting } from './book';
 import type { Body } from './contract';
 import { landingOf } from './history';
 import type { DeliveryParts, Errand } from './parts';
 import { digestOf, likenessOf, maskedBody, nonceOf, payloadOf } from './payload';
-import { offered } from './simpler';
+import { offered, simplifying } from './simpler';
 import type { Wish } from './wishes';
 
 export interface Destination {
   channelId: string;
   isDm: boolean;
   dmRefusal?: number;
-}
-
-interface Sent {
-  message: APIMessage;
-  posting: Hash;
-  /** Absent if an earlier attempt may have made the message, with another body. */
-  digest?: string;
 }
 
 /** One attempt to send a post, which is safe to make again after any failure, or after a crash. */
@@ -33,10 +25,9 @@ export async function sendOnce(
   const inDoubt = earlier.filter(
     ({ patch }) => destination.dmRefusal === undefined || patch.channelId === destination.channelId,
   );
-  const landing = await landingOf(parts, bot, inDoubt);
-  const { message, posting, digest }: Sent = landing
-    ? { message: landing.message, posting: landing.posting.hash }
-    : await create(parts, wish.take(), destination, inDoubt.length === 0);
+  const message =
+    (await landingOf(parts, bot, inDoubt)) ?? (await create(parts, wish.take(), destination));
+  const postings = await parts.book.postings(post.key);
   return parts.book.add(
     {
       post: post.key,
@@ -46,26 +37,27 @@ export async function sendOnce(
       about: post.subject,
       isDm: destination.isDm && message.channel_id === destination.channelId,
       dmRefusal: destination.dmRefusal,
-      digest,
+      digest: digestShownBy(message, postings),
       isOpen: wish.latest.post.isOpen === true,
     },
-    posting,
+    postings.map(({ hash }) => hash),
   );
 }
 
-async function create(
+function create(
   { book, courier, home, ownerId }: DeliveryParts,
   { bot, post }: Errand,
   { channelId, isDm }: Destination,
-  isFirst: boolean,
-): Promise<Sent> {
-  const offer = async (body: Body, isBare: boolean): Promise<Sent> => {
+): Promise<APIMessage> {
+  const wanted = maskedBody(post.body);
+  const digest = digestOf(wanted);
+  const offer = async (body: Body, isBare: boolean): Promise<APIMessage> => {
     const likeness = likenessOf(body);
-    const posting = await book.announce(post.key, { channelId, likeness }, post.causes);
+    await book.announce(post.key, { channelId, likeness, digest }, post.causes);
     const payload = payloadOf(body, ownerId);
     const isReply = post.replyTo !== undefined && !isDm && !isBare;
     const reference = { message_id: post.replyTo, fail_if_not_exists: false };
-    const message = await courier.request<APIMessage>(bot, {
+    return courier.request<APIMessage>(bot, {
       method: 'POST',
       route: Routes.channelMessages(channelId),
       files: payload.files,
@@ -76,15 +68,14 @@ async function create(
         enforce_nonce: true,
       },
     });
-    return { message, posting };
   };
-  const body = maskedBody(post.body);
-  const sent = await offered(body, offer, ({ message }) =>
-    courier.warn(
-      bot,
-      `tries a simpler ${post.subject.kind}, since Discord refused one: ${message}`,
-    ),
-  );
-  const isAsGiven = isFirst || likenessOf(sent.message) === likenessOf(body);
-  return { ...sent, digest: isAsGiven ? digestOf(body) : undefined };
+  return offered(wanted, offer, (refusal) => courier.warn(bot, simplifying(post, refusal)));
+}
+
+/** A nonce or history may bring up the message of any attempt, so this is known only if they agree. */
+function digestShownBy(message: APIMessage, postings: Posting[]): string | undefined {
+  const likeness = likenessOf(message);
+  const alike = postings.filter(({ patch }) => patch.likeness === likeness);
+  const [digest, ...others] = new Set(alike.map(({ patch }) => patch.digest));
+  return others.length === 0 ? digest : undefined;
 }

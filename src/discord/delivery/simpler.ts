@@ -1,7 +1,7 @@
 import type { RefusalError } from '../gateway/contract';
 import { codeBlock, fitted } from '../text/escape';
 import { LIMITS } from '../text/limits';
-import type { Body } from './contract';
+import type { Body, Post } from './contract';
 import { isAboutBody } from './refusals';
 
 const NO_FILE = '-# Discord did not take the attachment. Quipu has all of it.';
@@ -28,6 +28,11 @@ export async function offered<Result>(
     }
   }
   return offer(bare(body), true);
+}
+
+export function simplifying({ subject, body }: Post, { message }: RefusalError): string {
+  const hint = body.files?.length ? ' A file needs the permission Attach Files.' : '';
+  return `had a post (${subject.kind}) refused, and tries a simpler one: ${message}.${hint}`;
 }
 
 function bare({ content, embeds = [], components = [], files = [], pingsOwner }: Body): Body {

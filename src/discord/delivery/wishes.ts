@@ -13,13 +13,13 @@ class Pending<Value, Result> implements Wish<Value> {
   /** The callers that the current run answers, and those whose value it has not taken. */
   taken: Deferred<Result>[] = [];
   untaken: Deferred<Result> | undefined;
-  #change = deferred<void>();
+  #change = deferred<undefined>();
 
   constructor(public latest: Value) {}
 
   replace(value: Value): Promise<Result> {
     this.latest = value;
-    this.#change.resolve();
+    this.#change.resolve(undefined);
     this.#change = deferred();
     this.untaken ??= deferred();
     return this.untaken.promise;

@@ -29,21 +29,22 @@ interface Setting {
 }
 
 const MAX_INDENT = 12;
+/** Quotes and lists within each other, which would take the parser seconds. */
+const TOO_DEEP = /^(?:[ \t]*(?:>|[-+*][ \t]|\d{1,9}[.)][ \t])){100}/m;
 
 /**
  * An agent's Markdown in Discord's dialect. It is written afresh from the syntax tree, with all text
  * escaped, so that only what is written here has a meaning there.
  */
 export function blocksOf(source: string, room: number): Block[] {
-  const parsed = attempt(() => {
-    const tree = fromMarkdown(source, {
-      extensions: [gfm()],
-      mdastExtensions: [gfmFromMarkdown()],
-    });
-    return blocksOfAll(tree.children, { source, room, isQuoted: false, indent: '' });
-  });
-  // Thousands of levels of nesting overflow the stack.
+  // Nesting can also overflow the stack.
+  const parsed = TOO_DEEP.test(source) ? undefined : attempt(() => parse(source, room));
   return parsed ?? [codeOf(printable(source).split('\n'), '', room)];
+}
+
+function parse(source: string, room: number): Block[] {
+  const tree = fromMarkdown(source, { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] });
+  return blocksOfAll(tree.children, { source, room, isQuoted: false, indent: '' });
 }
 
 function blocksOfAll(nodes: RootContent[], setting: Setting): Block[] {

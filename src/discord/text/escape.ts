@@ -1,14 +1,6 @@
 /** Untrusted text, shown literally. Each of these masks first, since escaping would hide a secret's shape. */
 import { exact, exactLine } from '../../common/text';
-import {
-  autolink,
-  codeSpan,
-  escapeOpeners,
-  escapeSigns,
-  fence,
-  visible,
-  withoutFences,
-} from './markup';
+import { codeSpan, escapeOpeners, escapeSigns, fence, visible, withoutFences } from './markup';
 import { masked } from './mask';
 
 const ADDRESS = /(https?:\/\/[\w.~:/?#@!$&+,;=%-]*[\w/=#-])/;
@@ -16,7 +8,9 @@ const ADDRESS = /(https?:\/\/[\w.~:/?#@!$&+,;=%-]*[\w/=#-])/;
 /** One or more lines of prose. An address stays a link to itself. */
 export function plain(text: string): string {
   const parts = visible(masked(text)).split(ADDRESS);
-  return escapeOpeners(parts.map((part) => autolink(part) ?? escapeSigns(part)).join(''));
+  return escapeOpeners(
+    parts.map((part, index) => (index % 2 === 0 ? escapeSigns(part) : `<${part}>`)).join(''),
+  );
 }
 
 /** On one line, with every unseen character spelled out. Do not put it in bold or italics. */

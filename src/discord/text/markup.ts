@@ -35,13 +35,6 @@ export function escapeOpeners(text: string): string {
   );
 }
 
-/** An address that shows as itself and gets no preview, if it can be one. */
-export function autolink(url: string): string | undefined {
-  return /^https?:\/\/[\w.~:/?#@!$&+,;=%()-]+$/.test(url) && !/~~|__/.test(url)
-    ? `<${url}>`
-    : undefined;
-}
-
 export function codeSpan(line: string): string {
   if (!line.includes('`')) {
     return `\`${line || ' '}\``;

@@ -10,9 +10,10 @@
 const MASK = '‹masked›';
 const SHORT_MASK = '•';
 
-/** Not within a word, unless that is an escape such as `\n`, or a terminal's colour. */
-const START = String.raw`(?<=^|[^A-Za-z0-9›•]|\\[nrt]|\[[\d;]{1,12}m)`;
-const WORD_START = String.raw`(?<=^|[^\w›•-]|\\[nrt])`;
+/** An escape such as `\n`, or a terminal's colour. Each ends in a letter, but a word can follow. */
+const ESCAPE = String.raw`\\[nrt]|\[[\d;]{1,12}m`;
+const START = `(?<=^|[^A-Za-z0-9›•]|${ESCAPE})`;
+const WORD_START = `(?<=^|[^A-Za-z0-9›•_-]|${ESCAPE})`;
 
 const VENDOR_KEYS = [
   /sk-[\w-]{20,}/, // OpenAI, Anthropic, OpenRouter, DeepSeek
@@ -30,7 +31,7 @@ const DOTTED_TOKENS = [
 ];
 const VENDOR_KEY = new RegExp(`${START}(?:${anyOf(VENDOR_KEYS)})`, 'g');
 const DOTTED_TOKEN = new RegExp(`${WORD_START}(?:${anyOf(DOTTED_TOKENS)})`, 'g');
-const PLAIN_WORDS = /^sk(?:-[a-z]{1,15})+$/;
+const PLAIN_WORDS = /^sk(?:-[a-z]{1,15}|-\d{1,8})+$/;
 
 /** In these, the first group stays and the second is the secret. */
 const ANNOUNCED = [
@@ -48,18 +49,20 @@ const SCHEME = String.raw`\b(?:bearer|basic) |authorization: (?:bot|token) `;
 const ASSIGNMENT = new RegExp(`(${ASSIGNED}|${SCHEME})${VALUE}`, 'gi');
 /** As in a file of settings, and unlike an argument of a command. */
 const OPENS_LINE = /(?<!\\)\n[ \t+-]*(?:(?:export|const|let|var) )?["']?[\w.-]*$/;
+const AUTHORIZATION = /(?:^|["'\n>])[ \t]?(?:proxy-)?authorization["']?: ["']?\w+ $/i;
 const LOOK_BACK = 80;
 
-/** Up to its end, or to the first thing that a key cannot hold, since it may have been cut. */
-const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:(?!-----)[^]){0,16000}/g;
+/** It may have been cut before its end. */
+const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----[^]*?(?=-----|$)/g;
 const KEY_LINE = /(?<=\\[nr]|[^\w+/=\\›•])[A-Za-z0-9+/]{16,}={0,2}/g;
+const FULL_KEY_LINE = 40;
+/** Between two lines of a key: a line end, an indent, perhaps quotes. */
+const MAX_KEY_GAP = 20;
 
 /** The text without the secrets whose shape is known. Masking it again changes nothing. */
 export function masked(text: string): string {
   const withoutKeys = text
-    .replace(PRIVATE_KEY, (block) =>
-      block.replace(KEY_LINE, (line) => (isBase64(line) ? MASK : line)),
-    )
+    .replace(PRIVATE_KEY, maskKeyLines)
     .replace(DOTTED_TOKEN, MASK)
     .replace(VENDOR_KEY, (key) => (PLAIN_WORDS.test(key) ? key : MASK));
   return ANNOUNCED.reduce(
@@ -69,6 +72,19 @@ export function masked(text: string): string {
   ).replace(ASSIGNMENT, maskAssignment);
 }
 
+/** Line by line, so that a command between the key's first and last lines stays in sight. */
+function maskKeyLines(block: string): string {
+  let endOfFullLine = -Infinity;
+  return block.replace(KEY_LINE, (line, at: number) => {
+    const isFull = line.length >= FULL_KEY_LINE;
+    if (!isBase64(line) || (!isFull && at - endOfFullLine > MAX_KEY_GAP)) {
+      return line;
+    }
+    endOfFullLine = isFull ? at + line.length : -Infinity;
+    return MASK;
+  });
+}
+
 function maskAssignment(
   all: string,
   lead: string,
@@ -76,16 +92,15 @@ function maskAssignment(
   at: number,
   text: string,
 ): string {
-  if (!mayBeSecret(value, lead)) {
-    return all;
-  }
   const before = (at < LOOK_BACK ? '\n' : '') + text.slice(Math.max(0, at - LOOK_BACK), at);
   const after = text.slice(at + all.length, at + all.length + 3);
-  const isHeader = /authorization["']?: ["']?$/i.test(before) || /^authorization/i.test(lead);
-  const isScheme = !/[:=]/.test(lead);
+  if (AUTHORIZATION.test(before + lead)) {
+    return value.includes('/') && !isBase64(value) ? all : lead + MASK;
+  }
   // After a space it could be any argument, such as the folder in `rm -r token: backup2024`.
   const isBound = !/\s/.test(lead) || /^\\?["'][,;}]/.test(after) || OPENS_LINE.test(before);
-  return isHeader || isRandom(value) || (isBound && !isScheme) ? lead + MASK : all;
+  const isAssigned = isBound && /[:=]/.test(lead);
+  return mayBeSecret(value, lead) && (isAssigned || isRandom(value)) ? lead + MASK : all;
 }
 
 /** Code assigns names and expressions to such variables too, and those have to stay readable. */

@@ -45,7 +45,8 @@ function piecesOf({ kind, text, marks }: Run, room: number): string[] {
   }
   const render = (part: string): string => marked(escapeText(part), marks);
   const lines = visible(safe).split('\n');
-  return lines.flatMap((line) => ['\n', ...wrapped(line, room, render).map(render)]).slice(1);
+  const parts = lines.flatMap((line) => wrapped(line, room, render));
+  return parts.flatMap((part) => ['\n', render(part)]).slice(1);
 }
 
 function escapeText(text: string): string {

@@ -1,5 +1,4 @@
 import type { Image, Link, PhrasingContent } from 'mdast';
-import { autolink } from './markup';
 
 /** A stretch of a paragraph that has one look. */
 export interface Run {
@@ -10,7 +9,8 @@ export interface Run {
 }
 
 const MARKS = { delete: '~~', strong: '**', emphasis: '*' };
-const MAX_ADDRESS_LENGTH = 900;
+/** One that fits a line, and holds nothing that would end a mark around it. */
+const ADDRESS = /^(?!.*~~)https?:\/\/[\w.~:/?#@!$&+,;=%()-]{1,900}$/;
 
 /** Flattens a paragraph. What Discord has no form for, such as HTML, stays as `source` has it. */
 export function runsOf(nodes: PhrasingContent[], source: string, marks: string[] = []): Run[] {
@@ -20,7 +20,7 @@ export function runsOf(nodes: PhrasingContent[], source: string, marks: string[]
     // Joined, so that no sign or secret is put together from two harmless halves.
     if (last?.kind === 'text' && run.kind === 'text' && last.marks.join() === run.marks.join()) {
       last.text += run.text;
-    } else {
+    } else if (run.text !== '') {
       runs.push({ ...run });
     }
   }
@@ -61,7 +61,7 @@ function runsOfNode(node: PhrasingContent, source: string, marks: string[]): Run
 /** A link never shows one thing and leads to another: its target follows its label. */
 function withTarget(label: Run[], { url }: Link | Image, marks: string[]): Run[] {
   const text = (words: string): Run => ({ kind: 'text', text: words, marks });
-  const isLinked = url.length <= MAX_ADDRESS_LENGTH && autolink(url) !== undefined;
+  const isLinked = ADDRESS.test(url);
   const target: Run = isLinked ? { kind: 'address', text: url, marks } : text(url);
   const words = label.map((run) => run.text).join('');
   if (words === '' || (isLinked && url === words)) {
