@@ -66,7 +66,7 @@ export interface Outbox {
   postOf(message: MessageAddress): Promise<Posted | undefined>;
   /** Also those from before a restart. */
   openPosts(kind: Subject['kind']): Promise<Posted[]>;
-  /** Fires when a channel or thread turns out to be deleted, locked or out of the bot's reach. */
+  /** Fires when a channel or thread turns out to be deleted, locked or out of reach. `reason` is a sentence. */
   onDidLoseChannel(listener: (loss: { channelId: string; reason: string }) => void): Disposable;
   close(): Promise<void>;
 }

@@ -2,10 +2,10 @@ import { RESTJSONErrorCodes as Code } from 'discord-api-types/v10';
 import { RefusalError } from '../gateway/contract';
 
 const LOSSES = new Map<number, string>([
-  [Code.UnknownChannel, 'it was deleted'],
-  [Code.ThreadLocked, 'it is locked'],
-  [Code.MissingAccess, 'the bot cannot see it'],
-  [Code.MissingPermissions, 'the bot may not post there'],
+  [Code.UnknownChannel, 'The thread was deleted.'],
+  [Code.ThreadLocked, 'The thread is locked.'],
+  [Code.MissingAccess, 'The bot cannot see the thread.'],
+  [Code.MissingPermissions, 'The bot may not post in the thread.'],
 ]);
 
 const CLOSED_DMS = new Map<number, string>([

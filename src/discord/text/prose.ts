@@ -2,6 +2,7 @@ import { printable } from '../../common/text';
 import { codeSpan, escapeOpeners, escapeSigns, visible, ZERO_WIDTH_SPACE } from './markup';
 import { masked } from './mask';
 import type { Run } from './runs';
+import { deferUnderscores } from './underscores';
 import { wrapped } from './wrap';
 
 /** Bots address each other by these. The Outbox sees to it that they ping nobody. */
@@ -43,7 +44,7 @@ function piecesOf({ kind, text, marks }: Run, room: number): string[] {
     const render = (part: string): string => marked(codeSpan(part), around);
     return wrapped(printable(safe), room, render).map(render);
   }
-  const render = (part: string): string => marked(escapeText(part), marks);
+  const render = (part: string): string => marked(deferUnderscores(escapeText(part)), marks);
   const lines = visible(safe).split('\n');
   const parts = lines.flatMap((line) => wrapped(line, room, render));
   return parts.flatMap((part) => ['\n', render(part)]).slice(1);

@@ -10,7 +10,7 @@ export interface Run {
 
 const MARKS = { delete: '~~', strong: '**', emphasis: '*' };
 /** One that fits a line, and holds nothing that would end a mark around it. */
-const ADDRESS = /^(?!.*~~)https?:\/\/[\w.~:/?#@!$&+,;=%()-]{1,900}$/;
+const ADDRESS = /^(?!.*~~)https?:\/\/[\w.~:/?#@!$&+,;=%()-]{1,750}$/;
 
 /** Flattens a paragraph. What Discord has no form for, such as HTML, stays as `source` has it. */
 export function runsOf(nodes: PhrasingContent[], source: string, marks: string[] = []): Run[] {

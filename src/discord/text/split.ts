@@ -2,6 +2,7 @@ import type { Body } from '../delivery/contract';
 import { blocksOf, type Block } from './blocks';
 import { LIMITS } from './limits';
 import { masked } from './mask';
+import { settleUnderscores } from './underscores';
 import { wrapped } from './wrap';
 
 /** A reply that needs more is attached. */
@@ -10,7 +11,7 @@ export const MAX_MESSAGES = 4;
 /** No more is parsed, since some Markdown takes quadratic time. */
 const MAX_SOURCE_LENGTH = MAX_MESSAGES * LIMITS.content;
 /** A longer footer gets a message of its own. */
-const MAX_FOOTER_LENGTH = 700;
+const MAX_FOOTER_LENGTH = 1100;
 const FILE_NAME = 'reply.md';
 const ATTACHED = `-# The whole reply is in ${FILE_NAME}.`;
 
@@ -24,26 +25,30 @@ export function splitReply(markdown: string, footer: string): Body[] {
   if (ending.length > MAX_FOOTER_LENGTH) {
     const lines = ending.split('\n').flatMap((line) => wrapped(line, LIMITS.content));
     const own = packed([{ lines, render: (some) => some.join('\n') }], LIMITS.content);
-    return [...splitReply(text, ''), ...own.map((content) => ({ content }))];
+    return [...splitReply(text, ''), ...own.map(bodyOf)];
   }
   const source = text.replace(/\r\n?/g, '\n');
   if (source.length <= MAX_SOURCE_LENGTH) {
     const parts = partsOf(source, ending);
     if (parts.length <= MAX_MESSAGES) {
       const last = ended(parts.pop(), ending);
-      return [...parts, last].filter(Boolean).map((content) => ({ content }));
+      return [...parts, last].filter(Boolean).map(bodyOf);
     }
   }
   const note = ended(ATTACHED, ending);
   const start = source.slice(0, 2 * LIMITS.content).replace(/\p{Surrogate}$/u, '');
   const [first] = partsOf(start, note);
-  return [{ content: ended(first, note), files: [{ name: FILE_NAME, text }] }];
+  return [{ ...bodyOf(ended(first, note)), files: [{ name: FILE_NAME, text }] }];
 }
 
 /** Each leaves room for the ending, so that it never stands alone. */
 function partsOf(source: string, ending: string): string[] {
   const room = LIMITS.content - (ending ? ending.length + 1 : 0);
   return packed(blocksOf(source, room), room);
+}
+
+function bodyOf(part: string): Body {
+  return { content: settleUnderscores(part) };
 }
 
 function ended(part: string | undefined, ending: string): string {

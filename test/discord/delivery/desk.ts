@@ -82,11 +82,11 @@ export class Desk {
     this.#open();
   }
 
-  /** The methods of the requests that the deed leads to. */
+  /** The methods of the requests about messages that the deed leads to. */
   async cost(deed: () => Promise<unknown>): Promise<string[]> {
-    const before = this.discord.requests(/ \/channels/).length;
+    const before = this.discord.requests(/\/messages/).length;
     await deed();
-    const since = this.discord.requests(/ \/channels/).slice(before);
+    const since = this.discord.requests(/\/messages/).slice(before);
     return since.map(({ method }) => method);
   }
 

@@ -18,8 +18,11 @@ describe('a post that changes', () => {
     for (let step = 2; step <= 50; step++) {
       shows.push(desk.show('bench', `Step ${step}`, OPEN));
     }
+    const lifted = performance.now();
     slow.lift();
     await Promise.all(shows);
+    // A slow machine only makes the rest between the two edits longer.
+    expect(performance.now() - lifted).toBeGreaterThanOrEqual(1000);
     expect(await ledger.store.count()).toBe(records);
 
     // This one has to rest first, and the last overtakes it.

@@ -65,19 +65,19 @@ describe('the Outbox', () => {
     await desk.show('old', 'Old');
 
     discord.lock(thread);
-    await bothFail('it is locked');
+    await bothFail('The thread is locked.');
     discord.unlock(thread);
     discord.overwrite(discord.channel, scout, { deny: ['ViewChannel'] });
-    await bothFail('the bot cannot see it');
+    await bothFail('The bot cannot see the thread.');
     discord.overwrite(discord.channel, scout, { deny: ['SendMessagesInThreads'] });
     await desk.show('new', 'New');
-    expect(reasons()).toEqual([[thread.id, 'the bot may not post there']]);
+    expect(reasons()).toEqual([[thread.id, 'The bot may not post in the thread.']]);
 
     discord.overwrite(discord.channel, scout, {});
     await desk.show('late', 'Late');
     expect(thread.texts).toEqual(['Old', 'Late']);
     discord.deleteChannel(thread);
-    await bothFail('it was deleted');
+    await bothFail('The thread was deleted.');
   });
 
   it('makes room for a pin by its own oldest, and by nobody else’s', async () => {

@@ -130,6 +130,6 @@ describe('a new post', () => {
     await desk.restart(() => (desk.ledger = stranger));
     expect(await desk.outbox.postOf(address)).toBeUndefined();
     await desk.show('card', 'May I too?');
-    expect(thread.texts).toEqual(['May I?', 'May I too?']);
+    expect(thread.texts).toEqual(['May I?', 'Hi', 'May I too?']);
   });
 });

@@ -5,7 +5,7 @@ import { MAX_MESSAGES, splitReply } from '../../../src/discord/text/split';
 import { asShown, rulesIn, textsOf } from './as-shown';
 import { markup, SECRETS } from './samples';
 
-const RUNS = { numRuns: Number(process.env.QUIPU_RUNS ?? 500) };
+const RUNS = { numRuns: 500 };
 const FOOTER = '-# — traced from a message · 4 tools';
 const AGENTS_MAY = 'block code quote heading list address user bold italic struck'.split(' ');
 
@@ -19,7 +19,7 @@ describe('a reply', () => {
     'Use **bold**, *italics*, ~~this~~ and `a_b*c`.',
     '## Plan\n\n1. Read\n2. Fix\n   - the parser\n   - its test\n\n> Quoted\n> twice',
     '```ts\nconst a = b * c; // <@1> -# [x](y)\n\n  indented\n```',
-    '@scout and <@123>, please look.',
+    '@my_scout and <@123>, please look at snake_case.',
     '✅ Tests pass\n\n- ⚠️ One is slow',
   ])('keeps ordinary Markdown: %j', (markdown) => {
     expect(contents(markdown, FOOTER)).toEqual([`${markdown}\n${FOOTER}`]);
@@ -32,6 +32,7 @@ describe('a reply', () => {
     ['See https://a.example/b_c.', 'See <https://a.example/b_c>.'],
     ['[parser](src/parser.ts)', 'parser (src/parser.ts)'],
     ['- [x] done\n- [ ] open', '- ☑ done\n- ☐ open'],
+    ['a_b and `c_`', 'a\\_b and `c_`'],
     ['#### Deep', '**Deep**'],
     ['~~~py\nleft open', '```py\nleft open\n```'],
     ['1. Run\n   ```sh\n   make\n   ```', '1. Run\n```sh\nmake\n```'],
