@@ -61,7 +61,7 @@ export const DISCORD_PATCHES = {
 
   // post:<hash of its key>
   /** A message is about to be sent. Its `likeness` finds it in the channel if no answer comes. */
-  'discord.posting': z.object({ channelId: z.string(), likeness: z.string() }),
+  'discord.posting': z.object({ channelId: z.string(), likeness: z.string(), digest: z.string() }),
   /** How the post stands. The latest counts. */
   'discord.posted': z.object({
     post: z.string(),

@@ -33,7 +33,7 @@ export function isFinal(error: unknown): error is RefusalError {
   return error instanceof RefusalError && error.status !== 401;
 }
 
-export function isRefusal(error: unknown, ...codes: Code[]): error is RefusalError {
+export function isRefusal(error: unknown, ...codes: Code[]): boolean {
   return error instanceof RefusalError && codes.some((code: number) => code === error.code);
 }
 
