@@ -4,6 +4,8 @@ import type { CommandOf, Result } from '../room/commands';
 import type { DiscordSite } from '../room/discord/slot';
 import type { DiscordView } from '../room/discord/views';
 import type { RoomView } from '../room/views';
+import { startControls } from './controls/controls';
+import { startTimeline } from './controls/timeline';
 import { openOutbox } from './delivery/outbox';
 import { openBots } from './gateway/open-bots';
 import { startIntake } from './intake/intake';
@@ -27,6 +29,8 @@ export interface BridgePlan {
 const FEATURES: ((parts: BridgeParts) => Disposable)[] = [
   startIntake,
   startMirror,
+  startControls,
+  startTimeline,
   // features
 ];
 

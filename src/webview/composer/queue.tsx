@@ -6,6 +6,7 @@ import type { QueuedMessage } from '../../room/views';
 import { Button, Icon, IconButton } from '../components/controls';
 import { TextField } from '../components/text-field';
 import type { ConversationScreen } from '../protocol';
+import { senderIcon } from '../rows/sender-icon';
 import { draftOf } from '../state/draft';
 import { ask } from '../state/host';
 import { errorStore, request } from '../state/panel';
@@ -56,8 +57,9 @@ function Entry({ message, screen, onDone }: Props & { message: QueuedMessage }):
   }
   return (
     <li>
+      {sender && <Icon name={senderIcon(message)} label={sender} />}
       <span className="queued-text" title={message.text}>
-        {sender && <span className="muted">{sender}: </span>}
+        {message.speaker && <bdi className="muted">{message.speaker.name}: </bdi>}
         {message.text || names}
       </span>
       {names && <Icon name="attach" label={`With ${names}`} />}

@@ -6,6 +6,7 @@ import { changeEdit, useEdit } from '../state/edits';
 import { Attachments } from './attachments';
 import { MessageEditor } from './message-editor';
 import { MessageActions } from './row-actions';
+import { senderIcon } from './sender-icon';
 
 const RELAYED = 'Relayed by the agent';
 
@@ -47,7 +48,7 @@ function Bubble({ row, folder }: Props): ReactNode {
     >
       {sender && (
         <div className="line muted small">
-          <Icon name={iconOf(row)} />
+          <Icon name={senderIcon(row)} />
           {sender}
         </div>
       )}
@@ -61,16 +62,6 @@ function Bubble({ row, folder }: Props): ReactNode {
       )}
     </article>
   );
-}
-
-function iconOf({ isFired, speaker, source }: MessageRow): string {
-  if (speaker) {
-    return speaker.role === 'human' ? 'person' : 'hubot';
-  }
-  if (source) {
-    return 'comment-discussion';
-  }
-  return isFired ? 'watch' : 'mail';
 }
 
 /** Only the agent vouches that the user said this, so it must not pass for the owner's message. */
