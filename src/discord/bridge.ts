@@ -6,6 +6,7 @@ import type { DiscordView } from '../room/discord/views';
 import type { RoomView } from '../room/views';
 import { startControls } from './controls/controls';
 import { startTimeline } from './controls/timeline';
+import { startCards } from './cards/cards';
 import { openOutbox } from './delivery/outbox';
 import { openBots } from './gateway/open-bots';
 import { startIntake } from './intake/intake';
@@ -31,7 +32,7 @@ const FEATURES: ((parts: BridgeParts) => Disposable)[] = [
   startMirror,
   startControls,
   startTimeline,
-  // features
+  startCards,
 ];
 
 /** Wires a room to its bots. */

@@ -11,7 +11,8 @@ import {
 } from 'discord-api-types/v10';
 import type { Disposable } from '../common/emitter';
 import type { Body } from './delivery/contract';
-import { RefusalError, type Bot, type TextFile } from './gateway/contract';
+import { isRefusal } from './delivery/refusals';
+import type { Bot, TextFile } from './gateway/contract';
 import { masked } from './text/mask';
 
 /** What only the person who clicked or typed gets to see. It pings nobody. */
@@ -112,10 +113,7 @@ async function acknowledge(
     await bot.request({ method: 'POST', route, body, files, isAnonymous: true });
   } catch (error) {
     // A request is tried again when its answer is lost, although the first one may have landed.
-    const hasLanded =
-      error instanceof RefusalError &&
-      error.code === Number(RESTJSONErrorCodes.InteractionHasAlreadyBeenAcknowledged);
-    if (!hasLanded) {
+    if (!isRefusal(error, RESTJSONErrorCodes.InteractionHasAlreadyBeenAcknowledged)) {
       throw error;
     }
   }

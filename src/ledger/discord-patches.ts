@@ -104,6 +104,15 @@ export const DISCORD_PATCHES = {
     floor: z.string(),
     ahead: z.record(z.string(), z.string()),
   }),
+
+  // card:<id of the first conflict that it offered>
+  /** The conflict that a card offers from now on. Its drafts are in the order of their letters. */
+  'discord.offered': z.object({
+    conflict: z.string(),
+    path: z.string(),
+    line: z.number(),
+    drafts: z.array(z.object({ hunk: z.string(), scope: z.string().optional() })),
+  }),
 };
 
 export type Speaker = z.infer<typeof speakerSchema>;

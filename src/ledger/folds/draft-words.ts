@@ -1,3 +1,4 @@
+import type { InboxNote } from '../files/patches';
 import type { DraftRow } from './rows';
 
 const HEADLINES: Record<DraftRow['outcome'], string> = {
@@ -25,7 +26,7 @@ export function headlineOf({ outcome }: DraftRow): string {
 }
 
 /** The agent's text, then what stands in its place or against it. */
-export function passagesOf({ outcome, yours, theirs }: DraftRow): Passage[] {
+export function passagesOf({ outcome, yours, theirs }: InboxNote): Passage[] {
   const others = outcome === 'stands' ? [] : theirs;
   return [
     { caption: 'The agent wrote', text: yours },

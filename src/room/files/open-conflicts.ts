@@ -91,8 +91,10 @@ export class OpenConflicts {
       drafts: drafts.map(({ hash, hunks, content, isShown }, index) => ({
         letter: letterOf(index),
         hash,
+        hunk: hunks[0]?.id ?? '',
         writers: writersOf(this.state, hunks),
         text: abridged(describeContent(content), LONGEST_DRAFT),
+        isText: content.form.type === 'text',
         isShown,
       })),
       canWrite: drafts.some(({ content }) => content.form.type === 'text'),

@@ -10,9 +10,13 @@ export interface DraftView {
   /** A, B and so on, by hash. */
   letter: string;
   hash: string;
+  /** The id of its first hunk, by which it is known again when the other drafts change. */
+  hunk: string;
   writers: Writer[];
   /** Both ends of a long one. `readConflict` has all of it. Empty if the draft deletes the lines. */
   text: string;
+  /** False if `text` only describes it, as for a binary file. */
+  isText: boolean;
   /** Whether the file holds it meanwhile. */
   isShown: boolean;
 }

@@ -30,6 +30,7 @@ export function isBookkeeping(record: Interaction | undefined): boolean {
     case 'discord.closed':
     case 'discord.admitted':
     case 'discord.read':
+    case 'discord.offered':
       return true;
     case 'run.ended':
       return record.patch.outcome === 'replaced';

@@ -29,6 +29,8 @@ export function sentenceAboutDiscord(record: DiscordRecord): string {
       return `notes whom ${record.patch.bot} hears in Discord`;
     case 'discord.read':
       return `notes how far ${record.patch.bot} has read in Discord`;
+    case 'discord.offered':
+      return `offers the drafts of ${record.patch.path}:${record.patch.line} in Discord`;
     case 'discord.unlinked': {
       const { reason } = record.patch;
       return `stops mirroring a conversation to Discord${reason ? `: ${reason}` : ''}`;

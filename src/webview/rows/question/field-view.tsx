@@ -2,7 +2,7 @@ import { useId, type AriaAttributes, type ReactNode } from 'react';
 import type { Field } from '../../../ledger/question';
 import { LinkButton } from '../../components/controls';
 import { TextField } from '../../components/text-field';
-import type { Entry } from './entries';
+import type { Entry } from '../../../ledger/folds/question-entries';
 
 interface Props {
   field: Field;

@@ -9,7 +9,7 @@ import { Card } from '../../components/card';
 import { Button } from '../../components/controls';
 import { ask } from '../../state/host';
 import { useKept } from '../use-kept';
-import { initialEntry, valueOf } from './entries';
+import { initialEntry, valueOf } from '../../../ledger/folds/question-entries';
 import { FieldView } from './field-view';
 
 /** A question that the agent waits on. It takes the focus only when the user asks to see it. */

@@ -1,14 +1,7 @@
 import type { ReactNode } from 'react';
 import type { QuestionRow } from '../../../ledger/folds/rows';
 import { Icon } from '../../components/controls';
-import { describeValue } from './entries';
-
-const OUTCOMES: Record<QuestionRow['status'], string> = {
-  open: 'Waiting for your answer',
-  answered: 'Answered by you',
-  declined: 'Declined by you',
-  withdrawn: 'Withdrawn before you answered',
-};
+import { describeValue, QUESTION_OUTCOMES } from '../../../ledger/folds/question-entries';
 
 export function SettledQuestion({ row }: { row: QuestionRow }): ReactNode {
   const values = new Map(Object.entries(row.values ?? {}));
@@ -28,7 +21,7 @@ export function SettledQuestion({ row }: { row: QuestionRow }): ReactNode {
           )
         );
       })}
-      <p className="muted small">{OUTCOMES[row.status]}</p>
+      <p className="muted small">{QUESTION_OUTCOMES[row.status]}</p>
     </div>
   );
 }

@@ -1,4 +1,12 @@
-import type { Field, Values } from '../../../ledger/question';
+import type { Field, Values } from '../question';
+import type { QuestionRow } from './rows';
+
+export const QUESTION_OUTCOMES: Record<QuestionRow['status'], string> = {
+  open: 'Waiting for your answer',
+  answered: 'Answered by you',
+  declined: 'Declined by you',
+  withdrawn: 'Withdrawn before you answered',
+};
 
 /** What a field's control holds. A number is kept as it was typed. */
 export type Entry = string | boolean | string[];

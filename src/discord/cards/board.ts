@@ -1,0 +1,145 @@
+import { Serial } from '../../common/serial';
+import type { Post, Posted } from '../delivery/contract';
+import type { Bot } from '../gateway/contract';
+import { botNamed, type BridgeParts } from '../parts';
+import type { CardKind, OpenCard } from './kind';
+import { askingNote } from './note';
+
+/** An open card that the outbox has been given. */
+interface Hung {
+  bot: Bot;
+  place: Omit<Post, 'body'>;
+  /** Absent for one from before a restart. */
+  revision?: string;
+  posted: Promise<Posted | undefined>;
+}
+
+/** Keeps Discord's cards of one kind in step with what waits for the owner. */
+export class Board {
+  readonly #hung = new Map<string, Hung>();
+  readonly #steps = new Serial();
+  #isDue = false;
+
+  constructor(
+    private readonly parts: BridgeParts,
+    private readonly kind: CardKind,
+  ) {
+    this.#step(() => this.#load());
+  }
+
+  /** Cheap to call on every change: calls that come during a pass share the next one. */
+  refresh(): void {
+    if (!this.#isDue) {
+      this.#isDue = true;
+      this.#step(() => this.#pass());
+    }
+  }
+
+  /** Posts afresh each open card that is gone. Undefined stands for one that never got there. */
+  replace(isGone: (posted: Posted | undefined) => boolean): void {
+    const check = async (id: string, hung: Hung): Promise<void> => {
+      if (isGone(await hung.posted)) {
+        this.#step(() => this.#drop(id, hung));
+        this.#step(() => this.#pass());
+      }
+    };
+    this.#step(() => this.#hung.forEach((hung, id) => this.parts.detach(check(id, hung))));
+  }
+
+  #step(task: () => void | Promise<void>): void {
+    const { detach, closing } = this.parts;
+    detach(this.#steps.run(async () => (closing.aborted ? undefined : task())));
+  }
+
+  async #load(): Promise<void> {
+    for (const posted of await this.parts.outbox.openPosts(this.kind.name)) {
+      const { key, channelId, subject } = posted;
+      const bot = botNamed(this.parts, posted.bot);
+      if (bot && subject.id !== undefined) {
+        const place = { key, channelId, subject, causes: [] };
+        this.#hung.set(subject.id, { bot, place, posted: Promise.resolve(posted) });
+      }
+    }
+  }
+
+  async #pass(): Promise<void> {
+    this.#isDue = false;
+    const open = await this.kind.open([...this.#hung.keys()]);
+    for (const [id, hung] of [...this.#hung]) {
+      if (!open.some((card) => card.id === id)) {
+        await this.#close(id, hung);
+      }
+    }
+    for (const card of open) {
+      const hung = this.#hung.get(card.id);
+      await (hung ? this.#redraw(card, hung) : this.#hang(card));
+    }
+  }
+
+  /** Not while its bot is offline: by the time that it is back, nothing may be left to ask. */
+  async #hang(card: OpenCard): Promise<void> {
+    const { outbox, detach, note } = this.parts;
+    const { id, scope, turn, causes, route, revision } = card;
+    const bot = route && botNamed(this.parts, route.link.bot);
+    if (!route || bot?.connection.state !== 'connected') {
+      return;
+    }
+    const { key, isFirst } = await this.#unusedKey(id);
+    const place = {
+      key,
+      channelId: route.to === 'dm' ? undefined : route.link.threadId,
+      prefersDm: route.to !== 'thread',
+      subject: { kind: this.kind.name, id, scope, turn },
+      causes,
+    };
+    const drawn = await card.draw();
+    const body = { ...drawn, pingsOwner: isFirst && drawn.pingsOwner };
+    const posted = outbox.show(bot, { ...place, body, isOpen: true });
+    this.#hung.set(id, { bot, place, revision, posted });
+    const tell = (sent: Posted | undefined): void => {
+      if (card.asks !== undefined) {
+        note({ bot: bot.settings.name, text: askingNote(card.asks, sent) });
+      }
+    };
+    detach(posted.then(tell));
+  }
+
+  async #redraw(card: OpenCard, hung: Hung): Promise<void> {
+    const { outbox, detach } = this.parts;
+    const { bot, place, revision } = hung;
+    if (revision !== card.revision && bot.connection.state === 'connected') {
+      const drawn = await card.draw();
+      const pingsOwner = drawn.pingsOwner && !(await outbox.find(place.key));
+      detach(outbox.show(bot, { ...place, body: { ...drawn, pingsOwner }, isOpen: true }));
+      hung.revision = card.revision;
+    }
+  }
+
+  async #close(id: string, { bot, place }: Hung): Promise<void> {
+    const body = (await this.kind.closed(id)) ?? { content: 'This card is no longer open.' };
+    this.#hung.delete(id);
+    this.parts.detach(this.parts.outbox.show(bot, { ...place, body }));
+  }
+
+  async #drop(id: string, hung: Hung): Promise<void> {
+    if (this.#hung.get(id) !== hung) {
+      return;
+    }
+    this.#hung.delete(id);
+    if (await hung.posted) {
+      // So the outbox learns that this one is open no longer.
+      const body = { content: 'This card was replaced.' };
+      this.parts.detach(this.parts.outbox.show(hung.bot, { ...hung.place, body }));
+    }
+  }
+
+  /** A key is sent once, so a card that replaces a deleted one needs another. */
+  async #unusedKey(id: string): Promise<{ key: string; isFirst: boolean }> {
+    for (let copy = 1; ; copy++) {
+      const key = `${this.kind.name}:${id}#${copy}`;
+      if (!(await this.parts.outbox.find(key))) {
+        return { key, isFirst: copy === 1 };
+      }
+    }
+  }
+}

@@ -1,0 +1,72 @@
+import { GatewayDispatchEvents, type GatewayDispatchPayload } from 'discord-api-types/v10';
+import type { Disposable } from '../../common/emitter';
+import type { Posted } from '../delivery/contract';
+import type { Bot } from '../gateway/contract';
+import { onInteraction } from '../interactions';
+import type { BridgeParts } from '../parts';
+import { ApprovalCards } from './approval/approvals';
+import { hearReaction } from './approval/reactions';
+import { Board } from './board';
+import { catchUp } from './catch-up';
+import { hearClick } from './clicks';
+import { ConflictCards } from './conflict/conflicts';
+import { tellOfOverrides } from './override/overrides';
+import { QuestionCards } from './question/questions';
+
+/** Puts to the owner in Discord what waits for them, and takes their answers. */
+export function startCards(parts: BridgeParts): Disposable {
+  const { room, links, bots, detach } = parts;
+  const kinds = [new ApprovalCards(parts), new QuestionCards(parts), new ConflictCards(parts)];
+  const boards = kinds.map((kind) => new Board(parts, kind));
+
+  function refresh(): void {
+    boards.forEach((board) => board.refresh());
+  }
+
+  function replace(isGone: (posted: Posted | undefined) => boolean): void {
+    boards.forEach((board) => board.replace(isGone));
+  }
+
+  /** With a new connection or thread, a card that had nowhere to go may get there. */
+  function tryAgain(): void {
+    replace((posted) => !posted);
+    refresh();
+  }
+
+  function onConnect(bot: Bot): void {
+    const onGone = ({ key }: Posted): void => replace((posted) => posted?.key === key);
+    kinds.forEach(({ name }) => detach(catchUp(parts, bot, { kind: name, onGone })));
+    tryAgain();
+  }
+
+  function onEvent(bot: Bot, event: GatewayDispatchPayload): void {
+    switch (event.t) {
+      case GatewayDispatchEvents.MessageReactionAdd:
+        detach(hearReaction(parts, bot, event.d));
+        break;
+      case GatewayDispatchEvents.MessageDelete:
+        replace((posted) => posted?.messageId === event.d.id);
+        break;
+      case GatewayDispatchEvents.MessageDeleteBulk:
+        replace((posted) => event.d.ids.some((id) => id === posted?.messageId));
+        break;
+      case GatewayDispatchEvents.ThreadDelete:
+        replace((posted) => posted?.channelId === event.d.id);
+        break;
+      default:
+        break;
+    }
+  }
+
+  const owned = [
+    room.watchRoom(refresh),
+    links.onDidChange(tryAgain),
+    tellOfOverrides(parts),
+    ...bots.flatMap((bot) => [
+      bot.onDidConnect(() => onConnect(bot)),
+      bot.onEvent((event) => onEvent(bot, event)),
+      onInteraction(bot, (interaction) => detach(hearClick(parts, kinds, { bot, interaction }))),
+    ]),
+  ];
+  return { dispose: () => owned.forEach((each) => each.dispose()) };
+}
