@@ -11,7 +11,10 @@ export interface Follower {
   follows: (record: Interaction) => boolean;
   /** Gets all the records of each artifact that changed. */
   refold: (artifacts: Map<string, Interaction[]>) => void | Promise<void>;
-  /** Reads the whole view again, in place of `refold`, after records that it follows are erased. */
+  /**
+   * Reads the whole view again, in place of `refold`, after records that it follows are erased.
+   * A view that shows other homes' records needs it: it also runs when the roster changes.
+   */
   reload?: () => Promise<void>;
   onError: (error: unknown) => void;
 }
@@ -41,6 +44,7 @@ export class FoldEngine implements Disposable {
     this.#subscriptions = [
       ledger.onDidAppend(follow),
       ledger.onDidImport(follow),
+      ledger.members.onDidChange(() => void this.#reload().catch(follower.onError)),
       ledger.erasures.onDidErase((entries) => void this.#forget(entries).catch(follower.onError)),
     ];
   }
@@ -67,6 +71,11 @@ export class FoldEngine implements Disposable {
   dispose(): void {
     this.#subscriptions.forEach((subscription) => subscription.dispose());
     this.#stale.clear();
+  }
+
+  #reload(): Promise<void> {
+    const { reload } = this.#follower;
+    return reload ? this.load(reload) : Promise.resolve();
   }
 
   #forget(erased: Entry[]): Promise<void> {

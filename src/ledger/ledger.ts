@@ -3,6 +3,9 @@ import { BurstWait, mayWait } from './burst-wait';
 import { Erasures } from './erasures';
 import { hashContent, hashPatch, sortCauses } from './hash';
 import type { Identity } from './identity';
+import type { Members } from './members/members';
+import { TrustedStore } from './members/trusted-store';
+import { portable } from './portable';
 import {
   RECORD_VERSION,
   understand,
@@ -52,12 +55,14 @@ const BURST = 20;
  * queued and are tried again, so no record is ever stored ahead of its causes.
  */
 export class Ledger {
-  readonly store: Store;
+  readonly store: TrustedStore;
+  readonly members: Members;
   readonly erasures: Erasures;
   readonly #identity: Identity;
   readonly #drafted = new Emitter<Drafted>();
   readonly #appended = new Emitter<Interaction[]>();
   readonly #imported = new Emitter<Interaction[]>();
+  readonly #received = new Emitter<Entry[]>();
   readonly #failed = new Emitter<unknown>();
   readonly #burst = new BurstWait();
   #queue: Drafted[] = [];
@@ -66,8 +71,9 @@ export class Ledger {
   #retry: NodeJS.Timeout | undefined;
 
   constructor(store: Store, identity: Identity) {
-    this.store = store;
-    this.erasures = new Erasures(store, identity.home);
+    this.store = new TrustedStore(store, identity.home);
+    this.members = this.store.members;
+    this.erasures = new Erasures(this.store, identity.home);
     this.#identity = identity;
   }
 
@@ -86,9 +92,14 @@ export class Ledger {
     return this.#appended.on(listener);
   }
 
-  /** For views only: nothing may act on an imported record. */
+  /** For views only: nothing may act on an imported or synced record. It leaves out unverified ones. */
   onDidImport(listener: (records: Interaction[]) => void): Disposable {
     return this.#imported.on(listener);
+  }
+
+  /** Gets each new synced entry, stamped, also if it is unverified or not understood. */
+  onDidReceive(listener: (entries: Entry[]) => void): Disposable {
+    return this.#received.on(listener);
   }
 
   onDidFail(listener: (error: unknown) => void): Disposable {
@@ -134,8 +145,21 @@ export class Ledger {
 
   /** Stores checked records that were made elsewhere, and answers with the new ones. */
   async admit(entries: Entry[]): Promise<Entry[]> {
-    const added = await this.store.append(entries.map((entry) => ({ ...entry, imported: true })));
+    const added = await this.#take(entries, { imported: true });
     this.#imported.emit(added.flatMap((entry) => understand(entry) ?? []));
+    return added;
+  }
+
+  /**
+   * The same for checked records from a shared room, even those under this home's key. One that is
+   * held stays as it is, but that an imported one becomes synced. The answer is stamped.
+   */
+  async receive(entries: Entry[]): Promise<Entry[]> {
+    const added = await this.#take(entries, { imported: true, synced: true });
+    if (added.length > 0) {
+      this.#received.emit(added);
+      this.#imported.emit(added.flatMap((entry) => understand(entry) ?? []));
+    }
     return added;
   }
 
@@ -152,6 +176,10 @@ export class Ledger {
       clearTimeout(this.#retry);
       await this.store.close();
     }
+  }
+
+  #take(entries: Entry[], marks: Pick<Entry, 'imported' | 'synced'>): Promise<Entry[]> {
+    return this.store.append(entries.map((entry) => ({ ...portable(entry), ...marks })));
   }
 
   #writeSoon(): Promise<void> {

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { actorForFolds } from './folds/imported-actor';
+import { lesserRole, roleSchema, type Role } from './role';
 import { PATCHES, type Patch, type Verb } from './verbs';
 
 export const RECORD_VERSION = 1;
@@ -9,8 +10,26 @@ export const ROOM_CHANNEL = 'room';
 
 /** SHA-256, as 64 lower-case hex digits. */
 export type Hash = string;
-export type Role = 'owner' | 'human' | 'agent';
+export type { Role };
 export type Effect = 'pure' | 'workspace' | 'external';
+
+/** Why a synced record is unverified. */
+const doubtSchema = z.enum([
+  /** Its key is not admitted. */
+  'stranger',
+  /** It is dated after its key was removed. */
+  'removed',
+  /** It lies in a conversation, or on an artifact, that another home hosts. */
+  'intrusion',
+  /** It would change the roster, but is not the founder's. */
+  'roster',
+  /** It is about the roster of another shared room. */
+  'elsewhere',
+  /** It is dated more than a day ahead. */
+  'future',
+]);
+
+export type Doubt = z.infer<typeof doubtSchema>;
 
 const hashSchema = z.string().regex(/^[0-9a-f]{64}$/);
 
@@ -40,6 +59,14 @@ export const entrySchema = z.object({
   signature: z.string(),
   /** This store got it by an import. It is then of no home here, whoever signed it. */
   imported: z.literal(true).optional(),
+  /** With `imported`: it came from the database of a shared room. */
+  synced: z.literal(true).optional(),
+  /** With `synced`: the owner had imported it before that. */
+  importedFirst: z.literal(true).optional(),
+  /** Stamped on a synced record as it is read, and never stored: why it counts for nothing. */
+  unverified: doubtSchema.optional(),
+  /** Likewise, the role that the roster grants its home. One that has been removed has none. */
+  granted: roleSchema.optional(),
   /** Set by a store alone: the erasure that took the patch, and what that left in its place. */
   erased: z.object({ by: hashSchema, remains: z.unknown().optional() }).optional(),
 });
@@ -55,14 +82,16 @@ export type Interaction<V extends Verb = Verb> = {
 }[V];
 
 /**
- * Undefined for an unknown version or verb and for a missing or malformed patch: folds skip it.
- * An erased record has its remains for a patch.
+ * Undefined for an unknown version or verb, for a missing or malformed patch and for an unverified
+ * record: folds skip it. An erased record has its remains for a patch, and a synced one has no
+ * higher role than its home is granted.
  */
 export function understand(entry: Entry): Interaction | undefined {
-  if (entry.v !== RECORD_VERSION || !Object.hasOwn(PATCHES, entry.verb)) {
+  if (entry.unverified || entry.v !== RECORD_VERSION || !Object.hasOwn(PATCHES, entry.verb)) {
     return undefined;
   }
   const patch = PATCHES[entry.verb as Verb].safeParse(entry.patch ?? entry.erased?.remains);
   const actor = actorForFolds(entry);
-  return patch.success ? ({ ...entry, actor, patch: patch.data } as Interaction) : undefined;
+  const role = entry.synced ? lesserRole(entry.role, entry.granted ?? 'agent') : entry.role;
+  return patch.success ? ({ ...entry, actor, role, patch: patch.data } as Interaction) : undefined;
 }

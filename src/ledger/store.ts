@@ -10,6 +10,8 @@ export interface Query {
   unless?: string[];
   /** Considers only records of this home, also for `unless`. See `actorForFolds` for imported ones. */
   home?: string;
+  /** For showing them, marked. Only a `TrustedStore` knows which they are, and leaves them out. */
+  withUnverified?: boolean;
   after?: Position;
   before?: Position;
   newestFirst?: boolean;
@@ -25,6 +27,7 @@ export interface Store {
    * Resolves once all the entries would survive a power cut; on failure none of them is kept.
    * Answers with the ones that were new. Of two entries with one hash the earlier `time` stays.
    * An imported one that comes again without that mark has now been made here, and counts as new.
+   * A synced one changes nothing that is held, but to make an imported one synced, which is new too.
    * It takes no entry's word for `erased`, and gives none that it holds as erased a patch again.
    */
   append(entries: Entry[]): Promise<StoredEntry[]>;
@@ -40,7 +43,10 @@ export interface Store {
   /** Up to `limit` hashes that start with `prefix`. */
   complete(prefix: string, limit: number): Promise<Hash[]>;
   query(query: Query): Promise<StoredEntry[]>;
-  /** The latest `time` in the channels and among the hashes, or 0. */
+  /**
+   * The latest `time` in the channels and among the hashes, or 0. Another machine's clock must not
+   * drag this one's: a synced entry counts only by its hash, and not if it is dated far ahead.
+   */
   latestTime(channels: string[], hashes: Hash[]): Promise<number>;
   /** Faults of the storage itself that a record's hash would not show, as sentences. */
   check(): Promise<string[]>;

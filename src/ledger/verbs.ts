@@ -9,6 +9,7 @@ import { changedFileSchema, FILE_PATCHES, inboxNoteSchema } from './files/patche
 import { FRONTIER_PATCHES } from './frontier-patches';
 import { inheritedRowSchema } from './inherited';
 import { KNOWLEDGE_PATCHES } from './knowledge/patches';
+import { MEMBER_PATCHES } from './members/patches';
 import { placeSchema } from './place';
 import { questionSchema, valuesSchema } from './question';
 import { RIG_PATCHES } from './rig-patches';
@@ -143,6 +144,9 @@ export const PATCHES = {
 
   // import:<id>
   ...DATA_PATCHES,
+
+  // sharing, sharing:<id> and member:<founding>/<home>
+  ...MEMBER_PATCHES,
 
   // watch:<id>
   ...WATCH_PATCHES,

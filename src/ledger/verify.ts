@@ -3,6 +3,7 @@ import { erasedBy, isByAuthor, isErasure, isErasureOf, patchOfErasure } from './
 import { homeOf } from './folds/actor';
 import { hashContent, hashPatch, sortCauses } from './hash';
 import { fingerprint, hasValidSignature } from './identity';
+import { everyEntryOf } from './members/trusted-store';
 import { scan } from './reader';
 import type { Entry, Hash } from './record';
 import type { Store } from './store';
@@ -94,7 +95,7 @@ async function namedBy(store: Store, page: Entry[]): Promise<Map<Hash, Entry>> {
 
 async function* pages(store: Store): AsyncGenerator<Entry[]> {
   let page: Entry[] = [];
-  for await (const entry of scan(store)) {
+  for await (const entry of scan(everyEntryOf(store))) {
     if (page.push(entry) === PAGE_SIZE) {
       yield page;
       page = [];

@@ -14,6 +14,7 @@ import { fileCommandSchemas, type FileResults } from './files/commands';
 import { frontierCommandSchemas, type FrontierResults } from './frontier/commands';
 import { inspectCommandSchemas, type InspectResults } from './inspect/commands';
 import { knowledgeCommandSchemas, type KnowledgeResults } from './knowledge/commands';
+import { memberCommandSchemas, type MemberResults } from './members/commands';
 import { reviewCommandSchemas, type ReviewResults } from './review/commands';
 import { rigCommandSchemas, type RigResults } from './rig/commands';
 import { sessionCommandSchemas, type SessionResults } from './sessions/commands';
@@ -40,6 +41,7 @@ export const commandSchema = z.discriminatedUnion('type', [
   ...frontierCommandSchemas,
   ...timelineCommandSchemas,
   ...discordCommandSchemas,
+  ...memberCommandSchemas,
   /** Opens a conversation with `agent`, or else with the room's agent of a type, added if need be. */
   z.object({
     type: z.literal('newConversation'),
@@ -163,6 +165,7 @@ interface Results
     WhyResults,
     KnowledgeResults,
     FrontierResults,
+    MemberResults,
     TimelineResults {
   newConversation: { scope: string };
   /** `turn` comes back in the turn's `EndingRow`. */

@@ -11,6 +11,7 @@ import { search } from './history/search';
 import { makeInspectHandlers } from './inspect/handlers';
 import { withFlags } from './knowledge/flagging';
 import { makeKnowledgeHandlers } from './knowledge/handlers';
+import { makeMemberHandlers } from './members/handlers';
 import { recordConsent } from './permissions/launch-consent';
 import { revokeRule } from './permissions/remembering';
 import { makeReviewHandlers } from './review/handlers';
@@ -44,6 +45,7 @@ export function makeHandlers(
     ...makeKnowledgeHandlers(room),
     ...makeFrontierHandlers(room),
     ...makeTimelineHandlers(room),
+    ...makeMemberHandlers(room),
     async newConversation({ agent, agentType, skipsStartup, key, speaker: guest }) {
       const id = agent ?? (await lifecycle.agentOfType(agentType));
       return { scope: await lifecycle.openConversation(id, { skipsStartup, key, guest }) };

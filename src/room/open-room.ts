@@ -26,11 +26,26 @@ export type HoldingOptions = RoomOptions & Hosts;
 
 /** Takes the folder's room for this process, and tidies up after the one that had it before. */
 export async function openRoom(options: HoldingOptions): Promise<RoomClient> {
-  const { folder, home, dist, log } = options;
-  const scratch = path.join(roomStorage(home, folder), 'scratch');
+  return openRoomOn(await openLedger(options), options);
+}
+
+export async function openLedger({ folder, home, dist, log }: RoomOptions): Promise<Ledger> {
   const identity = await Identity.load(home);
   const store = await openSqliteStore({ directory: ledgerFolder(home, folder), dist, log });
   const ledger = new Ledger(store, identity);
+  try {
+    await ledger.members.load();
+  } catch (error) {
+    await ledger.close().catch(() => undefined);
+    throw error;
+  }
+  return ledger;
+}
+
+/** The room closes the ledger, also if it fails to open. */
+export async function openRoomOn(ledger: Ledger, options: HoldingOptions): Promise<RoomClient> {
+  const { folder, home, dist, log } = options;
+  const scratch = path.join(roomStorage(home, folder), 'scratch');
   const state = new RoomState(ledger, log);
   const bulletin = new Bulletin(ledger);
   const knowledge = new Knowledge(ledger, log);

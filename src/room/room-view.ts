@@ -2,6 +2,7 @@ import { compare } from '../ledger/folds/order';
 import type { AgentProfile, ScopeState } from '../ledger/folds/roster';
 import type { TurnState } from '../ledger/folds/turn';
 import { previewOf } from '../ledger/folds/turn-rows';
+import { describeMembers } from './members/views';
 import { describeAgent } from './team/agent-view';
 import { members } from './team/lookup';
 import type { AgentView, ConversationView, QueuedMessage, RoomView } from './views';
@@ -46,6 +47,7 @@ export function describeRoom(room: WholeRoom): RoomView {
       .filter(({ identity }) => identity.knot)
       .sort(byPosition)
       .map(describe),
+    members: describeMembers(room.ledger),
     approvals,
     questions,
     watches: describeWatches(room.watches.book.all),

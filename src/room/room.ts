@@ -74,6 +74,7 @@ export class Room implements RoomClient {
       .add(parts.ledger.onDidAppend((records) => this.#onAppended(records)))
       .add(parts.ledger.onDidFail((error) => this.#onWriteFailed(error)))
       .add(followErasures(parts, (news) => this.#news.emit(news)))
+      .add(parts.ledger.members.onDidRefold(() => this.#publish()))
       .add(parts.state.onDidChange(() => this.#publish()))
       .add(parts.watches.book.onDidChange(() => this.#publish()))
       .add(parts.conflicts.onDidChange(() => this.#publish()))
@@ -109,6 +110,7 @@ export class Room implements RoomClient {
     const watches = [
       ledger.onDidAppend(tell),
       ledger.onDidImport(tell),
+      ledger.members.onDidChange(() => listener(BEGINNING)),
       // A title or a name may be among them, and shows beside records of any age.
       ledger.erasures.onDidErase(() => listener(BEGINNING)),
     ];

@@ -12,6 +12,7 @@ import type { Usage } from '../ledger/verbs';
 import type { ImportProgress } from './data/commands';
 import type { DiscordView, OperatorNote } from './discord/views';
 import type { ConflictView } from './files/views';
+import type { MembersView } from './members/views';
 import type { RigNews, RigView } from './rig/views';
 import type { WatchView } from './watches/views';
 
@@ -31,6 +32,8 @@ export interface RoomView {
   rig?: RigView;
   /** Absent unless Discord is set up for this room. */
   discord?: DiscordView;
+  /** Absent unless the room is shared. */
+  members?: MembersView;
   /** Open requests, oldest first. */
   approvals: Approval[];
   /** Open questions, oldest first. */

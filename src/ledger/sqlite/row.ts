@@ -51,6 +51,11 @@ export function toEntry(row: Row): PackedStoredEntry {
   };
 }
 
+/** Null for a patch that is stored apart. */
+export function patchColumn({ patch }: PackedEntry): string | null {
+  return patch === undefined ? null : JSON.stringify(patch);
+}
+
 /** Bytes, unless they would not give the same text back. */
 export function signatureColumn(signature: string): Uint8Array | string {
   const bytes = Buffer.from(signature, 'base64url');

@@ -1,14 +1,23 @@
 import type { SqlJsStatic, SqlValue } from 'sql.js';
+import { horizon } from '../folds/order';
 import { fingerprint } from '../identity';
 import type { Hash } from '../record';
 import type { Query, Wipe } from '../store';
 import { Connection } from './connection';
 import type { PackedEntry } from './patches';
-import { extraColumn, signatureColumn, toEntry, type PackedStoredEntry, type Row } from './row';
+import {
+  extraColumn,
+  patchColumn,
+  signatureColumn,
+  toEntry,
+  type PackedStoredEntry,
+  type Row,
+} from './row';
 import { SCHEMA } from './schema';
 import { select } from './select';
 
 const HASHES = 'SELECT unhex(value) FROM json_each(?)';
+const IS_SYNCED = "extra ->> 'synced' IS NOT NULL";
 
 /** The entries of one database, in memory. It knows nothing of files. */
 export class Table {
@@ -46,6 +55,9 @@ export class Table {
       this.#insert(entry);
       return 'new';
     }
+    if (entry.synced) {
+      return this.#markSynced(entry) ? 'adopted' : 'known';
+    }
     const isAdopted = !entry.imported && this.#adopt(entry);
     if (entry.time >= heldTime) {
       return isAdopted ? 'adopted' : 'known';
@@ -69,10 +81,11 @@ export class Table {
     );
   }
 
-  /** Those of the hashes that it holds without a patch. */
+  /** Those of the hashes that it holds without a patch, unless only a database has said so. */
   withoutPatch(hashes: Hash[]): Hash[] {
     return this.#sql.values(
-      `SELECT lower(hex(hash)) FROM entries WHERE hash IN (${HASHES}) AND patch = 'null'`,
+      `SELECT lower(hex(hash)) FROM entries WHERE hash IN (${HASHES}) AND patch = 'null'
+        AND NOT (${IS_SYNCED} AND extra ->> 'erased' IS NULL)`,
       [JSON.stringify(hashes)],
     );
   }
@@ -107,13 +120,16 @@ export class Table {
   latestTime(channels: string[], hashes: Hash[]): number {
     const inChannel = (channel: string): number =>
       this.#number(
-        'SELECT max(time) FROM entries WHERE channel = (SELECT id FROM names WHERE name = ?)',
+        `SELECT time FROM entries WHERE channel = (SELECT id FROM names WHERE name = ?)
+          AND NOT ${IS_SYNCED} ORDER BY time DESC LIMIT 1`,
         [channel],
       );
     // The plus keeps SQLite from walking the index of time in search of the hashes.
-    const amongHashes = this.#number(`SELECT max(+time) FROM entries WHERE hash IN (${HASHES})`, [
-      JSON.stringify(hashes),
-    ]);
+    const amongHashes = this.#number(
+      `SELECT max(+time) FROM entries WHERE hash IN (${HASHES})
+        AND NOT (${IS_SYNCED} AND +time > ?)`,
+      [JSON.stringify(hashes), horizon()],
+    );
     return Math.max(amongHashes, ...channels.map(inChannel));
   }
 
@@ -149,7 +165,7 @@ export class Table {
         entry.v,
         entry.target.artifact,
         entry.target.anchor,
-        entry.patch === undefined ? null : JSON.stringify(entry.patch),
+        patchColumn(entry),
         extraColumn(entry),
         entry.hash,
         entry.patch_hash,
@@ -159,9 +175,18 @@ export class Table {
   }
 
   /** Equal records merge, so an imported one would otherwise swallow the same deed done here. */
-  #adopt({ hash }: PackedEntry): boolean {
-    const sql = `UPDATE entries SET extra = json_remove(extra, '$.imported')
+  #adopt(entry: PackedEntry): boolean {
+    const sql = `UPDATE entries
+      SET patch = iif(${IS_SYNCED} AND extra ->> 'erased' IS NULL, ?, patch),
+        extra = json_remove(extra, '$.imported', '$.synced', '$.importedFirst')
       WHERE hash = unhex(?) AND extra ->> 'imported' RETURNING seq`;
+    return this.#number(sql, [patchColumn(entry), entry.hash]) > 0;
+  }
+
+  #markSynced({ hash }: PackedEntry): boolean {
+    const sql = `UPDATE entries
+      SET extra = json_set(extra, '$.synced', json('true'), '$.importedFirst', json('true'))
+      WHERE hash = unhex(?) AND extra ->> 'imported' AND NOT ${IS_SYNCED} RETURNING seq`;
     return this.#number(sql, [hash]) > 0;
   }
 

@@ -1,9 +1,9 @@
+import { everyEntryOf } from '../../ledger/members/trusted-store';
+import { portable } from '../../ledger/portable';
 import { scan } from '../../ledger/reader';
-import type { Entry } from '../../ledger/record';
 import type { Store } from '../../ledger/store';
 
 const CHUNK_LENGTH = 64 * 1024;
-const LOCAL_FIELDS = ['seq', 'imported', 'erased'];
 
 export interface Chunk {
   /** Whole lines. */
@@ -16,7 +16,7 @@ export interface Chunk {
 export async function* exportChunks(store: Store): AsyncGenerator<Chunk> {
   let text = '';
   let records = 0;
-  for await (const entry of scan(store)) {
+  for await (const entry of scan(everyEntryOf(store))) {
     text += `${JSON.stringify(portable(entry))}\n`;
     records += 1;
     if (text.length >= CHUNK_LENGTH) {
@@ -25,10 +25,4 @@ export async function* exportChunks(store: Store): AsyncGenerator<Chunk> {
     }
   }
   yield { text, records };
-}
-
-/** Without what is true only of one store: when and how the record came, and what was erased. */
-export function portable(entry: Entry): Entry {
-  const fields = Object.entries(entry).filter(([field]) => !LOCAL_FIELDS.includes(field));
-  return Object.fromEntries(fields) as Entry;
 }

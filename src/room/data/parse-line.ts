@@ -1,13 +1,14 @@
 import { messageOf } from '../../common/errors';
 import { oneLine } from '../../common/text';
 import { homeOf } from '../../ledger/folds/actor';
+import { horizon } from '../../ledger/folds/order';
+import { portable } from '../../ledger/portable';
 import { entrySchema, type Entry } from '../../ledger/record';
 import { hasStorableNames } from '../../ledger/sqlite/sqlite-store';
 import { ownFaults } from '../../ledger/verify';
 import { shortHash } from '../story/layout';
 import { BadLine } from './bad-line';
-import { portable } from './export';
-import { DEEPEST_FIELD, FURTHEST_AHEAD_MS } from './limits';
+import { DEEPEST_FIELD } from './limits';
 import type { Line } from './read-lines';
 
 /** The record on a line, with every field that it has, once all but its links are checked. */
@@ -62,7 +63,7 @@ function* faultsOf(entry: Entry, home: string): Generator<string> {
     yield 'is dated before 1970';
   }
   // This home's own clock may once have been wrong, which must not spoil its backups.
-  if (entry.time > Date.now() + FURTHEST_AHEAD_MS && homeOf(entry.actor) !== home) {
+  if (entry.time > horizon() && homeOf(entry.actor) !== home) {
     yield 'is dated more than a day ahead. Check the clocks of both machines';
   }
 }

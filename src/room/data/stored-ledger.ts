@@ -1,8 +1,8 @@
 import { readdir, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { codeOf } from '../../common/errors';
+import { TrustedStore } from '../../ledger/members/trusted-store';
 import { openSqliteStore } from '../../ledger/sqlite/sqlite-store';
-import type { Store } from '../../ledger/store';
 import type { RoomOptions } from '../client';
 import { ledgerFolder } from '../home';
 
@@ -21,12 +21,12 @@ export interface LedgerFacts {
 /** Reads the ledger as it is at this moment, whoever holds the room, and changes nothing. */
 export async function readStoredLedger<Result>(
   { home, folder, dist, log }: LedgerSite,
-  read: (store: Store) => Promise<Result>,
+  read: (store: TrustedStore) => Promise<Result>,
 ): Promise<Result> {
   const directory = ledgerFolder(home, folder);
   const store = await openSqliteStore({ directory, dist, readOnly: true, log });
   try {
-    return await read(store);
+    return await read(new TrustedStore(store));
   } finally {
     await store.close();
   }

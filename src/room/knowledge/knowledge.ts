@@ -42,6 +42,7 @@ export class Knowledge implements Disposable {
     this.#subscriptions = [
       ledger.onDidAppend(follow),
       ledger.onDidImport(follow),
+      ledger.members.onDidChange(() => void this.load().catch(warn)),
       ledger.erasures.onDidErase(() => void this.load().catch(warn)),
     ];
   }

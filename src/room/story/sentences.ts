@@ -12,6 +12,7 @@ import { isAboutDiscord, sentenceAboutDiscord } from './discord-sentences';
 import { isAboutFiles, sentenceAboutFiles } from './file-sentences';
 import { isAboutKnowledge, sentenceAboutKnowledge } from './knowledge-sentences';
 import { quote, shortHash } from './layout';
+import { isAboutMembers, sentenceAboutMembers } from './member-sentences';
 import { isAboutRig, sentenceAboutRig } from './rig-sentences';
 import { isAboutWatch, sentenceAboutWatch } from './watch-sentences';
 
@@ -40,6 +41,9 @@ export function sentenceFor(record: Interaction, subject: string, folder: string
   }
   if (isAboutDiscord(record)) {
     return sentenceAboutDiscord(record);
+  }
+  if (isAboutMembers(record)) {
+    return sentenceAboutMembers(record);
   }
   if (isAboutKnowledge(record)) {
     return sentenceAboutKnowledge(record);

@@ -53,6 +53,8 @@ const FAMILIES: Record<FamilyOf<Verb>, Kind> = {
   strand: 'rig',
   run: 'rig',
   discord: 'other',
+  sharing: 'other',
+  member: 'other',
   ledger: 'other',
   record: 'other',
 };
