@@ -23,20 +23,18 @@ export class Output {
 
   /** Writes a result to stdout. */
   write(text: string): void {
-    if (text === '' || !this.isOpen) {
-      return;
-    }
-    this.#isMidLine = !text.endsWith('\n');
-    this.#lastWrite = new Promise((resolve) => {
-      process.stdout.write(printable(text), (error) => {
-        this.#failure ??= error ?? undefined;
-        resolve();
-      });
-    });
+    this.#send(printable(text));
   }
 
   line(text: string): void {
     this.write(`${text}\n`);
+  }
+
+  /** `colour` is the SGR code for the label, which only a terminal that shows colours gets. */
+  labelledLine(label: string, colour: number | undefined, rest: string): void {
+    const isColoured = colour !== undefined && process.stdout.isTTY && process.stdout.hasColors();
+    const start = isColoured ? `\x1b[${colour}m${printable(label)}\x1b[39m` : printable(label);
+    this.#send(`${start}${printable(rest)}\n`);
   }
 
   endLine(): void {
@@ -59,5 +57,18 @@ export class Output {
     if (!this.isOpen && !['EPIPE', 'EOF', 'ECONNRESET'].includes(String(codeOf(this.#failure)))) {
       throw new Error(`Cannot write the output: ${messageOf(this.#failure)}`);
     }
+  }
+
+  #send(text: string): void {
+    if (text === '' || !this.isOpen) {
+      return;
+    }
+    this.#isMidLine = !text.endsWith('\n');
+    this.#lastWrite = new Promise((resolve) => {
+      process.stdout.write(text, (error) => {
+        this.#failure ??= error ?? undefined;
+        resolve();
+      });
+    });
   }
 }

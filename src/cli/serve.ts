@@ -1,10 +1,21 @@
 import { once } from 'node:events';
 import { counted } from '../common/counted';
+import type { Disposable } from '../common/emitter';
+import { messageOf } from '../common/errors';
+import { BridgeHost } from '../discord/host';
+import {
+  DISCORD_SETTING,
+  discordSettings,
+  tokenVariable,
+  type BotSettings,
+} from '../discord/settings';
+import type { HostDiscord } from '../room/discord/slot';
 import { describeParty } from '../room/remote/party';
 import type { SharedRoom } from '../room/remote/shared-room';
 import type { ActiveRig } from '../room/rig/views';
 import { refuseAgents, withRoom } from './as-owner';
 import { refuseOperands, type Command, type Invocation } from './command';
+import { reportDiscord } from './discord-report';
 import { Interruptions } from './interruptions';
 import { Notices, warnOfProblems } from './notices';
 import { RigReport } from './rig/report';
@@ -17,27 +28,59 @@ export const serve: Command = {
     'Editor windows and "quipu ask" work as its clients. Agents start with the environment and the\n' +
     'settings of this command, so give it the editor’s settings.json with --settings. If the room\n' +
     'is held already, it waits to take over. Watches go on, and an enabled rig runs, with a line on\n' +
-    'stdout for each run.',
+    'stdout for each run.\n\n' +
+    'With the setting quipu.discord it runs the bridge to Discord, and prints what each bot does on\n' +
+    'stdout. A bot’s token is in the variable that its "tokenEnv" names, or for a sole bot in\n' +
+    'QUIPU_DISCORD_TOKEN.',
   options: {},
 
   async run(invocation) {
     refuseOperands(invocation.operands);
     await refuseAgents(invocation);
     const settings = new Settings(invocation);
+    settings.check([DISCORD_SETTING], () =>
+      discordSettings(settings.setting(DISCORD_SETTING), invocation.folder),
+    );
     const { any: signal } = new Interruptions();
-    await withRoom(settings.roomOptions, { kind: 'server', signal }, async (room) => {
+    const options = { ...settings.roomOptions, hostDiscord: bridgeHost(invocation) };
+    await withRoom(options, { kind: 'server', signal }, async (room) => {
       const announce = (): void => invocation.output.note(standing(room, invocation, settings));
+      const following = followDiscordSetting(room, settings, invocation);
       announce();
       room.onDidChangeHolder(announce);
       warnOfProblems(room, invocation.output);
       new RigReport(room, invocation).follow();
       noteRigWaits(room, invocation);
+      reportDiscord(room, invocation.output);
       if (!signal.aborted) {
         await once(signal, 'abort');
       }
+      following.dispose();
     });
   },
 };
+
+/** No other command brings one, so no other connects. */
+function bridgeHost({ home, dist }: Invocation): HostDiscord {
+  const tokenOf = (bot: BotSettings, bots: BotSettings[]): Promise<string | undefined> => {
+    const variable = tokenVariable(bot, bots);
+    return Promise.resolve(variable && process.env[variable]);
+  };
+  return (site) => new BridgeHost(site, { home, dist, tokenOf });
+}
+
+/** Somebody who is taken off the roster must not be heard until the next start. */
+function followDiscordSetting(
+  room: SharedRoom,
+  settings: Settings,
+  { log }: Invocation,
+): Disposable {
+  return settings.onDidChangeUserFile(() => {
+    if (room.isHolder) {
+      room.run({ type: 'loadDiscord' }).catch((error: unknown) => log.warn(messageOf(error)));
+    }
+  });
+}
 
 function standing(room: SharedRoom, { folder }: Invocation, settings: Settings): string {
   return room.isHolder

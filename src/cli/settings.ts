@@ -1,10 +1,13 @@
-import { statSync } from 'node:fs';
+import { statSync, unwatchFile, watchFile } from 'node:fs';
 import path from 'node:path';
+import type { Disposable } from '../common/emitter';
 import { messageOf } from '../common/errors';
 import { hostRig } from '../knot/host';
 import type { HoldingOptions } from '../room/open-room';
 import { SettingsFile } from '../room/settings-file';
 import type { Invocation } from './command';
+
+const WATCH_MS = 1000;
 
 /** The user's settings and the repository's, read at each use so that a change counts at once. */
 export class Settings {
@@ -47,6 +50,12 @@ export class Settings {
     this.#readRepository()
       .map((file) => file.get(key))
       .filter((value) => value !== undefined);
+
+  /** For what is not read at each use. Polling also sees a file that is new, replaced or linked. */
+  onDidChangeUserFile(listener: () => void): Disposable {
+    watchFile(this.userFile, { interval: WATCH_MS, persistent: false }, listener);
+    return { dispose: () => unwatchFile(this.userFile, listener) };
+  }
 
   /** Runs a check of a setting, or of an entry in it, and adds the file and line to its complaint. */
   check<Value>(location: [string, ...string[]], validate: () => Value): Value {

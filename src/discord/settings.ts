@@ -1,5 +1,8 @@
+import { realpathSync } from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import * as z from 'zod';
+import { attempt } from '../common/attempt';
 import { DEFAULT_TOKEN_VARIABLE, DISCORD_SETTING } from '../room/discord/tokens';
 import { parseSetting } from '../room/settings';
 
@@ -9,14 +12,30 @@ export { DISCORD_SETTING };
 const EXPECTED_ID = 'expected a Discord id in quotes, such as "123456789012345678"';
 const id = z.string(EXPECTED_ID).regex(/^\d{1,20}$/, EXPECTED_ID);
 
-const botSchema = z.strictObject({
-  name: z.string().trim().min(1, 'expected a name'),
-  /** The name of the room's agent that it speaks for, if not its own. */
-  agent: z.string().trim().min(1).optional(),
-  /** The type of that agent, if it has to be added. */
-  agentType: z.string().optional(),
-  tokenEnv: z.string().min(1).optional(),
-});
+const EXPECTED_FOLDER = 'expected a folder’s full path';
+const NO_TOKEN_HERE =
+  'A token does not go in the settings. Run "Quipu: Connect Discord", or name a variable in "tokenEnv"';
+
+const botSchema = z.strictObject(
+  {
+    name: z.string().trim().min(1, 'expected a name'),
+    /** The name of the room's agent that it speaks for, if not its own. */
+    agent: z.string().trim().min(1).optional(),
+    /** The type of that agent, if it has to be added. */
+    agentType: z.string().optional(),
+    // A token that was put here by mistake would be quoted in messages.
+    tokenEnv: z
+      .string()
+      .regex(/^[A-Za-z_]\w*$/, 'expected the name of an environment variable, without a $')
+      .optional(),
+  },
+  {
+    error: (issue) =>
+      issue.code === 'unrecognized_keys' && issue.keys.includes('token')
+        ? NO_TOKEN_HERE
+        : undefined,
+  },
+);
 
 const roomSchema = z.strictObject({
   channelId: id,
@@ -30,11 +49,21 @@ const roomSchema = z.strictObject({
     }),
 });
 
+/** A relative one would mean another folder in each process. */
+const folderSchema = z
+  .string()
+  .transform(withHome)
+  .refine((folder) => path.isAbsolute(folder));
+
 const settingSchema = roomSchema.extend({
   ownerId: id,
   apiUrl: z.url({ protocol: /^https?$/ }).optional(),
   /** If present, only these folders connect, each with what differs for it. */
-  rooms: z.record(z.string(), roomSchema.partial()).optional(),
+  rooms: z
+    .record(folderSchema, roomSchema.partial(), {
+      error: ({ code }) => (code === 'invalid_key' ? EXPECTED_FOLDER : undefined),
+    })
+    .optional(),
 });
 
 export type BotSettings = z.infer<typeof botSchema>;
@@ -54,7 +83,9 @@ export function discordSettings(raw: unknown, folder: string): DiscordSettings |
   if (!rooms) {
     return shared;
   }
-  const own = Object.entries(rooms).find(([each]) => path.relative(each, folder) === '');
+  const own = Object.entries(rooms).find(
+    ([each]) => path.relative(real(each), real(folder)) === '',
+  );
   return own && { ...shared, ...own[1] };
 }
 
@@ -68,4 +99,13 @@ function isBlank(raw: unknown): boolean {
   const value = raw ?? {};
   const isObject = typeof value === 'object' && !Array.isArray(value);
   return isObject && Object.keys(value).every((key) => key === 'apiUrl');
+}
+
+function withHome(folder: string): string {
+  return folder.replace(/^~(?=$|[/\\])/, () => os.homedir());
+}
+
+/** The editor may know a folder by a link, and a terminal by where that leads. */
+function real(folder: string): string {
+  return attempt(() => realpathSync.native(folder)) ?? folder;
 }
