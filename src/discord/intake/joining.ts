@@ -1,20 +1,19 @@
 import { RESTJSONErrorCodes, Routes, ThreadAutoArchiveDuration } from 'discord-api-types/v10';
-import { startOf } from '../../common/start-of';
 import { tipOf } from '../../ledger/read-frontier';
 import { RefusalError, type Bot } from '../gateway/contract';
+import { renderThreadName } from '../mirror/render/thread-name';
 import type { BridgeParts } from '../parts';
-import { LIMITS } from '../text/limits';
-import { masked } from '../text/mask';
-import type { Speech } from './speech';
+import { speakerOf, type Speech } from './speech';
 
 /** Opens the thread on a message in the channel, unless it has one. Its id is the message's. */
 export async function openThreadOn(bot: Bot, speech: Speech, words: string): Promise<void> {
   const { channel_id: channelId, id } = speech.message;
+  const name = renderThreadName(words, bot.settings.name);
   try {
     await bot.request({
       method: 'POST',
       route: Routes.threads(channelId, id),
-      body: { name: threadName(words), auto_archive_duration: ThreadAutoArchiveDuration.OneDay },
+      body: { name, auto_archive_duration: ThreadAutoArchiveDuration.OneWeek },
     });
   } catch (error) {
     const exists = RESTJSONErrorCodes.ThreadAlreadyCreatedForMessage;
@@ -22,15 +21,6 @@ export async function openThreadOn(bot: Bot, speech: Speech, words: string): Pro
       throw error;
     }
   }
-}
-
-export function threadName(words: string): string {
-  const line = startOf(masked(words).replace(/[\p{Cc}\p{Bidi_Control}]/gu, ' '), LIMITS.threadName);
-  const name =
-    line.length > LIMITS.threadName
-      ? `${line.slice(0, LIMITS.threadName - 1).replace(/\p{Surrogate}$/u, '')}…`
-      : line;
-  return name || 'New conversation';
 }
 
 export interface Joining {
@@ -56,8 +46,7 @@ export async function joinThread(parts: BridgeParts, joining: Joining): Promise<
     type: 'newConversation',
     agent,
     key: conversationKey(bot, speech.id),
-    // It runs as the owner's message, which nobody else may bring about.
-    skipsStartup: speech.role !== 'owner',
+    speaker: speakerOf(speech),
   });
   await links.add({ ...link, scope });
   return scope;

@@ -88,10 +88,10 @@ export class Listener {
     if (!isLive && !wasAdmitted(this.admissions, author.id, id)) {
       return;
     }
-    const isLinked = parts.links.inThread(channelId).some((link) => link.bot === bot.settings.name);
-    if (channelId !== parts.settings.channelId && !isLinked) {
-      // The mention that the thread is on may be about to link it.
-      await this.#lane(parts.settings.channelId).drained();
+    const parentId = parts.settings.channelId;
+    if (channelId !== parentId && isAfter(channelId, cursors.of(parentId))) {
+      // The message that the thread is on, whose id it has, comes first and may link it.
+      await this.#lane(parentId).drained();
     }
     const outcome = await this.reception.receive({ bot, message, cursors });
     if (outcome === 'turnedAway') {

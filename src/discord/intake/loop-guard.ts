@@ -28,31 +28,53 @@ export async function pauseFor(
   const { roomSettings: settings, log, links, ledger } = parts;
   const limit = preference({ settings, log }, 'quipu.loopGuardTurns');
   const scopes = links.inThread(threadId).map(({ scope }) => scope);
-  // A message counts once, however many bots it names.
-  const others = (await sinceAPerson(ledger, scopes)).filter((each) => idOf(each) !== speech.id);
+  const run = await runAround(ledger, scopes, speech.id);
+  if (scopes.length === 0) {
+    return pauseAfter(
+      run,
+      ({ channel }) => links.of(channel)?.threadId ?? channel,
+      limit,
+      'threads',
+    );
+  }
   // What a person says to a peer does not reach the ledger.
   const spokenAt = earlier.findLast(({ role }) => role !== 'agent')?.id ?? '0';
-  const counted =
-    scopes.length > 0
-      ? others.map(idOf).filter((id) => isAfter(id, spokenAt))
-      : others.map(({ channel }) => links.of(channel)?.threadId ?? channel);
-  const of = scopes.length > 0 ? 'turns' : 'threads';
-  const oldest = others.findLast((each) => of === 'threads' || isAfter(idOf(each), spokenAt));
-  return oldest && new Set(counted).size >= limit
-    ? { id: `${of}/${oldest.hash}`, limit, of }
-    : undefined;
+  const since = run.filter((message) => isAfter(idOf(message), spokenAt));
+  // A message counts once, however many bots it names.
+  return pauseAfter(since, idOf, limit, 'turns');
 }
 
-/** What bots have sent to those conversations, or with none to the room, newest first. */
-async function sinceAPerson(ledger: Ledger, scopes: string[]): Promise<Message[]> {
+function pauseAfter(
+  run: Message[],
+  unitOf: (message: Message) => string,
+  limit: number,
+  of: Pause['of'],
+): Pause | undefined {
+  const oldest = run.at(-1);
+  const isOver = new Set(run.map(unitOf)).size >= limit;
+  return oldest && isOver ? { id: `${of}/${oldest.hash}`, limit, of } : undefined;
+}
+
+/**
+ * What bots have sent to those conversations, or with none to the room, between the people before
+ * and after a message, newest first. There is one after it if another bot has read further.
+ */
+async function runAround(ledger: Ledger, scopes: string[], messageId: string): Promise<Message[]> {
+  const isStart = (message: Message): boolean =>
+    isFromPerson(message) && !isAfter(idOf(message), messageId);
   const channels = scopes.length > 0 ? scopes : [undefined];
-  const runs = await Promise.all(channels.map((channel) => backToAPerson(ledger, channel)));
-  const messages = runs.flat().sort((a, b) => compare(b, a));
-  const end = messages.findIndex(isFromPerson);
-  return end === -1 ? messages : messages.slice(0, end);
+  const tails = await Promise.all(channels.map((channel) => readBack(ledger, channel, isStart)));
+  const messages = tails.flat().sort((a, b) => compare(b, a));
+  const start = messages.findIndex(isStart);
+  const later = start === -1 ? messages : messages.slice(0, start);
+  return later.slice(later.findLastIndex(isFromPerson) + 1);
 }
 
-async function backToAPerson(ledger: Ledger, channel: string | undefined): Promise<Message[]> {
+async function readBack(
+  ledger: Ledger,
+  channel: string | undefined,
+  isFarEnough: (message: Message) => boolean,
+): Promise<Message[]> {
   const query = { home: ledger.home, channel, verbs: ['channel.message'], newestFirst: true };
   const messages: Message[] = [];
   let page = await ledger.store.query({ ...query, limit: PAGE_SIZE });
@@ -62,7 +84,7 @@ async function backToAPerson(ledger: Ledger, channel: string | undefined): Promi
         messages.push(record);
       }
     }
-    if (page.length < PAGE_SIZE || messages.some(isFromPerson)) {
+    if (page.length < PAGE_SIZE || messages.some(isFarEnough)) {
       return messages;
     }
     page = await ledger.store.query({ ...query, before: page.at(-1), limit: PAGE_SIZE });
@@ -73,6 +95,7 @@ function isFromPerson({ patch }: Message): boolean {
   return patch.speaker?.role !== 'agent';
 }
 
+/** One from the panel counts as older than any. */
 function idOf({ patch }: Message): string {
   return patch.source?.messageId ?? '0';
 }

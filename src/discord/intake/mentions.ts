@@ -24,7 +24,14 @@ const SEPARATORS = /^[\s,:]*/;
 
 /** The names of the bots that the text mentions. */
 export function botsNamedIn(text: string, bots: Addressee[]): string[] {
-  return [...new Set(mentionsIn(text, bots).flatMap(({ bot }) => bot?.name ?? []))];
+  return namesOf(mentionsIn(text, bots));
+}
+
+/** The same for a person, who has Discord's own mentions: a plain `@name` counts only at the start. */
+export function botsCalledIn(text: string, bots: Addressee[]): string[] {
+  const start = text.length - text.trimStart().length;
+  const calls = mentionsIn(text, bots).filter((each) => each.id ?? each.start === start);
+  return namesOf(calls);
 }
 
 /** Whether it mentions a user or a role that is none of the bots, or everybody. */
@@ -65,6 +72,10 @@ export function unaddressed(text: string, bots: Addressee[], reader: string): st
     }
   }
   return (kept + text.slice(position)).trim();
+}
+
+function namesOf(mentions: Mention[]): string[] {
+  return [...new Set(mentions.flatMap(({ bot }) => bot?.name ?? []))];
 }
 
 function mentionsIn(text: string, bots: Addressee[]): Mention[] {

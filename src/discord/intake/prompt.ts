@@ -2,9 +2,10 @@ import type { DraftAttachment } from '../../ledger/attachment';
 import type { CommandOf } from '../../room/commands';
 import type { Bot } from '../gateway/contract';
 import type { BridgeParts } from '../parts';
+import { masked } from '../text/mask';
 import { contextFor } from './context';
 import { readable, unaddressed } from './mentions';
-import { addresseesOf, nameOf, type Said, type Speech } from './speech';
+import { addresseesOf, nameOf, speakerOf, type Said, type Speech } from './speech';
 import { unheardBy } from './thread';
 
 /** Discord turns a paste that is too long for a message into this file. */
@@ -18,7 +19,7 @@ export async function promptOf(
   files: DraftAttachment[],
 ): Promise<CommandOf<'send'>> {
   const { name } = bot.settings;
-  const { role, message } = speech;
+  const { message } = speech;
   const userId = message.author.id;
   const words = wordsFor(parts, speech, name);
   const paste = files
@@ -34,12 +35,13 @@ export async function promptOf(
     attachments: files.filter((file) => file !== paste),
     place: 'discord',
     source: { channelId: message.channel_id, messageId: message.id, userId },
-    speaker: role === 'owner' ? undefined : { id: `discord:${userId}`, name: speech.name, role },
+    speaker: speakerOf(speech),
     context: contextFor({
       name,
       others: othersFor(parts, name, [...earlier, speech]),
+      // Masked, since a secret that has been erased from the ledger may still be in the thread.
       unheard: unheard.map((each) => {
-        return { from: each.name, role: each.role, text: spelledOut(parts, each) };
+        return { from: each.name, role: each.role, text: masked(spelledOut(parts, each)) };
       }),
     }),
   };
@@ -51,7 +53,9 @@ export function wordsFor(parts: BridgeParts, speech: Speech, bot: string): strin
 }
 
 function spelledOut(parts: BridgeParts, { text, message }: Speech): string {
-  const people = new Map(message.mentions.map((user) => [user.id, nameOf(user)]));
+  // A bot's mentions ping nobody, so Discord does not list them.
+  const people = new Map([[parts.settings.ownerId, 'owner']]);
+  message.mentions.forEach((user) => people.set(user.id, nameOf(user)));
   return readable(text, addresseesOf(parts), people);
 }
 

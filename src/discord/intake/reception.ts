@@ -8,9 +8,10 @@ import type { Cursors } from './cursors';
 import { pauseFor } from './loop-guard';
 import { capNotice, pauseNotice, tell } from './notices';
 import { RateCap } from './rate-cap';
+import { readSpeech } from './read-speech';
 import { historyBefore } from './reading';
 import { respondersTo } from './route';
-import { isHeard, readSpeech } from './speech';
+import { isHeard } from './speech';
 import { Taker, type Offer } from './taker';
 import { standingOf, takersOf } from './thread';
 

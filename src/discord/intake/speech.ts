@@ -1,9 +1,8 @@
 import { MessageType, type APIMessage, type APIUser } from 'discord-api-types/v10';
-import type { Posted } from '../delivery/contract';
+import type { Speaker } from '../../ledger/discord-patches';
 import type { BridgeParts } from '../parts';
 import { may, roleOf } from '../roles';
-import { botsNamedIn, mentionsOthers, type Addressee } from './mentions';
-import { hasFooter, isFurniture, mayBePart, withoutFooter } from './quipu-posts';
+import { botsCalledIn, botsNamedIn, mentionsOthers, type Addressee } from './mentions';
 import type { Addressing } from './route';
 
 /** What somebody who is admitted has said, in one message or, for a long reply, in several. */
@@ -37,86 +36,27 @@ export function nameOf(user: APIUser): string {
   return user.global_name ?? user.username;
 }
 
-/** Undefined for a bot's message that is no reply, or not yet the end of one. */
-export async function readSpeech(
-  parts: BridgeParts,
-  message: APIMessage,
-  readHistory: () => Promise<APIMessage[]>,
-): Promise<Said | undefined> {
-  const isOwn = botOf(parts, message.author) !== undefined;
-  if (isOwn && (await postOf(parts, message))?.subject.kind !== 'reply') {
-    return undefined;
-  }
-  const history = (await readHistory()).filter((each) => isHeard(parts, each));
-  const earlier = await speechesOf(parts, [...history, message]);
-  const speech = earlier.pop();
-  return speech?.id === message.id ? { speech, earlier } : undefined;
+/** Undefined for the owner. */
+export function speakerOf({ role, name, message }: Speech): Speaker | undefined {
+  return role === 'owner' ? undefined : { id: `discord:${message.author.id}`, name, role };
 }
 
-async function speechesOf(parts: BridgeParts, messages: APIMessage[]): Promise<Speech[]> {
-  const speeches: Speech[] = [];
-  /** By the id of each bot that has shown itself to be a Quipu's, its reply so far. */
-  const unfinished = new Map<string, string[]>();
-  for (const message of messages) {
-    const { author, content } = message;
-    const begun = unfinished.get(author.id) ?? [];
-    const form = await formOf(parts, message, unfinished.has(author.id));
-    if (form === 'whole') {
-      speeches.push(speechOf(parts, message, content));
-    } else if (form === 'lastPart') {
-      speeches.push(speechOf(parts, message, [...begun, withoutFooter(content)].join('\n\n')));
-      unfinished.set(author.id, []);
-    } else {
-      unfinished.set(author.id, form === 'part' ? [...begun, content] : begun);
-    }
-  }
-  return speeches;
-}
-
-async function formOf(
-  parts: BridgeParts,
-  message: APIMessage,
-  isQuipu: boolean,
-): Promise<'whole' | 'part' | 'lastPart' | 'furniture'> {
-  const { author, content } = message;
-  if (roleOf(parts, author.id) !== 'agent') {
-    return 'whole';
-  }
-  if (botOf(parts, author) !== undefined) {
-    const kind = (await postOf(parts, message))?.subject.kind;
-    if (kind !== 'reply') {
-      return kind === 'echo' ? 'whole' : 'furniture';
-    }
-    return hasFooter(content) ? 'lastPart' : 'part';
-  }
-  if (hasFooter(content)) {
-    return 'lastPart';
-  }
-  if (isQuipu || isFurniture(content)) {
-    return mayBePart(content) ? 'part' : 'furniture';
-  }
-  return 'whole';
-}
-
-function speechOf(parts: BridgeParts, message: APIMessage, text: string): Speech {
+export function speechOf(parts: BridgeParts, message: APIMessage, text: string): Speech {
   const { id, author, referenced_message: referenced } = message;
   const bots = addresseesOf(parts);
+  const role = roleOf(parts, author.id) ?? 'agent';
   const byBot = botOf(parts, author);
   const repliedTo = referenced ? botOf(parts, referenced.author) : undefined;
   const repliesToOther = referenced ? referenced.author.id !== author.id : false;
   return {
-    ...{ id, message, text, byBot, repliedTo },
+    ...{ id, message, text, role, byBot, repliedTo },
     name: byBot ?? nameOf(author),
-    role: roleOf(parts, author.id) ?? 'agent',
-    named: botsNamedIn(text, bots),
+    named: role === 'agent' ? botsNamedIn(text, bots) : botsCalledIn(text, bots),
     isForOthers: repliedTo === undefined && (repliesToOther || mentionsOthers(text, bots)),
   };
 }
 
-function botOf(parts: BridgeParts, { id }: APIUser): string | undefined {
+/** The name of the room's bot that the user is. */
+export function botOf(parts: BridgeParts, { id }: APIUser): string | undefined {
   return addresseesOf(parts).find(({ userId }) => userId === id)?.name;
-}
-
-function postOf({ outbox }: BridgeParts, message: APIMessage): Promise<Posted | undefined> {
-  return outbox.postOf({ channelId: message.channel_id, messageId: message.id });
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { DiscordSite } from '../../support/discord/site';
-import { until } from '../../support/room';
+import { Chat, until } from '../../support/room';
 import {
   contextOf,
   conversationsOf,
@@ -24,11 +24,11 @@ test('every named bot answers in one thread, and an unaddressed message gets one
   const { discord, bots } = site;
   const { owner, human, peer } = discord;
   const [scoutBot, boltBot, lateBot] = bots;
-  const { thread, chat: scout } = await site.mention(`${boltBot.mention} both`);
+  const { thread, chat: scout } = await site.mention(`${boltBot.mention} hello`);
   const bolt = await site.chatIn(thread, boltBot);
-  await until(() => textsWith(thread, 'You said: both').length === 2);
+  await until(() => textsWith(thread, 'You said: hello').length === 2);
   expect(discord.threads).toEqual([thread]);
-  expect(await contextOf(site, 'both')).toMatch(/addressed there: @(bolt|scout), @late, <@\d+>/);
+  expect(await contextOf(site, 'hello')).toMatch(/addressed there: @(bolt|scout), @late, <@\d+>/);
 
   owner.say(thread, `${boltBot.mention} only you`);
   await discord.message(thread, 'You said: only you');
@@ -42,11 +42,11 @@ test('every named bot answers in one thread, and an unaddressed message gets one
 
   owner.say(thread, `${lateBot.mention} join us`);
   await expectHeard(await site.chatIn(thread, lateBot), ['join us']);
-  await expectHeard(scout, ['both', 'to the one replied to']);
-  await expectHeard(bolt, ['both', 'only you', 'to the last speaker']);
+  await expectHeard(scout, ['hello', 'to the one replied to']);
+  await expectHeard(bolt, ['hello', 'only you', 'to the last speaker']);
   expect(excerptOf(await contextOf(site, 'join us'))).toEqual(
     expect.arrayContaining([
-      { from: 'olive', role: 'owner', text: '@scout @bolt both' },
+      { from: 'olive', role: 'owner', text: '@scout @bolt hello' },
       { from: 'bolt', role: 'bot', text: 'You said: only you' },
       { from: 'hana', role: 'guest', text: 'to the last speaker' },
       { from: 'peer', role: 'bot', text: 'bots have to name' },
@@ -77,6 +77,21 @@ test('one of our bots hears another’s whole reply once, and nothing else of it
   expect(patch.speaker).toEqual({ id: `discord:${site.bot.id}`, name: 'scout', role: 'agent' });
 });
 
+test('the history that a thread begins with addresses nobody', async () => {
+  const site = await DiscordSite.start({ bots: ['scout', 'bolt'] });
+  const chat = await Chat.begin(site.room);
+  await chat.ask('say @bolt long ago');
+  const thread = await site.mirror(chat);
+  await chat.ask('say @bolt now');
+
+  await expectHeard(await site.chatIn(thread, site.bots[1]), ['now']);
+  expect(excerptOf(await contextOf(site, 'now'))).toContainEqual({
+    from: 'scout',
+    role: 'bot',
+    text: '@bolt long ago',
+  });
+});
+
 test('two bots are stopped by the loop guard, also after a restart, and released by a person', async () => {
   const site = await DiscordSite.start({ bots: ['scout', 'bolt'] });
   const { discord } = site;
@@ -88,8 +103,15 @@ test('two bots are stopped by the loop guard, also after a restart, and released
   expect(await byBots()).toHaveLength(4);
 
   await site.restart();
+  // One bot comes to the peer's message only when the other has taken the person's.
+  const lagging = discord.hold(
+    ({ bot, line }) => bot === site.bots[1] && /^GET .*messages$/.test(line),
+    { times: Infinity },
+  );
   peer.say(thread, '@scout @bolt still paused');
   human.say(thread, `${site.bot.mention} ${rally(2)}`);
+  await discord.message(thread, /^@bolt say @scout done/);
+  lagging.lift();
   await discord.message(thread, 'You said: done');
   expect(await byBots()).toHaveLength(6);
   expect(textsWith(thread, PAUSED)).toHaveLength(1);

@@ -101,6 +101,21 @@ test('nothing old is run: not at first, not for somebody admitted later, not if 
   expect(await textsIn(site)).toEqual(['first', 'second', 'as a guest', 'last']);
 });
 
+test('what is written in a new thread waits for the mention that it is on', async () => {
+  const site = await DiscordSite.start();
+  const { discord, bot } = site;
+  const files = [{ name: 'a.txt', data: 'a', contentType: 'text/plain' }];
+  const download = discord.hold(/attachments/);
+  const mention = discord.owner.say(discord.channel, `${bot.mention} first`, { files });
+  await download.reached();
+
+  const thread = await discord.thread(mention);
+  discord.owner.say(thread, 'second');
+  await until(() => discord.requests(new RegExp(`^GET .*${thread.id}/messages$`)).length > 0);
+  download.lift();
+  await expectHeard(await site.chatIn(thread), ['first', 'second']);
+});
+
 test('a stop between any two steps gives one conversation with the message', async () => {
   const site = await DiscordSite.start();
   const { discord, bot } = site;

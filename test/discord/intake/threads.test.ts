@@ -48,6 +48,9 @@ test('a mention opens a thread and a conversation, in which people need no other
 
   const byRole = owner.say(channel, `${site.bot.roleMention} another task`);
   await expectHeard(await site.chatIn(await site.discord.thread(byRole)), ['another task']);
+  const long = await site.mention(`use\nghp_${'a1'.repeat(18)} ${'🧶'.repeat(200)}`);
+  expect(long.thread.name).toMatch(/^use ‹masked› (🧶)+…$/);
+  expect((await site.mention('')).thread.name).toMatch(/scout$/);
   expect(viewOf(site.room).agents).toHaveLength(1);
   expect(site.warnings).toEqual([]);
 });

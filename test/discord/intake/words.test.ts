@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { contextFor, type Line } from '../../../src/discord/intake/context';
-import { threadName } from '../../../src/discord/intake/joining';
 import {
+  botsCalledIn,
   botsNamedIn,
   mentionsOthers,
   readable,
@@ -28,6 +28,11 @@ describe('mentions', () => {
     expect(botsNamedIn(text, BOTS)).toEqual(names);
   });
 
+  test('by a person’s plain name count only at the start', () => {
+    expect(botsCalledIn(' @cc, ask @claude', BOTS)).toEqual(['Claude Code']);
+    expect(botsCalledIn('ask @cc or <@1>', BOTS)).toEqual(['claude']);
+  });
+
   test('of others are those of a user, a role or everybody, outside code', () => {
     const texts = [
       'hm, <@7>?',
@@ -52,14 +57,6 @@ describe('mentions', () => {
     const people = new Map([['7', 'hana']]);
     expect(readable(unaddressed(text, BOTS, 'claude'), BOTS, people)).toBe(words);
   });
-});
-
-test('a thread’s name is one masked line of 1 to 100 characters', () => {
-  expect(threadName(' ')).toBe('New conversation');
-  expect(threadName(`use\nghp_${'a1'.repeat(18)}`)).toBe('use ‹masked›');
-  expect(threadName('x'.repeat(100))).toBe('x'.repeat(100));
-  expect(threadName('x'.repeat(101))).toBe(`${'x'.repeat(99)}…`);
-  expect(threadName('🧶'.repeat(80))).toBe(`${'🧶'.repeat(49)}…`);
 });
 
 describe('the context', () => {
