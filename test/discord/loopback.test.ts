@@ -1,9 +1,12 @@
 import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import path from 'node:path';
 import { Client, Events, Routes, type GatewayDispatchPayload, type TextChannel } from 'discord.js';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { OpenApi } from '../support/discord/openapi';
 import { DiscordServer } from '../support/discord/server';
 import { until } from '../support/room';
+import { tempFolder } from '../support/sandbox';
 
 const INTENTS = 46593;
 const MINUTE = 60_000;
@@ -151,17 +154,17 @@ describe('the loopback Discord, to discord.js', () => {
 
   it('doubles a send that is retried, unless its nonce is enforced and fresh', async () => {
     const { discord, send } = await logIn();
-    const once = { content: 'once', nonce: 'n', enforce_nonce: true };
+    const single = { content: 'once', nonce: 'n', enforce_nonce: true };
 
     discord.fail(/^POST/, { with: 502, after: true });
     await send({ content: 'twice' });
     discord.fail(/^POST/, { with: 429 });
     discord.fail(/^POST/, { with: 'reset', after: true });
-    await send(once);
+    await send(single);
     expect(discord.channel.texts).toEqual(['twice', 'twice', 'once']);
 
     discord.expireNonces();
-    await send(once);
+    await send(single);
     expect(discord.channel.posts).toHaveLength(4);
   });
 
@@ -190,7 +193,41 @@ describe('the loopback Discord, to discord.js', () => {
     await expect(clientOf(discord).login(token)).rejects.toThrow('disallowed intents');
   });
 
-  it('does not go on without an OpenAPI file that was named', () => {
+  it('answers one request too many with a 429, which the client waits out', async () => {
+    const { discord, bot, send } = await logIn();
+    const url = `${discord.apiUrl}/v10${Routes.channel(discord.channel.id)}`;
+    const get = () => fetch(url, { headers: { Authorization: `Bot ${bot.token}` } });
+    discord.fail(/^POST/, { with: 429 });
+    await send({ content: 'late' });
+    expect(discord.requests(/^POST/).map(({ status }) => status)).toEqual([429, 200]);
+
+    discord.limitRate({ requests: 1, ms: 60 * MINUTE });
+
+    expect((await get()).headers.get('X-RateLimit-Remaining')).toBe('0');
+    expect((await get()).status).toBe(429);
+  });
+});
+
+describe('the check against OpenAPI', () => {
+  it('finds a wrong body and an unknown parameter', () => {
+    const file = path.join(tempFolder(), 'openapi.json');
+    const content = { 'application/json': { schema: { $ref: '#/components/schemas/Named' } } };
+    const paths = { '/channels/{channel_id}': { patch: { requestBody: { content } } } };
+    const components = { schemas: { Named: { required: ['name'] } } };
+    writeFileSync(file, JSON.stringify({ paths, components }));
+    const openApi = new OpenApi(file);
+    const request = { method: 'PATCH', path: '/channels/1', line: '', files: [] };
+    const checking =
+      (body: object, query = {}) =>
+      () =>
+        openApi.check({ ...request, body, query });
+
+    expect(checking({ name: 'a' })).not.toThrow();
+    expect(checking({ nmae: 'a' })).toThrow("must have required property 'name'");
+    expect(checking({ name: 'a' }, { limt: '1' })).toThrow('knows no parameter limt');
+  });
+
+  it('does not go on without a file that was named', () => {
     expect(() => new OpenApi('missing.json')).toThrow('missing.json, which does not exist');
   });
 });
