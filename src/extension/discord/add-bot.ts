@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { messageOf } from '../../common/errors';
 import { botOfToken } from '../../discord/gateway/token';
 import type { BotSettings } from '../../discord/settings';
 import type { BotAccount } from '../../discord/setup/account';
@@ -30,10 +31,27 @@ export async function addBot(setup: FolderSetup, account: BotAccount): Promise<v
   const bot = { name, ...agent, tokenEnv };
   const edit = (setting: Setting): Setting =>
     withFolder(setting, setup.folder, place, [...(setup.settings?.bots ?? []), bot]);
-  await (setup.tokens.isFromEnvironment(bot)
-    ? setup.rewrite(edit)
-    : setup.rewriteWithToken(name, account.token, edit));
-  await announce(setup, account, bot);
+  const save = (): Promise<void> =>
+    setup.tokens.isFromEnvironment(bot)
+      ? setup.rewrite(edit)
+      : setup.rewriteWithToken(name, account.token, edit);
+  if (await persist(save)) {
+    await announce(setup, account, bot);
+  }
+}
+
+/** Discord shows a token only once, so a settings file that cannot be written must not cost it. */
+async function persist(save: () => Promise<void>): Promise<boolean> {
+  for (;;) {
+    try {
+      await save();
+      return true;
+    } catch (error) {
+      if (!(await vscode.window.showErrorMessage(inertText(messageOf(error)), 'Try Again'))) {
+        return false;
+      }
+    }
+  }
 }
 
 /** A token is stored by name, so a known bot keeps its own, and another must not take it. */
