@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Locator } from 'playwright-core';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
 import type { TestBot } from '../support/discord/community';
 import type { Channel, Message } from '../support/discord/model';
 import { DiscordServer } from '../support/discord/server';
 import { useEditor } from '../support/editor/editor';
 import type { Panel } from '../support/editor/panel';
-import { WIDTHS, type Workbench } from '../support/editor/workbench';
+import { PATIENCE, WIDTHS, type Workbench } from '../support/editor/workbench';
 import { until } from '../support/room';
 import { scriptedServer } from '../support/scripted-agent';
 
@@ -177,8 +177,13 @@ test('the status item follows an outage, which holds up no turn and loses nothin
   await statusSays(/offline, \d+ posts? waiting/);
   await window.clearNotifications();
   await window.setSideBarWidth(WIDTHS.narrow);
-  await status.hover();
-  await window.page.locator('.monaco-hover', { hasText: 'scout: offline' }).waitFor();
+  // A tooltip may close when its text changes.
+  await vi.waitFor(async () => {
+    await window.page.mouse.move(0, 0);
+    await status.hover();
+    const tooltip = window.page.locator('.monaco-hover', { hasText: 'scout: offline' });
+    await tooltip.waitFor({ timeout: 5000 });
+  }, PATIENCE);
   await window.screenshot('discord offline');
 
   discord.endOutage();
@@ -207,13 +212,13 @@ test('a second bot joins the folder, and a guest is removed', async () => {
   await window.command('Quipu: Connect Discord');
   await window.pick('Add a Bot...');
   await enterToken(smith.token);
-  await window.pick('scripted');
+  await window.pick('scout');
   await until(() => smith.logins === 1);
 
   await window.command('Quipu: Remove Discord Guest...');
   await window.pick('@hana');
 
-  const bots = [{ name: 'scout' }, { name: 'smith', agent: 'scripted' }];
+  const bots = [{ name: 'scout' }, { name: 'smith', agent: 'scout' }];
   await expect.poll(setting).toMatchObject({ rooms: { [folder]: { bots, humans: [] } } });
   await until(() => smith.logins === 2);
   await statusSays('connected');
