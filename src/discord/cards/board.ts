@@ -22,7 +22,7 @@ export class Board {
 
   constructor(
     private readonly parts: BridgeParts,
-    private readonly kind: CardKind,
+    readonly kind: CardKind,
   ) {
     this.#step(() => this.#load());
   }
@@ -44,6 +44,12 @@ export class Board {
       }
     };
     this.#step(() => this.#hung.forEach((hung, id) => this.parts.detach(check(id, hung))));
+  }
+
+  /** After a crash, a card that Discord has may be a known post only once it has been hung again. */
+  async whenHung(id: string): Promise<void> {
+    await this.#steps.drained();
+    await this.#hung.get(id)?.posted;
   }
 
   #step(task: () => void | Promise<void>): void {

@@ -65,7 +65,7 @@ export function startCards(parts: BridgeParts): Disposable {
     ...bots.flatMap((bot) => [
       bot.onDidConnect(() => onConnect(bot)),
       bot.onEvent((event) => onEvent(bot, event)),
-      onInteraction(bot, (interaction) => detach(hearClick(parts, kinds, { bot, interaction }))),
+      onInteraction(bot, (interaction) => detach(hearClick(parts, boards, { bot, interaction }))),
     ]),
   ];
   return { dispose: () => owned.forEach((each) => each.dispose()) };

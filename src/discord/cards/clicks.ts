@@ -15,8 +15,8 @@ import { accept, followUp, refuse, showModal, userOf, type Answer } from '../int
 import type { BridgeParts } from '../parts';
 import { may } from '../roles';
 import { actionOf, type Action } from './action';
+import type { Board } from './board';
 import { filledOf } from './components';
-import type { CardKind } from './kind';
 import { inLine } from './layout';
 
 type Click = APIMessageComponentInteraction | APIModalSubmitInteraction;
@@ -26,26 +26,26 @@ const LONGEST_ERROR = 500;
 /** Takes a click on a card, or the form that it opened. Discord is answered before the room is asked. */
 export async function hearClick(
   parts: BridgeParts,
-  kinds: CardKind[],
+  boards: Board[],
   { bot, interaction }: { bot: Bot; interaction: APIInteraction },
 ): Promise<void> {
   if (!isClick(interaction)) {
     return;
   }
   const action = actionOf(interaction.data.custom_id);
-  const kind = kinds.find(({ name }) => name === action?.kind);
-  if (!action || !kind) {
+  const board = boards.find(({ kind }) => kind.name === action?.kind);
+  if (!action || !board) {
     return;
   }
   if (!may(parts, userOf(interaction).id, 'decide')) {
     return refuse(bot, interaction);
   }
-  const form = kind.formFor(action);
+  const form = board.kind.formFor(action);
   if (form) {
     return showModal(bot, interaction, form);
   }
   // The owner's word counts even if it has come too late to be acknowledged.
-  const answering = act(parts, kind, action, { bot, click: interaction }).catch(
+  const answering = act(parts, board, action, { bot, click: interaction }).catch(
     (error: unknown) => ({
       content: `${EMOJI.warning} ${inLine(messageOf(error), LONGEST_ERROR)}`,
     }),
@@ -59,11 +59,13 @@ export async function hearClick(
 
 async function act(
   parts: BridgeParts,
-  kind: CardKind,
+  board: Board,
   action: Action,
   { bot, click }: { bot: Bot; click: Click },
 ): Promise<Answer | undefined> {
+  const { kind } = board;
   const { message } = click;
+  await board.whenHung(action.id);
   const post =
     message &&
     (await parts.outbox.postOf({ channelId: message.channel_id, messageId: message.id }));
