@@ -12,7 +12,7 @@ const KILL_ROUNDS = 250;
  * Asks a tree's processes to end, kills those that do not, and waits until all are gone. It looks
  * afresh each round, because a dying process may still start others. Answers how many it ended.
  */
-export async function endTree(marker: string, known: ProcessId[]): Promise<number> {
+export async function endTree(marker: string | undefined, known: ProcessId[]): Promise<number> {
   let members = membersOf(await system.list(marker), known);
   const ended = new Set<number>();
 

@@ -7,6 +7,8 @@ const KEY = 'shellTerminals';
 const SURVIVOR_WAIT_MS = 30_000;
 const LEFTOVER_WAIT_MS = 3000;
 
+const processSchema = z.object({ pid: z.number().int().positive(), started: z.number() });
+
 const noteSchema = z.object({
   room: z.string(),
   agent: z.string(),
@@ -14,6 +16,7 @@ const noteSchema = z.object({
   folder: z.string(),
   command: z.string().optional(),
   pid: z.number().int().positive().optional(),
+  held: z.object({ realm: z.string(), shell: processSchema, holder: processSchema }).optional(),
 });
 
 /** What a shell agent's terminal was started with. It is compared, and never run. */
@@ -32,11 +35,11 @@ export function writeNotes(memory: vscode.Memento, notes: ShellNote[]): void {
  * with its name and a new shell, which does not run the agent's command; that one is closed.
  */
 export async function findAgain(
-  { pid, name }: ShellNote,
+  { pid, name, held }: ShellNote,
   isUnclaimed: (terminal: vscode.Terminal) => boolean,
 ): Promise<vscode.Terminal | undefined> {
   if (pid !== undefined && isAlive(pid)) {
-    return firstTerminal((_terminal, itsPid) => itsPid === pid, SURVIVOR_WAIT_MS);
+    return findSurvivor(pid, held);
   }
   const leftover = await firstTerminal(
     (terminal) => terminal.name === name && isUnclaimed(terminal),
@@ -44,6 +47,24 @@ export async function findAgain(
   );
   leftover?.dispose();
   return undefined;
+}
+
+/**
+ * VS Code hands back only what is in its list of terminals, which it saves half a second after the
+ * last change. Any other shell would run on unseen, beside the one that takes its place.
+ */
+async function findSurvivor(
+  pid: number,
+  held: ShellNote['held'],
+): Promise<vscode.Terminal | undefined> {
+  const { endShell, isAbandoned } = await import('../../room/team/held-shell');
+  // Browser tabs on one folder share their notes. Asked first, since that tab may reload meanwhile.
+  const isOurs = held !== undefined && (await isAbandoned(held));
+  const terminal = await firstTerminal((_terminal, itsPid) => itsPid === pid, SURVIVOR_WAIT_MS);
+  if (!terminal && isOurs) {
+    await endShell(held);
+  }
+  return terminal;
 }
 
 async function firstTerminal(

@@ -4,6 +4,7 @@ import { messageOf } from '../../common/errors';
 import { SHELL_TYPE } from '../../ledger/agent';
 import type { Presence } from '../../room/views';
 import { addressOfAgent, type AgentAddress, type LocatedAgent } from '../rooms/agents';
+import { showError } from '../show-error';
 import { findAgain, readNotes, writeNotes, type ShellNote } from './shell-notes';
 
 interface Shell {
@@ -108,18 +109,30 @@ export class Terminals implements vscode.Disposable {
     this.#faults.delete(id);
     this.#shells.set(id, { note, terminal });
     this.#changes.emit();
-    void terminal.processId.then((pid) => {
-      note.pid = pid;
-      this.#save();
-    });
+    this.#noteProcess(note, terminal).catch(showError);
     return terminal;
   }
 
+  async #noteProcess(note: ShellNote, terminal: vscode.Terminal): Promise<void> {
+    note.pid = await terminal.processId;
+    this.#save();
+    if (note.pid !== undefined) {
+      const { holdShell } = await import('../../room/team/held-shell');
+      note.held = await holdShell(note.pid);
+      this.#save();
+    }
+  }
+
   async #recover(note: ShellNote): Promise<void> {
-    const terminal = await findAgain(note, (each) => !this.#shellIn(each));
+    const terminal = await findAgain(note, (each) => !this.#shellIn(each)).catch(
+      (error: unknown) => void showError(error),
+    );
     this.#awaited.delete(note.agent);
     if (terminal) {
+      // The last holder's name goes at once, or another window would take the shell for abandoned.
+      note.held = undefined;
       this.#shells.set(note.agent, { note, terminal });
+      this.#noteProcess(note, terminal).catch(showError);
     }
     this.#save();
     this.#changes.emit();
