@@ -113,6 +113,7 @@ describe('shell agents', () => {
   });
 
   test('a reload finds the terminals again', async () => {
+    await expect.poll(() => window.savedTerminals.count).toBe(2);
     await window.reload();
     await list.row('Tools', 'Idle').waitFor();
     await list.click('Server');
@@ -176,5 +177,24 @@ describe('shell agents', () => {
     await expect
       .poll(() => list.names())
       .toEqual(['Dashboard', 'Pull Requests', 'Lost', 'Server', 'Removed']);
+  });
+
+  test('a shell that VS Code does not hand back is ended before the next one starts', async () => {
+    await list.click('Server');
+    await typeIn('Server', `sh -c '${noting('job')}; exec sleep 600'`);
+    await expect.poll(() => lifeOf('job')).toEqual([true]);
+    // The terminal was opened to persist, and now nothing will ask for it.
+    const forgetful = { 'terminal.integrated.enablePersistentSessions': false };
+    await window.replaceUserSettings({ ...editor.server.settings, ...forgetful });
+    await expect.poll(() => editor.server.settings).toMatchObject(forgetful);
+
+    const address = window.page.url();
+    await window.page.goto('about:blank');
+    await expect.poll(() => editor.server.extensionHosts()).toEqual([]);
+    expect(lifeOf('server')).toEqual([false, true]);
+    await window.page.goto(address);
+    await expect.poll(() => runsOf('server'), PATIENCE).toHaveLength(3);
+    expect(lifeOf('server')).toEqual([false, false, true]);
+    expect(lifeOf('job')).toEqual([false]);
   });
 });

@@ -25,7 +25,14 @@ export function useEditor(
   beforeAll(async () => editor.start(await options(editor)));
   afterAll(() => editor.stop());
   beforeEach(({ task, onTestFailed }) => {
-    onTestFailed(() => editor.latestWindow?.screenshot(`failed ${task.name}`));
+    onTestFailed(async () => {
+      await editor.latestWindow?.screenshot(`failed ${task.name}`);
+      // Of a run in CI only the log is kept.
+      const [error] = task.result?.errors ?? [];
+      if (error && editor.latestWindow) {
+        error.message += `\nThe window shows:\n${await editor.latestWindow.describe()}`;
+      }
+    });
   });
   return editor;
 }
@@ -82,10 +89,11 @@ export class Editor {
     const kind = target?.endsWith('.code-workspace') ? 'workspace' : 'folder';
     const query = new URLSearchParams(target ? { [kind]: target } : { ew: 'true' });
     const page = await this.#newPage();
+    const window = new Workbench(page);
+    this.latestWindow = window;
     await page.goto(`${this.server.origin}/?${query}`);
-    this.latestWindow = new Workbench(page);
-    await this.latestWindow.ready();
-    return this.latestWindow;
+    await window.ready();
+    return window;
   }
 
   /** Ends the extension hosts as a crash would. VS Code starts new ones by itself. */

@@ -5,13 +5,26 @@ import { ROOT } from '../sandbox';
 import type { Settings } from './code-server';
 import { Panel } from './panel';
 import { PATIENCE } from './patience';
+import { SavedTerminals } from './saved-terminals';
 
 export { PATIENCE };
+
+const ATTEMPT = { timeout: 5000 };
 
 const THEMES = {
   dark: { label: 'Dark Modern', kind: 'vscode-dark' },
   light: { label: 'Light Modern', kind: 'vscode-light' },
   'high contrast': { label: 'Dark High Contrast', kind: 'vscode-high-contrast' },
+};
+
+const PARTS = {
+  list: '.quick-input-widget',
+  dialog: '.monaco-dialog-box',
+  menu: '.monaco-menu',
+  notification: '.notification-list-item',
+  tab: '.part.editor [role=tab]',
+  'side bar': '.part.sidebar',
+  'bottom panel': '.part.panel',
 };
 
 export type Theme = keyof typeof THEMES;
@@ -25,10 +38,14 @@ export class Workbench {
   readonly panel: Panel;
   /** The text box of the open quick pick. */
   readonly pickInput: Locator;
+  readonly savedTerminals: SavedTerminals;
+  /** What was last right-clicked. */
+  #menuOwner: Locator | undefined;
 
   constructor(readonly page: Page) {
     this.panel = new Panel(page);
     this.pickInput = page.locator('.quick-input-box input');
+    this.savedTerminals = new SavedTerminals(page);
   }
 
   /** The workbench is drawn well before its extensions are registered. */
@@ -108,16 +125,22 @@ export class Workbench {
 
   /** Right-clicks, and lists what the menu offers. */
   async openMenu(element: Locator): Promise<string[]> {
-    await element.click({ button: 'right' });
+    this.#menuOwner = element;
     const labels = this.page.locator('.monaco-menu [role=menuitem] .action-label');
-    await labels.first().waitFor();
-    return labels.allInnerTexts();
+    return this.#inMenu(async () => {
+      const texts = await labels.allInnerTexts();
+      await labels.first().waitFor(ATTEMPT);
+      return texts;
+    });
   }
 
   /** By keyboard, because a menu ignores a click that comes right after it has opened. */
   async chooseInMenu(name: string): Promise<void> {
-    await this.page.getByRole('menuitem', { name, exact: true }).hover();
-    await this.page.keyboard.press('Enter');
+    const item = this.page.getByRole('menuitem', { name, exact: true });
+    await this.#inMenu(async () => {
+      await item.hover(ATTEMPT);
+      await item.press('Enter', ATTEMPT);
+    });
   }
 
   /** Clicks a button in the title bar of one of Quipu's views. */
@@ -173,7 +196,7 @@ export class Workbench {
     const { label, kind } = THEMES[theme];
     const themed = panel.frame.locator(`body[data-vscode-theme-kind="${kind}"]`);
     if (!(await themed.isVisible())) {
-      // A page that takes the focus as it loads closes the list.
+      // Outside `useEditor`, a page that takes the focus as it loads closes the list.
       const attempt = { timeout: 15_000 };
       await vi.waitFor(async () => {
         await this.command('Preferences: Color Theme');
@@ -218,27 +241,65 @@ export class Workbench {
     }
   }
 
+  /** The text of each part that is on show, a line each. */
+  async describe(): Promise<string> {
+    const lines: string[] = [];
+    for (const [part, selector] of this.page.isClosed() ? [] : Object.entries(PARTS)) {
+      const texts = await this.page.locator(`${selector}:visible`).allInnerTexts();
+      lines.push(...texts.map((text) => `  ${part}: ${text.replace(/\s+/g, ' ').slice(0, 300)}`));
+    }
+    return lines.join('\n');
+  }
+
   /** Leaves the page, which tells the extension host to shut down. */
   async close(): Promise<void> {
     await this.page.goto('about:blank');
     await this.page.close();
   }
 
-  /** Soon after a start, the list may lack what is registered late, or lose the focus and close. */
+  /** A menu closes when a page takes the focus, and no setting keeps it open. */
+  #inMenu<Value>(use: () => Promise<Value>): Promise<Value> {
+    const menu = this.page.locator('.monaco-menu').first();
+    return vi.waitFor(async () => {
+      if (!(await menu.isVisible())) {
+        await this.#menuOwner?.click({ ...ATTEMPT, button: 'right' });
+        await menu.waitFor(ATTEMPT);
+      }
+      return use();
+    }, PATIENCE);
+  }
+
+  /** Soon after a start, the list may lack what is registered late. */
   async #quickOpen(text: string, label: string): Promise<void> {
     const input = this.pickInput;
-    const attempt = { timeout: 5000 };
     await vi.waitFor(async () => {
       if (await input.isVisible()) {
-        await input.press('Escape', attempt);
+        await input.press('Escape', ATTEMPT);
       }
       // A click on the command centre works wherever the keyboard focus is.
-      await this.page.locator('.command-center-center').click(attempt);
-      await input.fill(text, attempt);
-      await this.#pickRow(label).waitFor(attempt);
+      await this.page.locator('.command-center-center').click(ATTEMPT);
+      await input.fill(text, ATTEMPT);
+      await this.#pickRow(label).waitFor(ATTEMPT);
       // Long enough that only a list which has closed fails, or the command could run twice.
       await this.#pickRow(label).click({ timeout: 30_000 });
+      if (await this.#stillAsks(text)) {
+        throw new Error(`The list took no notice of a click on ${label}.`);
+      }
     }, PATIENCE);
+  }
+
+  /** A list that is redrawn between the press and the release of the button loses the click. */
+  #stillAsks(text: string): Promise<boolean> {
+    return (
+      this.pickInput
+        .evaluateAll(
+          (inputs: HTMLInputElement[], value) =>
+            inputs.some((input) => input.value === value && input.checkVisibility()),
+          text,
+        )
+        // The command may have left the page.
+        .catch(() => false)
+    );
   }
 
   #pickRow(label: string): Locator {
