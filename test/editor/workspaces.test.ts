@@ -72,8 +72,10 @@ test('each folder of a workspace has a room of its own', async () => {
 
   setFolders(web);
   await expect.poll(() => agentPids(state).map(isAlive)).toEqual([false, true]);
+  await window.treeRows('run touch here.txt').waitFor({ state: 'hidden' });
   setFolders(web, api);
-  await window.treeRows('run touch here.txt').click();
+  await expect.poll(() => window.treeRows().count()).toBe(8);
+  await window.clickTreeRow('run touch here.txt');
   await panel.reply('In api.');
 });
 

@@ -56,6 +56,15 @@ export class Workbench {
     );
   }
 
+  /** Whether the Explorer, which a new window shows, comes to list a folder. */
+  listsFolders(): Promise<boolean> {
+    const row = this.page.locator('.explorer-folders-view [role=treeitem]').first();
+    return row.waitFor({ timeout: 15_000 }).then(
+      () => true,
+      () => false,
+    );
+  }
+
   /** Runs a command by its full title. */
   async command(title: string): Promise<void> {
     await this.#quickOpen(`>${title}`, title);
@@ -121,6 +130,18 @@ export class Workbench {
   /** The rows of the agent list that contain the text. */
   treeRows(text: string | RegExp = ''): Locator {
     return this.page.locator('.sidebar .customview-tree [role=treeitem]', { hasText: text });
+  }
+
+  /** By its place in the agent list, because a redraw gives a row's element to another row. */
+  async clickTreeRow(text: string): Promise<void> {
+    const { top } = await vi.waitUntil(async () => {
+      const places = await this.treeRows(text).evaluateAll((rows) =>
+        rows.map((row) => ({ top: row.offsetTop })),
+      );
+      return places.at(0);
+    }, PATIENCE);
+    const list = this.page.locator('.sidebar .customview-tree .monaco-list-rows').first();
+    await list.click({ position: { x: 100, y: top + 10 } });
   }
 
   /** Right-clicks, and lists what the menu offers. */
