@@ -2,7 +2,18 @@ import { BUILT_IN_TYPES } from '../../src/agents/catalog';
 import { messageOf } from '../../src/common/errors';
 import { Interrupted } from '../support/interruption';
 import { announce } from '../support/run';
-import { chromium, codeServer, ip, node22, ps, realAgentBin, ripgrep, unshare } from './programs';
+import { postgresBin } from './postgres';
+import {
+  chromium,
+  codeServer,
+  ip,
+  node22,
+  openssl,
+  ps,
+  realAgentBin,
+  ripgrep,
+  unshare,
+} from './programs';
 
 export type Project = 'core' | 'editor' | 'real-agents';
 
@@ -12,6 +23,7 @@ const LINUX = process.platform === 'linux';
 const EDITOR: Needs = {
   'code-server': codeServer,
   Chromium: chromium,
+  PostgreSQL: postgresBin,
   ...(LINUX && { ip, unshare }),
 };
 const AGENTS: Needs = Object.fromEntries(
@@ -22,7 +34,7 @@ const AGENTS: Needs = Object.fromEntries(
 
 /** The programs that each vitest project runs. */
 const NEEDS: Record<Project, Needs> = {
-  core: LINUX ? { ps, ip, unshare } : {},
+  core: { PostgreSQL: postgresBin, openssl, ...(LINUX && { ps, ip, unshare }) },
   editor: EDITOR,
   'real-agents': { ...EDITOR, ripgrep, 'Node 22': node22, ...AGENTS },
 };

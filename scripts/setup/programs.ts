@@ -78,6 +78,12 @@ export function unshare(): Promise<string> {
   return systemProgram({ programs: ['unshare'], apt: 'util-linux', dnf: 'util-linux' });
 }
 
+/** Makes the certificates of a test's PostgreSQL. */
+export function openssl(): Promise<string> {
+  const programs = ['openssl', 'C:/Program Files/Git/usr/bin/openssl.exe'];
+  return systemProgram({ programs, apt: 'openssl', dnf: 'openssl', brew: 'openssl' });
+}
+
 export function ps(): Promise<string> {
   return systemProgram({ programs: ['ps'], apt: 'procps', dnf: 'procps-ng' });
 }

@@ -17,7 +17,7 @@ export async function systemProgram(wanted: SystemPackage): Promise<string> {
   if (present) {
     return present;
   }
-  await install(wanted);
+  await installSystemPackage(wanted);
   const installed = await lookUp(wanted.programs);
   if (!installed) {
     throw new Error(`${wanted.apt} was installed, but its program is not on PATH.`);
@@ -25,7 +25,7 @@ export async function systemProgram(wanted: SystemPackage): Promise<string> {
   return installed;
 }
 
-async function install(wanted: SystemPackage): Promise<void> {
+export async function installSystemPackage(wanted: SystemPackage): Promise<void> {
   const steps = await stepsFor(wanted);
   if (!steps) {
     const brew = process.platform === 'darwin' ? wanted.brew : undefined;

@@ -3,7 +3,7 @@ import type { Query, Store } from './store';
 
 const PAGE_SIZE = 500;
 
-export type Scan = Omit<Query, 'limit' | 'newestFirst'>;
+export type Scan = Omit<Query, 'limit' | 'newestFirst' | 'arrivedAfter'>;
 
 /** Every entry that matches, oldest first, fetched a page at a time. */
 export async function* scan(store: Store, filter: Scan = {}): AsyncGenerator<StoredEntry> {

@@ -14,6 +14,11 @@ export interface Query {
   withUnverified?: boolean;
   after?: Position;
   before?: Position;
+  /**
+   * Only entries with a greater `seq`, and in the order of `seq`. Where several write at once a
+   * lower one may yet appear, so a shared store is followed by its feed.
+   */
+  arrivedAfter?: number;
   newestFirst?: boolean;
   limit: number;
 }
@@ -24,7 +29,8 @@ export type Wipe = NonNullable<Entry['erased']> & { hash: Hash };
 /** Keeps entries. It neither makes nor interprets them, so it holds unknown kinds too. */
 export interface Store {
   /**
-   * Resolves once all the entries would survive a power cut; on failure none of them is kept.
+   * Resolves once all the entries would survive a power cut; on failure none of them is kept,
+   * except that a store across a network may fail after keeping some. Appending again is harmless.
    * Answers with the ones that were new. Of two entries with one hash the earlier `time` stays.
    * An imported one that comes again without that mark has now been made here, and counts as new.
    * A synced one changes nothing that is held, but to make an imported one synced, which is new too.

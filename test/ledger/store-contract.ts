@@ -46,6 +46,15 @@ export function describeStore(name: string, newPlace: StorePlace): void {
       expect(await (await open()).query({ limit: 9 })).toEqual([{ ...earlier, seq: 1 }]);
     });
 
+    test('counts an imported entry as new when it is then made here', async () => {
+      const store = await storeWith([{ ...entry(1), imported: true }]);
+      const ours = { home: fingerprint(KEY), limit: 9 };
+      expect(await store.query(ours)).toEqual([]);
+      expect(await store.append([entry(1)])).toEqual([{ ...entry(1), seq: 1 }]);
+      expect(await store.append([{ ...entry(1), imported: true }])).toEqual([]);
+      expect(await store.query(ours)).toEqual([{ ...entry(1), seq: 1 }]);
+    });
+
     test('keeps nothing of a batch that has a malformed entry', async () => {
       const store = await storeWith([]);
       await expect(store.append([entry(1), { ...entry(2), hash: 'abc' }])).rejects.toThrow(/hash/);
@@ -129,6 +138,16 @@ export function describeStore(name: string, newPlace: StorePlace): void {
         found.push(hash);
       }
       expect(found).toEqual(held.map(({ hash }) => hash).sort());
+    });
+
+    test('reads in order of arrival after a seq', async () => {
+      const store = await storeWith([entry(5), entry(2), entry(9, { key: OTHER_KEY }), entry(1)]);
+      const read = async (query: Query): Promise<number[]> => timesOf(await store.query(query));
+      expect(await read({ arrivedAfter: 0, limit: 3 })).toEqual([5, 2, 9]);
+      expect(await read({ arrivedAfter: 3, limit: 3 })).toEqual([1]);
+      expect(await read({ arrivedAfter: 4, limit: 3 })).toEqual([]);
+      expect(await read({ arrivedAfter: 1, home: fingerprint(KEY), limit: 3 })).toEqual([2, 1]);
+      expect(await read({ arrivedAfter: 0, newestFirst: true, limit: 2 })).toEqual([1, 9]);
     });
 
     test('answers any query as a plain filter would', async () => {

@@ -16,6 +16,9 @@ const OF_HOME = `author IN (SELECT id FROM authors WHERE home = ?)
 
 /** SQL whose first column is the `seq` of each entry that matches, in order. */
 export function select(query: Query): Selection {
+  if (query.arrivedAfter !== undefined) {
+    return selectArrivals(query, query.arrivedAfter);
+  }
   const verbs = [...new Set(query.verbs)];
   if (verbs.length < 2 || query.artifacts) {
     return selectRun(query);
@@ -24,6 +27,17 @@ export function select(query: Query): Selection {
   const runs = verbs.map((verb) => selectRun({ ...query, verbs: [verb] }));
   const union = runs.map(({ sql }) => `SELECT * FROM (${sql})`).join(' UNION ALL ');
   return ordered(union, runs, query);
+}
+
+function selectArrivals(query: Query, seq: number): Selection {
+  const conditions = [{ sql: 'seq > ?', parameters: [seq] }, ...conditionsOf(query)];
+  const where = conditions.map(({ sql }) => sql).join(' AND ');
+  const direction = query.newestFirst ? 'DESC' : 'ASC';
+  return {
+    sql: `SELECT seq FROM entries AS found NOT INDEXED WHERE ${where}
+      ORDER BY seq ${direction} LIMIT ?`,
+    parameters: [...conditions.flatMap(({ parameters }) => parameters), query.limit],
+  };
 }
 
 function selectRun(query: Query): Selection {

@@ -1,6 +1,6 @@
-import * as z from 'zod';
 import type { Log } from '../../common/log';
-import { entrySchema, type Entry, type Hash, type StoredEntry } from '../record';
+import type { Entry, Hash, StoredEntry } from '../record';
+import { storable } from '../storable';
 import type { Query, Store, Wipe } from '../store';
 import { makeFolder } from './files';
 import { refuseNewerStore } from './format';
@@ -49,8 +49,7 @@ class SqliteStore implements Store {
 
   async append(given: Entry[]): Promise<StoredEntry[]> {
     this.#refuseReadOnly();
-    const entries = given.map(withoutErased);
-    entries.forEach(refuseMalformed);
+    const entries = given.map(storable);
     const seqs = await this.#call('append', entries);
     return entries.flatMap((entry, index) => {
       const seq = seqs[index];
@@ -113,39 +112,4 @@ class SqliteStore implements Store {
       this.#lease?.release();
     }
   }
-}
-
-/** No hash covers it, so it could make a record say anything. */
-function withoutErased(entry: Entry): Entry {
-  const { erased, ...rest } = entry;
-  return erased === undefined ? entry : rest;
-}
-
-/** A NUL or half a surrogate pair would come back from a text column as something else. */
-const UNSTORABLE = /[\0\p{Surrogate}]/u;
-
-function refuseMalformed(entry: Entry): void {
-  const { error } = entrySchema.safeParse(entry);
-  if (error) {
-    throw new Error(`A malformed record cannot be stored:\n${z.prettifyError(error)}`);
-  }
-  if (!hasStorableNames(entry)) {
-    throw new Error(`Record ${entry.hash} cannot be stored: one of its names is not valid text.`);
-  }
-}
-
-export function hasStorableNames(entry: Entry): boolean {
-  const { actor, role, channel, target, verb, effect, key, signature } = entry;
-  const names = [
-    actor,
-    role,
-    channel,
-    target.artifact,
-    target.anchor,
-    verb,
-    effect,
-    key,
-    signature,
-  ];
-  return !names.some((name) => UNSTORABLE.test(name));
 }

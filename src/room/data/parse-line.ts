@@ -4,7 +4,7 @@ import { homeOf } from '../../ledger/folds/actor';
 import { horizon } from '../../ledger/folds/order';
 import { portable } from '../../ledger/portable';
 import { entrySchema, type Entry } from '../../ledger/record';
-import { hasStorableNames } from '../../ledger/sqlite/sqlite-store';
+import { hasStorableNames } from '../../ledger/storable';
 import { ownFaults } from '../../ledger/verify';
 import { shortHash } from '../story/layout';
 import { BadLine } from './bad-line';

@@ -1,0 +1,44 @@
+import * as z from 'zod';
+import { entrySchema, type Entry } from './record';
+
+/** The entry as a store may keep it. It throws for one that no store can. */
+export function storable(given: Entry): Entry {
+  const entry = withoutErased(given);
+  refuseMalformed(entry);
+  return entry;
+}
+
+/** No hash covers it, so it could make a record say anything. */
+function withoutErased(entry: Entry): Entry {
+  const { erased, ...rest } = entry;
+  return erased === undefined ? entry : rest;
+}
+
+/** A NUL or half a surrogate pair would come back from a text column as something else. */
+const UNSTORABLE = /[\0\p{Surrogate}]/u;
+
+function refuseMalformed(entry: Entry): void {
+  const { error } = entrySchema.safeParse(entry);
+  if (error) {
+    throw new Error(`A malformed record cannot be stored:\n${z.prettifyError(error)}`);
+  }
+  if (!hasStorableNames(entry)) {
+    throw new Error(`Record ${entry.hash} cannot be stored: one of its names is not valid text.`);
+  }
+}
+
+export function hasStorableNames(entry: Entry): boolean {
+  const { actor, role, channel, target, verb, effect, key, signature } = entry;
+  const names = [
+    actor,
+    role,
+    channel,
+    target.artifact,
+    target.anchor,
+    verb,
+    effect,
+    key,
+    signature,
+  ];
+  return !names.some((name) => UNSTORABLE.test(name));
+}
