@@ -37,6 +37,12 @@ const BUNDLES: Record<string, BuildOptions> = {
   cli: { ...NODE, entryPoints: ['src/cli/main.ts'], banner: { js: '#!/usr/bin/env node' } },
   'ledger-worker': { ...NODE, entryPoints: ['src/ledger/sqlite/worker.ts'] },
   'discord-worker': { ...NODE, entryPoints: ['src/discord/gateway/worker/main.ts'] },
+  'sharing-worker': {
+    ...NODE,
+    entryPoints: ['src/room/sharing/worker/main.ts'],
+    // pg asks for this addon only if it is told to use it.
+    external: ['pg-native'],
+  },
   'gate-hook': { ...NODE, entryPoints: ['src/agents/gate/hook.ts'] },
   'demo-agent': { ...NODE, entryPoints: ['src/agents/demo/main.ts'] },
 };

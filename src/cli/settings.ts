@@ -5,6 +5,7 @@ import { messageOf } from '../common/errors';
 import { hostRig } from '../knot/host';
 import type { HoldingOptions } from '../room/open-room';
 import { SettingsFile } from '../room/settings-file';
+import { accessFrom, type Access } from '../room/sharing/access';
 import type { Invocation } from './command';
 
 const WATCH_MS = 1000;
@@ -37,7 +38,9 @@ export class Settings {
   get roomOptions(): HoldingOptions {
     const { folder, home, dist, log } = this.#invocation;
     const { setting, repositorySettings } = this;
-    return { folder, home, dist, env: process.env, setting, repositorySettings, log, hostRig };
+    const { env } = process;
+    const access = (): Promise<Access | undefined> => Promise.resolve(accessFrom(env, setting));
+    return { folder, home, dist, env, setting, repositorySettings, access, log, hostRig };
   }
 
   readonly setting = (key: string): unknown => {

@@ -2,6 +2,7 @@ import type { Disposable } from '../common/emitter';
 import type { Log } from '../common/log';
 import type { Position } from '../ledger/folds/order';
 import type { Command, CommandOf, Result } from './commands';
+import type { Access } from './sharing/access';
 import type { News, RoomView, TranscriptChange } from './views';
 
 export interface RoomOptions {
@@ -19,6 +20,11 @@ export interface RoomOptions {
   setting: (key: string) => unknown;
   /** The same from the workspace's and the folder's settings, in that order, where they have it. */
   repositorySettings: (key: string) => unknown[];
+  /**
+   * How to reach the shared room, if the user shares this one. The room asks at each `loadSharing`.
+   * What it throws is shown as the reason for not syncing.
+   */
+  access?: () => Promise<Access | undefined>;
   log: Log;
   /** The room closes again soon, so it starts no turn for a message from another agent. */
   isPassing?: boolean;

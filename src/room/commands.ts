@@ -18,6 +18,7 @@ import { memberCommandSchemas, type MemberResults } from './members/commands';
 import { reviewCommandSchemas, type ReviewResults } from './review/commands';
 import { rigCommandSchemas, type RigResults } from './rig/commands';
 import { sessionCommandSchemas, type SessionResults } from './sessions/commands';
+import { sharingCommandSchemas, type SharingResults } from './sharing/commands';
 import { teamCommandSchemas, type TeamResults } from './team/commands';
 import { timelineCommandSchemas, type TimelineResults } from './timeline/commands';
 import { watchCommandSchemas, type WatchResults } from './watches/commands';
@@ -31,6 +32,7 @@ export const commandSchema = z.discriminatedUnion('type', [
   ...inspectCommandSchemas,
   ...dataCommandSchemas,
   ...sessionCommandSchemas,
+  ...sharingCommandSchemas,
   ...fileCommandSchemas,
   ...rigCommandSchemas,
   ...reviewCommandSchemas,
@@ -157,6 +159,7 @@ interface Results
     TeamResults,
     InspectResults,
     SessionResults,
+    SharingResults,
     RigResults,
     FileResults,
     ErasureResults,

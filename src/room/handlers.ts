@@ -18,6 +18,7 @@ import { makeReviewHandlers } from './review/handlers';
 import type { RigCommandType } from './rig/commands';
 import { changeScope, checkedTitle } from './scopes';
 import { makeSessionHandlers } from './sessions/handlers';
+import { makeSharingHandlers } from './sharing/handlers';
 import { makeTeamHandlers } from './team/handlers';
 import { folderOf } from './team/lookup';
 import { makeTimelineHandlers } from './timeline/handlers';
@@ -37,6 +38,7 @@ export function makeHandlers(
     ...makeInspectHandlers(room),
     ...makeDataHandlers(room, tell),
     ...makeSessionHandlers(room),
+    ...makeSharingHandlers(room),
     ...makeFileHandlers(room),
     ...makeReviewHandlers(room),
     ...makeWatchHandlers(room),

@@ -5,7 +5,6 @@ import { Ledger } from '../ledger/ledger';
 import { openSqliteStore } from '../ledger/sqlite/sqlite-store';
 import { Approvals } from './approvals';
 import type { RoomClient, RoomOptions } from './client';
-import { withholdingTokens } from './discord/tokens';
 import { makeFileParts } from './files/open-files';
 import { ledgerFolder, roomStorage } from './home';
 import { Knowledge } from './knowledge/knowledge';
@@ -16,6 +15,8 @@ import { Questions } from './questions';
 import { markInterrupted } from './recovery';
 import { Room, type Hosts } from './room';
 import { RoomState } from './room-state';
+import { withholdingSecrets } from './secrets';
+import { Sharing } from './sharing/sharing';
 import { Shells } from './shell/shells';
 import { Bulletin } from './team/bulletin';
 import { agentOf, workplaceOf } from './team/lookup';
@@ -49,11 +50,11 @@ export async function openRoomOn(ledger: Ledger, options: HoldingOptions): Promi
   const state = new RoomState(ledger, log);
   const bulletin = new Bulletin(ledger);
   const knowledge = new Knowledge(ledger, log);
-  const withoutTokens = withholdingTokens(options);
+  const withoutSecrets = withholdingSecrets(options);
   const site = {
     ...{ folder, dist, installs: path.join(home, 'agents'), scratch, log },
     get env() {
-      return withoutTokens();
+      return withoutSecrets();
     },
   };
   const permissions = new Permissions(options, {
@@ -95,6 +96,7 @@ export async function openRoomOn(ledger: Ledger, options: HoldingOptions): Promi
       bulletin,
       knowledge,
       pullRequests: new PullRequests(ledger, state),
+      sharing: new Sharing(ledger, options),
       site,
       settings: options,
       log,

@@ -10,6 +10,7 @@ import type { PullRequests } from './pull-requests/pull-requests';
 import type { Questions } from './questions';
 import type { RoomState } from './room-state';
 import type { SettingSources } from './settings';
+import type { Sharing } from './sharing/sharing';
 import type { Shells } from './shell/shells';
 import type { Bulletin } from './team/bulletin';
 import type { Post } from './team/post';
@@ -30,6 +31,7 @@ export interface RoomParts extends FileParts {
   bulletin: Bulletin;
   knowledge: Knowledge;
   pullRequests: PullRequests;
+  sharing: Sharing;
   toolServer: ToolServer;
   /** Its folder is the room's. An agent may work in another. */
   site: AgentSite;

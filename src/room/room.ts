@@ -83,6 +83,7 @@ export class Room implements RoomClient {
       .add(this.#rig.onNews((news) => this.#news.emit({ type: 'rig', news })))
       .add(this.#discord.onDidChange(() => this.#publish()))
       .add(this.#discord.onNote((note) => tell({ type: 'discord', note })))
+      .add(parts.sharing.onDidChange(() => this.#publish()))
       .add(parts.permissions.onDidChangeProblems(() => this.#publish()))
       .add(conversations.onDidChangeAgentState(() => this.#publish()));
   }
@@ -158,6 +159,7 @@ export class Room implements RoomClient {
       ]);
     } finally {
       this.#parts.toolServer.close();
+      await this.#parts.sharing.close();
       await this.#parts.files.close();
       await this.#parts.ledger.close();
     }
@@ -209,6 +211,7 @@ export class Room implements RoomClient {
       ...describeRoom(this.#parts),
       rig: this.#rig.view,
       discord: this.#discord.view,
+      sharing: this.#parts.sharing.shown,
       trouble: this.#trouble,
     };
   }

@@ -14,6 +14,7 @@ import type { DiscordView, OperatorNote } from './discord/views';
 import type { ConflictView } from './files/views';
 import type { MembersView } from './members/views';
 import type { RigNews, RigView } from './rig/views';
+import type { SharingView } from './sharing/views';
 import type { WatchView } from './watches/views';
 
 export type { ConflictView, PullRequest, RememberedRule, WatchView };
@@ -34,6 +35,8 @@ export interface RoomView {
   discord?: DiscordView;
   /** Absent unless the room is shared. */
   members?: MembersView;
+  /** How syncing stands. Absent unless the room is shared, or is meant to be. */
+  sharing?: SharingView;
   /** Open requests, oldest first. */
   approvals: Approval[];
   /** Open questions, oldest first. */

@@ -9,6 +9,7 @@ const FOR_THE_COMMAND_LINE = [
   'cli.js',
   'demo-agent.js',
   'discord-worker.js',
+  'sharing-worker.js',
   'gate-hook.js',
   'ledger-worker.js',
   'sql-wasm.wasm',

@@ -12,6 +12,7 @@ import { roomStorage } from '../../src/room/home';
 import type { Party } from '../../src/room/remote/party';
 import { joinRoom, type SharedRoom } from '../../src/room/remote/shared-room';
 import { openRoom, type HoldingOptions } from '../../src/room/open-room';
+import type { Access } from '../../src/room/sharing/access';
 import { applyChanges, type RoomView, type TranscriptChange } from '../../src/room/views';
 import { DIST, ROOT, tempFolder } from './sandbox';
 import { agentPids, promptsSeen, scriptedServer } from './scripted-agent';
@@ -35,6 +36,8 @@ export class Site {
   readonly repositorySettings: Record<string, unknown> = {};
   /** Of the Discord bots, by name. */
   readonly tokens: Record<string, string> = {};
+  /** How it reaches a shared room, from the next `loadSharing` on. */
+  access: Access | undefined;
 
   constructor(...agentFlags: string[]) {
     mkdirSync(this.folder);
@@ -73,6 +76,7 @@ export class Site {
       env,
       setting,
       repositorySettings,
+      access: async () => this.access,
       log,
       hostRig,
       hostDiscord,

@@ -15,8 +15,11 @@ export async function holdRoom(options: HoldingOptions, holder: Party): Promise<
   const isPassing = !isResident(holder);
   const room = await openRoom({ ...options, setting: denials.setting, isPassing });
   await server.start({ room, holder, denials });
+  const warn = (error: unknown): void => log.warn(messageOf(error));
+  if (holder.kind !== 'visitor') {
+    room.run({ type: 'loadSharing' }).catch(warn);
+  }
   if (!isPassing) {
-    const warn = (error: unknown): void => log.warn(messageOf(error));
     room.run({ type: 'launch' }).catch(warn);
     room.run({ type: 'loadDiscord' }).catch(warn);
     if (options.hostRig) {

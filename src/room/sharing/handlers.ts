@@ -1,0 +1,30 @@
+import type { Handlers } from '../commands';
+import type { RoomParts } from '../parts';
+import { checkedAccess } from './access';
+import type { SharingCommandType } from './commands';
+
+const PATIENCE_MS = 10_000;
+
+export function makeSharingHandlers(room: RoomParts): Pick<Handlers, SharingCommandType> {
+  const { sharing, ledger, site } = room;
+  return {
+    async previewSharing(command) {
+      const { previewSharing } = await import('./preview');
+      return previewSharing(ledger, site.dist, checkedAccess(command));
+    },
+    async loadSharing({ rejoins }) {
+      await sharing.load({ rejoins });
+      return { sharing: sharing.view };
+    },
+    async syncNow({ patienceMs = PATIENCE_MS }) {
+      const isSynced = await sharing.sync(patienceMs);
+      return { isSynced, sharing: sharing.view };
+    },
+    async leaveSharing() {
+      return { room: await sharing.leave() };
+    },
+    async dismissReports() {
+      await sharing.dismissReports();
+    },
+  };
+}
