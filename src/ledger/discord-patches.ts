@@ -61,7 +61,15 @@ export const DISCORD_PATCHES = {
 
   // post:<hash of its key>
   /** A message is about to be sent. Its `likeness` finds it in the channel if no answer comes. */
-  'discord.posting': z.object({ channelId: z.string(), likeness: z.string(), digest: z.string() }),
+  'discord.posting': z.object({
+    channelId: z.string(),
+    likeness: z.string(),
+    digest: z.string(),
+    /** Of a post that is expected to change, so that it can be closed even if no answer comes. */
+    open: z
+      .object({ post: z.string(), bot: z.string(), about: subjectSchema, isDm: z.boolean() })
+      .optional(),
+  }),
   /** How the post stands. The latest counts. */
   'discord.posted': z.object({
     post: z.string(),
@@ -87,6 +95,7 @@ export const DISCORD_PATCHES = {
   // opening:<hash>
   /** The post is expected to change, until `discord.closed`. */
   'discord.opened': z.object({ post: z.string(), kind: subjectSchema.shape.kind }),
+  /** On a post's own artifact, it says that Discord has refused the post. */
   'discord.closed': z.object({}),
 
   // admitted:<channel>/<bot>

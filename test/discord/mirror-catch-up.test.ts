@@ -64,14 +64,13 @@ it('renders the same from a reopened room, and asks nothing for idle threads', a
     .filter(({ line }) => !line.startsWith('GET'));
   expect(writes.filter(({ line }) => line.includes(thread.id))).toEqual([]);
 
+  const bench = workbench.text;
   await site.room.run({ type: 'stopMirroring', scope: chat.scope });
   const second = await site.mirror(chat);
   const rebuilt = await discord.message(second, 'Workbench');
   const withoutLinks = (texts: string[]) =>
-    texts
-      .filter((text) => text !== workbench.text)
-      .map((text) => text.replace(/\(https:.*?\)/, ''));
-  expect(rebuilt.text).toBe(workbench.text);
+    texts.filter((text) => text !== bench).map((text) => text.replace(/\(https:.*?\)/, ''));
+  expect(rebuilt.text).toBe(bench);
   expect(withoutLinks(second.texts)).toEqual(withoutLinks(live));
   expect(live.length).toBeGreaterThan(3);
 });

@@ -101,6 +101,51 @@ it('renames the thread within the limit, and unlinks one that is lost', async ()
   ]);
 });
 
+it('leaves no spare thread open when Discord’s answers are lost', async () => {
+  const site = await DiscordSite.start();
+  const { discord } = site;
+  const opened = [];
+  // discord.js tries again after the first, and gives up at the second.
+  for (const fault of [502, 'close'] as const) {
+    const lost = discord.fail(/^POST \/channels\/\d+\/threads$/, { with: fault, after: true });
+    opened.push(await site.mirror(await Chat.begin(site.room)));
+    expect(lost.hits).toBe(1);
+  }
+  await expect.poll(() => discord.threads.filter(({ isArchived }) => !isArchived)).toEqual(opened);
+});
+
+it('unlinks only the bot that has lost its way into a thread', async () => {
+  const site = await DiscordSite.start({ bots: ['scout', 'smith'] });
+  const { discord } = site;
+  const [scout, smith] = site.bots;
+  const message = discord.owner.say(discord.channel, `${scout.mention} ${smith.mention} say One`);
+  const thread = await discord.thread(message);
+  const [shutOut, kept] = [await site.chatIn(thread, scout), await site.chatIn(thread, smith)];
+  await until(() => site.bots.every((bot) => message.reactionsOf(bot).includes('🏁')));
+
+  discord.overwrite(discord.channel, scout, { deny: ['SendMessagesInThreads'] });
+  await shutOut.ask('say Two');
+  await expect.poll(() => site.view.threads.map(({ bot }) => bot)).toEqual(['smith']);
+  await kept.ask('say Three');
+  await marked(await discord.message(thread, '> say Three'), '🏁');
+});
+
+it('leaves no sign of work when the mirroring is stopped in mid-turn', async () => {
+  const { site, discord, chat, thread, workbench } = await mirroredChat();
+  await chat.send('wait');
+  const echo = await discord.message(thread, '> wait');
+  await marked(echo, '👀');
+  const transcript = await discord.message(site.dm, '> wait');
+  await discord.message(thread, '◆ working…');
+
+  await site.room.run({ type: 'stopMirroring', scope: chat.scope });
+
+  await expect.poll(() => [echo.reactions, thread.pins]).toEqual([[], []]);
+  await expect.poll(() => workbench.text).toMatch(/\n◆ no longer mirrored$/);
+  await expect.poll(() => transcript.text).toContain('The mirroring ended here.');
+  expect([chat.status.hasTurn, site.warnings]).toEqual([true, []]);
+});
+
 it('takes erased words out of the posts, also if no bridge ran', async () => {
   const site = await DiscordSite.start();
   const { discord } = site;

@@ -2,11 +2,13 @@ import { writeFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { endsReply } from '../../src/discord/mirror/read-reply';
 import { marked, mirroredChat, spokenIn } from '../support/discord/mirrored';
+import type { Message } from '../support/discord/model';
 import { DiscordSite } from '../support/discord/site';
 import { agentNotes, invalidate } from '../support/knowledge';
 import { Chat, until } from '../support/room';
 import { Member } from '../support/team';
 import { arm, feed } from '../support/watches';
+import { delivered, expectClosed, openCard } from './cards/support';
 
 it('shows a turn in the thread, the Workbench, the DM and the terminal', async () => {
   const { site, discord, chat, thread, workbench } = await mirroredChat();
@@ -116,6 +118,42 @@ it('marks one message through a failure, retries, a stop and a resumed approval'
   await marked(edited, '🏁');
   expect(replies().at(-1)).toMatch(new RegExp(`${edited.id}.* approved by`));
   expect(echo.reactions).toEqual(['🏁']);
+});
+
+it('never has two marks on a message, through cards, retries and a restart', async () => {
+  const site = await DiscordSite.start();
+  const { discord } = site;
+  const { owner } = discord;
+  const { message, thread } = await site.mention('run touch one');
+  const marks = () => message.reactionsOf(site.bot);
+  async function asked(): Promise<Message> {
+    await expect.poll(marks).toEqual(['👀']);
+    return openCard(site.dm, 'touch one');
+  }
+
+  const withdrawn = await asked();
+  owner.react(message, '🛑');
+  await expectClosed(withdrawn, 'Withdrawn');
+  await expect.poll(marks).toEqual(['⏹️']);
+
+  owner.react(message, '🔁');
+  const refused = await asked();
+  owner.click(refused, 'Deny');
+  await expectClosed(refused, 'Denied');
+  await expect.poll(marks).toEqual(['🏁']);
+  const denied = await discord.message(thread, 'denied by');
+
+  await delivered(site);
+  await site.restart();
+  owner.react(denied, '🔁');
+  owner.click(await asked(), 'Allow');
+  await discord.message(thread, 'approved by');
+  await expect.poll(marks).toEqual(['🏁']);
+
+  const changes = discord.requests(new RegExp(`^(PUT|DELETE) .*/${message.id}/reactions/`));
+  expect(changes.map(({ method }) => method).join(' ')).toMatch(/^PUT( DELETE PUT){5,}$/);
+  expect(thread.texts.filter((text) => text.includes('traced from'))).toHaveLength(3);
+  expect(site.warnings).toEqual([]);
 });
 
 it('posts queued messages as the agent gets them, and leaves out those from the thread', async () => {

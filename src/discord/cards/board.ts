@@ -52,6 +52,20 @@ export class Board {
     await this.#hung.get(id)?.posted;
   }
 
+  /** Closes the cards whose sending a restart cut short, and that have been settled since. */
+  sweep(bot: Bot): void {
+    this.#step(async () => {
+      const places = await this.parts.outbox.unanswered(bot, this.kind.name);
+      const open = places.length > 0 ? await this.kind.open([...this.#hung.keys()]) : [];
+      for (const place of places) {
+        const { id } = place.subject;
+        if (id !== undefined && !this.#hung.has(id) && !open.some((card) => card.id === id)) {
+          await this.#close(id, { bot, place });
+        }
+      }
+    });
+  }
+
   #step(task: () => void | Promise<void>): void {
     const { detach, closing } = this.parts;
     detach(this.#steps.run(async () => (closing.aborted ? undefined : task())));
@@ -121,7 +135,7 @@ export class Board {
     }
   }
 
-  async #close(id: string, { bot, place }: Hung): Promise<void> {
+  async #close(id: string, { bot, place }: Pick<Hung, 'bot' | 'place'>): Promise<void> {
     const body = (await this.kind.closed(id)) ?? { content: 'This card is no longer open.' };
     this.#hung.delete(id);
     this.parts.detach(this.parts.outbox.show(bot, { ...place, body }));

@@ -36,6 +36,7 @@ export function startCards(parts: BridgeParts): Disposable {
   function onConnect(bot: Bot): void {
     const onGone = ({ key }: Posted): void => replace((posted) => posted?.key === key);
     kinds.forEach(({ name }) => detach(catchUp(parts, bot, { kind: name, onGone })));
+    boards.forEach((board) => board.sweep(bot));
     tryAgain();
   }
 

@@ -68,6 +68,19 @@ export class Book {
     return records.filter((record) => record.verb === 'discord.posting');
   }
 
+  /** The last attempt at each post that Discord is not known to have taken or refused. */
+  async unanswered(): Promise<Posting[]> {
+    const unless = ['discord.posted', 'discord.closed'];
+    const records = await this.#all({ verbs: ['discord.posting'], unless });
+    const postings = records.filter((record) => record.verb === 'discord.posting');
+    return [...new Map(postings.map((each) => [each.target.artifact, each])).values()];
+  }
+
+  /** Discord has refused the post, so no later bridge need look for it. */
+  abandon(key: string): void {
+    this.#append(postArtifact(key), { verb: 'discord.closed', patch: {} }, []);
+  }
+
   /** An attempt like an earlier one is the same record, so retries add none. */
   async announce(key: string, patch: Posting['patch'], causes: Hash[]): Promise<void> {
     this.#append(postArtifact(key), { verb: 'discord.posting', patch }, causes);

@@ -47,6 +47,14 @@ export interface Posted extends MessageAddress {
   whyNoDm?: string;
 }
 
+/** A channel or thread has turned out to be deleted, locked or out of one bot's reach. */
+export interface Loss {
+  bot: string;
+  channelId: string;
+  /** A sentence. */
+  reason: string;
+}
+
 /** Makes Discord show what it is given, whatever fails on the way. No caller has to wait for it. */
 export interface Outbox {
   /** How many posts Discord is yet to get. */
@@ -66,7 +74,8 @@ export interface Outbox {
   postOf(message: MessageAddress): Promise<Posted | undefined>;
   /** Also those from before a restart. */
   openPosts(kind: Subject['kind']): Promise<Posted[]>;
-  /** Fires when a channel or thread turns out to be deleted, locked or out of reach. `reason` is a sentence. */
-  onDidLoseChannel(listener: (loss: { channelId: string; reason: string }) => void): Disposable;
+  /** The open posts that were sent with no answer, as before a crash. Showing one finds its message. */
+  unanswered(bot: Bot, kind: Subject['kind']): Promise<Omit<Post, 'body'>[]>;
+  onDidLoseChannel(listener: (loss: Loss) => void): Disposable;
   close(): Promise<void>;
 }

@@ -4,6 +4,7 @@ import { Emitter } from '../../common/emitter';
 import { messageOf } from '../../common/errors';
 import type { Log } from '../../common/log';
 import type { Bot, RefusalError, RestRequest } from '../gateway/contract';
+import type { Loss } from './contract';
 import { Recent } from './recent';
 import { isFinal, isRefusal, lossOf } from './refusals';
 
@@ -14,7 +15,7 @@ const QUIET_ATTEMPTS = 5;
 
 /** Carries requests to Discord for as long as it takes. All its waiting ends when it is closed. */
 export class Courier {
-  readonly losses = new Emitter<{ channelId: string; reason: string }>();
+  readonly losses = new Emitter<Loss>();
   readonly #waits = new Set<(reason: Error) => void>();
   readonly #warned = new Recent<true>(100);
   #closed: Error | undefined;
@@ -76,7 +77,7 @@ export class Courier {
     this.warn(bot, `could not ${deed} in channel ${channelId}: ${refusal.message}`);
     const reason = lossOf(refusal);
     if (reason) {
-      this.losses.emit({ channelId, reason });
+      this.losses.emit({ bot: bot.settings.name, channelId, reason });
     }
   }
 

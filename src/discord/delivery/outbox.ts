@@ -4,7 +4,7 @@ import type { Bot } from '../gateway/contract';
 import type { Glyph } from '../glyphs';
 import type { BridgeParts } from '../parts';
 import { Book, type Page } from './book';
-import type { MessageAddress, Outbox, Post, Posted } from './contract';
+import type { Loss, MessageAddress, Outbox, Post, Posted } from './contract';
 import { Courier } from './courier';
 import { Marks } from './marks';
 import { Posts } from './posts';
@@ -49,7 +49,7 @@ class LedgerOutbox implements Outbox {
     return this.#changed.on(listener);
   }
 
-  onDidLoseChannel(listener: (loss: { channelId: string; reason: string }) => void): Disposable {
+  onDidLoseChannel(listener: (loss: Loss) => void): Disposable {
     return this.#courier.losses.on(listener);
   }
 
@@ -86,6 +86,17 @@ class LedgerOutbox implements Outbox {
     const keys = await this.#book.openKeys(kind);
     const posts = await Promise.all(keys.map((key) => this.find(key)));
     return posts.filter((post) => post !== undefined);
+  }
+
+  async unanswered(bot: Bot, kind: Subject['kind']): Promise<Omit<Post, 'body'>[]> {
+    const postings = await this.#book.unanswered();
+    return postings.flatMap(({ patch: { channelId, open }, caused_by: causes }) => {
+      if (open?.bot !== bot.settings.name || open.about.kind !== kind) {
+        return [];
+      }
+      const place = open.isDm ? { prefersDm: true } : { channelId };
+      return [{ key: open.post, subject: open.about, causes, ...place }];
+    });
   }
 
   async close(): Promise<void> {

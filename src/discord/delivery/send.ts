@@ -51,9 +51,12 @@ function create(
 ): Promise<APIMessage> {
   const wanted = maskedBody(post.body);
   const digest = digestOf(wanted);
+  const open = post.isOpen
+    ? { post: post.key, bot: bot.settings.name, about: post.subject, isDm }
+    : undefined;
   const offer = async (body: Body, isBare: boolean): Promise<APIMessage> => {
     const likeness = likenessOf(body);
-    await book.announce(post.key, { channelId, likeness, digest }, post.causes);
+    await book.announce(post.key, { channelId, likeness, digest, open }, post.causes);
     const payload = payloadOf(body, ownerId);
     const isReply = post.replyTo !== undefined && !isDm && !isBare;
     const reference = { message_id: post.replyTo, fail_if_not_exists: false };

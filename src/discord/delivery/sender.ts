@@ -47,6 +47,9 @@ export class Sender {
     }
     const { channelId } = wish.latest.post;
     if (!channelId) {
+      if (dmRefusal !== undefined) {
+        this.parts.book.abandon(key);
+      }
       return this.parts.book.page(key);
     }
     try {
@@ -56,6 +59,7 @@ export class Sender {
       if (!isFinal(error)) {
         throw error;
       }
+      this.parts.book.abandon(key);
       this.parts.courier.giveUp(bot, 'post', channelId, error);
       return undefined;
     }

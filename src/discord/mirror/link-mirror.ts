@@ -26,6 +26,7 @@ export class LinkMirror {
   /** The last record that was posted, and the last that the cursor was given. */
   #posted: Position | undefined;
   #advanced: Position | undefined;
+  #passes = Promise.resolve();
   #hasBegun = false;
   #isPassing = false;
   #isDue = false;
@@ -47,7 +48,8 @@ export class LinkMirror {
     this.#isDue = true;
     if (!this.#isPassing) {
       this.#isPassing = true;
-      this.#detach(this.#run());
+      this.#passes = this.#run();
+      this.#detach(this.#passes);
     }
   }
 
@@ -71,6 +73,13 @@ export class LinkMirror {
 
   stop(): void {
     this.#stopped.abort();
+  }
+
+  /** The link has ended, so nothing in Discord may go on saying that the agent is at work. */
+  async leave(): Promise<void> {
+    this.stop();
+    await Promise.allSettled([this.#passes]);
+    await Promise.all([this.#presenter.leave(), this.#progress.leave()]);
   }
 
   async #run(): Promise<void> {

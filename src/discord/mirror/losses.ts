@@ -29,8 +29,9 @@ export function followLosses({ links, outbox, bots, note, detach }: BridgeParts)
   }
 
   return [
-    outbox.onDidLoseChannel(({ channelId, reason }) =>
-      unlink(({ threadId }) => threadId === channelId, reason),
+    outbox.onDidLoseChannel(({ bot, channelId, reason }) =>
+      // Another bot may still have its way into the thread.
+      unlink((link) => link.threadId === channelId && link.bot === bot, reason),
     ),
     ...bots.map((bot) => bot.onEvent(onEvent)),
   ];

@@ -15,7 +15,7 @@ export function startMirror(parts: BridgeParts): Disposable {
   function followLinks(): void {
     for (const [scope, mirror] of mirrors) {
       if (links.of(scope) !== mirror.thread.link) {
-        mirror.stop();
+        parts.detach(mirror.leave());
         mirrors.delete(scope);
       }
     }

@@ -1,11 +1,3 @@
-import {
-  ChannelType,
-  Routes,
-  ThreadAutoArchiveDuration,
-  type APIThreadChannel,
-  type RESTPostAPIChannelThreadsJSONBody,
-} from 'discord-api-types/v10';
-import { messageOf } from '../../common/errors';
 import { Serial } from '../../common/serial';
 import { tipOf } from '../../ledger/read-frontier';
 import type { CommandOf, Result } from '../../room/commands';
@@ -13,6 +5,7 @@ import type { AgentView } from '../../room/views';
 import type { Bot, Self } from '../gateway/contract';
 import { botNamed, type BridgeParts } from '../parts';
 import { discordUrl } from '../urls';
+import { createThread } from './create-thread';
 import { renderThreadName } from './render/thread-name';
 import { agentIn, readTitle } from './thread';
 
@@ -49,7 +42,7 @@ async function open(parts: BridgeParts, { scope, bot: name }: Command): Promise<
   const since = await tipOf(ledger.store, scope);
   const title = await readTitle(parts, scope);
   const { channelId } = settings;
-  const threadId = await createThread(bot, channelId, renderThreadName(title, agent.name));
+  const threadId = await createThread(parts, bot, renderThreadName(title, agent.name));
   await links.add({ scope, bot: bot.settings.name, threadId, channelId, since, hasHistory: true });
   return { url: discordUrl(guildId, threadId) };
 }
@@ -86,18 +79,4 @@ async function connected(bot: Bot): Promise<Self> {
     throw new Error(`The Discord bot "${settings.name}" is not connected. ${connection.reason}`);
   }
   return bot.connected();
-}
-
-async function createThread(bot: Bot, channelId: string, name: string): Promise<string> {
-  const body: RESTPostAPIChannelThreadsJSONBody = {
-    name,
-    type: ChannelType.PublicThread,
-    auto_archive_duration: ThreadAutoArchiveDuration.OneWeek,
-  };
-  try {
-    const route = Routes.threads(channelId);
-    return (await bot.request<APIThreadChannel>({ method: 'POST', route, body })).id;
-  } catch (error) {
-    throw new Error(`Discord did not open a thread: ${messageOf(error)}`, { cause: error });
-  }
 }

@@ -28,6 +28,9 @@ export const POSTED_VERBS: Verb[] = [
 
 /** Makes a thread show one record after another. Doing one again changes nothing. */
 export class Presenter {
+  /** The message that has the mark of a running turn. */
+  #working: MessageAddress | undefined;
+
   constructor(
     private readonly thread: Thread,
     private readonly progress: Progress,
@@ -51,6 +54,11 @@ export class Presenter {
     }
   }
 
+  async leave(): Promise<void> {
+    const { parts, bot } = this.thread;
+    await (this.#working && parts.outbox.mark(bot, this.#working, undefined));
+  }
+
   async #presentTurn(record: Interaction, turn: TurnState): Promise<void> {
     const origin = await originOf(this.thread.parts.ledger, turn);
     if (record.verb === 'turn.prompted') {
@@ -66,6 +74,7 @@ export class Presenter {
     const { thread } = this;
     const message = await this.#echo(origin);
     if (!turn.end) {
+      this.#working = message;
       this.#mark(message, 'working');
     }
     // A rewind has a line of its own, which says as much.
@@ -87,6 +96,10 @@ export class Presenter {
     this.owe(this.progress.showTranscript(turn, view));
     await thread.post(await replyPassage(thread, turn, origin, view));
     this.#mark(message, statusOf(ending, rows));
+    // A message that was never sent can end before the turn that it waited for.
+    if (turn.prompt) {
+      this.#working = undefined;
+    }
   }
 
   /** Whoever wrote it in Discord is waiting for an answer. */

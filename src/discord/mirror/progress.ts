@@ -3,11 +3,12 @@ import { TURN_CLOSERS, type TurnState } from '../../ledger/folds/turn';
 import { endingRow } from '../../ledger/folds/turn-rows';
 import type { Ledger } from '../../ledger/ledger';
 import { readAll, readLatest } from '../../ledger/reader';
+import type { Post } from '../delivery/contract';
 import type { Link } from '../links';
 import { openingOf, originOf } from './origin';
 import { renderTranscript } from './render/transcript';
 import type { TurnView } from './render/words';
-import { renderWorkbench, type Bench } from './render/workbench';
+import { renderFormerWorkbench, renderWorkbench, type Bench } from './render/workbench';
 import type { Thread } from './thread';
 import { justAfter, readTurn, TurnReader } from './turn-reader';
 
@@ -23,6 +24,8 @@ export interface Showing {
 export class Progress {
   /** Kept only while its turn runs. */
   #reader: TurnReader | undefined;
+  /** The turn that was last shown, if it was running. */
+  #running: string | undefined;
 
   constructor(
     private readonly thread: Thread,
@@ -37,8 +40,13 @@ export class Progress {
     const view = turn && (await this.#viewOf(turn));
     const bench = { turn: view, ...(await readWaiting(parts.ledger, link.scope)) };
     const isRunning = turn !== undefined && !turn.end;
+    this.#running = isRunning ? turn.id : undefined;
     const delivery = Promise.all([
-      this.#showWorkbench(bench, isRunning),
+      this.#showWorkbench({
+        body: renderWorkbench(bench, this.thread.scene),
+        isPinned: true,
+        isOpen: isRunning,
+      }),
       isRunning && view && this.showTranscript(turn, view),
     ]);
     return { isRunning, delivery };
@@ -57,9 +65,24 @@ export class Progress {
         subject: { kind: 'transcript', scope, turn: id },
         causes: [prompt.hash],
         body: renderTranscript(view, scene),
-        isOpen: !end,
+        isOpen: !end && !view.isLeft,
       });
     }
+  }
+
+  /** The last edit of each, unless a new link has taken it over. */
+  async leave(): Promise<void> {
+    const { parts, link, scene } = this.thread;
+    const turn = this.#running && (await readTurn(parts.ledger, this.#running));
+    const view = turn && (await this.#viewOf(turn));
+    const workbench = await parts.outbox.find(this.#workbenchKey);
+    const next = parts.links.of(link.scope);
+    await Promise.all([
+      turn && view && !next && this.showTranscript(turn, { ...view, isLeft: !turn.end }),
+      workbench &&
+        next?.threadId !== link.threadId &&
+        this.#showWorkbench({ body: renderFormerWorkbench(scene) }),
+    ]);
   }
 
   /** Drops what was read before an erasure. */
@@ -75,16 +98,18 @@ export class Progress {
     return { opening: openingOf(origin.turn), rows, ending: endingRow(turn) };
   }
 
-  #showWorkbench(bench: Bench, isOpen: boolean): Promise<unknown> {
-    const { parts, link, bot, scene } = this.thread;
+  get #workbenchKey(): string {
+    return this.thread.keyFor('workbench', this.thread.link.scope);
+  }
+
+  #showWorkbench(look: Pick<Post, 'body' | 'isPinned' | 'isOpen'>): Promise<unknown> {
+    const { parts, link, bot } = this.thread;
     return parts.outbox.show(bot, {
-      key: this.thread.keyFor('workbench', link.scope),
+      key: this.#workbenchKey,
       channelId: link.threadId,
       subject: { kind: 'workbench', scope: link.scope },
       causes: [link.position.hash],
-      body: renderWorkbench(bench, scene),
-      isPinned: true,
-      isOpen,
+      ...look,
     });
   }
 }

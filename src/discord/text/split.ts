@@ -10,6 +10,11 @@ export const MAX_MESSAGES = 4;
 
 /** No more is parsed, since some Markdown takes quadratic time. */
 const MAX_SOURCE_LENGTH = MAX_MESSAGES * LIMITS.content;
+/** For the same reason. These are the signs that the parser pairs up, and the lines. */
+const MAX_SIGNS = 1200;
+const SIGN = /[*_~[\]|\n]|[-+] /g;
+/** Signs cost nothing in there. It may be left open. */
+const FENCED = /^```[^`\n]*\n[^]*?(?:^```|(?![^]))/gm;
 /** A longer footer gets a message of its own. */
 const MAX_FOOTER_LENGTH = 1100;
 const FILE_NAME = 'reply.md';
@@ -28,7 +33,8 @@ export function splitReply(markdown: string, footer: string): Body[] {
     return [...splitReply(text, ''), ...own.map(bodyOf)];
   }
   const source = text.replace(/\r\n?/g, '\n');
-  if (source.length <= MAX_SOURCE_LENGTH) {
+  const parsable = startToParse(source);
+  if (parsable === source) {
     const parts = partsOf(source, ending);
     if (parts.length <= MAX_MESSAGES) {
       const last = ended(parts.pop(), ending);
@@ -36,9 +42,15 @@ export function splitReply(markdown: string, footer: string): Body[] {
     }
   }
   const note = ended(ATTACHED, ending);
-  const start = source.slice(0, 2 * LIMITS.content).replace(/\p{Surrogate}$/u, '');
+  const start = parsable.slice(0, 2 * LIMITS.content).replace(/\p{Surrogate}$/u, '');
   const [first] = partsOf(start, note);
   return [{ ...bodyOf(ended(first, note)), files: [{ name: FILE_NAME, text }] }];
+}
+
+function startToParse(source: string): string {
+  const start = source.slice(0, MAX_SOURCE_LENGTH);
+  const prose = start.replace(FENCED, (code) => ' '.repeat(code.length));
+  return start.slice(0, [...prose.matchAll(SIGN)][MAX_SIGNS]?.index);
 }
 
 /** Each leaves room for the ending, so that it never stands alone. */

@@ -74,7 +74,7 @@ test('a card that is settled while Discord will not take it pings nobody', async
   expect(card.pinged).toEqual([]);
 });
 
-test('a card that landed as the room closed learns its outcome when it is clicked', async () => {
+test('a card that landed as the room closed learns its outcome', async () => {
   const { site, discord, chat } = await mirrored();
   const unanswered = discord.hold(isOpenCard, { after: true });
   await chat.send('run touch one');
@@ -86,8 +86,8 @@ test('a card that landed as the room closed learns its outcome when it is clicke
   await site.room.run({ type: 'settle', approval, decision: 'deny', place: 'panel' });
   await site.connect();
 
-  expect(await discord.owner.click(card, 'Allow').privateReply()).toContain('no longer open');
   await expectClosed(card, '❌ Denied in the panel');
+  expect(cardsIn(site.dm)).toEqual([card]);
 });
 
 test('a deleted card comes back without a ping, also if nobody saw it go', async () => {

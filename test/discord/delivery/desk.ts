@@ -1,5 +1,11 @@
 import { onTestFinished } from 'vitest';
-import type { Body, MessageAddress, Outbox, Post } from '../../../src/discord/delivery/contract';
+import type {
+  Body,
+  Loss,
+  MessageAddress,
+  Outbox,
+  Post,
+} from '../../../src/discord/delivery/contract';
 import { openOutbox } from '../../../src/discord/delivery/outbox';
 import type { Bot } from '../../../src/discord/gateway/contract';
 import { openBots } from '../../../src/discord/gateway/open-bots';
@@ -18,7 +24,7 @@ export const EDIT = /^PATCH \/channels\/\d+\/messages\/\d+$/;
 export class Desk {
   readonly warnings: string[] = [];
   readonly notes: string[] = [];
-  readonly losses: { channelId: string; reason: string }[] = [];
+  readonly losses: Loss[] = [];
   readonly accounts: TestBot[];
   readonly bots: Bot[];
   readonly thread: Channel;

@@ -47,6 +47,25 @@ describe('a new post', () => {
     expect(await desk.outbox.find('later')).toMatchObject(addressOf(thread.posts[1]));
   });
 
+  it('is listed as unanswered while it is open, until Discord has taken or refused it', async () => {
+    const desk = await Desk.start(['scout', 'scribe']);
+    const { discord, thread } = desk;
+    const card = { subject: { kind: 'approval', id: 'call:c' }, isOpen: true } as const;
+    const unanswered = (bot = desk.bots[0]) => desk.outbox.unanswered(bot, 'approval');
+    discord.owner.closeDms();
+    await desk.show('refused', 'May I?', { ...card, channelId: undefined, prefersDm: true });
+    const lost = discord.hold(SEND, { after: true });
+    const cutOff = expect(desk.show('cut off', 'May I?', card)).rejects.toThrow('closed');
+    await lost.reached();
+    await desk.restart(() => lost.lift());
+    await cutOff;
+
+    const place = { key: 'cut off', channelId: thread.id, subject: card.subject, causes: [] };
+    expect([await unanswered(), await unanswered(desk.bots[1])]).toEqual([[place], []]);
+    await desk.show('cut off', 'Denied', place);
+    expect([await unanswered(), thread.texts]).toEqual([[], ['Denied']]);
+  });
+
   it('is not taken for an earlier one that says the same', async () => {
     const desk = await Desk.start();
     await desk.show('earlier', 'Done.');

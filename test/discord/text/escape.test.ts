@@ -4,7 +4,7 @@ import { codeBlock, fitted, inlineCode, plain, quoted } from '../../../src/disco
 import { asShown, rulesIn, textsOf } from './as-shown';
 import { markup, SECRETS } from './samples';
 
-const RUNS = { numRuns: 1000 };
+const RUNS = { seed: 20_261_231, numRuns: 1000 };
 /** It would close any mark that was left open before it. */
 const AFTER = '\n-# ours `a_ * ~~ ||` ```b```';
 

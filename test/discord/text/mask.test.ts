@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { masked } from '../../../src/discord/text/mask';
 import { KEY_LINE, SECRETS } from './samples';
 
-const RUNS = { numRuns: 3000 };
+const RUNS = { seed: 20_261_231, numRuns: 3000 };
 const BEGIN = '-----BEGIN RSA PRIVATE KEY-----';
 const END = '-----END RSA PRIVATE KEY-----';
 

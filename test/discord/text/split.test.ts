@@ -5,7 +5,7 @@ import { MAX_MESSAGES, splitReply } from '../../../src/discord/text/split';
 import { asShown, rulesIn, textsOf } from './as-shown';
 import { markup, SECRETS } from './samples';
 
-const RUNS = { numRuns: 500 };
+const RUNS = { seed: 20_261_231, numRuns: 500 };
 const FOOTER = '-# — traced from a message · 4 tools';
 const AGENTS_MAY = 'block code quote heading list address user bold italic struck'.split(' ');
 
@@ -105,6 +105,11 @@ describe('a reply', () => {
     expect(body.files).toEqual([{ name: 'reply.md', text: `${text} ‹masked›` }]);
     expect(body.content).toMatch(/^Paragraph 0 [^]*more\.\n-# The whole reply is in reply\.md\./);
     expect(body.content.endsWith(FOOTER)).toBe(true);
+  });
+
+  it.each(['*a', ']', '- a\n', 'a\n=\n'])('is attached if it is thick with %j', (unit) => {
+    const text = unit.repeat(1500);
+    expect(splitReply(text, FOOTER)).toMatchObject([{ files: [{ name: 'reply.md', text }] }]);
   });
 
   it('may be blank, nested beyond reason, or have a long footer', () => {

@@ -14,14 +14,16 @@ const REPLY_ROOM = 1000;
 /** Steps get at least this much, however long the rest is. */
 const STEPS_ROOM = 400;
 const RULE = '───';
+const LEFT = '-# The mirroring ended here. The panel has the rest of the turn.';
 
 /** One turn for the owner's DM. The thread has the whole reply. */
-export function renderTranscript({ opening, rows, ending }: TurnView, scene: Scene): Body {
+export function renderTranscript(turn: TurnView, scene: Scene): Body {
+  const { opening, rows, ending, isLeft } = turn;
   const head = [
     `${SIGNS.turn} ${nameAuthor(opening, scene)} in <#${scene.threadId}>`,
     opening.text.trim() && clipped(opening.text.trim(), quoted, MESSAGE_ROOM),
   ].filter(Boolean);
-  const outcome = (ending && describeOutcome(ending, rows)) ?? '';
+  const outcome = isLeft ? LEFT : ((ending && describeOutcome(ending, rows)) ?? '');
   const replyRoom = LIMITS.content - STEPS_ROOM - sizeOf([...head, RULE, outcome]);
   const reply = clipped(replyOf(rows), harmless, Math.min(REPLY_ROOM, replyRoom));
   const foot = reply || outcome ? [RULE, reply, outcome].filter(Boolean) : [];

@@ -26,6 +26,8 @@ export interface TurnView {
   /** Its replies, plan, calls and questions, in order. */
   rows: Row[];
   ending?: EndingRow;
+  /** The mirroring ended while it ran. */
+  isLeft?: boolean;
 }
 
 /** Discord shows a mention as a name, and the outbox sees that it pings nobody. */

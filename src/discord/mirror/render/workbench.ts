@@ -36,7 +36,7 @@ export function renderWorkbench({ turn, queued, watches }: Bench, scene: Scene):
   const task = turn && line(turn.opening.text);
   const state = [describeState(turn, scene), queued > 0 && `${counted(queued, 'message')} queued`];
   const head = [
-    [`${SIGNS.turn} **Workbench**`, shortName(scene.agentName), task].filter(Boolean).join(' · '),
+    [titleOf(scene), task].filter(Boolean).join(' · '),
     `${SIGNS.state} ${state.filter(Boolean).join(' · ')}`,
     ...planLines(rows.findLast((row) => row.kind === 'plan')?.steps ?? []),
   ];
@@ -53,6 +53,14 @@ export function renderWorkbench({ turn, queued, watches }: Bench, scene: Scene):
     summarizeSteps,
   );
   return { content: [...head, ...steps, ...foot].join('\n') };
+}
+
+export function renderFormerWorkbench(scene: Scene): Body {
+  return { content: `${titleOf(scene)}\n${SIGNS.state} no longer mirrored` };
+}
+
+function titleOf({ agentName }: Scene): string {
+  return `${SIGNS.turn} **Workbench** · ${shortName(agentName)}`;
 }
 
 function describeState(turn: TurnView | undefined, { folder }: Scene): string {
