@@ -2,12 +2,11 @@ import type { Speaker } from '../ledger/discord-patches';
 import type { Author, Statement } from '../ledger/ledger';
 import type { Hash } from '../ledger/record';
 import type { Patch } from '../ledger/verbs';
-import { OWNER, QUIPU } from './authors';
+import { BY_OWNER, OWNER, QUIPU } from './authors';
 import { newId, newTurnId } from './ids';
 import type { RoomParts } from './parts';
 import type { Heirloom } from './team/inheritance';
 import { agentOf, currentScope, member } from './team/lookup';
-import { BY_OWNER } from './team/roster';
 
 const MOST_TITLE_LENGTH = 200;
 

@@ -4,6 +4,7 @@ import { SHELL_TYPE, type AgentDetails, type AgentIdentity } from '../../ledger/
 import type { Speaker } from '../../ledger/discord-patches';
 import { needsFreshStart, type ScopeState } from '../../ledger/folds/roster';
 import { readLatest } from '../../ledger/reader';
+import { BY_OWNER } from '../authors';
 import type { Conversations } from '../conversations';
 import { idFrom, newId } from '../ids';
 import type { RoomParts } from '../parts';
@@ -12,7 +13,7 @@ import { findAgentType } from '../settings';
 import { guestAmong } from '../turn/guests';
 import { companionsOf, currentScope, member, members, scopesOf } from './lookup';
 import { preference } from './preferences';
-import { addAgent, BY_OWNER, changeAgent, recordRemoval } from './roster';
+import { addAgent, changeAgent, recordRemoval } from './roster';
 import { startupPromptOf } from './startup-prompt';
 
 /** Present if a guest is behind it. A startup prompt then runs on their behalf. */

@@ -3,11 +3,10 @@ import { compare } from '../../ledger/folds/order';
 import type { Ledger } from '../../ledger/ledger';
 import { ROOM_CHANNEL, type Hash } from '../../ledger/record';
 import type { Patch } from '../../ledger/verbs';
-import { agentAuthor, QUIPU } from '../authors';
+import { agentAuthor, BY_OWNER, QUIPU } from '../authors';
 import type { RoomOptions } from '../client';
 import { newId } from '../ids';
 import type { RoomState } from '../room-state';
-import { BY_OWNER } from './roster';
 
 /** A message as its recipient gets it. */
 export interface Letter {

@@ -1,20 +1,12 @@
 import type { AgentDetails, AgentIdentity } from '../../ledger/agent';
-import type { Author, Statement } from '../../ledger/ledger';
+import type { Statement } from '../../ledger/ledger';
 import { readLatest } from '../../ledger/reader';
-import { ROOM_CHANNEL, type Hash } from '../../ledger/record';
-import { OWNER } from '../authors';
+import { ROOM_CHANNEL } from '../../ledger/record';
+import { BY_OWNER, OWNER, type Deed } from '../authors';
 import { newId } from '../ids';
 import type { RoomParts } from '../parts';
 import { checkedDetails } from './details';
 import { member } from './lookup';
-
-/** Who changes the roster, and for what cause. */
-export interface Deed {
-  author: Author;
-  causes: Hash[];
-}
-
-export const BY_OWNER: Deed = { author: OWNER, causes: [] };
 
 type Ties = Pick<AgentIdentity, 'companionOf' | 'creator' | 'bounds'>;
 

@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import { COSTS, SHELL_TYPE } from '../../ledger/agent';
-import { agentAuthor } from '../authors';
+import { agentAuthor, type Deed } from '../authors';
 import { boundsFor } from '../team/bounds';
 import { existingFolder } from '../team/details';
 import { inheritedOptions } from '../team/launch-options';
 import { workplaceOf } from '../team/lookup';
-import { addAgent, type Deed } from '../team/roster';
+import { addAgent } from '../team/roster';
 import { createWorktree } from '../team/worktree';
 import { findColleague } from './colleagues';
 import { tool, type Caller, type Tool } from './tool';

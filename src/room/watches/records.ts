@@ -1,13 +1,6 @@
 import type { Watch, WatchEnd } from '../../ledger/folds/watch';
-import type { Author, Ledger, Statement } from '../../ledger/ledger';
-import type { Hash } from '../../ledger/record';
-import { QUIPU } from '../authors';
-
-/** Who does something to a watch, and what has led to that. */
-export interface Deed {
-  author: Author;
-  causes: Hash[];
-}
+import type { Ledger, Statement } from '../../ledger/ledger';
+import { QUIPU, type Deed } from '../authors';
 
 export const BY_QUIPU: Deed = { author: QUIPU, causes: [] };
 
