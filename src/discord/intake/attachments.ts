@@ -2,8 +2,8 @@ import type { APIAttachment } from 'discord-api-types/v10';
 import { attempt } from '../../common/attempt';
 import type { DraftAttachment, Image } from '../../ledger/attachment';
 import { MOST_ATTACHED_TEXT, MOST_IMAGE_LENGTH } from '../../ledger/attachment-limits';
+import { isFinal } from '../delivery/refusals';
 import type { Bot } from '../gateway/contract';
-import { isFinal } from './reading';
 
 const MOST_BYTES = { image: (MOST_IMAGE_LENGTH / 4) * 3, text: MOST_ATTACHED_TEXT * 4 };
 const TRIES = 3;
@@ -31,6 +31,10 @@ const SIGNATURES: [Image['mimeType'], RegExp][] = [
 export interface LeftOut {
   name: string;
   reason: string;
+}
+
+export function mayBeImage({ content_type: type = '' }: APIAttachment): boolean {
+  return MAY_BE_IMAGE.test(type);
 }
 
 /** What of a message's files an agent can take, and why it does not get the others. */

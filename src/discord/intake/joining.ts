@@ -1,6 +1,7 @@
 import { RESTJSONErrorCodes, Routes, ThreadAutoArchiveDuration } from 'discord-api-types/v10';
 import { tipOf } from '../../ledger/read-frontier';
-import { RefusalError, type Bot } from '../gateway/contract';
+import { isRefusal } from '../delivery/refusals';
+import type { Bot } from '../gateway/contract';
 import { renderThreadName } from '../mirror/render/thread-name';
 import type { BridgeParts } from '../parts';
 import { speakerOf, type Speech } from './speech';
@@ -16,8 +17,7 @@ export async function openThreadOn(bot: Bot, speech: Speech, words: string): Pro
       body: { name, auto_archive_duration: ThreadAutoArchiveDuration.OneWeek },
     });
   } catch (error) {
-    const exists = RESTJSONErrorCodes.ThreadAlreadyCreatedForMessage;
-    if (!(error instanceof RefusalError && error.code === exists.valueOf())) {
+    if (!isRefusal(error, RESTJSONErrorCodes.ThreadAlreadyCreatedForMessage)) {
       throw error;
     }
   }

@@ -19,7 +19,7 @@ interface Mention {
 /** Code comes first, since nobody is mentioned in it. An address or a path has no mention either. */
 const CODE_OR_MENTION =
   /(`+)[^]*?\1|<@([!&]?)(\d+)>|(?<![\p{L}\p{N}_/])@(?:(?:everyone|here)\b)?/gu;
-const MORE_OF_A_NAME = /^(?:[\p{L}\p{N}_/]|[-.][\p{L}\p{N}])/u;
+const MORE_OF_A_NAME = /^(?:\\?_|[\p{L}\p{N}/]|[-.][\p{L}\p{N}])/u;
 const SEPARATORS = /^[\s,:]*/;
 
 /** The names of the bots that the text mentions. */
@@ -94,11 +94,16 @@ function mentionsIn(text: string, bots: Addressee[]): Mention[] {
 /** The longest name wins, so that "@Claude Code" is not taken for "@Claude". */
 function plainMention(text: string, start: number, bots: Addressee[]): Mention[] {
   return bots
-    .flatMap((bot) => [bot.name, bot.username].map((name) => ({ bot, name })))
+    .flatMap((bot) => spellingsOf(bot).map((name) => ({ bot, name })))
     .map(({ bot, name }) => ({ bot, name, end: start + 1 + name.length }))
     .filter(({ name, end }) => text.slice(start + 1, end).toLowerCase() === name.toLowerCase())
     .filter(({ end }) => !MORE_OF_A_NAME.test(text.slice(end)))
     .sort((a, b) => b.end - a.end)
     .slice(0, 1)
     .map(({ bot, end }) => ({ start, end, bot }));
+}
+
+/** A bot that escapes its Markdown writes `@my\_bot`. */
+function spellingsOf({ name, username }: Addressee): string[] {
+  return [name, username].flatMap((each) => [each, each.replaceAll('_', '\\_')]);
 }

@@ -6,10 +6,13 @@ import type { BridgeParts } from '../parts';
 import { fitted, inlineCode, plain } from '../text/escape';
 import type { LeftOut } from './attachments';
 import type { Pause } from './loop-guard';
+import { waitAtMost } from './persist';
 import { MOST_A_MINUTE } from './rate-cap';
 
 const MOST_CAUSE_LENGTH = 1500;
 const MOST_NAME_LENGTH = 80;
+/** The channel's later messages wait as long. */
+const LONGEST_TELLING_MS = 10_000;
 
 /** A line of the bridge's own. One key is posted once, whichever bot comes to it first. */
 export interface Notice {
@@ -17,26 +20,38 @@ export interface Notice {
   content: string;
 }
 
-/** Posts it in `channelId`, as a reply if the message is there. Nothing waits for it. */
-export function tell(
-  { outbox, detach }: BridgeParts,
+/** Posts it in `channelId`, as a reply if the message is there. */
+export async function tell(
+  { outbox }: BridgeParts,
   bot: Bot,
   message: Pick<APIMessage, 'id' | 'channel_id'>,
   { key, content }: Notice,
   channelId = message.channel_id,
-): void {
+): Promise<void> {
   const replyTo = channelId === message.channel_id ? message.id : undefined;
   const post = { key, channelId, replyTo, causes: [], body: { content } };
-  detach(
-    outbox
-      .find(key)
-      .then((known) => known ?? outbox.show(bot, { ...post, subject: { kind: 'cue' } })),
-  );
+  if (!(await outbox.find(key))) {
+    await outbox.show(bot, { ...post, subject: { kind: 'cue' } });
+  }
+}
+
+/**
+ * Says why a message is not taken. If the bridge closes first it rejects, so that the next one
+ * reads the message again and its writer is not left without a word.
+ */
+export function turnAway(
+  parts: BridgeParts,
+  bot: Bot,
+  message: APIMessage,
+  notice: Notice,
+  channelId?: string,
+): Promise<void> {
+  return waitAtMost(parts, LONGEST_TELLING_MS, tell(parts, bot, message, notice, channelId));
 }
 
 export function pointToChannel(parts: BridgeParts, bot: Bot, message: APIMessage): void {
   const content = `I take no messages here. Mention me in <#${parts.settings.channelId}> to start a conversation.`;
-  tell(parts, bot, message, { key: `pointer:${message.id}`, content });
+  parts.detach(tell(parts, bot, message, { key: `pointer:${message.id}`, content }));
 }
 
 export function refusalNotice(bot: string, messageId: string, cause: string): Notice {

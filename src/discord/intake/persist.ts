@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../common/errors';
+import { isFinal } from '../delivery/refusals';
 import type { Bot } from '../gateway/contract';
 import type { BridgeParts } from '../parts';
-import { isFinal } from './reading';
 
 const FIRST_WAIT_MS = 250;
 const LONGEST_WAIT_MS = 30_000;
@@ -24,5 +24,20 @@ export async function persist<Value>(
       log.info(`Discord: ${bot.settings.name} will try again: ${messageOf(error)}`);
       await sleep(wait, undefined, { signal: closing });
     }
+  }
+}
+
+/** Waits for the work, which goes on by itself if it takes too long. Rejects when the bridge closes. */
+export async function waitAtMost(
+  { closing }: Pick<BridgeParts, 'closing'>,
+  limitMs: number,
+  work: Promise<unknown>,
+): Promise<void> {
+  const over = new AbortController();
+  const signal = AbortSignal.any([closing, over.signal]);
+  try {
+    await Promise.race([work, sleep(limitMs, undefined, { signal })]);
+  } finally {
+    over.abort();
   }
 }

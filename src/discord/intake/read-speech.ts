@@ -3,7 +3,7 @@ import type { Posted } from '../delivery/contract';
 import { endsReply, readReply } from '../mirror/read-reply';
 import type { BridgeParts } from '../parts';
 import { roleOf } from '../roles';
-import { hasFooter, isFurniture, mayBePart, withoutFooter } from './quipu-posts';
+import { hasFooter, isFurniture, mayBePart, replyIn } from './quipu-posts';
 import { botOf, isHeard, speechOf, type Said, type Speech } from './speech';
 
 /** Undefined for a bot's message that is no reply, or not yet the end of one. */
@@ -46,7 +46,7 @@ async function speechesOf(parts: BridgeParts, messages: APIMessage[]): Promise<S
     if (form === 'whole') {
       speeches.push(speechOf(parts, message, content));
     } else if (form === 'lastPart') {
-      speeches.push(speechOf(parts, message, [...begun, withoutFooter(content)].join('\n\n')));
+      speeches.push(speechOf(parts, message, replyIn([...begun, content])));
       unfinished.set(author.id, []);
     } else {
       unfinished.set(author.id, form === 'part' ? [...begun, content] : begun);

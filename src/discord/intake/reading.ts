@@ -6,17 +6,12 @@ import {
   type RESTGetAPIChannelThreadsArchivedPublicResult,
   type RESTGetAPIGuildThreadsResult,
 } from 'discord-api-types/v10';
-import { RefusalError, type Bot, type RestRequest } from '../gateway/contract';
+import { isFinal } from '../delivery/refusals';
+import type { Bot, RestRequest } from '../gateway/contract';
 import { oldestFirst } from './snowflakes';
 
 export const PAGE_SIZE = 100;
 const HISTORY_SIZE = 50;
-const UNAUTHORIZED = 401;
-
-/** Whether Discord will never allow it. A token that has gone bad says nothing about the request. */
-export function isFinal(error: unknown): error is RefusalError {
-  return error instanceof RefusalError && error.status !== UNAUTHORIZED;
-}
 
 /** The next page of a channel, oldest first. One that cannot be read has none. */
 export function messagesAfter(bot: Bot, channelId: string, after: string): Promise<APIMessage[]> {

@@ -6,7 +6,7 @@ import { glyphOf, type Glyph } from '../glyphs';
 import type { BridgeParts } from '../parts';
 import type { Cursors } from './cursors';
 import { pauseFor } from './loop-guard';
-import { capNotice, pauseNotice, tell } from './notices';
+import { capNotice, pauseNotice, turnAway } from './notices';
 import { RateCap } from './rate-cap';
 import { readSpeech } from './read-speech';
 import { historyBefore } from './reading';
@@ -88,12 +88,12 @@ export class Reception {
     const { role, message, name } = speech;
     const pause = role === 'agent' ? await pauseFor(parts, speech, threadId, earlier) : undefined;
     if (pause) {
-      tell(parts, bot, message, pauseNotice(pause));
+      await turnAway(parts, bot, message, pauseNotice(pause));
       return true;
     }
     const pace = role === 'owner' ? 'within' : this.#cap.judge(message.author.id, message.id);
     if (pace === 'capped') {
-      tell(parts, bot, message, capNotice(name, message.id));
+      await turnAway(parts, bot, message, capNotice(name, message.id));
     }
     return pace !== 'within';
   }

@@ -1,15 +1,20 @@
 import { RESTJSONErrorCodes } from 'discord-api-types/v10';
 import { messageOf } from '../../common/errors';
 import { Serial } from '../../common/serial';
+import type { AgentState } from '../../room/views';
+import { isFinal } from '../delivery/refusals';
 import type { Bot } from '../gateway/contract';
 import type { BridgeParts } from '../parts';
-import { fetchAttachments } from './attachments';
+import { fetchAttachments, mayBeImage } from './attachments';
 import { agentFor } from './bot-agent';
 import { joinThread, openThreadOn } from './joining';
-import { leftOutNotice, refusalNotice, tell } from './notices';
+import { leftOutNotice, refusalNotice, tell, turnAway } from './notices';
+import { waitAtMost } from './persist';
 import { promptOf, wordsFor } from './prompt';
-import { isFinal } from './reading';
 import type { Said } from './speech';
+
+/** The channel's later messages wait as long. */
+const LONGEST_START_MS = 30_000;
 
 /** A message that one bot may answer. */
 export interface Offer extends Said {
@@ -36,11 +41,11 @@ export class Taker {
       return true;
     } catch (error) {
       if (error instanceof Declined) {
-        this.#refuse(offer, error.message);
+        await this.#refuse(offer, error.message);
       } else if (!isFinal(error)) {
         throw error;
       } else if (error.code !== RESTJSONErrorCodes.UnknownMessage.valueOf()) {
-        this.#refuse(offer, `Discord did not let it open a thread: ${error.message}`);
+        await this.#refuse(offer, `Discord did not let it open a thread: ${error.message}`);
       }
       return false;
     }
@@ -64,21 +69,25 @@ export class Taker {
   async #send(offer: Offer, scope: string): Promise<void> {
     const { parts } = this;
     const { bot, speech, threadId } = offer;
-    const { attachments, leftOut } = await fetchAttachments(bot, speech.message.attachments, {
-      acceptsImages: this.#mayAcceptImages(scope),
-    });
+    const files = speech.message.attachments;
+    const acceptsImages = files.some(mayBeImage) && (await this.#mayAcceptImages(scope));
+    const { attachments, leftOut } = await fetchAttachments(bot, files, { acceptsImages });
     const command = await promptOf(parts, offer, scope, attachments);
     if (leftOut.length > 0) {
       const notice = leftOutNotice(bot.settings.name, speech.id, leftOut);
-      tell(parts, bot, speech.message, notice, threadId);
+      parts.detach(tell(parts, bot, speech.message, notice, threadId));
     }
     await this.#ask(() => parts.room.run(command));
   }
 
-  /** Only an agent that has started says whether it does. */
-  #mayAcceptImages(scope: string): boolean {
-    const conversations = this.parts.view().agents.flatMap((agent) => agent.conversations);
-    const agent = conversations.find((each) => each.scope === scope)?.agent;
+  /** Only an agent that has started says whether it does, and an image would fail the whole turn. */
+  async #mayAcceptImages(scope: string): Promise<boolean> {
+    const { parts } = this;
+    if (agentStateOf(parts, scope)?.state !== 'ready') {
+      const start = parts.room.run({ type: 'start', scope });
+      await this.#ask(() => waitAtMost(parts, LONGEST_START_MS, start));
+    }
+    const agent = agentStateOf(parts, scope);
     return agent?.state !== 'ready' || agent.controls.acceptsImages;
   }
 
@@ -92,13 +101,18 @@ export class Taker {
     }
   }
 
-  #refuse(offer: Offer, cause: string): void {
+  async #refuse(offer: Offer, cause: string): Promise<void> {
     const { parts } = this;
     const { bot, speech, threadId } = offer;
     const { id: messageId, channel_id: channelId } = speech.message;
     const notice = refusalNotice(bot.settings.name, messageId, cause);
-    tell(parts, bot, speech.message, notice, this.#scopeOf(offer) ? threadId : channelId);
+    await turnAway(parts, bot, speech.message, notice, this.#scopeOf(offer) ? threadId : channelId);
     parts.detach(parts.outbox.mark(bot, { channelId, messageId }, 'warning'));
     parts.note({ bot: bot.settings.name, text: `did not get a message: ${cause}` });
   }
+}
+
+function agentStateOf({ view }: BridgeParts, scope: string): AgentState | undefined {
+  const conversations = view().agents.flatMap((agent) => agent.conversations);
+  return conversations.find((each) => each.scope === scope)?.agent;
 }

@@ -49,13 +49,14 @@ test('images and texts reach the agent, and what cannot is named', async () => {
   expect((await messagesIn(site))[1].patch.attachments).toBeUndefined();
 });
 
-test('an agent that is known to take no images still gets the text', async () => {
+test('an agent that takes no images still gets the text, also if it has yet to start', async () => {
   const site = await DiscordSite.start();
-  const { thread, chat } = await site.mention('hello');
-  await until(() => chat.endings.length === 1);
-
+  const { owner, channel } = site.discord;
   const files = [{ name: 'shot.png', data: PNG, contentType: 'image/png' }];
-  site.discord.owner.say(thread, 'see this', { files });
+  const message = owner.say(channel, `${site.bot.mention} see this`, { files });
+  const thread = await site.discord.thread(message);
+  const chat = await site.chatIn(thread);
+
   await site.discord.message(thread, '`shot.png` is left out: this agent does not accept images');
   await expect.poll(() => chat.story).toContain('reply: You said: see this');
 });

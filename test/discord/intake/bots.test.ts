@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { DiscordSite } from '../../support/discord/site';
 import { Chat, until } from '../../support/room';
+import { delivered } from '../cards/support';
 import {
   contextOf,
   conversationsOf,
@@ -102,6 +103,7 @@ test('two bots are stopped by the loop guard, also after a restart, and released
   await discord.message(thread, PAUSED);
   expect(await byBots()).toHaveLength(4);
 
+  await delivered(site);
   await site.restart();
   // One bot comes to the peer's message only when the other has taken the person's.
   const lagging = discord.hold(

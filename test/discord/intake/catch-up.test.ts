@@ -4,7 +4,7 @@ import { conversationKey } from '../../../src/discord/intake/joining';
 import { addReaction } from '../../support/discord/reactions';
 import { DiscordSite } from '../../support/discord/site';
 import { until, viewOf } from '../../support/room';
-import { conversationsOf, expectHeard, messagesIn } from './support';
+import { conversationsOf, expectHeard, messagesIn, textsWith } from './support';
 
 async function textsIn(site: DiscordSite): Promise<string[]> {
   return (await messagesIn(site)).map(({ patch }) => patch.text);
@@ -140,4 +140,18 @@ test('a stop between any two steps gives one conversation with the message', asy
   expect(conversationsOf(site)).toHaveLength(3);
   expect(discord.threads).toHaveLength(3);
   expect(discord.messages.filter(({ text }) => /left out|did not get/.test(text))).toEqual([]);
+});
+
+test('a refusal that Discord had not taken when the room closed is told after all', async () => {
+  const site = await DiscordSite.prepare();
+  site.setting.bots[0].agentType = 'nonesuch';
+  await site.connect();
+  const { discord, bot } = site;
+  const fault = discord.fail(/^POST .*messages$/, { with: 502, times: Infinity });
+  const message = discord.owner.say(discord.channel, `${bot.mention} refused`);
+  await fault.reached();
+
+  await site.restart(() => fault.lift());
+  await expect.poll(() => message.reactions).toEqual(['⚠️']);
+  expect(textsWith(discord.channel, 'scout did not get this message')).toHaveLength(1);
 });

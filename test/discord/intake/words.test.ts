@@ -28,6 +28,12 @@ describe('mentions', () => {
     expect(botsNamedIn(text, BOTS)).toEqual(names);
   });
 
+  test('are read through the escapes of Markdown', () => {
+    const bots = ['my', 'my_bot'].map((name) => ({ name, username: name, userId: name }));
+    expect(botsNamedIn('ask @my\\_bot', bots)).toEqual(['my_bot']);
+    expect(botsNamedIn('ask @my\\_friend', bots)).toEqual([]);
+  });
+
   test('by a person’s plain name count only at the start', () => {
     expect(botsCalledIn(' @cc, ask @claude', BOTS)).toEqual(['Claude Code']);
     expect(botsCalledIn('ask @cc or <@1>', BOTS)).toEqual(['claude']);

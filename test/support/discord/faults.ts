@@ -36,7 +36,7 @@ export class Fault {
       return false;
     }
     const fits = match instanceof RegExp ? match.test(request.line) : match(request);
-    this.hits += Number(fits);
+    this.hits += fits ? 1 : 0;
     return fits;
   }
 
