@@ -9,6 +9,7 @@ import {
 import { messageOf } from '../../common/errors';
 import type { Body } from '../delivery/contract';
 import { maskedBody, payloadOf } from '../delivery/payload';
+import { lacksPart } from '../delivery/simpler';
 import type { Bot } from '../gateway/contract';
 import { EMOJI } from '../glyphs';
 import { accept, followUp, refuse, showModal, userOf, type Answer } from '../interactions';
@@ -16,6 +17,7 @@ import type { BridgeParts } from '../parts';
 import { may } from '../roles';
 import { actionOf, type Action } from './action';
 import type { Board } from './board';
+import { NOT_SHOWN_WHOLE } from './approval/card';
 import { filledOf } from './components';
 import { inLine } from './layout';
 
@@ -74,6 +76,9 @@ async function act(
   }
   if (post.subject.kind !== action.kind || post.subject.id !== action.id) {
     return { content: 'That button does not belong to this message, so nothing changed.' };
+  }
+  if (action.verb === 'allow' && lacksPart(message.content)) {
+    return { content: NOT_SHOWN_WHOLE };
   }
   const isForm = click.type === InteractionType.ModalSubmit;
   return kind.act(action, isForm ? filledOf(click.data) : new Map());

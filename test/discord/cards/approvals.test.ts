@@ -146,3 +146,21 @@ test('a conversation that is not mirrored asks only for work that a mirrored one
 
   await openCard(await site.mirror(apart), 'touch apart');
 });
+
+test('a call that Discord could not show whole can be denied there, but not allowed', async () => {
+  const { site, discord, chat, thread } = await mirrored();
+  const { owner } = discord;
+  owner.closeDms();
+  discord.withhold(site.bot, 'AttachFiles');
+
+  await chat.send(`run echo ${'long '.repeat(500)}; touch unseen`);
+  const card = await openCard(thread, 'did not take the attachment');
+  expect(card.text).not.toContain('touch unseen');
+  expect(await owner.click(card, 'Allow').privateReply()).toContain('Nothing was allowed');
+  owner.react(card, '✅');
+  await discord.message(thread, 'Nothing was allowed');
+
+  owner.click(card, 'Deny');
+  await expectClosed(card, '❌ Denied in Discord');
+  expect(existsSync(site.file('unseen'))).toBe(false);
+});

@@ -1,3 +1,4 @@
+import { GatewayDispatchEvents } from 'discord-api-types/v10';
 import { expect, test } from 'vitest';
 import { until } from '../../support/room';
 import { delivered, expectClosed, mirrored, openCard } from './support';
@@ -57,4 +58,26 @@ test('only the owner declines, and a card follows a stop or a restart', async ()
   await delivered(site);
   await site.restart();
   await expectClosed(interrupted, 'Withdrawn before you answered');
+});
+
+test('one click answers a short question, once, however often its event comes', async () => {
+  const { site, discord, chat } = await mirrored();
+  discord.gateway.copiesOf = (type) => (type === GatewayDispatchEvents.InteractionCreate ? 2 : 1);
+
+  for (const [fields, label, content] of [
+    [{ language: { type: 'string', enum: ['ts', 'js'] } }, 'js', { language: 'js' }],
+    [{ strict: { type: 'boolean' } }, 'No', { strict: false }],
+    [{}, 'Accept', {}],
+  ] as const) {
+    const turn = await chat.send(`question ${JSON.stringify(fields)}`);
+    const card = await openCard(site.dm, ASKED, '✋');
+    const click = discord.owner.click(card, label);
+    await click.acknowledged();
+    await expectClosed(card, 'Answered by you');
+    await chat.ending(turn);
+
+    const reply = chat.rows.findLast((row) => row.kind === 'reply');
+    expect(JSON.parse(reply['text'])).toEqual({ action: 'accept', content });
+    expect(discord.requests(new RegExp(click.token))).toHaveLength(1);
+  }
 });

@@ -15,6 +15,9 @@ import type { Form } from '../kind';
 import { inLine, layOut, type Passage } from '../layout';
 
 export const REASON = 'reason';
+export const NOT_SHOWN_WHOLE =
+  `${EMOJI.warning} Nothing was allowed, since Discord did not take all of this request. ` +
+  'Allow it in the editor. To attach a long call, the bot needs the permission Attach Files.';
 const LONGEST_REMARK = 200;
 
 export interface ApprovalSetting {

@@ -6,12 +6,21 @@ import {
   type GatewayMessageReactionAddDispatchData,
 } from 'discord-api-types/v10';
 import type { MessageAddress, Posted } from '../../delivery/contract';
+import { lacksPart } from '../../delivery/simpler';
 import type { Bot } from '../../gateway/contract';
 import { glyphOf } from '../../glyphs';
+import { tell } from '../../intake/notices';
+import { persist } from '../../intake/persist';
 import type { BridgeParts } from '../../parts';
 import { may } from '../../roles';
+import { NOT_SHOWN_WHOLE } from './card';
 
 type Decision = 'allow' | 'deny';
+
+interface Card {
+  post: Posted;
+  message: APIMessage;
+}
 
 const PAGE_SIZE = 100;
 /** Discord lists those who made a super reaction apart from the others. */
@@ -32,25 +41,27 @@ export async function hearReaction(
   if (post?.bot !== bot.settings.name || !isOpenRequest(parts, post)) {
     return;
   }
+  if (glyph === 'deny') {
+    return settle(parts, post, 'deny');
+  }
   // After an outage events come late, and a ❌ may be right behind this one.
-  const isDenied =
-    glyph === 'deny' ||
-    (await fetchMessage(bot, post)
-      .then((message) => hasDecided(parts, bot, message, 'deny'))
-      .catch(() => false));
-  await settle(parts, post, isDenied ? 'deny' : 'allow');
+  const { message, isDenied } = await persist(parts, bot, async () => {
+    const fetched = await fetchMessage(bot, post);
+    return { message: fetched, isDenied: await hasDecided(parts, bot, fetched, 'deny') };
+  });
+  await (isDenied ? settle(parts, post, 'deny') : allow(parts, bot, { post, message }));
 }
 
 /** Counts the reactions that were made while the bot did not listen. Both at once are a denial. */
-export async function countReactions(
-  parts: BridgeParts,
-  bot: Bot,
-  { post, message }: { post: Posted; message: APIMessage },
-): Promise<void> {
-  for (const decision of ['deny', 'allow'] as const) {
-    if (isOpenRequest(parts, post) && (await hasDecided(parts, bot, message, decision))) {
-      return settle(parts, post, decision);
-    }
+export async function countReactions(parts: BridgeParts, bot: Bot, card: Card): Promise<void> {
+  const { post, message } = card;
+  if (!isOpenRequest(parts, post)) {
+    return;
+  }
+  if (await hasDecided(parts, bot, message, 'deny')) {
+    await settle(parts, post, 'deny');
+  } else if (await hasDecided(parts, bot, message, 'allow')) {
+    await allow(parts, bot, card);
   }
 }
 
@@ -61,6 +72,12 @@ export function fetchMessage(bot: Bot, address: MessageAddress): Promise<APIMess
 
 function isOpenRequest({ view }: BridgeParts, { subject }: Posted): boolean {
   return subject.kind === 'approval' && view().approvals.some(({ id }) => id === subject.id);
+}
+
+function allow(parts: BridgeParts, bot: Bot, { post, message }: Card): Promise<void> {
+  return lacksPart(message.content)
+    ? tell(parts, bot, message, { key: `not-whole:${message.id}`, content: NOT_SHOWN_WHOLE })
+    : settle(parts, post, 'allow');
 }
 
 async function settle({ room }: BridgeParts, post: Posted, decision: Decision): Promise<void> {
