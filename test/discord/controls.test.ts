@@ -181,3 +181,32 @@ it('after an outage obeys a new 🛑, but neither a spent one nor a ⏪', async 
   await expectMark(site, running, '🏁');
   await expect.poll(() => liveMessages(chat)).toEqual(['say One', 'until go\nsay Done']);
 });
+
+it('sends a message that a restart caught in the queue, and rewinds nothing for it', async () => {
+  const { site, discord, owner } = await start();
+  const { thread, chat: before } = await site.mention('wait');
+  await until(() => site.prompts.length === 1);
+  const queued = discord.human.say(thread, 'say Queued');
+  await until(() => liveMessages(before).includes('say Queued'));
+  await site.restart();
+  await discord.message(thread, /Not sent\..* Write it again, or as the owner react with 🔁/);
+  await expectMark(site, queued, '⚠️');
+
+  const chat = await site.chatIn(thread);
+  await expectMark(site, owner.say(thread, 'say Later'), '🏁');
+  owner.react(queued, '🔁');
+  await expectMark(site, queued, '🏁');
+  await afterTurns(chat, 4);
+  expect(rewindsOf(chat)).toEqual([]);
+
+  // From now on it stands for the turn that has run.
+  owner.unreact(queued, '🔁');
+  owner.react(queued, '🔁');
+  await afterTurns(chat, 5);
+  await expect
+    .poll(() => liveMessages(chat))
+    .toEqual(['wait', 'say Queued', 'say Later', 'say Queued']);
+  expect((await patchesOf(site, 'channel.message')).at(-1)).toMatchObject({
+    speaker: { name: 'hana' },
+  });
+});

@@ -146,7 +146,12 @@ describe('a reply', () => {
       'warning',
       '⚠️ The turn was interrupted: Quipu closed while it ran.',
     ],
-    [{ outcome: 'stopped', isUnsent: true }, [], 'warning', '⚠️ Not sent.'],
+    [
+      { outcome: 'stopped', isUnsent: true },
+      [],
+      'warning',
+      '⚠️ Not sent. Write it again, or as the owner react with 🔁.',
+    ],
   ])('tells the ending %j truly', (rest, rows, status, text) => {
     expect(statusOf(ending(rest), rows)).toBe(status);
     expect(replyText(rows, ending(rest)).split('\n-# — ')[0]).toBe(text);

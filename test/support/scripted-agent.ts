@@ -11,6 +11,7 @@
 //   usage USED SIZE [COST]  report the tokens in the context, and a cost in USD
 //   question            ask "How should I set up the project?" with every type of field (see
 //                       form.mjs; only "Name" needs typing), and reply with the answer as JSON
+//   question JSON       the same with these fields, as the properties of a schema
 //   settings            reply "mode=ask model=small effort=medium", or what has been chosen
 //   read PATH           ask to read the file
 //   write PATH TEXT     ask to write the file, with a diff

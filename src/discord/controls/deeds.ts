@@ -6,7 +6,7 @@ import type { Bot } from '../gateway/contract';
 import { EMOJI, glyphOf } from '../glyphs';
 import type { BridgeParts } from '../parts';
 import { fitted } from '../text/escape';
-import { latestTurn, liveTurn } from './live-turn';
+import { isUnsent, latestTurn, liveTurn } from './live-turn';
 import type { Target } from './resolve';
 
 export const CONTROLS = ['stop', 'retry', 'rewind', 'checkpoint'] as const;
@@ -75,6 +75,11 @@ async function move(
     : liveTurn(ledger, scope, about.turn));
   if (control === 'checkpoint') {
     await setCheckpoint(parts, turn);
+    return;
+  }
+  if (control === 'retry' && isUnsent(turn)) {
+    // The agent has nothing to forget, so the turns since then stay.
+    await room.run({ type: 'sendAgain', scope, turn: turn.id, place });
     return;
   }
   const resend = control === 'retry' ? ({ place } as const) : undefined;

@@ -8,7 +8,7 @@ import { scan } from '../../ledger/reader';
 import { originOf } from '../mirror/origin';
 import { readTurn } from '../mirror/turn-reader';
 
-/** The turn, or if a retry has rewound it, the one that has taken its place. Throws if none has. */
+/** The turn, or the one that has taken its place. Throws if it is rewound and none has. */
 export async function liveTurn(ledger: Ledger, scope: string, id: string): Promise<TurnState> {
   const turn = await readTurn(ledger, id);
   const opening = turn?.prompt ?? turn?.message;
@@ -16,13 +16,20 @@ export async function liveTurn(ledger: Ledger, scope: string, id: string): Promi
     throw new Error('That message never reached the agent.');
   }
   const frontier = await readFrontier(ledger.store, scope);
-  const live = isRewound(frontier, opening)
-    ? await rerunOf(ledger, turn, { frontier, after: positionOf(opening) })
-    : turn;
+  const standing = isRewound(frontier, opening) ? undefined : turn;
+  if (standing && !isUnsent(turn)) {
+    return standing;
+  }
+  const live = (await rerunOf(ledger, turn, { frontier, after: positionOf(opening) })) ?? standing;
   if (!live) {
     throw new Error('That turn is already rewound.');
   }
   return live;
+}
+
+/** It ended while its message was still queued. */
+export function isUnsent({ prompt, end }: TurnState): boolean {
+  return !prompt && end !== undefined;
 }
 
 /** Throws if the conversation has no live turn. */
@@ -37,17 +44,23 @@ export async function latestTurn(ledger: Ledger, scope: string): Promise<TurnSta
 
 async function rerunOf(
   ledger: Ledger,
-  rewound: TurnState,
+  earlier: TurnState,
   { frontier, after }: { frontier: Frontier; after: Position },
 ): Promise<TurnState | undefined> {
   const { store, home } = ledger;
-  const origin = await originOf(ledger, rewound);
-  const prompts = { home, channel: rewound.scope, verbs: ['turn.prompted'], after };
+  const origin = await originOf(ledger, earlier);
+  const prompts = { home, channel: earlier.scope, verbs: ['turn.prompted'], after };
   for await (const prompt of scan(store, prompts)) {
-    if (!isRewound(frontier, prompt)) {
-      // A turn that runs again is the first after its rewind.
-      const turn = await readTurn(ledger, prompt.target.artifact);
-      return turn && (await originOf(ledger, turn)).turn.id === origin.turn.id ? turn : undefined;
+    if (isRewound(frontier, prompt)) {
+      continue;
+    }
+    const turn = await readTurn(ledger, prompt.target.artifact);
+    if (turn && (await originOf(ledger, turn)).turn.id === origin.turn.id) {
+      return turn;
+    }
+    // A retry is the first turn after its rewind. What was never sent may be sent at any time.
+    if (!isUnsent(earlier)) {
+      break;
     }
   }
   return undefined;

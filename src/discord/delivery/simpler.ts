@@ -30,6 +30,11 @@ export async function offered<Result>(
   return offer(bare(body), true);
 }
 
+/** Whether a post's text ends by saying that Discord has only a part of it. */
+export function lacksPart(content: string): boolean {
+  return [NO_FILE, NOT_WHOLE].some((note) => content.endsWith(note));
+}
+
 export function simplifying({ subject, body }: Post, { message }: RefusalError): string {
   const hint = body.files?.length ? ' A file needs the permission Attach Files.' : '';
   return `had a post (${subject.kind}) refused, and tries a simpler one: ${message}.${hint}`;

@@ -135,8 +135,12 @@ export function makeSteps(sessionId, cancelled) {
       const cost = amount === undefined ? undefined : { amount, currency: 'USD' };
       report({ sessionUpdate: 'usage_update', used, size, cost });
     },
-    async question() {
-      say(JSON.stringify(await request('elicitation/create', { sessionId, ...FORM })));
+    async question(fields) {
+      const requestedSchema = fields
+        ? { type: 'object', properties: JSON.parse(fields) }
+        : FORM.requestedSchema;
+      const form = { sessionId, ...FORM, requestedSchema };
+      say(JSON.stringify(await request('elicitation/create', form)));
     },
     settings: () => say(`mode=${chosen.mode} model=${chosen.model} effort=${chosen.effort}`),
     read(name) {

@@ -20,7 +20,7 @@ export function describeOutcome(ending: EndingRow, rows: Row[]): string | undefi
   const warning = (headline: string): string =>
     [EMOJI.warning, headline, detail].filter(Boolean).join(' ');
   if (ending.isUnsent) {
-    return warning('Not sent.');
+    return `${warning('Not sent.')} Write it again, or as the owner react with ${EMOJI.retry}.`;
   }
   switch (ending.outcome) {
     case 'stopped':
