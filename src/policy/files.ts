@@ -36,7 +36,12 @@ export class Files {
       this.#question(tool, file, real),
       isInside ? inside : outside,
     );
-    return tool === 'Read' ? { ...finding, isRead: true } : finding;
+    if (tool === 'Edit' || finding.verdict === 'deny') {
+      return finding;
+    }
+    return this.policy.isConfined && !isInside
+      ? { verdict: 'ask', subject: finding.subject, rule: 'a read outside the folder' }
+      : { ...finding, isRead: true };
   }
 
   /** Only the deny and ask rules, for a file whose use something else allows. */

@@ -26,6 +26,8 @@ export interface Policy {
   preset: Preset;
   /** What has chosen the preset, if not the settings. */
   presetLabel?: string;
+  /** Set in a guest's turn, where no preset or allow rule lets a read outside the folder pass. */
+  isConfined?: boolean;
   rules: ListedRule[];
   /** What is malformed or ignored, as sentences for the owner. */
   problems: string[];

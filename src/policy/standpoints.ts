@@ -28,7 +28,7 @@ export function standpointsOf(policy: Policy, room: Surroundings, agent: Workpla
     agent.folder === room.folder ? [] : [room.folder, twinOf(room, agent.folder)],
   );
   agent.bounds.forEach(({ folder, isFloor }) => (isFloor ? floors : judged).add(folder));
-  const restrictionsOnly: Policy = { ...policy, preset: 'bypass' };
+  const restrictionsOnly: Policy = { ...policy, preset: 'bypass', isConfined: false };
   return [
     from(agent.folder, policy),
     ...[...judged].slice(1).map((folder) => from(folder, policy)),

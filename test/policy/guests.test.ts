@@ -1,15 +1,25 @@
 import { describe, expect, it } from 'vitest';
 import type { Call } from '../../src/ledger/call';
 import { forGuest } from '../../src/policy/guest';
+import { buildPolicy } from '../../src/policy/policy';
+import { classifyFrom, standpointsOf } from '../../src/policy/standpoints';
 import { policySite } from './support';
 
-const LOOSE = { preset: 'bypass', allow: ['Bash', 'Edit', 'WebFetch', 'mcp__quipu', 'mcp__web'] };
+const LOOSE = {
+  preset: 'bypass',
+  allow: ['Bash', 'Read', 'Edit', 'WebFetch', 'mcp__quipu', 'mcp__web'],
+};
 
 function guestSite() {
-  const site = policySite({ files: { 'a.txt': 'a', '.env': 'KEY=1', '~/notes.txt': 'n' } });
-  async function decide(call: Call | string, user: unknown = LOOSE) {
+  const site = policySite({
+    files: { 'a.txt': 'a', '.env': 'KEY=1', '~/notes.txt': 'n', '~/twin/b.txt': 'b' },
+    links: { 'links/a.txt': 'a.txt', 'links/notes.txt': '~/notes.txt' },
+  });
+  async function decide(call: Call | string, user: unknown = LOOSE, folder = site.folder) {
     const whole: Call = typeof call === 'string' ? { kind: 'shell', command: call } : call;
-    return forGuest(await site.decide(whole, user), whole, 'Sam');
+    const policy = { ...buildPolicy({ user, repository: [], remembered: [] }), isConfined: true };
+    const standpoints = standpointsOf(policy, site.surroundings, { folder, bounds: [] });
+    return forGuest(await classifyFrom(standpoints, whole), whole, 'Sam');
   }
   return { decide, at: site.at };
 }
@@ -23,6 +33,17 @@ describe('in a guest’s turn, under the loosest rules', () => {
     ['cat a.txt | wc -l', 'allow'],
     ['cd . && ls && git diff', 'allow'],
     ['timeout 5 grep a a.txt 2>/dev/null', 'allow'],
+    ['cat ~/notes.txt', 'ask'],
+    ['wc < ../notes.txt', 'ask'],
+    ['cat links/notes.txt', 'ask'],
+    ['grep -R n links', 'ask'],
+    ['cd .. && ls', 'ask'],
+    ['git -C ../twin log', 'ask'],
+    ['cd ../twin && git log', 'ask'],
+    ['git diff --no-index a.txt ../notes.txt', 'ask'],
+    ['grep -f ../notes.txt a.txt', 'ask'],
+    [{ kind: 'shell', command: 'git log', cwd: '../twin' }, 'ask'],
+    ['cat ~/.ssh/id_rsa', 'deny'],
     ['cat a.txt > b.txt', 'ask'],
     ['ls && npm test', 'ask'],
     ['echo $(touch b.txt)', 'ask'],
@@ -72,11 +93,19 @@ describe('in a guest’s turn, under other rules', () => {
     });
   });
 
-  it('a read that would ask still does, and a rule would help', async () => {
+  it('a read outside the folder says why it asks, and no rule would help', async () => {
     expect(await guestSite().decide('cat ~/notes.txt', {})).toMatchObject({
       verdict: 'ask',
-      proposals: ['Read(~/notes.txt)'],
+      rule: 'a read outside the folder, in a turn on behalf of Sam',
+      proposals: [],
     });
+  });
+
+  it('an agent with a folder of its own reads there, and asks for the room’s', async () => {
+    const { decide, at } = guestSite();
+
+    expect((await decide('cat b.txt', {}, at('~/twin'))).verdict).toBe('allow');
+    expect((await decide('cat ../project/a.txt', LOOSE, at('~/twin'))).verdict).toBe('ask');
   });
 
   it('"strict" denies as before, and what its allow list covers asks', async () => {

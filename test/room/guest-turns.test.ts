@@ -1,8 +1,10 @@
 import { existsSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { afterTurns, answer, SAM, sendAsGuest, trustingSite } from '../support/guests';
 import { knot, RigShop } from '../support/rig';
 import { Chat, until } from '../support/room';
+import { tempFolder } from '../support/sandbox';
 import { Member, teamOf } from '../support/team';
 import { feed, TAIL } from '../support/watches';
 
@@ -41,10 +43,22 @@ describe('a guest’s turn', () => {
     );
   });
 
-  it('is stopped if the agent acts without asking', async () => {
+  it('asks for a read outside the folder, which the owner’s turn does not', async () => {
+    const chat = await trustingSite().chat();
+    const outside = path.join(tempFolder(), 'diary.txt');
+    writeFileSync(outside, 'Dear diary');
+
+    await sendAsGuest(chat, `read ${outside}`);
+    await expectAsked(chat);
+    await chat.ask(`read ${outside}`);
+
+    expect(chat.tools.map(({ status }) => status)).toEqual(['denied', 'completed']);
+  });
+
+  it.each(['echo a > a.txt', 'ls ..'])('is stopped if the agent runs %s unasked', async (line) => {
     const chat = await trustingSite().chat();
 
-    const ending = await chat.ending(await sendAsGuest(chat, 'sneak echo a > a.txt\nwait'));
+    const ending = await chat.ending(await sendAsGuest(chat, `sneak ${line}\nwait`));
 
     expect(ending.detail).toContain('without passing the gate, although you had not allowed it');
   });

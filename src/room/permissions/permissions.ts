@@ -71,7 +71,7 @@ export class Permissions {
 
   /** `guest` is whoever the turn goes back to, if that is not the owner. */
   async decide(call: Call, scope: string, guest?: Speaker): Promise<Decision> {
-    return decideFrom(this.#standpointsFor(scope, call), call, guest);
+    return decideFrom(this.#standpointsFor(scope, call, guest), call, guest);
   }
 
   /**
@@ -79,8 +79,8 @@ export class Permissions {
    * verdict, all of one burst share the rules and the places that their patterns name.
    */
   review(call: Call, scope: string, guest?: Speaker): Promise<Decision> {
-    const standpoints = this.#forNow(`${scope} ${call.kind}`, () =>
-      this.#standpointsFor(scope, call),
+    const standpoints = this.#forNow(`${scope} ${call.kind} ${guest?.id}`, () =>
+      this.#standpointsFor(scope, call, guest),
     );
     return decideFrom(standpoints, call, guest);
   }
@@ -120,10 +120,10 @@ export class Permissions {
     return standpoints;
   }
 
-  #standpointsFor(scope: string | undefined, call?: Call): Standpoints {
+  #standpointsFor(scope: string | undefined, call?: Call, guest?: Speaker): Standpoints {
     const { folder } = this.#options;
     const workplace = scope === undefined ? { folder, bounds: [] } : this.#room.workplaceOf(scope);
-    const policy = this.#policyFor(scope);
+    const policy = { ...this.#policyFor(scope), isConfined: guest !== undefined };
     const grant = this.#grants.get(scope ?? EVERYONE);
     const rules = grant && call ? underGrant(policy, grant, call.kind) : policy;
     return standpointsOf(rules, this.#surroundings, workplace);

@@ -7,8 +7,6 @@ import type { TurnSetting } from './context';
 import { patchOf } from './gate';
 
 const WITHHELD = 'Quipu did not keep what this call gave, because the rules deny it.';
-/** The kinds of call that are known to do something. An unknown tool may as well be a thought. */
-const ACTS: Call['kind'][] = ['edit', 'shell', 'fetch'];
 
 /** Whether a result shows that the agent ran a call which the gate had not let through. */
 export function hasBypassed(record: CallRecord, { status }: ResultEvent): boolean {
@@ -35,7 +33,7 @@ export async function auditBypass(
   const isForbidden = decision.verdict === 'deny';
   record.finish(isForbidden ? { ...result, output: WITHHELD, diffs: [] } : result);
   const hasActedForGuest =
-    guest !== undefined && decision.verdict === 'ask' && ACTS.includes(record.call.kind);
+    guest !== undefined && decision.verdict === 'ask' && isKnownToAct(record.call);
   if (!isForbidden && !record.isJudged && !hasActedForGuest) {
     return undefined;
   }
@@ -44,4 +42,12 @@ export async function auditBypass(
     `Quipu stopped the turn: the agent ran ${describeCall(record.call, site.folder)} without ` +
     `passing the gate, although ${why}.`
   );
+}
+
+/** An unknown tool, or a read that names no file, may as well be a thought. */
+function isKnownToAct(call: Call): boolean {
+  if (call.kind === 'read' || call.kind === 'search') {
+    return call.paths.length > 0;
+  }
+  return call.kind === 'edit' || call.kind === 'shell' || call.kind === 'fetch';
 }
