@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { put } from '../support/files';
+import { answer as answerRequest, sendAsGuest } from '../support/guests';
 import { knot, profile } from '../support/rig';
+import { Chat } from '../support/room';
 import { RigShell } from './rig-shell';
 
 const MANY = Object.fromEntries(Array.from({ length: 21 }, (_, n) => [`menus/${n}.md`, 'Soup']));
@@ -98,6 +100,23 @@ test('a request is denied without a terminal and allowed by --yes, and a failed 
   shell.write({ 'menus/b.md': 'B' });
   expect((await shell.untilIdle('--yes')).code).toBe(0);
   expect(existsSync(shell.file('out.txt'))).toBe(true);
+});
+
+test('--yes does not allow what a run asks for on behalf of a guest', async () => {
+  const shell = new RigShell({
+    ...knot('check', 'menus', ['write out.txt new', 'say Done.']),
+    'menus/.keep': '',
+  });
+  const run = shell.start('rig', 'run', '--yes');
+  await run.shows('Watching menus');
+  const chat = await Chat.begin(await shell.join());
+
+  await sendAsGuest(chat, 'write menus/lunch.md soup');
+  await answerRequest(chat, 'allow');
+
+  await run.shows('no terminal to ask on. It is on behalf of a guest.');
+  await run.shows('main-loom/check on menus/lunch.md');
+  expect(existsSync(shell.file('out.txt'))).toBe(false);
 });
 
 test('many changes at once stay held until --yes', async () => {
