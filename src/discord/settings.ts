@@ -66,6 +66,8 @@ const settingSchema = roomSchema.extend({
     .optional(),
 });
 
+const listingSchema = z.object({ rooms: z.record(z.string(), z.unknown()) });
+
 export type BotSettings = z.infer<typeof botSchema>;
 export type DiscordSetting = z.infer<typeof settingSchema>;
 /** The setting as it holds for one room. */
@@ -83,10 +85,19 @@ export function discordSettings(raw: unknown, folder: string): DiscordSettings |
   if (!rooms) {
     return shared;
   }
-  const own = Object.entries(rooms).find(
-    ([each]) => path.relative(real(each), real(folder)) === '',
-  );
+  const own = Object.entries(rooms).find(([key]) => namesFolder(key, folder));
   return own && { ...shared, ...own[1] };
+}
+
+/** Whether a key of `rooms` means the folder. */
+export function namesFolder(key: string, folder: string): boolean {
+  return path.relative(real(withHome(key)), real(folder)) === '';
+}
+
+/** Whether `rooms` lists the folder, however wrong the rest of the setting may be. */
+export function isListed(raw: unknown, folder: string): boolean {
+  const rooms = listingSchema.safeParse(raw).data?.rooms ?? {};
+  return Object.keys(rooms).some((key) => namesFolder(key, folder));
 }
 
 /** The environment variable that may hold a bot's token. Only a room's sole bot has one by default. */

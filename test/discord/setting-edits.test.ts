@@ -1,12 +1,15 @@
+import { symlinkSync } from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { discordSettings } from '../../src/discord/settings';
+import { discordSettings, isListed } from '../../src/discord/settings';
 import {
   botsInUse,
   withChange,
   withFolder,
   withoutFolder,
 } from '../../src/extension/discord/setting-edits';
+import { tempFolder } from '../support/sandbox';
 
 const [app, site, other] = ['app', 'site', 'other'].map((name) => path.resolve(name));
 const apiUrl = 'http://127.0.0.1:1/api';
@@ -32,6 +35,20 @@ describe('what the editor writes to quipu.discord', () => {
     expect(discordSettings(later, site).humans).toBeUndefined();
   });
 
+  it('finds a folder that is listed from ~ or by a link', () => {
+    const [linked, link] = [tempFolder(), path.join(tempFolder(), 'link')];
+    symlinkSync(linked, link, 'junction');
+    const rooms = { '~/work': { humans: ['2'] }, [link]: { humans: ['2'] } };
+    const setting = { ...one, rooms };
+
+    for (const folder of [path.join(os.homedir(), 'work'), linked]) {
+      const changed = withChange(setting, folder, { humans: [] });
+
+      expect(discordSettings(changed, folder).humans).toEqual([]);
+      expect(discordSettings(withoutFolder(setting, folder), folder)).toBeUndefined();
+    }
+  });
+
   it('keeps a setting without rooms in force for every folder', () => {
     const everywhere = { ownerId: '1', channelId: '10', bots: [scout] };
 
@@ -47,5 +64,18 @@ describe('what the editor writes to quipu.discord', () => {
     expect(botsInUse(two)).toEqual([scout, smith]);
     expect(botsInUse(left)).toEqual([smith]);
     expect(withoutFolder(left, site)).toEqual({ apiUrl });
+  });
+});
+
+describe('the folders that the editor opens for their bots', () => {
+  it('are those that are listed, also in a setting with a mistake', () => {
+    const wrong = { ...one, ownerId: 1 };
+
+    expect([isListed(one, app), isListed(wrong, app)]).toEqual([true, true]);
+    expect([isListed(one, other), isListed(wrong, other)]).toEqual([false, false]);
+  });
+
+  it.each([undefined, true, { ...one, rooms: undefined }])('are none for %j', (setting) => {
+    expect(isListed(setting, app)).toBe(false);
   });
 });

@@ -1,11 +1,10 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../common/errors';
 import type { Log } from '../../common/log';
-import { DISCORD_SETTING, discordSettings } from '../../discord/settings';
+import { DISCORD_SETTING, isListed } from '../../discord/settings';
 import { onDidChangeSetting, readUserSetting } from '../libraries/user-setting';
 import { pickOne } from '../pick-one';
 import { register } from '../register-command';
-import type { FolderRoom } from '../rooms/folder-room';
 import type { Rooms } from '../rooms/rooms';
 import { FolderSetup } from './folder-setup';
 import { decorateMirroredRows } from './mirroring';
@@ -40,10 +39,13 @@ export function registerDiscord(rooms: Rooms, tokens: Tokens, log: Log): vscode.
     }
   }
 
-  /** A bot has to listen even in a folder where Quipu has not been used. Opening loads its bridge. */
+  /**
+   * A bot has to listen in a listed folder even if Quipu has not been used there. Opening loads its
+   * bridge. Any other waits until it is used: to look at a folder must not open it to the guests.
+   */
   function openBridged(): void {
     for (const room of rooms.all.filter((each) => each.status.state === 'closed')) {
-      if (isMeantFor(room)) {
+      if (isListed(readUserSetting(DISCORD_SETTING), room.folder.uri.fsPath)) {
         void room.tryOpen();
       }
     }
@@ -76,13 +78,4 @@ export function registerDiscord(rooms: Rooms, tokens: Tokens, log: Log): vscode.
     showStatusItem(rooms),
     decorateMirroredRows(),
   );
-}
-
-/** A malformed setting may be, and only an open room shows what is wrong with it. */
-function isMeantFor({ folder }: FolderRoom): boolean {
-  try {
-    return discordSettings(readUserSetting(DISCORD_SETTING), folder.uri.fsPath) !== undefined;
-  } catch {
-    return true;
-  }
 }

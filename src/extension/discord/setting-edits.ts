@@ -1,5 +1,4 @@
-import path from 'node:path';
-import type { BotSettings, DiscordSetting } from '../../discord/settings';
+import { namesFolder, type BotSettings, type DiscordSetting } from '../../discord/settings';
 
 /** What `quipu.discord` is while no folder is set up. */
 export type Blank = Pick<DiscordSetting, 'apiUrl'> | undefined;
@@ -39,13 +38,13 @@ export function withChange(
   if (!rooms) {
     return { ...setting, ...change };
   }
-  const key = Object.keys(rooms).find((each) => isSameFolder(each, folder)) ?? folder;
+  const key = Object.keys(rooms).find((each) => namesFolder(each, folder)) ?? folder;
   return { ...setting, rooms: { ...rooms, [key]: { ...rooms[key], ...change } } };
 }
 
 export function withoutFolder(setting: DiscordSetting, folder: string): Setting {
   const { rooms = {}, apiUrl } = setting;
-  const others = Object.entries(rooms).filter(([each]) => !isSameFolder(each, folder));
+  const others = Object.entries(rooms).filter(([each]) => !namesFolder(each, folder));
   if (others.length > 0) {
     return { ...setting, rooms: Object.fromEntries(others) };
   }
@@ -60,8 +59,4 @@ export function botsInUse(setting: Setting): BotSettings[] {
   const rooms: RoomChange[] = setting.rooms ? Object.values(setting.rooms) : [setting];
   const bots = rooms.flatMap((room) => room.bots ?? setting.bots);
   return [...new Map(bots.map((bot) => [bot.name, bot])).values()];
-}
-
-function isSameFolder(one: string, other: string): boolean {
-  return path.relative(one, other) === '';
 }
