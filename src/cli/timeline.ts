@@ -1,3 +1,4 @@
+import { scanWhole } from '../ledger/members/trusted-store';
 import { scan } from '../ledger/reader';
 import type { Store } from '../ledger/store';
 import { story } from '../room/story/story';
@@ -17,7 +18,9 @@ export const timeline: Command = {
     refuseOperands(operands);
     await readStoredLedger(invocation, async (store) => {
       let isEmpty = true;
-      const lines = flags.has('json') ? jsonLines(store) : story(store, folder, scan(store));
+      const lines = flags.has('json')
+        ? jsonLines(store)
+        : story(store, folder, scan(store, { withUnverified: true }));
       for await (const line of lines) {
         isEmpty = false;
         output.line(line);
@@ -34,7 +37,7 @@ export const timeline: Command = {
 };
 
 async function* jsonLines(store: Store): AsyncGenerator<string> {
-  for await (const entry of scan(store)) {
+  for await (const entry of scanWhole(store)) {
     yield JSON.stringify(entry);
   }
 }

@@ -6,7 +6,9 @@ import { readStoredLedger } from '../room/data/stored-ledger';
 export const verify: Command = {
   synopsis: '',
   summary: 'Check every hash, signature and link, and the files that hold them',
-  details: 'Prints each fault, and exits with 1 if there is any. It changes nothing.',
+  details:
+    'Prints each fault, and exits with 1 if there is any. It changes nothing.\n' +
+    'In a shared room it also lists unverified records, which are no fault of the ledger.',
   options: {},
 
   async run(invocation) {
@@ -15,10 +17,10 @@ export const verify: Command = {
     // What the store warns of on opening, it mostly names again as a fault.
     const warnings: string[] = [];
     const quiet = { ...invocation, log: { ...log, warn: (text: string) => warnings.push(text) } };
-    const { records, faults } = await readStoredLedger(quiet, verifyStore);
+    const { records, faults, notes = [] } = await readStoredLedger(quiet, verifyStore);
     warnings.filter((text) => !faults.includes(text)).forEach((text) => log.warn(text));
 
-    faults.forEach((fault) => output.line(fault));
+    [...faults, ...notes].forEach((line) => output.line(line));
     const checked = `${counted(records, 'record')} of ${folder}`;
     if (faults.length > 0) {
       throw new Error(`Found ${counted(faults.length, 'fault')} in ${checked}.`);

@@ -7,7 +7,7 @@ import { readAll } from './reader';
 import { understand, type Entry, type Interaction } from './record';
 
 export interface Follower {
-  /** Whether a new record makes its artifact worth folding again. */
+  /** Whether a new record makes its artifact worth folding again. Of synced ones it gets no others. */
   follows: (record: Interaction) => boolean;
   /** Gets all the records of each artifact that changed. */
   refold: (artifacts: Map<string, Interaction[]>) => void | Promise<void>;
@@ -32,6 +32,7 @@ export class FoldEngine implements Disposable {
   readonly #stale = new Set<string>();
   readonly #openCalls: OpenCalls;
   readonly #reads = new Serial();
+  #isReloadDue = false;
 
   constructor(ledger: Ledger, follower: Follower) {
     this.#ledger = ledger;
@@ -57,8 +58,10 @@ export class FoldEngine implements Disposable {
       const artifacts = [...this.#stale].filter((artifact) => !known.has(artifact));
       this.#stale.clear();
       const read = artifacts.length > 0 ? await readAll(this.#ledger.store, { artifacts }) : [];
-      if (known.size + read.length > 0) {
-        await this.#follower.refold(new Map([...known, ...groupByArtifact(read)]));
+      // Another home may write to an artifact that is every home's, such as a note's.
+      const fitting = read.filter((record) => !record.synced || this.#follower.follows(record));
+      if (known.size + fitting.length > 0) {
+        await this.#follower.refold(new Map([...known, ...groupByArtifact(fitting)]));
       }
     });
   }
@@ -75,7 +78,14 @@ export class FoldEngine implements Disposable {
 
   #reload(): Promise<void> {
     const { reload } = this.#follower;
-    return reload ? this.load(reload) : Promise.resolve();
+    if (!reload || this.#isReloadDue) {
+      return Promise.resolve();
+    }
+    this.#isReloadDue = true;
+    return this.load(() => {
+      this.#isReloadDue = false;
+      return reload();
+    });
   }
 
   #forget(erased: Entry[]): Promise<void> {

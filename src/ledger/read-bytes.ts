@@ -11,7 +11,10 @@ export async function readBytes(
   store: Store,
   artifact: string,
 ): Promise<{ record: Interaction<'blob.added' | 'image.added'>; bytes: Buffer } | undefined> {
-  for (const record of await readAll(store, { artifacts: [artifact] })) {
+  const records = await readAll(store, { artifacts: [artifact] });
+  // The hash does not cover what a record says about its bytes, so this home's own comes first.
+  records.sort((a, b) => Number(a.imported ?? false) - Number(b.imported ?? false));
+  for (const record of records) {
     if (record.verb === 'blob.added' || record.verb === 'image.added') {
       const bytes = Buffer.from(record.patch.data, 'base64');
       if (artifact.endsWith(`:${sha256(bytes)}`)) {

@@ -81,6 +81,11 @@ export type Interaction<V extends Verb = Verb> = {
   [Each in V]: Omit<Entry, 'verb' | 'patch'> & { verb: Each; patch: Patch<Each> };
 }[V];
 
+/** What an entry says, even if it is unverified. Only for showing it, marked. */
+export function claimOf(entry: Entry): Interaction | undefined {
+  return understand(entry.unverified ? { ...entry, unverified: undefined } : entry);
+}
+
 /**
  * Undefined for an unknown version or verb, for a missing or malformed patch and for an unverified
  * record: folds skip it. An erased record has its remains for a patch, and a synced one has no

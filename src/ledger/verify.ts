@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
+import { counted } from '../common/counted';
 import { erasedBy, isByAuthor, isErasure, isErasureOf, patchOfErasure } from './erasure';
 import { homeOf } from './folds/actor';
 import { hashContent, hashPatch, sortCauses } from './hash';
 import { fingerprint, hasValidSignature } from './identity';
-import { everyEntryOf } from './members/trusted-store';
-import { scan } from './reader';
+import { spellOutReport, Tally } from './members/report';
+import { membershipOf, scanWhole } from './members/trusted-store';
 import type { Entry, Hash } from './record';
 import type { Store } from './store';
 
@@ -12,27 +13,47 @@ export interface Verdict {
   records: number;
   /** Sentences. The ledger is sound when there are none. */
   faults: string[];
+  /** Sentences about what came from a shared room, which is no fault of this ledger's. */
+  notes?: string[];
 }
 
 const PAGE_SIZE = 500;
 
+/** What a synced record may lack, since anyone can write one and its causes may be on their way. */
+const GAPS = {
+  cause: 'named a cause that has not arrived yet',
+  order: 'claimed a time that is not later than that of a cause',
+  patch: 'came without content, and no erasure accounts for that yet',
+};
+
+type Gap = keyof typeof GAPS;
+
 /** Checks the storage, then every record and every link, holding one page at a time. */
 export async function verify(store: Store): Promise<Verdict> {
   const verdict: Verdict = { records: 0, faults: await store.check() };
+  const tally = new Tally();
+  const gaps = new Map<Gap, number>();
   for await (const page of pages(store)) {
     const named = await namedBy(store, page);
     for (const entry of page) {
-      const mayLackPatch = erasureOf(entry, named) !== undefined;
+      const mayLackPatch = entry.synced === true || erasureOf(entry, named) !== undefined;
       const faults = [
         ...ownFaults(entry, { mayLackPatch }),
         ...erasureFaults(entry, named),
-        ...linkFaults(entry, named),
+        ...(entry.synced ? [] : linkFaults(entry, named)),
       ];
+      tally.add(entry);
+      gapsIn(entry, named).forEach((gap) => gaps.set(gap, (gaps.get(gap) ?? 0) + 1));
       verdict.faults.push(...faults.map((fault) => `Record ${entry.hash} ${fault}.`));
     }
     verdict.records += page.length;
   }
-  return verdict;
+  const report = tally.report((await membershipOf(store))?.roster);
+  const notes = [
+    ...(report ? spellOutReport(report) : []),
+    ...[...gaps].map(([gap, count]) => `${counted(count, 'synced record')} ${GAPS[gap]}.`),
+  ];
+  return notes.length > 0 ? { ...verdict, notes } : verdict;
 }
 
 export function* ownFaults(entry: Entry, { mayLackPatch = false } = {}): Generator<string> {
@@ -74,13 +95,25 @@ function* erasureFaults(entry: Entry, named: Map<Hash, Entry>): Generator<string
 
 function* linkFaults(entry: Entry, named: Map<Hash, Entry>): Generator<string> {
   for (const cause of entry.caused_by) {
-    const time = named.get(cause)?.time;
+    const { time, synced } = named.get(cause) ?? {};
     if (time === undefined) {
       yield `is caused by ${cause}, which is not in the ledger`;
-    } else if (time >= entry.time) {
+    } else if (time >= entry.time && !synced) {
+      // This home's clock does not follow a synced cause that is dated far ahead.
       yield `is not later than its cause ${cause}`;
     }
   }
+}
+
+function gapsIn(entry: Entry, named: Map<Hash, Entry>): Gap[] {
+  const times = entry.caused_by.map((cause) => named.get(cause)?.time);
+  const found: [Gap, boolean][] = [
+    ['cause', times.includes(undefined)],
+    ['order', times.some((time) => time !== undefined && time >= entry.time)],
+    ['patch', entry.patch === null && !erasureOf(entry, named)],
+  ];
+  // Nothing reads an unverified record, which the report has counted.
+  return entry.synced && !entry.unverified ? found.flatMap(([gap, is]) => (is ? gap : [])) : [];
 }
 
 /** The page with its causes and erasures. */
@@ -95,7 +128,7 @@ async function namedBy(store: Store, page: Entry[]): Promise<Map<Hash, Entry>> {
 
 async function* pages(store: Store): AsyncGenerator<Entry[]> {
   let page: Entry[] = [];
-  for await (const entry of scan(everyEntryOf(store))) {
+  for await (const entry of scanWhole(store)) {
     if (page.push(entry) === PAGE_SIZE) {
       yield page;
       page = [];

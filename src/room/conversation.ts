@@ -102,7 +102,9 @@ export class Conversation {
   register(): Promise<void> {
     const { head } = member(this.#parts.state, this.agent.id);
     return this.#relaunch({}, () =>
-      this.session?.agent.hasSystemChannel ? [] : [registrationRequest(head)],
+      this.session?.agent.hasSystemChannel
+        ? []
+        : [registrationRequest(head, this.#parts.ledger.home)],
     );
   }
 

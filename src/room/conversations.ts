@@ -59,7 +59,7 @@ export class Conversations {
     return this.#writes.run(async () => {
       const { ledger } = this.#parts;
       const folder = folderOf(this.#parts, scope);
-      const turn = source ? turnIdOf(scope, source) : newTurnId();
+      const turn = source ? turnIdOf(scope, source) : newTurnId(this.#parts.ledger.home);
       if (source && (await this.#isKnown(turn))) {
         return turn;
       }
@@ -93,7 +93,9 @@ export class Conversations {
       const source = text === undefined ? message.patch.source : undefined;
       const words = { text: text ?? earlier.text, attachments, context };
       const patch = { ...words, place, speaker, guest, source };
-      return this.#record({ scope, turn: newTurnId() }, patch, [message.hash]);
+      return this.#record({ scope, turn: newTurnId(this.#parts.ledger.home) }, patch, [
+        message.hash,
+      ]);
     });
   }
 

@@ -27,11 +27,11 @@ import { makeWatchHandlers } from './watches/handlers';
 import type { WholeRoom } from './whole-room';
 import { makeWhyHandlers } from './why/handlers';
 
-/** What each command does, but for those of the rig and of Discord. */
+/** What each command does, but for those of the rig, of Discord and of the lookout. */
 export function makeHandlers(
   room: WholeRoom,
   tell: (news: News) => void,
-): Omit<Handlers, RigCommandType | DiscordCommandType> {
+): Omit<Handlers, RigCommandType | DiscordCommandType | 'listUnverified'> {
   const { conversations, lifecycle } = room;
   return {
     ...makeTeamHandlers(room),

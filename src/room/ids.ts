@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { Source } from '../ledger/discord-patches';
 import { sha256 } from '../ledger/hash';
+import { SEAL_DIGITS, sealed } from '../ledger/members/roots';
 
 const ID_BYTES = 8;
 
@@ -9,8 +10,13 @@ export function newId(): string {
   return randomBytes(ID_BYTES).toString('hex');
 }
 
-export function newTurnId(): string {
-  return `turn:${newId()}`;
+/** For what a home hosts. In a shared room, the seal keeps any other from claiming it. */
+export function newIdOf(home: string): string {
+  return sealed(newId().slice(0, -SEAL_DIGITS), home);
+}
+
+export function newTurnId(home: string): string {
+  return `turn:${newIdOf(home)}`;
 }
 
 /** The turn that a message from elsewhere opens in a conversation, however often it arrives. */

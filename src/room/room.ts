@@ -9,6 +9,7 @@ import { Conversations } from './conversations';
 import { DiscordSlot, type HostDiscord } from './discord/slot';
 import { followErasures } from './erasure/aftermath';
 import { makeHandlers } from './handlers';
+import { Lookout } from './members/lookout';
 import { newsOf } from './news';
 import type { RoomParts } from './parts';
 import { RigSlot, type HostRig } from './rig/slot';
@@ -35,6 +36,7 @@ export class Room implements RoomClient {
   readonly #parts: WholeRoom;
   readonly #rig: RigSlot;
   readonly #discord: DiscordSlot;
+  readonly #lookout: Lookout;
   readonly #handlers: Handlers;
   readonly #views = new Emitter<RoomView>();
   readonly #news = new Emitter<News>();
@@ -59,9 +61,11 @@ export class Room implements RoomClient {
     };
     this.#rig = new RigSlot(this.#parts, hosts.hostRig);
     this.#discord = new DiscordSlot(this, this.#parts, hosts.hostDiscord);
+    this.#lookout = new Lookout(parts);
     const tell = (news: News): void => this.#news.emit(news);
     this.#handlers = {
       ...makeHandlers(this.#parts, tell),
+      listUnverified: async () => ({ report: await this.#lookout.current() }),
       ...this.#rig.handlers,
       ...this.#discord.handlers,
     };
@@ -75,6 +79,8 @@ export class Room implements RoomClient {
       .add(parts.ledger.onDidFail((error) => this.#onWriteFailed(error)))
       .add(followErasures(parts, (news) => this.#news.emit(news)))
       .add(parts.ledger.members.onDidRefold(() => this.#publish()))
+      .add(this.#lookout)
+      .add(this.#lookout.onDidChange(() => this.#publish()))
       .add(parts.state.onDidChange(() => this.#publish()))
       .add(parts.watches.book.onDidChange(() => this.#publish()))
       .add(parts.conflicts.onDidChange(() => this.#publish()))
@@ -212,6 +218,7 @@ export class Room implements RoomClient {
       rig: this.#rig.view,
       discord: this.#discord.view,
       sharing: this.#parts.sharing.shown,
+      unverified: this.#lookout.report,
       trouble: this.#trouble,
     };
   }

@@ -3,7 +3,7 @@ import type { Author, Statement } from '../ledger/ledger';
 import type { Hash } from '../ledger/record';
 import type { Patch } from '../ledger/verbs';
 import { BY_OWNER, OWNER, QUIPU } from './authors';
-import { newId, newTurnId } from './ids';
+import { newIdOf, newTurnId } from './ids';
 import type { RoomParts } from './parts';
 import type { Heirloom } from './team/inheritance';
 import { agentOf, currentScope, member } from './team/lookup';
@@ -26,7 +26,16 @@ interface Opening extends Patch<'scope.opened'> {
 /** Resolves with the new scope once the room's view has it. All its records share one write. */
 export async function openScope(
   { ledger, state }: RoomParts,
-  { scope = newId(), agent, origin, title, choices = {}, heirlooms = [], startup, guest }: Opening,
+  {
+    scope = newIdOf(ledger.home),
+    agent,
+    origin,
+    title,
+    choices = {},
+    heirlooms = [],
+    startup,
+    guest,
+  }: Opening,
   { author, causes: reasons } = BY_OWNER,
 ): Promise<string> {
   const artifact = `scope:${scope}`;
@@ -50,7 +59,7 @@ export async function openScope(
   });
   if (startup !== undefined) {
     const patch = { text: startup, isStartup: true, guest };
-    append(OWNER, newTurnId(), { verb: 'channel.message', patch });
+    append(OWNER, newTurnId(ledger.home), { verb: 'channel.message', patch });
   }
   await ledger.flush();
   await state.caughtUp();

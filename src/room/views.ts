@@ -8,6 +8,7 @@ import { compare } from '../ledger/folds/order';
 import type { Approval, MessageRow, QuestionRow, Row, TextRow } from '../ledger/folds/rows';
 import type { RememberedRule } from '../ledger/folds/permissions';
 import type { PullRequest } from '../ledger/folds/pull-request';
+import type { Report } from '../ledger/members/report';
 import type { Usage } from '../ledger/verbs';
 import type { ImportProgress } from './data/commands';
 import type { DiscordView, OperatorNote } from './discord/views';
@@ -37,6 +38,8 @@ export interface RoomView {
   members?: MembersView;
   /** How syncing stands. Absent unless the room is shared, or is meant to be. */
   sharing?: SharingView;
+  /** What has come from the shared room and counts for nothing. Absent if nothing is known to. */
+  unverified?: Report;
   /** Open requests, oldest first. */
   approvals: Approval[];
   /** Open questions, oldest first. */

@@ -1,3 +1,4 @@
+import { counted } from '../../common/counted';
 import { exportChunks } from '../../room/data/export';
 import { readStoredLedger } from '../../room/data/stored-ledger';
 import { refuseOperands, type Command } from '../command';
@@ -14,11 +15,16 @@ export const exportCommand: Command = {
     const { operands, output, folder } = invocation;
     refuseOperands(operands);
     await readStoredLedger(invocation, async (store) => {
-      for await (const { text, records } of exportChunks(store)) {
+      for await (const { text, records, leftOut } of exportChunks(store)) {
         output.write(text);
         await output.drain();
         if (!output.isOpen) {
           break;
+        }
+        if (leftOut) {
+          output.note(
+            `Left out ${counted(leftOut, 'unverified or incomplete record')} of the shared room.`,
+          );
         }
         if (records === 0) {
           output.note(`Nothing has happened in ${folder} yet.`);

@@ -19,7 +19,10 @@ export async function printChain(
     const causes = entry.caused_by.map(shortHash).join(' ');
     const columns = [shortHash(entry.hash), `${dateOf(entry)} ${timeOf(entry)}`, entry.verb];
     output.line([...columns, ...(causes ? [`← ${causes}`] : [])].join('  '));
-    const text = withMarks(await narrator.tell(entry), await fates.of(entry));
+    const text = withMarks(await narrator.tell(entry), [
+      ...(await fates.of(entry)),
+      ...narrator.marksOf(entry),
+    ]);
     output.line(layOut(['', narrator.nameOf(entry)], text));
   }
   if (missing.length > 0) {

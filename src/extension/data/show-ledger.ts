@@ -64,16 +64,20 @@ function revealing(folder: string): Action {
 }
 
 async function verifyLedger(site: LedgerSite): Promise<void> {
-  const { records, faults } = await whileBusy('Verifying the ledger', () =>
-    readStoredLedger(site, verify),
-  );
+  const {
+    records,
+    faults,
+    notes = [],
+  } = await whileBusy('Verifying the ledger', () => readStoredLedger(site, verify));
   const checked = counted(records, 'record');
+  const content = [...faults, ...notes].map((line) => `${line}\n`).join('');
+  if (content !== '') {
+    await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content }));
+  }
   if (faults.length === 0) {
     void vscode.window.showInformationMessage(`Verified ${checked}: no faults.`);
     return;
   }
-  const content = faults.map((fault) => `${fault}\n`).join('');
-  await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content }));
   const message = `Found ${counted(faults.length, 'fault')} in ${checked} of ${site.folder}.`;
   void vscode.window.showErrorMessage(inertText(message));
 }

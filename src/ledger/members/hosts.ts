@@ -6,6 +6,7 @@ import type { Store } from '../store';
 import type { Membership } from './members';
 import { signerOf } from './roles';
 import { isOpening, isSealedBy, OPENING_VERBS, rootsOf } from './roots';
+import { memberName } from './roster';
 
 /** The host of what was begun in this very store. No synced record is of it, under whatever key. */
 const HERE = 'here';
@@ -26,7 +27,8 @@ export class Hosts {
 
   constructor(
     private readonly store: Store,
-    readonly membership: Membership,
+    private readonly membership: Membership,
+    readonly edition: number,
   ) {}
 
   /** Those of the synced entries that lie in what another home hosts. */
@@ -89,18 +91,19 @@ export class Hosts {
   }
 }
 
-/** The home whose seal the id bears, else a member before a removed one, else the earliest. */
+/**
+ * The home whose seal the id bears, else a member before anyone else, else the earliest. A stranger
+ * claims nothing, unless the owner has imported its record.
+ */
 function hostAmong(root: string, claims: Entry[], { roster }: Membership): string | undefined {
-  const homes = claims.toSorted(compare).map(signerOf);
+  const counts = (claim: Entry): boolean =>
+    memberName(roster, signerOf(claim)) !== undefined || !claim.synced || !!claim.importedFirst;
+  const homes = claims.filter(counts).sort(compare).map(signerOf);
   return (
-    homes.find((home) => isSealedBy(root, home) && isKnown(home)) ??
+    homes.find((home) => isSealedBy(root, home)) ??
     homes.find((home) => roster.members.has(home)) ??
-    homes.find(isKnown)
+    homes[0]
   );
-
-  function isKnown(home: string): boolean {
-    return roster.members.has(home) || roster.removed.has(home);
-  }
 }
 
 /** A message of this home's claims its conversation too. */

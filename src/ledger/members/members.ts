@@ -19,6 +19,8 @@ export interface Membership {
 
 /** Keeps the roster current. In a room that was never shared it costs one read. */
 export class Members {
+  /** Counts the changes of the roster, but for those of who waits. */
+  edition = 0;
   readonly #changed = new Emitter<undefined>();
   readonly #refolded = new Emitter<undefined>();
   readonly #reads = new Serial();
@@ -65,6 +67,7 @@ export class Members {
       const before = this.#membership;
       this.#membership = await this.#read();
       if (!isDeepStrictEqual(decisivePart(before), decisivePart(this.#membership))) {
+        this.edition += 1;
         this.#changed.emit(undefined);
       }
       if (!isDeepStrictEqual(before, this.#membership)) {

@@ -2,7 +2,6 @@ import { homeOf } from '../folds/actor';
 import { splitHome } from '../folds/imported-actor';
 import type { Entry, Role } from '../record';
 import { lesserRole } from '../role';
-import type { Roster } from './roster';
 
 /**
  * Whether an entry counts in a shared room, and with which role: the lesser of the one that it
@@ -13,7 +12,7 @@ import type { Roster } from './roster';
  */
 export function roleOf(
   entry: Pick<Entry, 'actor' | 'role' | 'imported' | 'synced' | 'unverified'>,
-  roster: Roster | undefined,
+  roster: { members: ReadonlyMap<string, { role: Role }> } | undefined,
 ): Role | undefined {
   if (entry.unverified || (entry.imported && !entry.synced)) {
     return undefined;

@@ -2,7 +2,7 @@ import { sha256 } from '../hash';
 import { ROOM_CHANNEL, type Entry } from '../record';
 import type { Verb } from '../verbs';
 
-const SEAL_DIGITS = 4;
+export const SEAL_DIGITS = 4;
 
 /**
  * The kinds of artifact that one home hosts, with the verbs that begin one. Any other kind is every
@@ -31,12 +31,18 @@ const WHOLES = new Map(
   }).flatMap(([whole, parts]) => parts.map((part) => [part, whole] as const)),
 );
 
+/** A knot's agent is named after the knot, so each home that runs the rig has it. */
+const OF_KNOT = /^(agent|status|markdown|pull):knot-[0-9a-f]{12}(\/|$)/;
+
 export const OPENING_VERBS: string[] = [...OPENERS.values()].flat();
 
-/** The hosted artifacts that an entry lies in: its conversation, and the whole of its artifact. */
-export function rootsOf({ channel, target }: Entry): string[] {
-  const conversation = channel === ROOM_CHANNEL ? undefined : `scope:${channel}`;
-  return [conversation, rootOf(target.artifact)].filter((root) => root !== undefined);
+/** The hosted artifacts that an entry lies in or speaks for. */
+export function rootsOf(entry: Entry): string[] {
+  const { channel, target } = entry;
+  const conversation = channel === ROOM_CHANNEL ? [] : [`scope:${channel}`];
+  return [...conversation, target.artifact, ...namedBy(entry)].flatMap(
+    (each) => rootOf(each) ?? [],
+  );
 }
 
 /** Whether the entry begins its artifact, and so claims it for its home. */
@@ -57,8 +63,27 @@ export function isSealedBy(root: string, home: string): boolean {
   return id === sealed(id.slice(0, -SEAL_DIGITS), home);
 }
 
+/** Views place these by their patch, whatever their artifact and channel are. */
+function namedBy({ verb, patch, erased }: Entry): string[] {
+  const fields = (patch ?? erased?.remains ?? {}) as Record<string, unknown>;
+  const named = (prefix: string, id: unknown): string[] =>
+    typeof id === 'string' ? [prefix + id] : [];
+  switch (verb) {
+    case 'agent.identity':
+      return named('agent:', fields.id);
+    case 'workspace.edit':
+    case 'run.ended':
+      return [...named('scope:', fields.scope), ...named('', fields.call)];
+    default:
+      return [];
+  }
+}
+
 function rootOf(artifact: string): string | undefined {
   const kind = kindOf(artifact);
+  if (OF_KNOT.test(artifact)) {
+    return undefined;
+  }
   const whole = WHOLES.get(kind);
   if (whole === undefined) {
     return OPENERS.has(kind) ? artifact : undefined;

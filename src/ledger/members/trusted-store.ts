@@ -1,13 +1,13 @@
 import { positionOf } from '../folds/order';
+import { scan } from '../reader';
 import type { Doubt, Entry, Hash, Role, StoredEntry } from '../record';
 import type { Query, Store, Wipe } from '../store';
 import { doubtAbout } from './doubts';
 import { Hosts } from './hosts';
-import { bearsOnRoster, Members } from './members';
+import { bearsOnRoster, Members, type Membership } from './members';
 import { signerOf } from './roles';
 
-/** How many entries are read at a time once some have had to be left out. */
-const REFILL = 500;
+const PAGE_SIZE = 500;
 
 /**
  * A store whose synced entries say how far they are trusted. That is computed on reading and never
@@ -34,7 +34,7 @@ export class TrustedStore implements Store {
     if (this.#hosts && (await this.#hosts.revise(added))) {
       this.members.announceChange();
     }
-    return this.#stamp(added);
+    return this.#stampAdded(added);
   }
 
   async erase(wipes: Wipe[]): Promise<void> {
@@ -48,7 +48,7 @@ export class TrustedStore implements Store {
   }
 
   async get(hashes: Hash[]): Promise<StoredEntry[]> {
-    return this.#stamp(await this.raw.get(hashes));
+    return this.stamp(await this.raw.get(hashes));
   }
 
   async query({ withUnverified, ...query }: Query): Promise<StoredEntry[]> {
@@ -59,7 +59,7 @@ export class TrustedStore implements Store {
     let next = query;
     for (;;) {
       const page = await this.raw.query(next);
-      const read = await this.#stamp(page);
+      const read = await this.stamp(page);
       if (next === query && read === page) {
         return page;
       }
@@ -71,7 +71,7 @@ export class TrustedStore implements Store {
       next = {
         ...query,
         [query.newestFirst ? 'before' : 'after']: positionOf(last),
-        limit: REFILL,
+        limit: PAGE_SIZE,
       };
     }
   }
@@ -96,19 +96,19 @@ export class TrustedStore implements Store {
     return this.raw.close();
   }
 
-  /** Answers with the very array if none of its entries is synced. */
-  async #stamp(entries: StoredEntry[]): Promise<StoredEntry[]> {
+  /** For entries of `raw`. Answers with the very array if none of them is synced. */
+  async stamp(entries: StoredEntry[]): Promise<StoredEntry[]> {
     const synced = entries.filter((entry) => entry.synced);
     if (synced.length === 0) {
       return entries;
     }
     await this.members.load();
-    const { membership, roster } = this.members;
+    const { membership, roster, edition } = this.members;
     if (!membership) {
       return entries.map((entry) => stamped(entry, 'stranger'));
     }
-    if (this.#hosts?.membership !== membership) {
-      this.#hosts = new Hosts(this.raw, membership);
+    if (this.#hosts?.edition !== edition) {
+      this.#hosts = new Hosts(this.raw, membership, edition);
     }
     const intruders = await this.#hosts.intruders(synced);
     return entries.map((entry) => {
@@ -116,11 +116,40 @@ export class TrustedStore implements Store {
       return stamped(entry, doubt, roster?.members.get(signerOf(entry))?.role);
     });
   }
+
+  /** One that was imported before has marks that the copy which has just arrived lacks. */
+  async #stampAdded(added: StoredEntry[]): Promise<StoredEntry[]> {
+    const entries = await this.stamp(added);
+    const doubted = entries.filter((entry) => entry.unverified).map(({ hash }) => hash);
+    if (doubted.length === 0) {
+      return entries;
+    }
+    const held = new Map((await this.get(doubted)).map((entry) => [entry.hash, entry]));
+    return entries.map((entry) => held.get(entry.hash) ?? entry);
+  }
 }
 
-/** The store behind any wrapper, for whoever must miss no entry. */
-export function everyEntryOf(store: Store): Store {
-  return store instanceof TrustedStore ? store.raw : store;
+/** Every entry, oldest first and stamped, with none left out. */
+export async function* scanWhole(store: Store): AsyncGenerator<StoredEntry> {
+  if (!(store instanceof TrustedStore)) {
+    yield* scan(store);
+    return;
+  }
+  let page: StoredEntry[] = [];
+  for await (const entry of scan(store.raw)) {
+    if (page.push(entry) === PAGE_SIZE) {
+      yield* await store.stamp(page);
+      page = [];
+    }
+  }
+  yield* await store.stamp(page);
+}
+
+/** Undefined for a store that has never joined a shared room. */
+export async function membershipOf(store: Store): Promise<Membership | undefined> {
+  const members = store instanceof TrustedStore ? store.members : undefined;
+  await members?.load();
+  return members?.membership;
 }
 
 function stamped(entry: StoredEntry, doubt: Doubt | undefined, granted?: Role): StoredEntry {

@@ -11,10 +11,12 @@ export async function exportToFile(
 ): Promise<number> {
   const total = await store.count();
   const partial = `${file}.${newId()}.partial`;
+  let written = 0;
 
   async function* texts(): AsyncGenerator<string> {
     for await (const { text, records } of exportChunks(store)) {
       yield text;
+      written = records;
       onProgress(Math.floor((100 * records) / Math.max(1, total)));
     }
   }
@@ -25,5 +27,5 @@ export async function exportToFile(
   } finally {
     await rm(partial, { force: true });
   }
-  return total;
+  return written;
 }

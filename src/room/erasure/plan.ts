@@ -1,7 +1,7 @@
 import { findByRecord } from '../../ledger/erasing/by-record';
 import { findByText } from '../../ledger/erasing/by-text';
 import { cutUsesOfBytes } from '../../ledger/erasing/bytes';
-import { linesOf, type Cuts } from '../../ledger/erasing/cuts';
+import { cut, linesOf, type Cuts } from '../../ledger/erasing/cuts';
 import { ERASED, Needles } from '../../ledger/erasing/needles';
 import { understand, type Entry } from '../../ledger/record';
 import type { Store } from '../../ledger/store';
@@ -47,6 +47,12 @@ async function findText({ ledger, state }: RoomParts, text: string): Promise<Fou
   const needles = Needles.ofSecret(text);
   const { cuts, stuck } = await findByText(ledger.store, needles);
   await cutUsesOfBytes(ledger.store, cuts);
+  if (ledger.members.membership) {
+    // Unverified records hold text too. They are read apart, lest one split a secret in a reply.
+    const all = await findByText(ledger.store.raw, needles);
+    const found = await ledger.store.get([...all.cuts.keys()]);
+    found.filter((entry) => entry.unverified).forEach((entry) => cut(cuts, entry));
+  }
   const kept = stuck.map((entry) => ({ entry, reason: IN_STRUCTURE }));
   // Its next start would run a command or a prompt that nobody wrote.
   for (const { head } of [...state.agents.values()].filter(({ isRemoved }) => !isRemoved)) {
@@ -71,7 +77,11 @@ async function findRecord(store: Store, prefix: string): Promise<Found> {
   if (others.length > 0) {
     throw new Error(`Several hashes start with ${prefix}. Give more of it.`);
   }
-  const cuts = await findByRecord(store, entry);
+  // An unverified record is no part of anything, whatever it claims, so it goes alone.
+  const cuts: Cuts =
+    entry.unverified && entry.patch !== null
+      ? new Map([[entry.hash, { entry }]])
+      : await findByRecord(store, entry);
   const lines = [...cuts.values()]
     .map((each) => understand(each.entry))
     .flatMap((record) => (record?.verb === 'workspace.edit' ? linesOf(record) : []))

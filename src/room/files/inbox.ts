@@ -5,7 +5,7 @@ import type { Ledger } from '../../ledger/ledger';
 import { readFrontier } from '../../ledger/read-frontier';
 import type { Hash } from '../../ledger/record';
 import { QUIPU } from '../authors';
-import { newId } from '../ids';
+import { newIdOf } from '../ids';
 import type { RoomState } from '../room-state';
 import type { Checkouts } from './checkouts';
 import type { Letter } from './losers';
@@ -38,7 +38,7 @@ export class Inbox {
     const { saved } = this.ledger.append({
       author: QUIPU,
       channel: scope,
-      artifact: `inbox:${newId()}`,
+      artifact: `inbox:${newIdOf(this.ledger.home)}`,
       verb: 'inbox.noted',
       patch: note,
       causes: [cause],

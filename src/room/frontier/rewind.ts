@@ -5,7 +5,7 @@ import type { Patch } from '../../ledger/verbs';
 import { OWNER } from '../authors';
 import type { CommandOf, Result } from '../commands';
 import type { Open } from '../files/files';
-import { newId, newTurnId } from '../ids';
+import { newIdOf, newTurnId } from '../ids';
 import { previewOfOutcomes } from '../review/preview';
 import { delaysOf } from '../review/ruling';
 import { agentOf, member } from '../team/lookup';
@@ -80,7 +80,7 @@ async function carryOut(room: WholeRoom, open: Open, command: Rewinding): Promis
   room.ledger.append({
     author: OWNER,
     channel: scope,
-    artifact: `rewind:${newId()}`,
+    artifact: `rewind:${newIdOf(room.ledger.home)}`,
     verb: 'frontier.rewind',
     patch: {
       to,
@@ -143,7 +143,7 @@ async function runAgain(
   if (message) {
     return conversations.sayAgain({ scope, turn, place: resend.place }, resend.text);
   }
-  const id = newTurnId();
+  const id = newTurnId(ledger.home);
   const { hash: cause } = await tipOf(ledger.store, scope);
   // The turn that had these words is rewound, so this one has to show them.
   const { own, guest } = prompt?.patch ?? {};

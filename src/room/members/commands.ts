@@ -1,8 +1,9 @@
 import * as z from 'zod';
+import type { Report } from '../../ledger/members/report';
 import type { Member } from '../../ledger/members/roster';
 import { roleSchema } from '../../ledger/role';
 
-/** Only the founder can run these. `home` is a whole fingerprint. */
+/** Only the founder can change the roster. `home` is a whole fingerprint. */
 export const memberCommandSchemas = [
   /**
    * Admits a home, changes it, or brings it back. What is left out stays as it is. A new member
@@ -17,9 +18,12 @@ export const memberCommandSchemas = [
   }),
   /** Also turns away a home that waits. */
   z.object({ type: z.literal('removeMember'), home: z.string() }),
+  /** `RoomView.unverified`, once all records are counted. A passing room counts only for this. */
+  z.object({ type: z.literal('listUnverified') }),
 ] as const;
 
 export interface MemberResults {
   admitMember: Member;
   removeMember: { name: string };
+  listUnverified: { report?: Report };
 }

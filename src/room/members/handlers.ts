@@ -5,11 +5,12 @@ import { memberArtifact } from '../../ledger/members/patches';
 import { memberName, type Member, type Roster } from '../../ledger/members/roster';
 import type { CommandOf, Handlers } from '../commands';
 import type { RoomParts } from '../parts';
-import type { MemberResults } from './commands';
 import { recordOn } from './joining';
 import { checkedFingerprint, checkedName } from './names';
 
-export function makeMemberHandlers({ ledger }: RoomParts): Pick<Handlers, keyof MemberResults> {
+export function makeMemberHandlers({
+  ledger,
+}: RoomParts): Pick<Handlers, 'admitMember' | 'removeMember'> {
   const changes = new Serial();
   return {
     admitMember: (command) => changes.run(() => admit(ledger, command)),

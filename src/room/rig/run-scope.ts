@@ -88,7 +88,7 @@ export class RunScope {
   async prompt(text: string, attachments: Attachment[], cause: Hash): Promise<Answer> {
     const { ledger, closing } = this.room;
     const ended = deferred<End | undefined>();
-    const id = newTurnId();
+    const id = newTurnId(ledger.home);
     let awaited = id;
     const giveUp = (): void => ended.resolve(undefined);
     const watch = ledger.onDidAppend((records) => {

@@ -2,7 +2,7 @@ import type { AgentSite } from '../../agents/contract';
 import type { Author, Ledger, Receipt, Statement } from '../../ledger/ledger';
 import type { Hash } from '../../ledger/record';
 import { OWNER, QUIPU } from '../authors';
-import { newId } from '../ids';
+import { newIdOf } from '../ids';
 import type { RoomState } from '../room-state';
 import { runShell } from './shell-run';
 
@@ -35,7 +35,7 @@ export class Shells {
     if (command.trim() === '') {
       throw new Error('Write a command after the "!".');
     }
-    const id = `shell:${newId()}`;
+    const id = `shell:${newIdOf(this.ledger.home)}`;
     const started = await this.ledger.commit({
       author: OWNER,
       channel: scope,

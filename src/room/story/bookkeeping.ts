@@ -1,4 +1,4 @@
-import type { Interaction } from '../../ledger/record';
+import { claimOf, type Entry, type Interaction } from '../../ledger/record';
 
 /** Whether the story is complete without it, because other lines say as much. */
 export function isBookkeeping(record: Interaction | undefined): boolean {
@@ -58,6 +58,12 @@ export function isBookkeeping(record: Interaction | undefined): boolean {
     default:
       return false;
   }
+}
+
+/** The same for an entry. One that intrudes is always told, and a newcomer's only as any other is. */
+export function isRoutine(entry: Entry): boolean {
+  const isGrave = entry.unverified === 'intrusion' || entry.unverified === 'roster';
+  return !isGrave && isBookkeeping(claimOf(entry));
 }
 
 /** Whether it is an edit that the owner made in the editor. */

@@ -1,14 +1,14 @@
 import { oneLine } from '../../common/text';
 import { describeCall } from '../../ledger/call-name';
-import { nameOf } from '../../ledger/folds/actor';
 import { groupByArtifact } from '../../ledger/folds/fold';
-import { nameGuest } from '../../ledger/folds/guest-words';
 import type { Row } from '../../ledger/folds/rows';
 import { rowsOf } from '../../ledger/folds/transcript';
 import { readAll } from '../../ledger/reader';
-import { understand, type Entry, type Interaction } from '../../ledger/record';
+import { claimOf, type Entry, type Interaction } from '../../ledger/record';
 import type { Store } from '../../ledger/store';
-import { readAgentNames } from '../why/sources';
+import { standingMarks } from '../timeline/origin';
+import type { Mark } from '../timeline/views';
+import { Cast } from './cast';
 import { sentenceFor } from './sentences';
 
 /** The verbs of records that are told with the rest of their call or reply. */
@@ -20,22 +20,18 @@ export class Narrator {
   readonly nameWidth: number;
   readonly #store: Store;
   readonly #folder: string;
-  readonly #names: Map<string, string>;
+  readonly #cast: Cast;
   #rows = new Map<string, Row | undefined>();
 
-  private constructor(store: Store, folder: string, names: Map<string, string>) {
+  private constructor(store: Store, folder: string, cast: Cast) {
     this.#store = store;
     this.#folder = folder;
-    this.#names = names;
-    this.nameWidth = Math.max(...[...names.values()].map((name) => name.length));
+    this.#cast = cast;
+    this.nameWidth = cast.width;
   }
 
   static async load(store: Store, folder: string): Promise<Narrator> {
-    const names = new Map(Object.entries({ owner: 'Owner', quipu: 'Quipu' }));
-    for (const [id, name] of await readAgentNames(store)) {
-      names.set(id, oneLine(name));
-    }
-    return new Narrator(store, folder, names);
+    return new Narrator(store, folder, await Cast.load(store));
   }
 
   /** Reads in one go what it needs to tell these entries, in place of what it read ahead before. */
@@ -47,10 +43,12 @@ export class Narrator {
   }
 
   nameOf(entry: Entry): string {
-    const { actor, verb } = entry;
-    const record = verb === 'channel.message' ? understand(entry) : undefined;
-    const speaker = record?.verb === 'channel.message' ? record.patch.speaker : undefined;
-    return speaker ? nameGuest(speaker) : (this.#names.get(nameOf(actor)) ?? oneLine(actor));
+    return this.#cast.authorOf(entry);
+  }
+
+  /** Whoever tells an entry must show these with it: an unverified one is told as it claims to be. */
+  marksOf(entry: Entry): Mark[] {
+    return standingMarks(entry, this.#cast.roster);
   }
 
   async titleOf(channel: string): Promise<string> {
@@ -59,18 +57,18 @@ export class Narrator {
   }
 
   async tell(entry: Entry): Promise<string> {
-    const record = understand(entry);
+    const record = claimOf(entry);
     if (!record) {
       const loss = entry.erased ? 'its content is erased' : 'its content is gone';
       const reason = entry.patch === null ? loss : 'not understood by this version';
       return `(${entry.verb}: ${reason})`;
     }
-    return sentenceFor(record, await this.#subjectOf(record), this.#folder);
+    return sentenceFor(record, await this.#subjectOf(record, entry), this.#folder);
   }
 
   /** Whether it only says that a denied call got no result, which goes without saying. */
   async followsDenial(entry: Entry): Promise<boolean> {
-    if (entry.verb !== 'tool.abandoned' && entry.verb !== 'tool.executed') {
+    if (entry.unverified || (entry.verb !== 'tool.abandoned' && entry.verb !== 'tool.executed')) {
       return false;
     }
     const row = await this.wholeOf(entry);
@@ -78,9 +76,14 @@ export class Narrator {
   }
 
   /** The call or the reply that the entry is a part of, if any. */
-  async wholeOf({ verb, target: { artifact } }: Entry): Promise<Row | undefined> {
-    if (!PARTS.test(verb)) {
+  async wholeOf(entry: Entry): Promise<Row | undefined> {
+    const { artifact } = entry.target;
+    if (!PARTS.test(entry.verb)) {
       return undefined;
+    }
+    // Unverified words and calls are no part of anything: what they bring is all that they say.
+    if (entry.unverified && /^(turn\.|tool\.requested$)/.test(entry.verb)) {
+      return rowsOf([claimOf(entry) ?? []].flat())[0];
     }
     return this.#rows.has(artifact)
       ? this.#rows.get(artifact)
@@ -88,19 +91,22 @@ export class Narrator {
   }
 
   /** The whole of the reply, or the call, that a record is a part of; or the agent that it names. */
-  async #subjectOf(record: Interaction): Promise<string> {
+  async #subjectOf(record: Interaction, entry: Entry): Promise<string> {
     const { verb, target } = record;
     if (verb === 'mail.sent' || verb === 'agent.removed') {
       const id = verb === 'mail.sent' ? record.patch.to : target.artifact.replace(/^agent:/, '');
-      return this.#names.get(id) ?? id;
+      return this.#cast.in(entry, id);
     }
     if (verb === 'inbox.noted') {
-      return this.#names.get(record.patch.agent) ?? record.patch.agent;
+      return this.#cast.in(entry, record.patch.agent);
     }
     if (!PARTS.test(verb)) {
       return '';
     }
-    const row = await this.wholeOf(record);
+    if (entry.unverified && 'offset' in record.patch) {
+      return record.patch.text;
+    }
+    const row = await this.wholeOf(entry);
     if (row?.kind === 'tool') {
       const call = describeCall(row.call, this.#folder);
       return verb === 'tool.requested' ? call : oneLine(call);

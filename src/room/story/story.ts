@@ -1,7 +1,7 @@
 import { ROOM_CHANNEL, understand, type Entry, type Interaction } from '../../ledger/record';
 import type { Store } from '../../ledger/store';
 import { Fates, withMarks } from '../timeline/fates';
-import { isBookkeeping, isTyped } from './bookkeeping';
+import { isRoutine, isTyped } from './bookkeeping';
 import { dateOf, layOut, shortHash, timeOf } from './layout';
 import { Narrator } from './narrator';
 
@@ -27,14 +27,17 @@ export async function* story(
       section = `${dateOf(entry)} ${channel}`;
     }
     const name = narrator.nameOf(entry).padEnd(narrator.nameWidth);
-    const text = withMarks(await narrator.tell(entry), await fates.of(entry));
+    const text = withMarks(await narrator.tell(entry), [
+      ...(await fates.of(entry)),
+      ...narrator.marksOf(entry),
+    ]);
     yield layOut([shortHash(entry.hash), timeOf(entry), name], text);
   }
 }
 
 /** Whether the story would lack something without it. */
 export async function isTold(narrator: Narrator, entry: Entry): Promise<boolean> {
-  return !isBookkeeping(understand(entry)) && !(await narrator.followsDenial(entry));
+  return !isRoutine(entry) && !(await narrator.followsDenial(entry));
 }
 
 /**

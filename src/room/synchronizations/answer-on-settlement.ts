@@ -33,7 +33,7 @@ async function takeUp(record: Answer, room: Parameters<Synchronization>[1]): Pro
   }
   const conversation = room.conversations.get(record.channel);
   const name = describeCall(approval.call, folderOf(room, record.channel));
-  const turn = { id: newTurnId(), cause: record.hash, guest: approval.guest };
+  const turn = { id: newTurnId(home), cause: record.hash, guest: approval.guest };
   if (record.verb === 'tool.approved') {
     const { call } = approval;
     const isWatch = call.kind === 'shell' && call.watch !== undefined;

@@ -6,7 +6,7 @@ import { needsFreshStart, type ScopeState } from '../../ledger/folds/roster';
 import { readLatest } from '../../ledger/reader';
 import { BY_OWNER } from '../authors';
 import type { Conversations } from '../conversations';
-import { idFrom, newId } from '../ids';
+import { idFrom, newIdOf } from '../ids';
 import type { RoomParts } from '../parts';
 import { changeScope, openScope } from '../scopes';
 import { findAgentType } from '../settings';
@@ -50,7 +50,8 @@ export class Lifecycle {
     { skipsStartup, key, guest }: Behalf & { skipsStartup?: boolean; key?: string } = {},
   ): Promise<string> {
     const agent = this.#talker(id);
-    const scope = key === undefined ? newId() : idFrom(this.parts.ledger.home, id, key);
+    const scope =
+      key === undefined ? newIdOf(this.parts.ledger.home) : idFrom(this.parts.ledger.home, id, key);
     if (this.parts.state.scopes.has(scope)) {
       return scope;
     }

@@ -1,5 +1,6 @@
 import type { AgentDetails, AgentIdentity } from '../../ledger/agent';
 import type { Statement } from '../../ledger/ledger';
+import { sealed } from '../../ledger/members/roots';
 import { readLatest } from '../../ledger/reader';
 import { ROOM_CHANNEL } from '../../ledger/record';
 import { BY_OWNER, OWNER, type Deed } from '../authors';
@@ -24,7 +25,7 @@ export async function addAgent(
       throw new Error(`${owner.name} is a companion, and cannot have companions of its own.`);
     }
   }
-  const id = `${details.type}-${newId().slice(0, 8)}`;
+  const id = sealed(`${details.type}-${newId().slice(0, 8)}`, parts.ledger.home);
   await record(parts, id, { verb: 'agent.identity', patch: { ...details, ...ties, id } }, deed);
   return id;
 }
@@ -60,7 +61,7 @@ export async function restoreAgent(parts: RoomParts, id: string): Promise<void> 
 
 export async function orderAgents({ ledger, state }: RoomParts, agents: string[]): Promise<void> {
   agents.forEach((id) => member(state, id));
-  const earlier = await readLatest(ledger.store, { artifacts: ['roster'] });
+  const earlier = await readLatest(ledger.store, { artifacts: ['roster'], home: ledger.home });
   await ledger.commit({
     author: OWNER,
     channel: ROOM_CHANNEL,

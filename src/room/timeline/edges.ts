@@ -1,8 +1,8 @@
 import { compare } from '../../ledger/folds/order';
-import { understand, type Entry, type Hash } from '../../ledger/record';
+import { type Entry, type Hash } from '../../ledger/record';
 import type { Store } from '../../ledger/store';
 import { reasonsFor } from '../../ledger/why';
-import { isBookkeeping } from '../story/bookkeeping';
+import { isRoutine } from '../story/bookkeeping';
 import type { Cause } from './views';
 
 /** These bound what one record can cost. "Why?" has all its causes. */
@@ -34,7 +34,7 @@ export async function readEdges(
     const next = new Map<string, Thread>();
     for (const { from, to, isBackground } of threads) {
       const cause = known.get(to);
-      if (cause && bridges && length < LONGEST_BRIDGE && isBookkeeping(understand(cause))) {
+      if (cause && bridges && length < LONGEST_BRIDGE && isRoutine(cause)) {
         threadsOf(cause, from, isBackground).forEach((each) => next.set(keyOf(each), each));
       } else if (cause) {
         edges.get(from)?.push({ hash: to, time: cause.time, actor: cause.actor, isBackground });

@@ -6,7 +6,7 @@ import { compare } from '../../ledger/folds/order';
 import { rowsOf } from '../../ledger/folds/transcript';
 import { canonicalJson } from '../../ledger/hash';
 import { readAll } from '../../ledger/reader';
-import { understand, type Entry, type Interaction } from '../../ledger/record';
+import { claimOf, understand, type Entry, type Interaction } from '../../ledger/record';
 import { why } from '../../ledger/why';
 import type { Fates } from './fates';
 import { scopeOf, Teller, type TimelineSource } from './teller';
@@ -42,11 +42,11 @@ export async function explainRecord(source: AnswerSource, hash: string): Promise
 
   const record = understand(entry);
   const told = await tell(entry);
-  const files = await teller.filesOf(entry, record);
+  const files = await teller.filesOf(entry, claimOf(entry));
   // The paths of another home are about another disk.
   const isOwn = homeOf(entry.actor) === source.home && !entry.imported;
   const path = pathOfArtifact(entry.target.artifact);
-  const holdsLines = record?.verb === 'workspace.edit' || record?.verb === 'inbox.noted';
+  const holdsLines = entry.verb === 'workspace.edit' || entry.verb === 'inbox.noted';
   const isWithheld = holdsLines && (await source.isDenied(files[0] ?? path));
   return {
     record: {
@@ -58,7 +58,7 @@ export async function explainRecord(source: AnswerSource, hash: string): Promise
     chain: (await Promise.all(steps.map(tell))).map((step) => cutShort(step)),
     omitted: entries.length - 1 - steps.length,
     missing,
-    row: await rowOf(source, entry, record),
+    row: entry.unverified ? undefined : await rowOf(source, entry, record),
     files: isOwn ? files.slice(0, MOST_FILES) : [],
     edit:
       isOwn && record?.verb === 'workspace.edit' && !isWithheld ? { path, edit: hash } : undefined,

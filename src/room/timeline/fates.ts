@@ -45,6 +45,9 @@ export class Fates {
   }
 
   async of(entry: Entry): Promise<Mark[]> {
+    if (entry.unverified) {
+      return [];
+    }
     const [rewound, lost] = [await this.#rewound(entry), await this.#lost(entry)];
     const marks = rewound && lost?.name === rewound.name ? [rewound] : [rewound, lost];
     return marks.filter((mark) => mark !== undefined);
@@ -93,5 +96,8 @@ export function foldsIn(store: Store): Folds {
 
 /** For plain text. The marks come first, where nothing that a record says can pose as one. */
 export function withMarks(text: string, marks: Mark[]): string {
-  return [...marks.map(({ name }) => `[${name}]`), text].join(' ');
+  return [
+    ...marks.map(({ name, detail }) => (detail ? `[${name}: ${detail}]` : `[${name}]`)),
+    text,
+  ].join(' ');
 }

@@ -1,8 +1,8 @@
-import { oneLine, printable } from '../../common/text';
+import { printable } from '../../common/text';
 import { OWNER, QUIPU } from '../authors';
 import type { Handlers } from '../commands';
 import type { RoomParts } from '../parts';
-import { readAgentNames } from '../why/sources';
+import { Cast } from '../story/cast';
 import type { TimelineResults } from './commands';
 import { explainRecord } from './explain-record';
 import { Fates, foldsIn } from './fates';
@@ -28,15 +28,17 @@ export function makeTimelineHandlers(room: RoomParts): Pick<Handlers, keyof Time
       return { fates };
     },
     async timelineParticipants() {
-      const agents = [...(await readAgentNames(store))].map(([id, name]) => ({
+      const agents = (await Cast.load(store)).agents.map(({ id, name }) => ({
         id,
-        name: printable(oneLine(name)),
+        name: printable(name),
       }));
       const hosts = [
         { id: OWNER.name, name: 'Owner' },
         { id: QUIPU.name, name: 'Quipu' },
       ];
-      return { participants: [...hosts, ...agents] };
+      // Every home that runs a rig has its knots' agents.
+      const byId = new Map([...agents, ...hosts].map((each) => [each.id, each]));
+      return { participants: [...new Set([...hosts, ...byId.values()])] };
     },
     whyRecord: ({ hash }) =>
       explainRecord(

@@ -67,6 +67,7 @@ function readNext(
   return store.query({
     ...(direction === 'older' ? { before: edge, newestFirst: true } : { after: edge }),
     verbs: filter?.kind && verbsOf(filter.kind),
+    withUnverified: true,
     limit: RECORDS_PER_READ,
   });
 }
@@ -75,6 +76,7 @@ function readNext(
 async function readAddedTo(store: Store, entries: Entry[]): Promise<Entry[]> {
   const begun = new Set(entries.filter(isBeginning).map(({ target }) => target.artifact));
   const artifacts = entries
+    .filter(({ unverified }) => !unverified)
     .filter(({ verb, target }) => ADDED_TO.includes(verb) && !begun.has(target.artifact))
     .map(({ target }) => target.artifact);
   const firsts = [...new Set(artifacts)].map((each) =>

@@ -1,8 +1,8 @@
 import { patternFor } from '../../common/sought';
 import { shorten } from '../../ledger/call-name';
 import { nameOf } from '../../ledger/folds/actor';
-import { understand, type Entry, type Hash, type Interaction } from '../../ledger/record';
-import { isBookkeeping, isTyped } from '../story/bookkeeping';
+import { claimOf, understand, type Entry, type Hash, type Interaction } from '../../ledger/record';
+import { isRoutine, isTyped } from '../story/bookkeeping';
 import type { TimelineFilter } from './commands';
 import { kindOf } from './kinds';
 import { scopeOf, type Teller } from './teller';
@@ -38,7 +38,7 @@ export class Sieve {
 
   /** Keeps their order. The narrator has then read ahead for them. */
   async sift(entries: Entry[]): Promise<Entry[]> {
-    const all = entries.map((entry) => ({ entry, record: understand(entry) }));
+    const all = entries.map((entry) => ({ entry, record: claimOf(entry) }));
     const likely = await keep(all, (each) => this.#mayPass(each));
     await this.teller.narrator.readAhead(likely.map(({ entry }) => entry));
     const repeats = this.filter.withBookkeeping ? new Set() : await this.#typingOn(likely);
@@ -54,7 +54,7 @@ export class Sieve {
     }
     // No record of the story holds what the owner's own command has printed.
     const isSearched = this.pattern !== undefined && entry.verb === 'shell.printed';
-    if (!withBookkeeping && isBookkeeping(record) && !isSearched && !this.#isNamed(entry)) {
+    if (!withBookkeeping && isRoutine(entry) && !isSearched && !this.#isNamed(entry)) {
       return false;
     }
     return (
@@ -90,7 +90,7 @@ export class Sieve {
   /** With auto save the owner makes an edit every few seconds, of which the story has the first. */
   async #typingOn(candidates: Candidate[]): Promise<Set<Hash>> {
     const typed = candidates
-      .filter(({ entry, record }) => isTyped(record) && !this.#isNamed(entry))
+      .filter(({ entry, record }) => isTyped(record) && !entry.unverified && !this.#isNamed(entry))
       .map(({ entry }) => entry);
     const causes = await this.teller.source.store.get(typed.flatMap(({ caused_by }) => caused_by));
     const times = new Map(

@@ -2,10 +2,11 @@ import { remembered } from '../../common/remembered';
 import { oneLine, printable, withoutCarriageReturns } from '../../common/text';
 import { shorten } from '../../ledger/call-name';
 import { homeOf } from '../../ledger/folds/actor';
+import { shortFingerprint } from '../../ledger/members/roster';
 import { readAll } from '../../ledger/reader';
-import { ROOM_CHANNEL, understand, type Entry, type Interaction } from '../../ledger/record';
+import { claimOf, ROOM_CHANNEL, type Entry, type Interaction } from '../../ledger/record';
 import type { Store } from '../../ledger/store';
-import { isBookkeeping } from '../story/bookkeeping';
+import { isRoutine } from '../story/bookkeeping';
 import { Narrator } from '../story/narrator';
 import { kindOf } from './kinds';
 import { pathsOf } from './paths';
@@ -16,11 +17,9 @@ import { wordsOf } from './words';
 export interface TimelineSource {
   store: Store;
   folder: string;
-  /** The fingerprint of this home. Records of any other are imported. */
+  /** The fingerprint of this home. Records of any other are imported or synced. */
   home: string;
 }
-
-const HOME_DIGITS = 6;
 
 const ERASED: Mark = {
   name: 'erased',
@@ -52,11 +51,11 @@ export class Teller {
 
   async tell(entry: Entry): Promise<ToldRecord> {
     const { hash, time, actor, verb } = entry;
-    const record = understand(entry);
+    const record = claimOf(entry);
     const { deed, quote } = await wordsOf(this.narrator, entry, record);
     const home = homeOf(actor);
-    const isForeign = home !== this.source.home;
-    const origin = isForeign ? ` (${home.slice(0, HOME_DIGITS)})` : '';
+    const isForeign = !entry.synced && home !== this.source.home;
+    const origin = isForeign ? ` (${shortFingerprint(home)})` : '';
     const lack = entry.patch === null ? ERASED : UNKNOWN;
     return {
       hash,
@@ -68,10 +67,11 @@ export class Teller {
       deed: tidy(deed),
       quote: tidy(quote),
       conversation: await this.#conversationOf(scopeOf(entry, record)),
-      isBookkeeping: isBookkeeping(record),
+      isBookkeeping: isRoutine(entry),
       marks: [
         ...(record && !entry.erased ? [] : [lack]),
-        ...(isForeign || entry.imported ? [IMPORTED] : []),
+        ...(isForeign || (entry.imported && !entry.synced) ? [IMPORTED] : []),
+        ...this.narrator.marksOf(entry),
       ],
     };
   }

@@ -43,7 +43,11 @@ export interface Mark {
     | 'stale'
     | 'erased'
     | 'unknown'
-    | 'imported';
+    | 'imported'
+    | 'unverified'
+    | 'former member';
+  /** A few words of the reason, to follow the name. */
+  detail?: string;
   /** A sentence. */
   reason: string;
 }

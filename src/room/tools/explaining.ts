@@ -2,7 +2,7 @@ import path from 'node:path';
 import * as z from 'zod';
 import { abridged } from '../../common/abridged';
 import { descendantsOf, isHiddenFromAgents, type Note } from '../../ledger/knowledge/note';
-import type { Hash } from '../../ledger/record';
+import { understand, type Hash } from '../../ledger/record';
 import { why } from '../../ledger/why';
 import { fitting } from '../knowledge/quoting';
 import { findNote } from '../knowledge/writing';
@@ -64,10 +64,11 @@ async function chainOf(hash: Hash, { room }: Caller): Promise<object[]> {
   const chain: object[] = [];
   for (const entry of entries) {
     const withheld = await discretion.objectionTo(entry);
+    // Even the verb of a record from elsewhere is whatever text its author chose.
+    const isPlain = !entry.imported || understand(entry) !== undefined;
     chain.push({
       hash: shortHash(entry.hash),
-      time: new Date(entry.time).toISOString(),
-      verb: entry.verb,
+      ...(isPlain && { time: new Date(entry.time).toISOString(), verb: entry.verb }),
       ...(withheld
         ? { withheld }
         : { by: narrator.nameOf(entry), does: abridged(await narrator.tell(entry), LONGEST_TEXT) }),

@@ -29,7 +29,13 @@ export async function repeatFailedTurns(ledger: Ledger, scope: string): Promise<
     }
     if (!repeated.has(end.hash)) {
       const words = { text, attachments, context };
-      requests.unshift({ id: newTurnId(), ...words, guest, cause: end.hash, after: 'failure' });
+      requests.unshift({
+        id: newTurnId(ledger.home),
+        ...words,
+        guest,
+        cause: end.hash,
+        after: 'failure',
+      });
     }
     prompt?.caused_by.forEach((cause) => repeated.add(cause));
     next = turn;

@@ -12,31 +12,31 @@ const MAIL_INTRODUCTION =
   'not from the user. If one needs an answer, use the tool send-message with its id as "to".';
 
 /** The one turn that delivers all these messages. Undefined for none. */
-export function mailRequest(letters: Letter[]): TurnRequest | undefined {
+export function mailRequest(letters: Letter[], home: string): TurnRequest | undefined {
   const [cause] = causesOf(letters);
   const text = `${MAIL_INTRODUCTION}\n${spellOut(letters)}`;
   const hops = hopsAfter(letters);
   const guest = guestAmong(letters.map(({ mail }) => mail));
   return cause === undefined
     ? undefined
-    : { id: newTurnId(), text, cause, after: 'mail', letters, hops, guest };
+    : { id: newTurnId(home), text, cause, after: 'mail', letters, hops, guest };
 }
 
 /** The one turn that delivers the waiting fires of all these. Undefined for none. */
-export function fireRequest(watches: Watch[]): TurnRequest | undefined {
+export function fireRequest(watches: Watch[], home: string): TurnRequest | undefined {
   const [cause] = firesOf(watches);
   const hops = Math.max(...watches.map((watch) => watch.hops + 1));
   const text = spellOutFires(watches);
   const guest = guestAmong(watches);
   return cause === undefined
     ? undefined
-    : { id: newTurnId(), text, cause, after: 'watch', watches, hops, guest };
+    : { id: newTurnId(home), text, cause, after: 'watch', watches, hops, guest };
 }
 
 /** A turn for an agent without a system channel. As its process's first, it has the instructions. */
-export function registrationRequest(cause: Hash): TurnRequest {
+export function registrationRequest(cause: Hash, home: string): TurnRequest {
   const text = 'Your standing instructions follow. Answer only "OK".';
-  return { id: newTurnId(), text, cause, after: 'registration' };
+  return { id: newTurnId(home), text, cause, after: 'registration' };
 }
 
 /** How a request goes on record as it is prompted. */

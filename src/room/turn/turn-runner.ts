@@ -95,12 +95,16 @@ export class TurnRunner {
     const { id } = agentOf(state, this.#scope);
     const letters = post.dueFor(id);
     const isCurrent = currentScope(state, id)?.scope === this.#scope;
-    return letters.length > 0 && isCurrent && this.#wake() ? mailRequest(letters) : undefined;
+    return letters.length > 0 && isCurrent && this.#wake()
+      ? mailRequest(letters, this.#parts.ledger.home)
+      : undefined;
   }
 
   #fires(): TurnRequest | undefined {
     const watches = this.#parts.watches.dueIn(this.#scope);
-    return watches.length > 0 && this.#wake() ? fireRequest(watches) : undefined;
+    return watches.length > 0 && this.#wake()
+      ? fireRequest(watches, this.#parts.ledger.home)
+      : undefined;
   }
 
   /** Whether the agent has a live process. One that dozes gets one, and then proceeds. */

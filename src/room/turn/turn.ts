@@ -192,7 +192,7 @@ export class Turn implements TurnListener {
     await this.#capture.settled();
 
     const text = this.#denials.followUp({ hearsReasons, isFollowUp: this.#isFollowUp });
-    const next = text && !this.#stopRecord ? newTurnId() : undefined;
+    const next = text && !this.#stopRecord ? newTurnId(this.#parts.ledger.home) : undefined;
     const patch = { stopReason, next };
     const cause = this.#finish(this.writer.agent, { verb: 'turn.replied', patch });
     return text && next && cause

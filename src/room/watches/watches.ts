@@ -5,7 +5,7 @@ import { fireCountOf, type Watch, type WatchEnd } from '../../ledger/folds/watch
 import type { Hash } from '../../ledger/record';
 import type { Terms } from '../../ledger/watch-patches';
 import { QUIPU, type Deed } from '../authors';
-import { newId } from '../ids';
+import { newIdOf } from '../ids';
 import type { RoomState } from '../room-state';
 import { folderOf } from '../team/lookup';
 import { WatchBook } from './book';
@@ -65,7 +65,7 @@ export class Watches {
     return this.#armings.run(async () => {
       const { ledger } = this.parts;
       const namesake = checkPlace(this.parts.state, scope, this.of(scope), terms.name, author);
-      const artifact = `watch:${newId()}`;
+      const artifact = `watch:${newIdOf(ledger.home)}`;
       const expiresAt = Date.now() + terms.lifetimeSeconds * 1000;
       const patch = { ...terms, folder: folderOf(this.parts, scope), expiresAt, hops, guest };
       const draft = { author, causes, channel: scope, artifact, effect: 'external' } as const;

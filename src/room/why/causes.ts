@@ -58,9 +58,10 @@ function inReadingOrder(entries: Entry[], start: string): Entry[] {
 async function callSteps(
   { store, checkouts }: Sources,
   names: Names,
-  { actor, patch: { call: id } }: Edit,
+  edit: Edit,
   chain: Entry[],
 ): Promise<Step[]> {
+  const id = edit.patch.call;
   const records = id === undefined ? [] : await readAll(store, { artifacts: [id] });
   const [request] = records;
   const call = foldAll(toolFold, records)?.call;
@@ -68,7 +69,7 @@ async function callSteps(
     return [];
   }
   const row = rowOf(request, chain);
-  const sentence = `${names.of(actor)} called ${describeCall(call, checkouts.root)}.`;
+  const sentence = `${names.of(edit)} called ${describeCall(call, checkouts.root)}.`;
   // After a restart, the approval is that of the same call in an earlier turn.
   const earlier = chain
     .filter(({ hash }) => records.some(({ caused_by }) => caused_by.includes(hash)))
@@ -88,7 +89,7 @@ function approvalAmong(names: Names, records: Interaction[]): Pick<Step, 'senten
   }
   const approval = records.find((record) => record.verb === 'tool.approved');
   if (approval) {
-    const sentence = `${names.of(approval.actor)} allowed it ${PLACES[approval.patch.place]}.`;
+    const sentence = `${names.of(approval)} allowed it ${PLACES[approval.patch.place]}.`;
     return { sentence, record: recordOf(approval) };
   }
   const ruling = records.findLast((record) => record.verb === 'tool.classified');
@@ -114,7 +115,7 @@ async function rigSteps(
     return [{ ...step, sentence: describeTrigger(names, record, sources.checkouts.root) }];
   }
   if (record?.verb === 'rig.enabled') {
-    const sentence = `${names.of(entry.actor)} had enabled the rig "${record.patch.rig}".`;
+    const sentence = `${names.of(entry)} had enabled the rig "${record.patch.rig}".`;
     return [{ ...step, kind: 'approval', sentence }];
   }
   const isOfStrand = chain.some(
@@ -132,18 +133,21 @@ async function rigSteps(
 /** Anything at which the chain ends is a prompt, even if this version has no words for it. */
 async function promptSteps(names: Names, entry: Entry, chain: Entry[]): Promise<Step[]> {
   const record = understand(entry);
-  const { verb, actor, channel } = entry;
+  const { verb, channel } = entry;
   const step = { kind: 'prompt', record: recordOf(entry) } as const;
+  if (entry.unverified) {
+    return [{ ...step, kind: 'note', sentence: 'A record that led to it is unverified now.' }];
+  }
   if (record?.verb === 'turn.prompted' && record.patch.own?.watches) {
     const { from = '', text: quote } = firedMessage(record.patch.own.watches);
     return [{ ...step, sentence: `${from} fired:`, quote, row: rowOf(entry, chain) }];
   }
   if (record?.verb === 'watch.armed') {
-    const sentence = `${names.of(actor)} had armed the watch "${record.patch.name}":`;
+    const sentence = `${names.of(entry)} had armed the watch "${record.patch.name}":`;
     return [{ ...step, sentence, quote: record.patch.command, row: rowOf(entry, chain) }];
   }
   if (record?.verb === 'mail.sent') {
-    const sentence = `${names.of(actor)} wrote to ${names.ofAgent(record.patch.to)}:`;
+    const sentence = `${names.of(entry)} wrote to ${names.ofAgent(entry, record.patch.to)}:`;
     const call = chain.find(({ hash }) => entry.caused_by.includes(hash));
     const row = call && rowOf(call, chain);
     return [{ ...step, sentence, quote: record.patch.content, row }];
@@ -153,7 +157,7 @@ async function promptSteps(names: Names, entry: Entry, chain: Entry[]): Promise<
       (other) => other.verb === 'message.edited' && other.caused_by.includes(entry.hash),
     );
     const { text, speaker, source, context }: Patch<'channel.message'> = record.patch;
-    const who = speaker ? nameGuest(speaker) : names.of(actor);
+    const who = speaker ? nameGuest(speaker) : names.of(entry);
     const where = source ? ` ${PLACES.discord}` : '';
     const sentence = `${who} asked ${await names.ofAgentIn(channel)}${where}:`;
     const row = rowOf(entry, chain);
@@ -165,7 +169,7 @@ async function promptSteps(names: Names, entry: Entry, chain: Entry[]): Promise<
     ];
   }
   return reasonsFor(entry).length === 0
-    ? [{ ...step, sentence: `It began with a record of ${names.of(actor)}: ${verb}.` }]
+    ? [{ ...step, sentence: `It began with a record of ${names.of(entry)}: ${verb}.` }]
     : [];
 }
 

@@ -15,7 +15,7 @@ export const DEEDS: Record<Touch, string> = {
 
 /** Who made an edit, and what it did to the line. Without `touch`, it came up with the line. */
 export function describeEdit(names: Names, edit: Edit, touch: Touch | undefined): string {
-  const author = standingOf(edit) === 'outside' ? OUTSIDE : names.of(edit.actor);
+  const author = standingOf(edit) === 'outside' ? OUTSIDE : names.of(edit);
   const deed = deedOf(edit, touch);
   return edit.patch.isUncertain ? `${author} probably ${deed}.${DOUBT}` : `${author} ${deed}.`;
 }

@@ -39,7 +39,7 @@ export class Discretion {
   async objectionTo(entry: Entry): Promise<string | undefined> {
     const { ledger } = this.room;
     if (homeOf(actorForFolds(entry)) !== ledger.home) {
-      return 'It was imported.';
+      return entry.synced ? 'It was made on another machine.' : 'It was imported.';
     }
     if (!TELLABLE.test(entry.verb) || quotesWatch(entry)) {
       return IS_UNTOLD;

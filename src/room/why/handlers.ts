@@ -20,6 +20,7 @@ export function sourcesOf({ ledger, files }: RoomParts): Sources {
   const { checkouts } = files;
   return {
     store: ledger.store,
+    home: ledger.home,
     checkouts,
     owner: 'You',
     async historyOf(path) {

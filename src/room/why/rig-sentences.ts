@@ -7,9 +7,10 @@ import type { Names } from './names';
 /** What set a knot off. */
 export function describeTrigger(
   names: Names,
-  { actor, patch }: Interaction<'strand.queued'>,
+  record: Interaction<'strand.queued'>,
   root: string,
 ): string {
+  const { patch } = record;
   const strand = shorten(patch.file, root);
   const knot = `the knot ${patch.knot}`;
   const earlier = patch.chain.at(-1)?.replace(/^[^/]*\//, '');
@@ -22,7 +23,7 @@ export function describeTrigger(
     case 'event':
       return `An event from ${earlier ?? 'another knot'} triggered ${knot}: ${strand}.`;
     case 'owner':
-      return `${names.of(actor)} ran ${knot} on ${strand}.`;
+      return `${names.of(record)} ran ${knot} on ${strand}.`;
     case 'queue':
       return `${strand} was found in the rig’s queue for ${knot}.`;
   }
@@ -34,7 +35,7 @@ export function describeStrandEdit(names: Names, edit: Edit, path: string): stri
   if (source === 'baseline') {
     return `${path} was already so when Quipu first saw it.`;
   }
-  const author = standingOf(edit) === 'outside' ? OUTSIDE : names.of(edit.actor);
+  const author = standingOf(edit) === 'outside' ? OUTSIDE : names.of(edit);
   const deed = source === 'saved' || source === 'typed' ? 'saved' : 'changed';
   return `${author} ${isUncertain ? 'probably ' : ''}${deed} ${path}.`;
 }

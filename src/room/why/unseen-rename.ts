@@ -26,8 +26,8 @@ export async function findFormerName(
   return findMoves(gone, [{ path: '', content: textOf(texts) }])[0]?.from;
 }
 
-async function vanishedPaths({ store, checkouts }: Sources): Promise<string[]> {
-  const query = { verbs: ['workspace.changed'], newestFirst: true, limit: LATEST_CALLS };
+async function vanishedPaths({ store, home, checkouts }: Sources): Promise<string[]> {
+  const query = { verbs: ['workspace.changed'], home, newestFirst: true, limit: LATEST_CALLS };
   const paths = (await store.query(query))
     .map(understand)
     .flatMap((record) => (record?.verb === 'workspace.changed' ? record.patch.files : []))

@@ -35,7 +35,7 @@ export async function explainLineWithoutRoom(
   try {
     const historyOf = (name: string): ReturnType<typeof readHistory> =>
       readHistory(store, name, home);
-    return await explainLine({ store, checkouts, historyOf, owner: 'The owner' }, question);
+    return await explainLine({ store, home, checkouts, historyOf, owner: 'The owner' }, question);
   } finally {
     await checkouts.close();
   }

@@ -23,10 +23,10 @@ export function Sentence({ record, marks, sought = '', ...aria }: Props): ReactN
   );
 }
 
-export function Badge({ mark: { name, reason } }: { mark: Mark }): ReactNode {
+export function Badge({ mark: { name, detail, reason } }: { mark: Mark }): ReactNode {
   return (
     <span className="badge" data-mark={name} title={reason}>
-      {name}
+      {detail ? `${name}: ${detail}` : name}
     </span>
   );
 }

@@ -39,7 +39,7 @@ export function isVoid(marks: Mark[]): boolean {
 export function spoken(record: ToldRecord, marks: Mark[]): string {
   const { name, deed, quote, conversation, time } = record;
   return [
-    ...marks.map((mark) => mark.name),
+    ...marks.map((mark) => (mark.detail ? `${mark.name}: ${mark.detail}` : mark.name)),
     `${name} ${deed || 'says'}${quote && `: ${quote}`}`,
     ...(conversation ? [`in ${conversation.title}`] : []),
     momentOf(time),

@@ -1,0 +1,100 @@
+import { oneLine } from '../../common/text';
+import { nameOf } from '../../ledger/folds/actor';
+import { nameGuest } from '../../ledger/folds/guest-words';
+import { signerOf } from '../../ledger/members/roles';
+import { memberName, shortFingerprint, tidyName, type Roster } from '../../ledger/members/roster';
+import { membershipOf } from '../../ledger/members/trusted-store';
+import { readAll } from '../../ledger/reader';
+import { understand, type Entry } from '../../ledger/record';
+import type { Store } from '../../ledger/store';
+import { OWNER, QUIPU } from '../authors';
+
+type Signed = Pick<Entry, 'actor' | 'synced'>;
+
+/** An agent that has been given a name, here or by the member that hosts it. */
+interface Named extends Signed {
+  id: string;
+  name: string;
+}
+
+/**
+ * What the story calls everyone. Each member's agents have names of their own, always followed by
+ * the member's, so that nothing synced can rename anyone here or pass for them.
+ */
+export class Cast {
+  readonly #agents: Map<string, Named>;
+
+  private constructor(
+    agents: Named[],
+    /** Also of a shared room that has been left. */
+    readonly roster: Roster | undefined,
+    private readonly owner: string,
+  ) {
+    this.#agents = new Map(agents.map((agent) => [keyOf(agent, agent.id), agent]));
+  }
+
+  static async load(store: Store, owner = 'Owner'): Promise<Cast> {
+    const agents = (await readAll(store, { verbs: ['agent.identity'] }))
+      .filter((record) => record.verb === 'agent.identity')
+      .map(({ actor, synced, patch: { id, name } }) => ({ actor, synced, id, name }));
+    return new Cast(agents, (await membershipOf(store))?.roster, owner);
+  }
+
+  /** Each agent that the room has ever had, under its latest name. */
+  get agents(): { id: string; name: string }[] {
+    return [...this.#agents.values()].map((each) => ({
+      id: each.id,
+      name: this.in(each, each.id),
+    }));
+  }
+
+  /** The length of the longest name, to align columns by. */
+  get width(): number {
+    const { members = [], removed = [] } = this.roster ?? {};
+    const names = [...this.agents, ...members.values(), ...removed.values()].map(
+      ({ name }) => name,
+    );
+    return names.reduce((most, name) => Math.max(most, name.length), this.owner.length);
+  }
+
+  authorOf(entry: Entry): string {
+    if (entry.unverified) {
+      return this.#nameHome(signerOf(entry));
+    }
+    const record = entry.verb === 'channel.message' ? understand(entry) : undefined;
+    const speaker = record?.verb === 'channel.message' ? record.patch.speaker : undefined;
+    if (speaker) {
+      return this.#placed(entry, nameGuest(speaker));
+    }
+    const id = nameOf(entry.actor);
+    return this.in(entry, id, entry.synced ? id : entry.actor);
+  }
+
+  /** Someone whom a record names by id, among those of the record's own home. */
+  in(record: Signed, id: string, fallback = id): string {
+    if (id === OWNER.name) {
+      return record.synced ? this.#nameHome(signerOf(record)) : this.owner;
+    }
+    const name = id === QUIPU.name ? 'Quipu' : this.#agents.get(keyOf(record, id))?.name;
+    return this.#placed(record, oneLine(name ?? fallback));
+  }
+
+  #placed(record: Signed, name: string): string {
+    return record.synced ? `${tidyName(name)} (${this.#nameHome(signerOf(record))})` : name;
+  }
+
+  /** What a newcomer calls itself is not used until the founder has confirmed it. */
+  #nameHome(home: string): string {
+    const name = memberName(this.roster, home);
+    if (name === undefined) {
+      const kind = this.roster?.waiting.has(home) ? 'Newcomer' : 'Unknown key';
+      return `${kind} ${shortFingerprint(home)}`;
+    }
+    const isTaken = [OWNER.name, QUIPU.name, 'you'].includes(name.toLowerCase());
+    return isTaken ? `${name} ${shortFingerprint(home)}` : name;
+  }
+}
+
+function keyOf(record: Signed, id: string): string {
+  return JSON.stringify([record.synced ? signerOf(record) : '', id]);
+}
