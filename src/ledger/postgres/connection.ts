@@ -139,5 +139,6 @@ function sessionSettings({ statementMs }: Timeouts): string {
     SET search_path = pg_catalog;
     SET enable_seqscan = off;
     SET enable_bitmapscan = off;
+    SET plan_cache_mode = force_generic_plan;
     SET jit = off`;
 }

@@ -48,7 +48,8 @@ const SCHEMA = `
     size bigint NOT NULL,
     UNIQUE (hash, room)
   );
-  CREATE INDEX records_by_tx ON quipu.records (room, tx, seq);
+  -- The condition keeps it for the feed. Without statistics a search for one hash would walk it.
+  CREATE INDEX records_by_tx ON quipu.records (room, tx, seq) WHERE tx IS NOT NULL;
   CREATE INDEX records_by_time ON quipu.records (time);
   CREATE INDEX records_by_artifact ON quipu.records (left(artifact, 200));
 

@@ -43,7 +43,7 @@ const HELD = `SELECT seq, tx, ${ROW_JSON} AS row FROM quipu.records AS found
 const REPLACE = `UPDATE quipu.records AS held
   SET (${WRITTEN_COLUMNS.join(', ')}, erased) = (${of('given', WRITTEN_COLUMNS)}, given.erased)
   FROM json_populate_record(NULL::quipu.records, $2) AS given
-  WHERE held.room = $1 AND held.hash = given.hash AND held.tx = coalesce($3, held.tx)
+  WHERE held.room = $1 AND held.hash = given.hash AND ($3::xid8 IS NULL OR held.tx = $3)
   RETURNING held.seq`;
 
 const ERASE = `UPDATE quipu.records SET patch = NULL, erased = $3 WHERE room = $1 AND hash = $2
