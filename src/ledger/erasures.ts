@@ -1,8 +1,10 @@
 import { Emitter, type Disposable } from '../common/emitter';
 import { groupBy } from '../common/group-by';
 import { Serial } from '../common/serial';
-import { erasedBy, isByAuthor, isErasure, patchOfErasure } from './erasure';
-import { homeOf } from './folds/actor';
+import { erasedBy, erasureArtifactOf, isErasure } from './erasure';
+import { isOwed, NO_RIGHTS, readRights, stands, type Rights } from './erasure-rights';
+import { outcomeOf, sharedWipes } from './erasure-wipes';
+import { TrustedStore } from './members/trusted-store';
 import { readEntries } from './reader';
 import type { Entry, Hash } from './record';
 import type { Store, Wipe } from './store';
@@ -15,11 +17,45 @@ export class Erasures {
   readonly #known = new Map<Hash, Hash>();
   readonly #erased = new Emitter<Entry[]>();
   readonly #runs = new Serial();
+  /** With unverified records, which hold words too. */
+  readonly #raw: Store;
+  #named = new Set<Hash>();
+  #shared: Wipe[] = [];
+  #owed: Hash[] = [];
 
   constructor(
     private readonly store: Store,
     private readonly home: string,
-  ) {}
+  ) {
+    this.#raw = store instanceof TrustedStore ? store.raw : store;
+  }
+
+  /** As of the last `finish`: what a shared room's database is to be without. */
+  get shared(): Wipe[] {
+    return this.#shared;
+  }
+
+  /** Likewise: records that were made here and that a member has erased. The room sees to them. */
+  get owed(): Hash[] {
+    return this.#owed;
+  }
+
+  /** Whether `finish` may have something to do now that the entry has arrived. */
+  bearsOn(entry: Entry): boolean {
+    return isErasure(entry) || this.#named.has(entry.hash);
+  }
+
+  /** Those of the entries that a shared database may rightly hold without their patches. */
+  async accountedFor(entries: Entry[]): Promise<Set<Hash>> {
+    const artifacts = entries.map(erasureArtifactOf);
+    const found = await readEntries(this.#raw, { artifacts, verbs: ['record.erased'] });
+    const byArtifact = groupBy(found, ({ target }) => target.artifact);
+    const rights = await this.#rights(found.length > 0);
+    const accounted = entries.filter((entry) =>
+      byArtifact.get(erasureArtifactOf(entry))?.some((each) => stands(each, entry, rights)),
+    );
+    return new Set(accounted.map(({ hash }) => hash));
+  }
 
   /** As of the last `finish`. */
   of(record: Hash): Hash | undefined {
@@ -31,7 +67,7 @@ export class Erasures {
     return this.#erased.on(listener);
   }
 
-  /** Carries out those that are due: just recorded, imported, or cut short by a crash. */
+  /** Carries out those that are due: just recorded, imported, synced, or cut short by a crash. */
   finish(): Promise<void> {
     return this.#runs.run(async () => {
       const wipes = await this.#due();
@@ -49,47 +85,34 @@ export class Erasures {
   }
 
   async #due(): Promise<Wipe[]> {
-    const entries = await readEntries(this.store, { verbs: ['record.erased'] });
+    const entries = await readEntries(this.#raw, { verbs: ['record.erased'] });
     const byRecord = groupBy(entries.filter(isErasure), erasedBy);
     const hashes = [...byRecord.keys()];
-    const wipes: Wipe[] = [];
+    this.#named = new Set(hashes);
+    const rights = await this.#rights(hashes.length > 0);
+    const [wipes, shared, owed]: [Wipe[], Wipe[], Hash[]] = [[], [], []];
     while (hashes.length > 0) {
-      for (const entry of await this.store.get(hashes.splice(0, RECORDS_PER_READ))) {
-        wipes.push(...this.#wipesFor(entry, byRecord.get(entry.hash) ?? []));
+      for (const entry of await this.#raw.get(hashes.splice(0, RECORDS_PER_READ))) {
+        const erasures = byRecord.get(entry.hash) ?? [];
+        const outcome = outcomeOf(entry, erasures, this.home, rights);
+        if (outcome.by) {
+          this.#known.set(entry.hash, outcome.by);
+        }
+        wipes.push(...outcome.wipes);
+        shared.push(...sharedWipes(entry, erasures, outcome, rights));
+        if (isOwed(entry, erasures, rights)) {
+          owed.push(entry.hash);
+        }
       }
     }
+    this.#shared = shared;
+    this.#owed = owed;
     return wipes;
   }
 
-  /**
-   * Remains are read as the record's own words, so only this home and the record's may give them.
-   * A third home's erasure only accounts for a patch that came here missing.
-   */
-  #wipesFor(entry: Entry, erasures: Entry[]): Wipe[] {
-    // An imported one erases nothing here. It counts only for a record that came erased.
-    const made = erasures.filter(({ imported }) => !imported);
-    const cameErased = entry.imported && entry.patch === null && made.length === 0;
-    const counting = cameErased ? erasures : made;
-    const binding =
-      counting.findLast(({ actor }) => homeOf(actor) === this.home) ??
-      counting.findLast((erasure) => isByAuthor(erasure, entry));
-    const last = binding ?? (entry.patch === null ? counting.at(-1) : undefined);
-    if (!last || isErasure(entry)) {
-      return accountsAmong(erasures);
-    }
-    this.#known.set(entry.hash, last.hash);
-    const by = last.hash;
-    // The remains in the others may hold what the last one has erased.
-    const outdated = erasures.filter((erasure) => erasure !== last && !erasure.erased);
-    const wipes: Wipe[] = outdated.map(({ hash }) => ({ hash, by }));
-    const remains = binding && patchOfErasure(binding)?.remains;
-    return entry.erased?.by === by ? wipes : [...wipes, { hash: entry.hash, by, remains }];
+  #rights(isNeeded: boolean): Promise<Rights> | Rights {
+    return isNeeded && this.store instanceof TrustedStore
+      ? readRights(this.store.raw, this.store.members)
+      : NO_RIGHTS;
   }
-}
-
-/** Erasures that take nothing here still account for those of them that came without a patch. */
-function accountsAmong(erasures: Entry[]): Wipe[] {
-  const last = erasures.at(-1);
-  const gaps = erasures.filter((each) => each !== last && each.patch === null && !each.erased);
-  return last ? gaps.map(({ hash }) => ({ hash, by: last.hash })) : [];
 }

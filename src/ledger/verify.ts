@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { counted } from '../common/counted';
+import { blanked } from './erasing/words';
 import { erasedBy, isByAuthor, isErasure, isErasureOf, patchOfErasure } from './erasure';
 import { homeOf } from './folds/actor';
 import { hashContent, hashPatch, sortCauses } from './hash';
@@ -83,6 +84,8 @@ function* erasureFaults(entry: Entry, named: Map<Hash, Entry>): Generator<string
   if (
     erasure &&
     remains !== undefined &&
+    // A record that another home erased is left with its own structure and no words.
+    !(entry.imported && blanked(entry) === undefined) &&
     !isDeepStrictEqual(remains, patchOfErasure(erasure)?.remains)
   ) {
     yield `has other remains than its erasure ${erasure.hash} gave it`;

@@ -8,6 +8,7 @@ import type { Command, CommandOf, Handlers, Result } from './commands';
 import { Conversations } from './conversations';
 import { DiscordSlot, type HostDiscord } from './discord/slot';
 import { followErasures } from './erasure/aftermath';
+import { SyncedErasures } from './erasure/synced';
 import { makeHandlers } from './handlers';
 import { Lookout } from './members/lookout';
 import { newsOf } from './news';
@@ -62,10 +63,13 @@ export class Room implements RoomClient {
     this.#rig = new RigSlot(this.#parts, hosts.hostRig);
     this.#discord = new DiscordSlot(this, this.#parts, hosts.hostDiscord);
     this.#lookout = new Lookout(parts);
+    const erasures = new SyncedErasures(this.#parts);
     const tell = (news: News): void => this.#news.emit(news);
+    const handlers = makeHandlers(this.#parts, tell);
     this.#handlers = {
-      ...makeHandlers(this.#parts, tell),
+      ...handlers,
       listUnverified: async () => ({ report: await this.#lookout.current() }),
+      syncNow: (command) => erasures.around(async () => handlers.syncNow(command)),
       ...this.#rig.handlers,
       ...this.#discord.handlers,
     };
@@ -78,6 +82,7 @@ export class Room implements RoomClient {
       .add(parts.ledger.onDidAppend((records) => this.#onAppended(records)))
       .add(parts.ledger.onDidFail((error) => this.#onWriteFailed(error)))
       .add(followErasures(parts, (news) => this.#news.emit(news)))
+      .add(erasures)
       .add(parts.ledger.members.onDidRefold(() => this.#publish()))
       .add(this.#lookout)
       .add(this.#lookout.onDidChange(() => this.#publish()))

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { writeProgram } from '../process/processes';
 import { tempFolder } from '../support/sandbox';
@@ -85,7 +85,19 @@ describe("a program from the system's packages", () => {
   });
 });
 
-function provide(checkout: string, name: string, env: NodeJS.ProcessEnv) {
-  const main = `async () => console.log(await require('./scripts/setup/programs').${name}())`;
+describe('PostgreSQL', () => {
+  it('is the folder that initdb on PATH leads to, if the server is there too', () => {
+    const [PATH, bin] = [tempFolder(), tempFolder()];
+    symlinkSync(writeProgram(`${bin}/initdb`), `${PATH}/initdb`);
+    writeProgram(`${bin}/postgres`);
+
+    const { stdout } = provide(copyOfCheckout(), 'postgresBin', { PATH }, 'postgres');
+
+    expect(stdout).toBe(`${realpathSync(bin)}\n`);
+  });
+});
+
+function provide(checkout: string, name: string, env: NodeJS.ProcessEnv, module = 'programs') {
+  const main = `async () => console.log(await require('./scripts/setup/${module}').${name}())`;
   return runTypeScript(checkout, ['-e', `require('./scripts/support/run').runMain(${main})`], env);
 }

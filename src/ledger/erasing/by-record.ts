@@ -51,6 +51,14 @@ export async function findByRecord(store: Store, entry: Entry): Promise<Cuts> {
   return cuts;
 }
 
+/** Whether there is something to take from the record alone, and it may be taken by record. */
+export function canLoseWords(entry: Entry): boolean {
+  if (isErasure(entry) || Object.hasOwn(REFUSALS, entry.verb)) {
+    return false;
+  }
+  return WHOLE_VERBS.includes(entry.verb) ? entry.patch !== null : blanked(entry) !== undefined;
+}
+
 async function cutWithKin(store: Store, cuts: Cuts, chosen: Entry): Promise<void> {
   const verbs = KIN.find((each) => each.includes(chosen.verb));
   const entries = verbs ? await entriesOf(store, chosen.target.artifact) : [chosen];

@@ -40,6 +40,15 @@ export function blanked(entry: Entry): unknown {
   return isDeepStrictEqual(bare, patchOf(entry)) ? undefined : bare;
 }
 
+/** All of a patch that no erasure changes. */
+export function structureOf(patch: unknown): unknown {
+  const bare = withField(patch, 'attachments', () => []);
+  return [...WORDS, ...LABELS, 'sessionId'].reduce(
+    (content, field) => withField(content, field, (value) => withStrings(value, () => '')),
+    bare,
+  );
+}
+
 export function withoutImages(patch: unknown, images: ReadonlySet<unknown>): unknown {
   const stays = (attachment: unknown): boolean =>
     !isObject(attachment) || !images.has(attachment.image);

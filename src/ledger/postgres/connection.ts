@@ -1,4 +1,4 @@
-import type { Socket } from 'node:net';
+import { Socket } from 'node:net';
 import { DatabaseError, type Client, type QueryResultRow } from 'pg';
 import { Emitter } from '../../common/emitter';
 import { codeOf } from '../../common/errors';
@@ -128,7 +128,11 @@ export class Connection {
 }
 
 function socketOf(client: Client): Socket {
-  return client.connection.stream as Socket;
+  const { stream } = client.connection;
+  if (!(stream instanceof Socket)) {
+    throw new TypeError('pg has not connected through a socket.');
+  }
+  return stream;
 }
 
 /** A plan that was made while the tables were empty is kept, so it must not count on that. */

@@ -38,5 +38,5 @@ export function select(room: string, query: Query): Statement {
 
 /** An index entry has a limit, and a name has none. */
 function indexedPart(artifact: string): string {
-  return [...artifact].slice(0, 200).join('');
+  return Array.from(artifact).slice(0, 200).join('');
 }

@@ -46,8 +46,11 @@ const REPLACE = `UPDATE quipu.records AS held
   WHERE held.room = $1 AND held.hash = given.hash AND ($3::xid8 IS NULL OR held.tx = $3)
   RETURNING held.seq`;
 
-const ERASE = `UPDATE quipu.records SET patch = NULL, erased = $3 WHERE room = $1 AND hash = $2
-  AND (patch IS NOT NULL OR erased IS DISTINCT FROM $3)`;
+const UNERASED = `SELECT wipe.hash, wipe.erased FROM unnest($2::text[], $3::text[]) AS wipe (hash, erased)
+  WHERE (SELECT patch IS NOT NULL OR erased IS DISTINCT FROM wipe.erased
+    FROM quipu.records WHERE room = $1 AND hash = wipe.hash)`;
+
+const ERASE = 'UPDATE quipu.records SET patch = NULL, erased = $3 WHERE room = $1 AND hash = $2';
 
 interface Held {
   seq: number;
@@ -86,12 +89,15 @@ export class Writer {
     }
   }
 
+  /** Members repeat each other's erasures, so most are found done. */
   async erase(wipes: Wipe[]): Promise<void> {
-    for (const { hash, ...erased } of wipes) {
-      await this.connection.rows({
-        text: ERASE,
-        values: [this.room, hash, JSON.stringify(erased)],
-      });
+    const marks = wipes.map(({ by, remains }) => JSON.stringify({ by, remains }));
+    const due = await this.connection.rows<{ hash: Hash; erased: string }>({
+      text: UNERASED,
+      values: [this.room, wipes.map(({ hash }) => hash), marks],
+    });
+    for (const { hash, erased } of due) {
+      await this.connection.rows({ text: ERASE, values: [this.room, hash, erased] });
     }
   }
 

@@ -5,6 +5,7 @@ import { understand, type Entry } from '../../ledger/record';
 import { setAsideIn } from '../../ledger/sqlite/scrub';
 import type { WholeRoom } from '../whole-room';
 import { endingsFor } from './endings';
+import { sharedReach } from './members';
 import type { Plan } from './plan';
 import type { ErasedRecord, ErasureView } from './views';
 
@@ -27,6 +28,7 @@ export function describeErasure(room: WholeRoom, plan: Plan): ErasureView {
     endings: endingsFor(room, cuts).map(({ kind }) => kind),
     kept: kept.map(({ entry, reason }) => ({ hash: entry.hash, verb: entry.verb, reason })),
     setAside: setAsideIn(path.join(path.dirname(site.scratch), 'ledger')).length,
+    sharing: sharedReach(room.ledger, cuts),
   };
 }
 

@@ -4,25 +4,22 @@ import { erasureArtifactOf } from '../../ledger/erasure';
 import { compare } from '../../ledger/folds/order';
 import type { Draft } from '../../ledger/ledger';
 import { ROOM_CHANNEL } from '../../ledger/record';
+import type { Place } from '../../ledger/verbs';
 import { OWNER } from '../authors';
-import type { CommandOf } from '../commands';
 import type { Conversation } from '../conversation';
 import type { WholeRoom } from '../whole-room';
 import { describeErasure } from './describe';
 import { endingsFor } from './endings';
 import { pathOf } from './on-disk';
-import { planErasure, type Plan } from './plan';
+import { planErasure, type Aim, type Plan } from './plan';
 import { removeDemoSessions } from './sessions';
 import type { Ending, ErasureView } from './views';
 
 /**
  * Ending a turn or revoking a rule records more, which may be another copy. So it ends what it has
- * to and looks again, until a look finds nothing more to end.
+ * to and looks again, until a look finds nothing more to end. `place` is where the owner asked.
  */
-export async function erase(
-  room: WholeRoom,
-  { target, place }: CommandOf<'erase'>,
-): Promise<ErasureView> {
+export async function erase(room: WholeRoom, aim: Aim, place?: Place): Promise<ErasureView> {
   const ended = new Map<string, Ending['kind']>();
   const halted = new Set<Conversation>();
   const wereRunning = new Set<Conversation>();
@@ -31,7 +28,9 @@ export async function erase(
     if (conversation.isRunning) {
       wereRunning.add(conversation);
     }
-    await conversation.halt(place);
+    // A turn that has ended already is not recorded as stopped by the owner.
+    const closed = place === undefined && conversation.close('stopped');
+    await Promise.all([closed, conversation.halt(place ?? 'notification')]);
   }
 
   for (;;) {
@@ -41,7 +40,7 @@ export async function erase(
     }
     // As a task of the files, so that no edit comes between the last look and the erasure.
     const { endings, talks, view } = await room.files.use(async () => {
-      const plan = await planErasure(room, target);
+      const plan = await planErasure(room, aim);
       const endings = endingsFor(room, plan.cuts).filter(({ id }) => !ended.has(id));
       const talks = plan.scopes.map((scope) => room.conversations.get(scope));
       const isQuiet = endings.length === 0 && talks.every((each) => halted.has(each));
@@ -81,7 +80,7 @@ async function draftsOf({ ledger }: WholeRoom, { cuts, files }: Plan): Promise<D
   const drafts: Draft[] = [];
   for (const { entry, remains } of [...cuts.values()].sort((a, b) => compare(a.entry, b.entry))) {
     const artifact = erasureArtifactOf(entry);
-    const earlier = entry.erased ? await entriesOf(ledger.store, artifact) : [];
+    const earlier = ledger.erasures.bearsOn(entry) ? await entriesOf(ledger.store, artifact) : [];
     const marks = files.get(pathOf(entry, ledger.home) ?? '');
     drafts.push({
       author: OWNER,

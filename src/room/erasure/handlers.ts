@@ -11,6 +11,6 @@ export function makeErasureHandlers(room: WholeRoom): Pick<Handlers, 'previewEra
     async previewErasure({ target }) {
       return describeErasure(room, await planErasure(room, target));
     },
-    erase: (command) => erasures.run(() => erase(room, command)),
+    erase: ({ target, place }) => erasures.run(() => erase(room, target, place)),
   };
 }

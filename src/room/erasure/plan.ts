@@ -3,10 +3,11 @@ import { findByText } from '../../ledger/erasing/by-text';
 import { cutUsesOfBytes } from '../../ledger/erasing/bytes';
 import { cut, linesOf, type Cuts } from '../../ledger/erasing/cuts';
 import { ERASED, Needles } from '../../ledger/erasing/needles';
-import { understand, type Entry } from '../../ledger/record';
+import { understand, type Entry, type Hash } from '../../ledger/record';
 import type { Store } from '../../ledger/store';
 import type { RoomParts } from '../parts';
 import type { Target } from './commands';
+import { adaptToMembers, findOwed } from './members';
 import { lingeringIn } from './on-disk';
 import { outdateSessions, type Outdated } from './sessions';
 
@@ -26,15 +27,32 @@ export interface Plan extends Outdated {
 
 type Found = Pick<Plan, 'cuts' | 'kept'> & { needles: Needles };
 
-export async function planErasure(room: RoomParts, target: Target): Promise<Plan> {
+/** `owed` are records of this home that go because of a member's erasure. */
+export type Aim = Target | { owed: Hash[] };
+
+export async function planErasure(room: RoomParts, aim: Aim): Promise<Plan> {
   await room.ledger.flush();
   await Promise.all([room.state.caughtUp(), room.watches.book.caughtUp()]);
-  const { cuts, kept, needles } =
-    'text' in target
-      ? await findText(room, target.text.trim())
-      : await findRecord(room.ledger.store, target.hash.toLowerCase());
+  const { cuts, kept, needles } = await find(room, aim);
+  kept.push(...adaptToMembers(cuts, room.ledger.home, 'text' in aim ? needles : undefined));
   const files = lingeringIn(room, cuts, needles);
   return { cuts, kept, files, ...(await outdateSessions(room, cuts)) };
+}
+
+async function find(room: RoomParts, aim: Aim): Promise<Found> {
+  const { store } = room.ledger;
+  if ('text' in aim) {
+    return findText(room, aim.text.trim());
+  }
+  const cuts =
+    'hash' in aim
+      ? await findRecord(store, aim.hash.toLowerCase())
+      : await findOwed(store, aim.owed);
+  const lines = [...cuts.values()]
+    .map((each) => understand(each.entry))
+    .flatMap((record) => (record?.verb === 'workspace.edit' ? linesOf(record) : []))
+    .filter((line) => line.trim().length >= SHORTEST_LINE);
+  return { cuts, kept: [], needles: new Needles(lines) };
 }
 
 async function findText({ ledger, state }: RoomParts, text: string): Promise<Found> {
@@ -65,7 +83,7 @@ async function findText({ ledger, state }: RoomParts, text: string): Promise<Fou
   return { cuts, kept, needles };
 }
 
-async function findRecord(store: Store, prefix: string): Promise<Found> {
+async function findRecord(store: Store, prefix: string): Promise<Cuts> {
   if (!/^[0-9a-f]{1,64}$/.test(prefix)) {
     // It is not repeated, in case it is the secret itself.
     throw new Error('That is not a hash, or the start of one.');
@@ -78,13 +96,7 @@ async function findRecord(store: Store, prefix: string): Promise<Found> {
     throw new Error(`Several hashes start with ${prefix}. Give more of it.`);
   }
   // An unverified record is no part of anything, whatever it claims, so it goes alone.
-  const cuts: Cuts =
-    entry.unverified && entry.patch !== null
-      ? new Map([[entry.hash, { entry }]])
-      : await findByRecord(store, entry);
-  const lines = [...cuts.values()]
-    .map((each) => understand(each.entry))
-    .flatMap((record) => (record?.verb === 'workspace.edit' ? linesOf(record) : []))
-    .filter((line) => line.trim().length >= SHORTEST_LINE);
-  return { cuts, kept: [], needles: new Needles(lines) };
+  return entry.unverified && entry.patch !== null
+    ? new Map([[entry.hash, { entry }]])
+    : findByRecord(store, entry);
 }

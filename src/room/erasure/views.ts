@@ -14,6 +14,19 @@ export interface ErasureView {
   kept: { hash: string; verb: string; reason: string }[];
   /** How many files that recovery had set aside are deleted. */
   setAside: number;
+  /** Present if the room is shared, or once was. */
+  sharing?: SharedReach;
+}
+
+export interface SharedReach {
+  /** The room has left, so the erasure reaches no other machine. */
+  hasLeft: boolean;
+  /** If not, it reaches the database, and the members only once this machine is admitted. */
+  isAdmitted: boolean;
+  /** How many of the records other members made. */
+  ofMembers: number;
+  /** Whether those are erased elsewhere too. */
+  isOwner: boolean;
 }
 
 export interface ErasedRecord extends Position {

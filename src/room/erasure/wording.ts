@@ -1,7 +1,7 @@
 import { counted } from '../../common/counted';
 import { oneLine } from '../../common/text';
 import { shortHash } from '../story/layout';
-import type { Ending, ErasedFile, ErasedRecord, ErasureView } from './views';
+import type { Ending, ErasedFile, ErasedRecord, ErasureView, SharedReach } from './views';
 
 const MOST_NAMED = 5;
 
@@ -38,7 +38,7 @@ export function isEmpty({ records, setAside }: ErasureView): boolean {
 
 /** What the owner agrees to, as paragraphs. */
 export function consequencesOf(view: ErasureView): string[] {
-  const { records, conversations, files, endings, setAside } = view;
+  const { records, conversations, files, endings, setAside, sharing } = view;
   const kinds = [...new Set(endings)];
   const paragraphs = [
     tally(records),
@@ -46,6 +46,7 @@ export function consequencesOf(view: ErasureView): string[] {
     files.length > 0 && aboutFiles(files),
     kinds.map((kind) => ENDINGS[kind](endings.filter((each) => each === kind).length)).join(' '),
     setAside > 0 && `It deletes ${counted(setAside, 'damaged file')} that recovery had set aside.`,
+    sharing && records.length > 0 && aboutSharing(sharing),
     ...leftoversOf(view),
   ];
   return paragraphs.filter((each): each is string => Boolean(each));
@@ -98,6 +99,23 @@ function aboutFiles(files: ErasedFile[]): string {
     `The history of ${listOf(files.map(({ path }) => path))} begins anew, so earlier edits can no ` +
     `longer be undone or traced. Nothing changes on disk.${conflicts}`
   );
+}
+
+function aboutSharing({ hasLeft, isAdmitted, ofMembers, isOwner }: SharedReach): string {
+  if (hasLeft) {
+    return 'This room is no longer shared, so the database and the members keep what they have.';
+  }
+  const when = isAdmitted ? 'when it next syncs' : 'once this machine is admitted';
+  const theirs = `${counted(ofMembers, 'record')} of other members`;
+  const sentences = [
+    `It is also erased in the shared database, and on each member's machine ${when}.`,
+    ofMembers > 0 &&
+      (isOwner
+        ? `All the words go from ${theirs}, which may stop a turn on their machines.`
+        : `${theirs} will be erased on this machine only: ask their authors or an owner.`),
+    'PostgreSQL keeps old rows until it vacuums, and in its write-ahead log and backups.',
+  ];
+  return sentences.filter(Boolean).join(' ');
 }
 
 function listOf(names: string[]): string {

@@ -4,7 +4,7 @@ import { messageOf } from '../../common/errors';
 import { Serial } from '../../common/serial';
 import type { Ledger } from '../../ledger/ledger';
 import type { Entry, StoredEntry } from '../../ledger/record';
-import { receiveErased, withErasures } from './erased';
+import { receiveErased, restorePatches, voidErasures, Wiper, withErasures } from './erased';
 import type { Progress } from './progress';
 import { errorOf, type Event, type Page, type Refusal } from './protocol';
 import type { Reports } from './reports';
@@ -26,10 +26,12 @@ export class WasReset extends Error {}
 
 /** Both directions, for as long as one connection lasts. The first failure ends it. */
 export class Session {
-  readonly #pushes = new Rounds(() => this.#push());
+  readonly #pushes = new Rounds(() => this.#wiper.wipeAfter(() => this.#push()));
   readonly #pages = new Serial();
   readonly #ending = deferred<unknown>();
   readonly #events: Disposable;
+  readonly #erasures: Disposable;
+  readonly #wiper: Wiper;
   /** All that the database had to give before this is known to `progress`, or has to go back. */
   readonly #firstSeq: number;
   #sent = 0;
@@ -41,6 +43,8 @@ export class Session {
   ) {
     this.#firstSeq = parts.progress.lastSeq + 1;
     this.#events = thread.events.on((event) => this.#onEvent(event));
+    this.#wiper = new Wiper(parts.ledger, this.call);
+    this.#erasures = parts.ledger.erasures.onDidErase(() => this.push());
   }
 
   readonly call: Call = (method, ...args) =>
@@ -63,12 +67,16 @@ export class Session {
   async sync(): Promise<void> {
     await this.#pushes.request().catch(this.#fail);
     await this.call('catchUp');
+    if (this.#wiper.hasWork) {
+      await this.#pushes.request().catch(this.#fail);
+    }
     this.#refuseEnded();
   }
 
   readonly #fail = (cause: unknown): void => {
     this.#end ??= new Error(messageOf(cause), { cause });
     this.#events.dispose();
+    this.#erasures.dispose();
     this.#ending.resolve(cause);
   };
 
@@ -110,12 +118,18 @@ export class Session {
     try {
       const added = page.entries.length > 0 ? await ledger.receive(page.entries) : [];
       const erased = await receiveErased(ledger, this.call, page.bare);
-      await this.#refuse([...page.refusals, ...erased.unaccounted.map(lostPatch)]);
+      const idle = await voidErasures(ledger, [...added, ...erased.added]);
+      await this.#refuse([...page.refusals, ...erased.unaccounted.map(lostPatch), ...idle]);
+      await restorePatches(ledger, this.call, erased.unaccounted);
+      this.#wiper.noteWhole(page.entries);
       const seqs = ([...added, ...erased.added] as StoredEntry[]).map(({ seq }) => seq);
       progress.advance(page.cursor, seqs, page.lasted);
     } catch (error) {
       this.#fail(error);
       return;
+    }
+    if (this.#wiper.hasWork) {
+      this.push();
     }
     onPage(page);
     this.call('stored').catch(this.#fail);

@@ -1,0 +1,91 @@
+import { isDeepStrictEqual } from 'node:util';
+import { canLoseWords } from './erasing/by-record';
+import { WHOLE_VERBS } from './erasing/cuts';
+import { patchOf, structureOf } from './erasing/words';
+import { isByAuthor, isErasureOf, patchOfErasure } from './erasure';
+import { horizon } from './folds/order';
+import type { Members } from './members/members';
+import { signerOf } from './members/roles';
+import { subjectOf, type Roster } from './members/roster';
+import { readEntries } from './reader';
+import { ROOM_CHANNEL, understand, type Entry } from './record';
+import type { Store } from './store';
+
+/** Who may erase what in a shared room. */
+export interface Rights {
+  /** Undefined unless the room is shared now. */
+  roster: Roster | undefined;
+  /** The homes that are or once were owners. */
+  owners: Set<string>;
+}
+
+export const NO_RIGHTS: Rights = { roster: undefined, owners: new Set() };
+
+export async function readRights(store: Store, members: Members): Promise<Rights> {
+  await members.load();
+  const { membership, roster } = members;
+  if (!membership) {
+    return NO_RIGHTS;
+  }
+  const admissions = await readEntries(store, { verbs: ['member.admitted'] });
+  const promoted = admissions.flatMap((entry) => {
+    const record = understand(entry);
+    const isOwner = record?.verb === 'member.admitted' && record.patch.role === 'owner';
+    return (isOwner && subjectOf(membership.roster, entry)) || [];
+  });
+  return { roster, owners: new Set([membership.roster.founder, ...promoted]) };
+}
+
+/**
+ * Whether a member's erasure takes a record's content on other machines. It must be the author's
+ * or an owner's, and must leave the structure: without that a turn would be open again, or a
+ * revoked rule in force.
+ */
+export function binds(erasure: Entry, entry: Entry, roster: Roster | undefined): boolean {
+  const role = roster?.members.get(signerOf(erasure))?.role;
+  const isEntitled = role === 'owner' || (role !== undefined && isByAuthor(erasure, entry));
+  if (!isEntitled || !isWellFormed(erasure, entry)) {
+    return false;
+  }
+  return entry.patch === null || canLoseWords(entry) || remainsBy(erasure, entry) !== undefined;
+}
+
+/**
+ * Whether it explains a patch that is gone. That outlasts the right to erase: a member who was
+ * offline must not bring a secret back because its author has since been removed.
+ */
+export function stands(erasure: Entry, entry: Entry, { owners }: Rights): boolean {
+  const wasEntitled = isByAuthor(erasure, entry) || owners.has(signerOf(erasure));
+  return wasEntitled && isWellFormed(erasure, entry);
+}
+
+/** Whether a record that was made here still has words that a member has erased. */
+export function isOwed(entry: Entry, erasures: Entry[], { roster }: Rights): boolean {
+  return (
+    !entry.imported &&
+    erasures.some((erasure) => erasure.synced && binds(erasure, entry, roster)) &&
+    canLoseWords(entry)
+  );
+}
+
+/**
+ * What a home says is left of its own record, if that differs from the record only in words.
+ * Nothing that comes from elsewhere speaks for a record that was made here, under whatever key.
+ */
+export function remainsBy(erasure: Entry, entry: Entry): unknown {
+  const remains = patchOfErasure(erasure)?.remains;
+  const maySpeak = entry.imported && isByAuthor(erasure, entry);
+  if (!maySpeak || remains === undefined || WHOLE_VERBS.includes(entry.verb)) {
+    return undefined;
+  }
+  const held = patchOf(entry);
+  const isReadable = !understand(entry) || understand({ ...entry, patch: remains }) !== undefined;
+  const fits = held === undefined || isDeepStrictEqual(structureOf(remains), structureOf(held));
+  return isReadable && fits ? remains : undefined;
+}
+
+function isWellFormed(erasure: Entry, entry: Entry): boolean {
+  return (
+    isErasureOf(erasure, entry) && erasure.channel === ROOM_CHANNEL && erasure.time <= horizon()
+  );
+}
