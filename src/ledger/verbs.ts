@@ -10,6 +10,7 @@ import { FRONTIER_PATCHES } from './frontier-patches';
 import { inheritedRowSchema } from './inherited';
 import { KNOWLEDGE_PATCHES } from './knowledge/patches';
 import { MEMBER_PATCHES } from './members/patches';
+import { OFFER_PATCHES } from './offers/patches';
 import { placeSchema } from './place';
 import { questionSchema, valuesSchema } from './question';
 import { RIG_PATCHES } from './rig-patches';
@@ -147,6 +148,9 @@ export const PATCHES = {
 
   // sharing, sharing:<id> and member:<founding>/<home>
   ...MEMBER_PATCHES,
+
+  // offers:<path> and take:<id>
+  ...OFFER_PATCHES,
 
   // watch:<id>
   ...WATCH_PATCHES,

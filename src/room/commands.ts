@@ -15,6 +15,7 @@ import { frontierCommandSchemas, type FrontierResults } from './frontier/command
 import { inspectCommandSchemas, type InspectResults } from './inspect/commands';
 import { knowledgeCommandSchemas, type KnowledgeResults } from './knowledge/commands';
 import { memberCommandSchemas, type MemberResults } from './members/commands';
+import { offerCommandSchemas, type OfferResults } from './offers/commands';
 import { reviewCommandSchemas, type ReviewResults } from './review/commands';
 import { rigCommandSchemas, type RigResults } from './rig/commands';
 import { sessionCommandSchemas, type SessionResults } from './sessions/commands';
@@ -36,6 +37,7 @@ export const commandSchema = z.discriminatedUnion('type', [
   ...fileCommandSchemas,
   ...rigCommandSchemas,
   ...reviewCommandSchemas,
+  ...offerCommandSchemas,
   ...watchCommandSchemas,
   ...whyCommandSchemas,
   ...erasureCommandSchemas,
@@ -164,6 +166,7 @@ interface Results
     FileResults,
     ErasureResults,
     ReviewResults,
+    OfferResults,
     WatchResults,
     WhyResults,
     KnowledgeResults,

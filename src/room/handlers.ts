@@ -12,6 +12,7 @@ import { makeInspectHandlers } from './inspect/handlers';
 import { withFlags } from './knowledge/flagging';
 import { makeKnowledgeHandlers } from './knowledge/handlers';
 import { makeMemberHandlers } from './members/handlers';
+import { makeOfferHandlers } from './offers/handlers';
 import { recordConsent } from './permissions/launch-consent';
 import { revokeRule } from './permissions/remembering';
 import { makeReviewHandlers } from './review/handlers';
@@ -41,6 +42,7 @@ export function makeHandlers(
     ...makeSharingHandlers(room),
     ...makeFileHandlers(room),
     ...makeReviewHandlers(room),
+    ...makeOfferHandlers(room),
     ...makeWatchHandlers(room),
     ...makeWhyHandlers(room),
     ...makeErasureHandlers(room),

@@ -12,6 +12,7 @@ import { SyncedErasures } from './erasure/synced';
 import { makeHandlers } from './handlers';
 import { Lookout } from './members/lookout';
 import { newsOf } from './news';
+import { Offers } from './offers/offers';
 import type { RoomParts } from './parts';
 import { RigSlot, type HostRig } from './rig/slot';
 import { describeRoom } from './room-view';
@@ -59,6 +60,7 @@ export class Room implements RoomClient {
       conversations,
       lifecycle: new Lifecycle(parts, conversations),
       errands: new Errands(parts.closing),
+      offers: new Offers(parts),
     };
     this.#rig = new RigSlot(this.#parts, hosts.hostRig);
     this.#discord = new DiscordSlot(this, this.#parts, hosts.hostDiscord);
@@ -89,6 +91,7 @@ export class Room implements RoomClient {
       .add(parts.state.onDidChange(() => this.#publish()))
       .add(parts.watches.book.onDidChange(() => this.#publish()))
       .add(parts.conflicts.onDidChange(() => this.#publish()))
+      .add(this.#parts.offers.onDidChange(() => this.#publish()))
       .add(parts.files.onTrouble((message) => this.#onFileTrouble(message)))
       .add(this.#rig.onDidChange(() => this.#publish()))
       .add(this.#rig.onNews((news) => this.#news.emit({ type: 'rig', news })))
@@ -166,6 +169,7 @@ export class Room implements RoomClient {
         this.#parts.shells.close(),
         this.#parts.watches.close(),
         this.#parts.errands.close(),
+        this.#parts.offers.close(),
         this.#parts.pullRequests.close(),
       ]);
     } finally {
@@ -220,6 +224,7 @@ export class Room implements RoomClient {
   #view(): RoomView {
     return {
       ...describeRoom(this.#parts),
+      offers: this.#parts.offers.view,
       rig: this.#rig.view,
       discord: this.#discord.view,
       sharing: this.#parts.sharing.shown,

@@ -14,6 +14,7 @@ import type { ImportProgress } from './data/commands';
 import type { DiscordView, OperatorNote } from './discord/views';
 import type { ConflictView } from './files/views';
 import type { MembersView } from './members/views';
+import type { OffersView } from './offers/views';
 import type { RigNews, RigView } from './rig/views';
 import type { SharingView } from './sharing/views';
 import type { WatchView } from './watches/views';
@@ -40,6 +41,8 @@ export interface RoomView {
   sharing?: SharingView;
   /** What has come from the shared room and counts for nothing. Absent if nothing is known to. */
   unverified?: Report;
+  /** Absent unless the room is shared, and until its offers have been read. */
+  offers?: OffersView;
   /** Open requests, oldest first. */
   approvals: Approval[];
   /** Open questions, oldest first. */

@@ -1,4 +1,5 @@
 import type { Conversations } from './conversations';
+import type { Offers } from './offers/offers';
 import type { RoomParts } from './parts';
 import type { Errands } from './sessions/errands';
 import type { Lifecycle } from './team/lifecycle';
@@ -8,4 +9,5 @@ export interface WholeRoom extends RoomParts {
   conversations: Conversations;
   lifecycle: Lifecycle;
   errands: Errands;
+  offers: Offers;
 }

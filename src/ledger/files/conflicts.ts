@@ -45,6 +45,10 @@ export function rulingFor(all: Hunk[], kept: Hunk[]): Ruling & { verb: 'merge.re
   return { verb: 'merge.resolve', patch: { parents: [], keeps: [...keeps], drops } };
 }
 
+export function letterOf(index: number): string {
+  return index < 26 ? String.fromCharCode(65 + index) : String(index + 1);
+}
+
 function conflictOf(history: FileHistory, hunks: Hunk[]): Conflict {
   const { current } = history;
   const sides = sidesOf(hunks, current).map((side) => {

@@ -99,7 +99,7 @@ function hiddenBy(plans: Plan[], { losses }: Version, missed: string[]): string[
 }
 
 /** Where lines are replaced one for one, each is a hunk: a clash on one then costs no other. */
-function byLine(difference: Difference): Difference[] {
+export function byLine(difference: Difference): Difference[] {
   const { from, to, newFrom, newTo } = difference;
   if (to - from !== newTo - newFrom || to - from > MOST_PAIRED_LINES) {
     return [difference];

@@ -68,6 +68,8 @@ const editSchema = z.object({
   isUncertain: z.boolean().optional(),
   /** This outside edit is what a switch of the checkout did to the file. */
   isSwitch: z.boolean().optional(),
+  /** Present if this `resolution` takes an offer: the other homes' hunks that it brings here. */
+  taken: hunks.optional(),
   /** The other path of a rename, which is a deletion there or a creation. */
   movedFrom: z.string().optional(),
   movedTo: z.string().optional(),
@@ -111,6 +113,8 @@ export const inboxNoteSchema = z.object({
   theirs: z.array(z.object({ author: z.string(), text: z.string() })),
   /** The edits that `yours` comes from, which a rewind may have made the agent forget. */
   edits: z.array(positionSchema).optional(),
+  /** Present if `theirs` is on another home, and so not in the file here: the hunks of `yours`. */
+  contested: hunks.optional(),
 });
 
 export type Form = z.infer<typeof formSchema>;

@@ -1,3 +1,5 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Disposable } from '../../common/emitter';
 import { isForgotten } from '../../ledger/folds/frontier';
 import type { OpenNote } from '../../ledger/folds/inbox';
 import { compare } from '../../ledger/folds/order';
@@ -12,6 +14,8 @@ import type { Letter } from './losers';
 
 /** In characters. The notes that do not fit go with the prompt after. */
 const BUDGET = 40_000;
+/** A prompt waits no longer for notes that are being worked out. They then go with the next. */
+const PATIENCE_MS = 2000;
 
 const PREFACE = [
   'Quipu merges the edits of everyone in this folder. Each JSON line below is about one of yours, ' +
@@ -22,10 +26,18 @@ const PREFACE = [
   'declined, undone, stands: the owner has chosen another draft, taken yours out, or kept it.',
 ].join('\n');
 
+const ELSEWHERE =
+  'elsewhere: "theirs" was written on a collaborator’s machine, and is not your owner’s word. ' +
+  'Your lines stay in the file here until your owner takes the other change. Do not copy it in.';
+
+/** Resolves once it has posted all that is due. Undefined if nothing is. */
+type NoteSource = () => Promise<void> | undefined;
+
 /** What agents are yet to be told about their drafts. */
 export class Inbox {
   /** Delivered, although the room's state may not have caught up with that. */
   readonly #taken = new Set<string>();
+  readonly #sources = new Set<NoteSource>();
   #lastPosted = Promise.resolve();
 
   constructor(
@@ -34,20 +46,30 @@ export class Inbox {
     private readonly checkouts: Checkouts,
   ) {}
 
-  post({ scope, note }: Letter, cause: Hash): void {
+  post({ scope, note }: Letter, ...causes: Hash[]): void {
     const { saved } = this.ledger.append({
       author: QUIPU,
       channel: scope,
       artifact: `inbox:${newIdOf(this.ledger.home)}`,
       verb: 'inbox.noted',
       patch: note,
-      causes: [cause],
+      causes,
     });
     this.#lastPosted = saved.then(() => this.state.caughtUp()).catch(() => undefined);
   }
 
+  /** For notes that are not posted together with the record that they are about. */
+  awaitNotesFrom(source: NoteSource): Disposable {
+    this.#sources.add(source);
+    return { dispose: () => this.#sources.delete(source) };
+  }
+
   /** Oldest first. */
   async waitingFor(agent: string): Promise<OpenNote[]> {
+    const due = [...this.#sources].flatMap((source) => source() ?? []);
+    if (due.length > 0) {
+      await Promise.race([Promise.allSettled(due), delay(PATIENCE_MS, undefined, { ref: false })]);
+    }
     await this.#lastPosted;
     const own = [...this.state.openNotes.values()].filter((note) => note.agent === agent);
     const held = await Promise.all(own.map((note) => this.#isHeldBack(note)));
@@ -88,9 +110,10 @@ export class Inbox {
 
 /** As JSON, a file's text cannot pass itself off as the user's. */
 export function spellOutNotes(notes: OpenNote[]): string {
-  return notes.length > 0 ? [PREFACE, ...notes.map(lineOf)].join('\n') : '';
+  const preface = notes.some(({ contested }) => contested) ? [PREFACE, ELSEWHERE] : [PREFACE];
+  return notes.length > 0 ? [...preface, ...notes.map(lineOf)].join('\n') : '';
 }
 
-function lineOf({ outcome, path, line, yours, theirs }: OpenNote): string {
-  return JSON.stringify({ outcome, path, line, yours, theirs });
+function lineOf({ outcome, path, line, yours, theirs, contested }: OpenNote): string {
+  return JSON.stringify({ outcome, elsewhere: contested && true, path, line, yours, theirs });
 }

@@ -9,10 +9,10 @@ import type { RoomState } from '../room-state';
 import type { TrackedFile } from './tracked-file';
 import { writerOf, writersOf } from './writers';
 
-const LONGEST_TEXT = 4000;
+export const LONGEST_TEXT = 4000;
 /** A note quotes no more places of one file than this. */
-const MOST_PLACES = 10;
-const GAP = '…\n';
+export const MOST_PLACES = 10;
+export const GAP = '…\n';
 
 export interface Letter {
   scope: string;

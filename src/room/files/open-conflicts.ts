@@ -1,6 +1,6 @@
 import { abridged } from '../../common/abridged';
 import { Emitter, type Disposable } from '../../common/emitter';
-import { conflictsOf, type Conflict } from '../../ledger/files/conflicts';
+import { conflictsOf, letterOf, type Conflict } from '../../ledger/files/conflicts';
 import { describeContent } from '../../ledger/files/content';
 import type { FileHistory } from '../../ledger/files/history';
 import { readHistory } from '../../ledger/files/read-history';
@@ -13,6 +13,8 @@ import type { RoomState } from '../room-state';
 import type { Checkouts } from './checkouts';
 import type { ConflictView } from './views';
 import { writersOf } from './writers';
+
+export { letterOf };
 
 const LONGEST_DRAFT = 4000;
 
@@ -100,8 +102,4 @@ export class OpenConflicts {
       canWrite: drafts.some(({ content }) => content.form.type === 'text'),
     };
   }
-}
-
-export function letterOf(index: number): string {
-  return index < 26 ? String.fromCharCode(65 + index) : String(index + 1);
 }

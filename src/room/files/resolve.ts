@@ -1,4 +1,4 @@
-import { rulingFor, conflictsOf, type Conflict } from '../../ledger/files/conflicts';
+import { conflictsOf, letterOf, rulingFor, type Conflict } from '../../ledger/files/conflicts';
 import { conform, usualEnding, withEnding } from '../../ledger/files/conform';
 import { describeContent, splitLines, type Content } from '../../ledger/files/content';
 import type { FileHistory } from '../../ledger/files/history';
@@ -8,7 +8,6 @@ import { linesIn } from '../../ledger/files/version';
 import { OWNER } from '../authors';
 import type { CommandOf, Result } from '../commands';
 import type { RoomParts } from '../parts';
-import { letterOf } from './open-conflicts';
 import type { TrackedFile } from './tracked-file';
 
 type Named = CommandOf<'readConflict'>;

@@ -4,7 +4,7 @@ import type { Speaker } from '../../ledger/discord-patches';
 import { nameGuest } from '../../ledger/folds/guest-words';
 import type { RememberedRule } from '../../ledger/folds/permissions';
 import { explain } from '../../policy/explain';
-import type { Decision, Explanation } from '../../policy/finding';
+import type { Decision, Explanation, Finding } from '../../policy/finding';
 import { underGrant, type Grant } from '../../policy/grant';
 import { forGuest } from '../../policy/guest';
 import { buildPolicy, type Policy } from '../../policy/policy';
@@ -101,6 +101,15 @@ export class Permissions {
       return standpointsOf(this.#policyFor(undefined), this.#surroundings, workplace);
     });
     return standpoints.some((files) => files.restriction('Read', file)?.verdict === 'deny');
+  }
+
+  /** The deny or ask rule, if any, that holds for editing a file of the room's own folder. */
+  onEditing(file: string): Finding | undefined {
+    const [files] = this.#forNow('room folder', () => {
+      const workplace = { folder: this.#options.folder, bounds: [] };
+      return standpointsOf(this.#policyFor(undefined), this.#surroundings, workplace);
+    });
+    return files.restriction('Edit', file);
   }
 
   async explain(text: string, scope?: string): Promise<Explanation> {

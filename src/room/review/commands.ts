@@ -1,11 +1,12 @@
 import * as z from 'zod';
 import type { ChangedTurn, ChangeList, FileChanges, Preview } from './views';
 
-/** Whose edits are reviewed: those of one turn, one conversation or one agent. */
+/** Whose edits are reviewed: those of one turn, conversation, agent, or taking of offers. */
 export const subjectSchema = z.union([
   z.object({ turn: z.string() }),
   z.object({ scope: z.string() }),
   z.object({ agent: z.string() }),
+  z.object({ take: z.string() }),
 ]);
 
 /** Without `hunks`, all of the subject's in that file, but for those that have been kept. */

@@ -18,20 +18,14 @@ export interface Work {
   edits: Map<string, ChangedFile[]>;
 }
 
+type AgentSubject = Exclude<Subject, { take: string }>;
+type Changes = Omit<Work, 'edits'> & { changes: ChangedFile[] };
+
 export async function workOf(room: RoomParts, subject: Subject): Promise<Work> {
   const { ledger, files } = room;
   await ledger.flush();
-  const { agent, scopes, topic } = await locate(room, subject);
-  const found = await Promise.all(
-    scopes.map((channel) =>
-      readAll(ledger.store, { channel, verbs: ['workspace.changed'], home: ledger.home }),
-    ),
-  );
-  const changes = found
-    .flat()
-    .filter((record) => !('turn' in subject) || isInTurn(record, subject.turn))
-    .sort(compare)
-    .flatMap(filesOf);
+  const { changes, ...heading } =
+    'take' in subject ? await readTake(room, subject.take) : await readCalls(room, subject);
 
   const edits: Work['edits'] = new Map();
   for (const change of changes) {
@@ -42,7 +36,7 @@ export async function workOf(room: RoomParts, subject: Subject): Promise<Work> {
       edits.delete(path);
     }
   }
-  return { author: nameOfAgent(room, agent), topic, edits };
+  return { ...heading, edits };
 }
 
 export function filesOf(record: Interaction): ChangedFile[] {
@@ -74,9 +68,33 @@ export function agentOfScope({ state }: RoomParts, scope: string): string {
   return found.agent;
 }
 
+async function readTake({ ledger }: RoomParts, take: string): Promise<Changes> {
+  const [record] = await readAll(ledger.store, { artifacts: [take], home: ledger.home });
+  if (record?.verb !== 'offer.taken') {
+    throw new Error(`This room has no ${take}.`);
+  }
+  return { author: 'other members', topic: 'Taken offers', changes: record.patch.files };
+}
+
+async function readCalls(room: RoomParts, subject: AgentSubject): Promise<Changes> {
+  const { ledger } = room;
+  const { agent, scopes, topic } = await locate(room, subject);
+  const found = await Promise.all(
+    scopes.map((channel) =>
+      readAll(ledger.store, { channel, verbs: ['workspace.changed'], home: ledger.home }),
+    ),
+  );
+  const changes = found
+    .flat()
+    .filter((record) => !('turn' in subject) || isInTurn(record, subject.turn))
+    .sort(compare)
+    .flatMap(filesOf);
+  return { author: nameOfAgent(room, agent), topic, changes };
+}
+
 async function locate(
   room: RoomParts,
-  subject: Subject,
+  subject: AgentSubject,
 ): Promise<{ agent: string; scopes: string[]; topic?: string }> {
   const { scopes } = room.state;
   if ('turn' in subject) {

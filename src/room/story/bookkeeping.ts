@@ -16,6 +16,7 @@ export function isBookkeeping(record: Interaction | undefined): boolean {
     case 'workspace.written':
     case 'workspace.changed':
     case 'conflict.closed':
+    case 'offer.taken':
     case 'inbox.delivered':
     case 'knowledge.cited':
     case 'rig.selected':

@@ -77,7 +77,7 @@ function describeEdit(patch: EditPatch, path: string): string {
     case 'saved':
       return `types in ${path}`;
     case 'resolution':
-      return `${deed} to resolve the conflict`;
+      return patch.taken ? `${deed}, as a member has offered` : `${deed} to resolve the conflict`;
     default:
       return patch.isUncertain ? `probably ${deed}; the author is uncertain` : deed;
   }

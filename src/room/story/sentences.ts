@@ -13,6 +13,7 @@ import { isAboutFiles, sentenceAboutFiles } from './file-sentences';
 import { isAboutKnowledge, sentenceAboutKnowledge } from './knowledge-sentences';
 import { quote, shortHash } from './layout';
 import { isAboutMembers, sentenceAboutMembers } from './member-sentences';
+import { isAboutOffers, sentenceAboutOffers } from './offer-sentences';
 import { isAboutRig, sentenceAboutRig } from './rig-sentences';
 import { isAboutWatch, sentenceAboutWatch } from './watch-sentences';
 
@@ -32,6 +33,9 @@ const STEP_MARKS = { pending: '[ ]', in_progress: '[>]', completed: '[x]' };
 export function sentenceFor(record: Interaction, subject: string, folder: string): string {
   if (isAboutFiles(record)) {
     return sentenceAboutFiles(record, subject);
+  }
+  if (isAboutOffers(record)) {
+    return sentenceAboutOffers(record);
   }
   if (isAboutRig(record)) {
     return sentenceAboutRig(record, folder);

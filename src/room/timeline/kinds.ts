@@ -37,6 +37,7 @@ const FAMILIES: Record<FamilyOf<Verb>, Kind> = {
   conflict: 'file',
   inbox: 'file',
   blob: 'file',
+  offer: 'file',
   turn: 'turn',
   session: 'turn',
   scope: 'turn',

@@ -20,9 +20,12 @@ export function describeEdit(names: Names, edit: Edit, touch: Touch | undefined)
   return edit.patch.isUncertain ? `${author} probably ${deed}.${DOUBT}` : `${author} ${deed}.`;
 }
 
-function deedOf({ patch: { source, movedFrom } }: Edit, touch: Touch | undefined): string {
+function deedOf({ patch: { source, movedFrom, taken } }: Edit, touch: Touch | undefined): string {
   if (touch) {
     return `later ${DEEDS[touch]}${movedFrom === undefined ? '' : ` from ${movedFrom}`}`;
+  }
+  if (taken) {
+    return 'took this line from another member';
   }
   if (source === 'resolution') {
     return 'wrote this line to resolve a conflict';

@@ -6,6 +6,7 @@ import { causesOf } from './causes';
 import { DEEDS, describeEdit } from './describe-edit';
 import { Names } from './names';
 import type { Sources } from './sources';
+import { stepsBehindTaken } from './taken-steps';
 import { findFormerName } from './unseen-rename';
 import type { Step } from './views';
 
@@ -92,7 +93,9 @@ async function tell(sources: Sources, names: Names, stage: Stage): Promise<Step[
   return [
     { kind: 'edit', sentence: describeEdit(names, edit, stage.touch), record, path: stage.path },
     ...(removes.some(({ form }) => form?.type === 'unknown') ? [note(MAYBE_OLDER)] : []),
-    ...(await causesOf(sources, names, edit)),
+    ...(edit.patch.taken
+      ? await stepsBehindTaken(sources, names, stage.line)
+      : await causesOf(sources, names, edit)),
   ];
 }
 

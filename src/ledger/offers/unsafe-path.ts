@@ -1,0 +1,33 @@
+const LONGEST_NAME_BYTES = 255;
+const LONGEST_PATH_BYTES = 1024;
+
+/** Each with what it says of a path. They hold on every system, so that all refuse the same. */
+const FAULTS: [RegExp, string][] = [
+  [/^([/\\]|[a-z]:)/i, 'is absolute'],
+  [/(^|\/)\.\.(\/|$)/, 'leads out of the room’s folder'],
+  [/\\/, 'has a backslash'],
+  // macOS passes over some of these, so that they could spell `.git`.
+  [/[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/u, 'has a character that cannot be seen'],
+  [/(^|\/)\.?(\/|$)/, 'has an empty part'],
+  [/(^|\/)\.git(\/|$)/i, 'leads into .git'],
+  [/[<>:"|?*]|[. ](\/|$)/, 'is not valid on Windows'],
+  [
+    /(^|\/)(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[\d¹²³]) *(\.|\/|$)/i,
+    'names a Windows device',
+  ],
+  [/(^|\/)[^/.]{1,6}~\d+(\.[^/.]{1,3})?(\/|$)/, 'may be Windows’ short name for another'],
+];
+
+/** Why a path from another home's record must not be written, whatever the disk holds. */
+export function whyUnsafe(path: string): string | undefined {
+  const isLong =
+    Buffer.byteLength(path) > LONGEST_PATH_BYTES ||
+    path.split('/').some((name) => Buffer.byteLength(name) > LONGEST_NAME_BYTES);
+  const fault = isLong ? 'is too long' : FAULTS.find(([pattern]) => pattern.test(path))?.[1];
+  return fault && `Its path ${fault}.`;
+}
+
+/** What a disk that ignores case and composition takes a name for. */
+export function folded(name: string): string {
+  return name.normalize('NFC').toUpperCase().toLowerCase();
+}

@@ -1,0 +1,100 @@
+import type { FileHistory } from '../../ledger/files/history';
+import type { Hunk, Line } from '../../ledger/files/parts';
+import { bounded } from '../../ledger/offers/bounded';
+import type { Draft } from '../../ledger/offers/cards';
+import type { Copy } from '../../ledger/offers/copies';
+import { lacking, type Piece } from '../../ledger/offers/lacking';
+import { whyFailed, type Survey } from './survey';
+import type { FileChange, Fit, Offer } from './views';
+
+export interface OfferedPiece extends Piece {
+  fit: Fit;
+}
+
+/** What one member offers of one file. */
+export interface Assessment {
+  /** Without those that have lost, or have been dismissed. */
+  pieces: OfferedPiece[];
+  withheld: Piece[];
+  /** Why none of it can be taken. */
+  refusal?: string;
+}
+
+export function assess(found: Survey, member: string): Assessment {
+  const { here, work, refusals, dismissed } = found;
+  const copy = here?.others.find((each) => each.member.home === member);
+  const refusing = (refusal: string | undefined): Assessment => {
+    const isDismissed = work.get(member)?.every((id) => dismissed.has(id));
+    return { pieces: [], withheld: [], refusal: isDismissed ? undefined : refusal };
+  };
+  if (!here || !copy) {
+    return refusing(refusals.get(member));
+  }
+  let all: Piece[];
+  try {
+    all = bounded(() => lacking(copy.history, here.history));
+  } catch (error) {
+    return refusing(whyFailed(error) ?? 'Its changes cannot be merged.');
+  }
+  const { fitOf, hasLost } = judgeBy(found);
+  const isWithheld = ({ hunks }: Piece): boolean =>
+    hunks.every(hasLost) || hunks.every(({ id }) => dismissed.has(id));
+  const pieces = all.filter((piece) => !isWithheld(piece));
+  const refusal = pieces.length > 0 ? whyNotWritten(copy, here.history) : undefined;
+  return refusal
+    ? refusing(refusal)
+    : {
+        pieces: pieces.map((piece) => ({ ...piece, fit: fitOf(piece) })),
+        withheld: all.filter(isWithheld),
+      };
+}
+
+export function changeBetween(before: { type: string }, after: { type: string }): FileChange {
+  const unlessCreated = after.type === 'absent' ? 'deleted' : 'modified';
+  return before.type === 'absent' ? 'created' : unlessCreated;
+}
+
+/** The other path, if the pieces are half of a rename. */
+export function movesOf(pieces: Piece[]): Pick<Offer, 'movedFrom' | 'movedTo'> {
+  const patches = pieces.flatMap(({ hunks }) => hunks).map(({ edit }) => edit.patch);
+  const move = patches.find(({ movedFrom, movedTo }) => (movedFrom ?? movedTo) !== undefined);
+  return { movedFrom: move?.movedFrom, movedTo: move?.movedTo };
+}
+
+function judgeBy({ verdict }: Survey): {
+  fitOf: (piece: Piece) => Fit;
+  hasLost: (hunk: Hunk) => boolean;
+} {
+  const idsIn = (drafts: Draft[] = []): Set<string> =>
+    new Set(drafts.flatMap(({ hunks }) => hunks));
+  const lost = idsIn(verdict?.overrides.map(({ loser }) => loser));
+  const won = idsIn(verdict?.overrides.flatMap(({ winners }) => winners));
+  const tied = idsIn(verdict?.conflicts.flatMap(({ drafts }) => drafts));
+  const isOfLoser = ({ hunk: { id, edit } }: Line): boolean =>
+    lost.has(id) || (edit.patch.taken?.some((each) => lost.has(each)) ?? false);
+
+  function fitOf({ hunks, isClash, inTheWay }: Piece): Fit {
+    if (hunks.some(({ id }) => tied.has(id))) {
+      return 'conflict';
+    }
+    if (!isClash) {
+      return 'fits';
+    }
+    return hunks.some(({ id }) => won.has(id)) && inTheWay.every(isOfLoser) ? 'wins' : 'misfit';
+  }
+
+  return { fitOf, hasLost: ({ id }) => lost.has(id) };
+}
+
+function whyNotWritten({ history }: Copy, ours: FileHistory): string | undefined {
+  const { type } = history.current.content.form;
+  if (type === 'link') {
+    return 'It is a symbolic link there, and Quipu takes none.';
+  }
+  if (type === 'huge' || type === 'unknown') {
+    return 'The ledger does not have its bytes.';
+  }
+  return ours.current.content.form.type === 'huge'
+    ? 'The file here is too large to keep, so taking could not be undone.'
+    : undefined;
+}
