@@ -127,7 +127,9 @@ export class Engine {
     const before = this.#state.state === 'catchingUp' ? this.#state.received : 0;
     const received = before + entries.length + bare.length + refusals.length;
     const total = received + remaining;
-    this.#enter(remaining > 0 ? { state: 'catchingUp', received, total } : { state: 'inSync' });
+    // Pages of nothing but our own rows are no catching up.
+    const isBehind = remaining > 0 && received > 0;
+    this.#enter(isBehind ? { state: 'catchingUp', received, total } : { state: 'inSync' });
     this.steps.emit('moved');
   }
 

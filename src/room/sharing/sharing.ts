@@ -6,7 +6,7 @@ import { Serial } from '../../common/serial';
 import type { Ledger } from '../../ledger/ledger';
 import type { RoomOptions } from '../client';
 import { leaveSharedRoom } from '../members/joining';
-import { checkedAccess, URL_VARIABLE, type Access } from './access';
+import { checkedAccess, type Access } from './access';
 import type { Engine } from './engine';
 import { sharingFile } from './files';
 import { leasesOver, type SharedLeases } from './leases';
@@ -15,13 +15,10 @@ import { Reports } from './reports';
 import { syncNow } from './sync-now';
 import type { Call } from './thread';
 import type { SharingView } from './views';
+import { NO_ACCESS } from './wording';
 
 /** A record that is sent sooner than this never shows as waiting. */
 const SHOW_MS = 200;
-
-export const NO_ACCESS =
-  'The process that holds the room has no database URL. ' +
-  `Run "Quipu: Share Room" in the editor, or set ${URL_VARIABLE} and quipu.team.room.`;
 
 /** Keeps a room's engine in step with what the surface gives. Without access, it starts nothing. */
 export class Sharing {
@@ -158,6 +155,11 @@ export class Sharing {
   }
 
   #showSoon(): void {
+    // A catch-up comes in pages, which are far enough apart.
+    if (this.#running?.engine.state.state === 'catchingUp') {
+      this.#show();
+      return;
+    }
     this.#showing ??= setTimeout(() => this.#show(), SHOW_MS).unref();
   }
 

@@ -1,5 +1,9 @@
 import type { SharingView } from './views';
 
+export const NO_ACCESS =
+  'The database’s URL is not known here. Run "Quipu: Share Room" in the editor, or set ' +
+  'QUIPU_LEDGER_URL and quipu.team.room for the process that holds the room.';
+
 /** In a few words, as for a status bar. */
 export function syncLabel(view: SharingView): string {
   const waiting = `${view.waiting.toLocaleString('en')} waiting`;

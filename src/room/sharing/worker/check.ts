@@ -1,4 +1,5 @@
 import { sortCauses } from '../../../ledger/hash';
+import { hasValidSignature, hasValidSignatureAside } from '../../../ledger/identity';
 import { portable } from '../../../ledger/portable';
 import type { FeedRow } from '../../../ledger/postgres/feed';
 import { entrySchema, type Entry } from '../../../ledger/record';
@@ -7,11 +8,26 @@ import { ownFaults } from '../../../ledger/verify';
 import { DEEPEST_FIELD } from '../../data/limits';
 import type { Checked } from '../protocol';
 
+/** Enough to keep the thread pool busy, and too few to hold up the files that also go through it. */
+const AT_ONCE = 16;
+
 /** All that can be known of a row by itself. The feed has refused those that are too large. */
-export function check(rows: FeedRow[]): Checked {
+export async function check(rows: FeedRow[]): Promise<Checked> {
+  const faults = new Map<FeedRow, string | undefined>();
+  const due = rows.values();
+  // A few are checked sooner than another thread would wake.
+  const verify = rows.length < AT_ONCE ? hasValidSignature : hasValidSignatureAside;
+  const checkNext = async (): Promise<void> => {
+    for (const row of due) {
+      const entry = row.entry as Entry;
+      faults.set(row, row.fault ?? shapeFault(entry) ?? proofFault(entry, await verify(entry)));
+    }
+  };
+  await Promise.all(Array.from({ length: Math.min(rows.length, AT_ONCE) }, checkNext));
+
   const checked: Checked = { entries: [], bare: [], refusals: [] };
   for (const row of rows) {
-    const fault = row.fault ?? faultOf(row.entry);
+    const fault = faults.get(row);
     if (fault === undefined) {
       const entry = portable(row.entry as Entry);
       // The hash does not cover their order, so the database could vary it from member to member.
@@ -24,7 +40,7 @@ export function check(rows: FeedRow[]): Checked {
   return checked;
 }
 
-function faultOf(value: unknown): string | undefined {
+function shapeFault(value: unknown): string | undefined {
   const [issue] = entrySchema.safeParse(value).error?.issues ?? [];
   if (issue) {
     return `is not a record: its "${issue.path.join('.')}" is missing or malformed`;
@@ -36,11 +52,12 @@ function faultOf(value: unknown): string | undefined {
   if (isDeeperThan(DEEPEST_FIELD, { ...entry, patch: null })) {
     return `has a field that is nested more than ${DEEPEST_FIELD} deep`;
   }
-  if (entry.time < 0) {
-    return 'is dated before 1970';
-  }
+  return entry.time < 0 ? 'is dated before 1970' : undefined;
+}
+
+function proofFault(entry: Entry, isSigned: boolean): string | undefined {
   try {
-    const [fault] = ownFaults(entry, { mayLackPatch: true });
+    const [fault] = ownFaults(entry, { mayLackPatch: true, isSigned });
     return fault;
   } catch {
     return 'has a patch that cannot be hashed';

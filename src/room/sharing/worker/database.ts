@@ -53,10 +53,9 @@ export class Database {
    * complete, which comes back in a page as `lasted`.
    */
   async push(entries: Entry[], upTo = 0): Promise<Hash[]> {
-    const follower = this.#follower;
     const tooLarge = entries.filter((entry) => !fitsDatabase(entry));
-    await this.#store.append(entries.filter((entry) => !tooLarge.includes(entry)));
-    follower?.notePush(upTo);
+    const push = this.#store.append(entries.filter((entry) => !tooLarge.includes(entry)));
+    await (this.#follower?.after(push, upTo) ?? push);
     return tooLarge.map(({ hash }) => hash);
   }
 
@@ -105,6 +104,6 @@ export class Database {
   }
 }
 
-function checkAll(entries: Entry[]): Checked {
+function checkAll(entries: Entry[]): Promise<Checked> {
   return check(entries.map((entry) => ({ hash: entry.hash, entry })));
 }

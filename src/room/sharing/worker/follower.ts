@@ -1,7 +1,8 @@
 import { deferred, type Deferred } from '../../../common/deferred';
 import type { Cursor } from '../../../ledger/postgres/cursor';
+import type { FeedPage } from '../../../ledger/postgres/feed';
 import type { PostgresStore } from '../../../ledger/postgres/postgres-store';
-import type { Event } from '../protocol';
+import type { Event, Page } from '../protocol';
 import { Rounds } from '../rounds';
 import { check } from './check';
 import { faultOf } from './fault';
@@ -9,7 +10,9 @@ import { faultOf } from './fault';
 /** A notification can be lost, as behind a pooler. */
 const POLL_MS = 5000;
 /** So many pages may await storing while the next is read and checked. */
-const PAGES_AHEAD = 2;
+const PAGES_AHEAD = 4;
+
+type Read = FeedPage & Pick<Page, 'lasted'>;
 
 /** Reads the feed whenever it may have more, and hands on its pages, checked. */
 export class Follower {
@@ -17,6 +20,7 @@ export class Follower {
   readonly #unstored: Deferred<void>[] = [];
   #poll: NodeJS.Timeout | undefined;
   #pushed = 0;
+  #pushes = 0;
   #isStopped = false;
 
   constructor(
@@ -27,7 +31,7 @@ export class Follower {
 
   async start(): Promise<void> {
     await this.store.listen({
-      onWake: () => this.#wake(),
+      onWake: () => this.#pushes === 0 && this.#wake(),
       onLost: (failure) => this.#end({ type: 'lost', fault: faultOf(failure) }),
     });
     if (!this.#isStopped) {
@@ -36,10 +40,19 @@ export class Follower {
     }
   }
 
-  /** The next read shows whether it has lasted. */
-  notePush(upTo: number): void {
-    this.#pushed = Math.max(this.#pushed, upTo);
-    this.#wake();
+  /**
+   * The next read shows whether the push has lasted. It waits for the push's answer, without which
+   * the feed would not know those rows for our own.
+   */
+  async after(push: Promise<unknown>, upTo: number): Promise<void> {
+    this.#pushes++;
+    try {
+      await push;
+      this.#pushed = Math.max(this.#pushed, upTo);
+    } finally {
+      this.#pushes--;
+      this.#wake();
+    }
   }
 
   noteStored(): void {
@@ -63,29 +76,41 @@ export class Follower {
   }
 
   async #readToEnd(): Promise<void> {
-    try {
-      while (!this.#isStopped && (await this.#readPage()) > 0);
-    } catch (error) {
-      this.#end({ type: 'lost', fault: faultOf(error) });
+    let next: Promise<Read | undefined> | undefined = this.#read();
+    while (next) {
+      const read: Read | undefined = await next;
+      // The database prepares the next page while this one is checked.
+      next = read && read.remaining > 0 ? this.#read() : undefined;
+      if (read) {
+        await this.#handOn(read);
+      }
     }
   }
 
-  /** Answers with how many rows remain. */
-  async #readPage(): Promise<number> {
+  /** Undefined once it has stopped. */
+  async #read(): Promise<Read | undefined> {
     const lasted = this.#pushed;
-    const { rows, cursor, remaining, wasReset } = await this.store.feed.read(this.cursor);
-    if (wasReset) {
-      this.#end({ type: 'reset' });
-      return 0;
+    try {
+      const page = this.#isStopped ? undefined : await this.store.feed.readOthers(this.cursor);
+      if (page?.wasReset) {
+        this.#end({ type: 'reset' });
+      } else if (page) {
+        this.cursor = page.cursor;
+        return { ...page, lasted };
+      }
+    } catch (error) {
+      this.#end({ type: 'lost', fault: faultOf(error) });
     }
-    const page = { ...check(rows), cursor, remaining, lasted };
+    return undefined;
+  }
+
+  async #handOn({ rows, cursor, remaining, lasted }: Read): Promise<void> {
+    const page = { ...(await check(rows)), cursor, remaining, lasted };
     await this.#unstored.at(-PAGES_AHEAD)?.promise;
     if (!this.#isStopped) {
-      this.cursor = cursor;
       this.#unstored.push(deferred());
       this.tell({ type: 'page', page });
     }
-    return remaining;
   }
 
   #end(event: Event): void {

@@ -1,0 +1,56 @@
+import type { Disposable } from '../../common/emitter';
+import { messageOf } from '../../common/errors';
+import type { MembersView } from '../../room/members/views';
+import type { SharedRoom } from '../../room/remote/shared-room';
+import type { SharingView } from '../../room/sharing/views';
+import { syncSentence } from '../../room/sharing/wording';
+import type { Invocation } from '../command';
+import { Notices } from '../notices';
+import type { Settings } from '../settings';
+
+const PROGRESS_MS = 2000;
+
+/** For as long as it serves: follows the settings, and tells each change of state on stderr. */
+export function serveSharing(
+  room: SharedRoom,
+  settings: Settings,
+  { output, log }: Invocation,
+): Disposable {
+  const notices = new Notices(output);
+  let told = { state: '', time: 0 };
+  room.watchRoom(({ sharing, members }) => {
+    const state = sharing && stateToTell(sharing);
+    const isProgressDue = state === 'catchingUp' && performance.now() - told.time >= PROGRESS_MS;
+    if (sharing && state && (state !== told.state || isProgressDue)) {
+      told = { state, time: performance.now() };
+      output.note(syncSentence(sharing));
+    }
+    notices.show(members ? admissionsOf(members) : []);
+  });
+  return settings.onDidChangeUserFile(() => {
+    if (room.isHolder) {
+      room.run({ type: 'loadSharing' }).catch((error: unknown) => log.warn(messageOf(error)));
+    }
+  });
+}
+
+/** Records wait for a moment all the time, which is no news. */
+function stateToTell(sharing: SharingView): string | undefined {
+  if (sharing.state === 'sending' || sharing.state === 'connecting') {
+    return undefined;
+  }
+  return 'reason' in sharing ? sharing.reason : sharing.state;
+}
+
+function admissionsOf({ me, waiting }: MembersView): string[] {
+  switch (me.standing) {
+    case 'founder':
+      return waiting.map(({ home, name }) => `The key ${home} asks to join as "${name}".`);
+    case 'waiting':
+      return [`This home is not admitted yet. Give the founder its fingerprint, ${me.home}.`];
+    case 'removed':
+      return ['The founder has removed this home, so what it records counts for no other.'];
+    case 'member':
+      return [];
+  }
+}

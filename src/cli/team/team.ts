@@ -1,0 +1,96 @@
+import { existsSync } from 'node:fs';
+import { Identity } from '../../ledger/identity';
+import { ledgerFolder } from '../../room/home';
+import { accessFrom } from '../../room/sharing/access';
+import { refuseAgents, withRoom } from '../as-owner';
+import { linger } from '../ask/linger';
+import { refuseOperands, UsageError, type Command, type Invocation } from '../command';
+import { Interruptions } from '../interruptions';
+import { Settings } from '../settings';
+import { ACTIONS, NOT_SHARED, type Action, type Context } from './actions';
+import { statusJson, statusLines, type Status } from './status';
+import { refuseHalfSharing, sync } from './syncing';
+
+const STATUS: Action = { options: ['json'], prepare: () => showStatus };
+
+export const team: Command = {
+  synopsis: '[--json] | sync | admit FINGERPRINT | remove FINGERPRINT | leave | join | dismiss',
+  summary: 'Show or change who shares the room through a PostgreSQL database',
+  details:
+    'With QUIPU_LEDGER_URL and the setting quipu.team.room, the room is shared: its whole ledger is\n' +
+    'synced. Without an action, this syncs and shows the state, your fingerprint and the members.\n\n' +
+    'sync     Syncs, and exits with 1 if it cannot.\n' +
+    'admit    For the founder: admits a key, or changes a member.\n' +
+    'remove   For the founder: removes a member, or turns away a key that waits.\n' +
+    'leave    Stops syncing this room, whatever the settings say.\n' +
+    'join     Joins again after leaving.\n' +
+    'dismiss  Forgets the reports of refused rows.',
+  options: {
+    json: { summary: 'Print the state as one JSON object' },
+    name: { value: 'NAME', summary: 'admit: the member’s name, if not the one that it announced' },
+    role: { value: 'ROLE', summary: 'admit: owner, human (the default) or agent' },
+    talk: { summary: 'admit: let the member talk in others’ conversations' },
+    'no-talk': { summary: 'admit: take that right away' },
+  },
+
+  async run(invocation) {
+    const { home, folder, output, operands } = invocation;
+    const work = prepare(invocation);
+    await refuseAgents(invocation);
+    const { roomOptions, setting } = new Settings(invocation);
+    // Opening would make a room of this folder.
+    if (!existsSync(ledgerFolder(home, folder)) && !accessFrom(process.env, setting)) {
+      if (operands.length > 0) {
+        throw new Error(NOT_SHARED);
+      }
+      print(invocation, { fingerprint: (await Identity.load(home)).home });
+      return;
+    }
+    const interruptions = new Interruptions();
+    await withRoom(roomOptions, { kind: 'command', signal: interruptions.any }, async (room) => {
+      try {
+        await refuseHalfSharing(room);
+        await work({ ...invocation, room, interruptions });
+      } finally {
+        await linger(room, output, interruptions);
+      }
+    });
+  },
+};
+
+function prepare(invocation: Invocation): (context: Context) => Promise<void> {
+  const { flags, values } = invocation;
+  const [verb, ...rest] = invocation.operands;
+  const action = verb === undefined ? STATUS : ACTIONS.get(verb);
+  if (!action) {
+    throw new UsageError(
+      `Unknown action "${verb}". Choose from ${[...ACTIONS.keys()].join(', ')}.`,
+    );
+  }
+  const name = `team ${verb ?? ''}`.trim();
+  const stranger = Object.keys(team.options).find(
+    (option) => (flags.has(option) || values.has(option)) && !action.options.includes(option),
+  );
+  if (stranger) {
+    throw new UsageError(`--${stranger} is no option of "${name}".`);
+  }
+  if (!action.takesFingerprint) {
+    refuseOperands(rest);
+  } else if (rest.length === 0) {
+    throw new UsageError(`"${name}" needs a fingerprint, which "quipu team" shows its owner.`);
+  }
+  // The editor shows a fingerprint in groups, which a shell takes apart.
+  return action.prepare(invocation, rest.join(''));
+}
+
+async function showStatus(context: Context): Promise<void> {
+  const { room, home, output, interruptions } = context;
+  await sync(room, output, interruptions);
+  const { sharing, members } = room.view;
+  print(context, { fingerprint: (await Identity.load(home)).home, sharing, members });
+}
+
+function print({ flags, output }: Invocation, status: Status): void {
+  const lines = flags.has('json') ? [JSON.stringify(statusJson(status))] : statusLines(status);
+  lines.forEach((line) => output.line(line));
+}
