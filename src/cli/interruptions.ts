@@ -1,7 +1,9 @@
 import { closeSync } from 'node:fs';
 
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
+
 /**
- * Signals, for the rest of the process's life. None may end it by itself: the room has to close
+ * Signals, from now until they are released. None may end it by itself: the room has to close
  * first, or the agent's processes would be left running.
  */
 export class Interruptions {
@@ -10,12 +12,7 @@ export class Interruptions {
   readonly #any = AbortSignal.any([this.#stop.signal, this.#quit.signal]);
 
   constructor() {
-    process.on('SIGINT', () =>
-      this.stop.aborted ? this.#quit.abort('SIGINT') : this.#stop.abort(),
-    );
-    for (const signal of ['SIGTERM', 'SIGHUP']) {
-      process.on(signal, () => this.#quit.abort(signal));
-    }
+    SIGNALS.forEach((signal) => process.on(signal, this.#onSignal));
     // On exit Node restores each terminal that is still open, and aborts if one has hung up.
     process.once('SIGHUP', () => process.once('exit', () => [0, 1, 2].forEach(closeSync)));
   }
@@ -33,4 +30,17 @@ export class Interruptions {
   get any(): AbortSignal {
     return this.#any;
   }
+
+  /** Lets a signal end the process again, once the room is closed. */
+  release(): void {
+    SIGNALS.forEach((signal) => process.off(signal, this.#onSignal));
+  }
+
+  readonly #onSignal = (signal: NodeJS.Signals): void => {
+    if (signal === 'SIGINT' && !this.stop.aborted) {
+      this.#stop.abort();
+    } else {
+      this.#quit.abort(signal);
+    }
+  };
 }

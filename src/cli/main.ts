@@ -14,6 +14,7 @@ import { Output } from './output';
 import { policy } from './policy/policy';
 import { rig } from './rig/rig';
 import { serve } from './serve';
+import { team } from './team/team';
 import { timeline } from './timeline';
 import { verify } from './verify';
 import { why } from './why/why';
@@ -22,6 +23,7 @@ const COMMANDS = new Map<string, Command>(
   Object.entries({
     ask,
     serve,
+    team,
     rig,
     policy,
     timeline,

@@ -20,6 +20,8 @@ import { Interruptions } from './interruptions';
 import { Notices, warnOfProblems } from './notices';
 import { RigReport } from './rig/report';
 import { Settings } from './settings';
+import { serveSharing } from './team/report';
+import { refuseHalfSharing } from './team/syncing';
 
 export const serve: Command = {
   synopsis: '',
@@ -31,7 +33,8 @@ export const serve: Command = {
     'stdout for each run.\n\n' +
     'With the setting quipu.discord it runs the bridge to Discord, and prints what each bot does on\n' +
     'stdout. A bot’s token is in the variable that its "tokenEnv" names, or for a sole bot in\n' +
-    'QUIPU_DISCORD_TOKEN.',
+    'QUIPU_DISCORD_TOKEN.\n\n' +
+    'With QUIPU_LEDGER_URL and the setting quipu.team.room it keeps the room in sync with its team.',
   options: {},
 
   async run(invocation) {
@@ -44,6 +47,7 @@ export const serve: Command = {
     const { any: signal } = new Interruptions();
     const options = { ...settings.roomOptions, hostDiscord: bridgeHost(invocation) };
     await withRoom(options, { kind: 'server', signal }, async (room) => {
+      await refuseHalfSharing(room);
       const announce = (): void => invocation.output.note(standing(room, invocation, settings));
       const following = followDiscordSetting(room, settings, invocation);
       announce();
@@ -52,10 +56,12 @@ export const serve: Command = {
       new RigReport(room, invocation).follow();
       noteRigWaits(room, invocation);
       reportDiscord(room, invocation.output);
+      const sharing = serveSharing(room, settings, invocation);
       if (!signal.aborted) {
         await once(signal, 'abort');
       }
       following.dispose();
+      sharing.dispose();
     });
   },
 };

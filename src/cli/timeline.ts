@@ -3,6 +3,7 @@ import { scan } from '../ledger/reader';
 import type { Store } from '../ledger/store';
 import { story } from '../room/story/story';
 import { refuseOperands, type Command } from './command';
+import { syncBeforeReading } from './team/syncing';
 import { readStoredLedger } from '../room/data/stored-ledger';
 
 export const timeline: Command = {
@@ -16,6 +17,7 @@ export const timeline: Command = {
   async run(invocation) {
     const { operands, flags, output, folder } = invocation;
     refuseOperands(operands);
+    await syncBeforeReading(invocation);
     await readStoredLedger(invocation, async (store) => {
       let isEmpty = true;
       const lines = flags.has('json')

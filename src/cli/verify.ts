@@ -1,5 +1,8 @@
 import { counted } from '../common/counted';
 import { verify as verifyStore } from '../ledger/verify';
+import { sharingFile } from '../room/sharing/files';
+import { readReports } from '../room/sharing/reports';
+import { reportLines } from './team/status';
 import { refuseOperands, type Command } from './command';
 import { readStoredLedger } from '../room/data/stored-ledger';
 
@@ -21,6 +24,9 @@ export const verify: Command = {
     warnings.filter((text) => !faults.includes(text)).forEach((text) => log.warn(text));
 
     [...faults, ...notes].forEach((line) => output.line(line));
+    // What was refused is not in the ledger, and so no fault of it.
+    const reports = await readReports(sharingFile(invocation, 'reports'));
+    reportLines(reports).forEach((line) => output.line(line));
     const checked = `${counted(records, 'record')} of ${folder}`;
     if (faults.length > 0) {
       throw new Error(`Found ${counted(faults.length, 'fault')} in ${checked}.`);

@@ -17,6 +17,11 @@ import { sha256 } from './hash';
 import type { Entry } from './record';
 
 const signInPool = promisify(sign);
+const verifyInPool = promisify(verify);
+
+/** A few homes sign all records, but a forger can make keys without end. */
+const MOST_KEYS = 256;
+const publicKeys = new Map<string, KeyObject>();
 
 /** The key of one `QUIPU_HOME`, which names its actors and signs their records. */
 export class Identity {
@@ -60,14 +65,31 @@ export function fingerprint(key: string): string {
 
 export function hasValidSignature(entry: Entry): boolean {
   try {
-    const key = createPublicKey({
-      format: 'jwk',
-      key: { kty: 'OKP', crv: 'Ed25519', x: entry.key },
-    });
+    const key = publicKeyOf(entry.key);
     return verify(null, signedBytes(entry), key, Buffer.from(entry.signature, 'base64url'));
   } catch {
     return false;
   }
+}
+
+/** The same in the thread pool, so that many are checked on several cores. */
+export async function hasValidSignatureAside(entry: Entry): Promise<boolean> {
+  try {
+    const signature = Buffer.from(entry.signature, 'base64url');
+    return await verifyInPool(null, signedBytes(entry), publicKeyOf(entry.key), signature);
+  } catch {
+    return false;
+  }
+}
+
+function publicKeyOf(x: string): KeyObject {
+  const key =
+    publicKeys.get(x) ?? createPublicKey({ format: 'jwk', key: { kty: 'OKP', crv: 'Ed25519', x } });
+  if (publicKeys.size === MOST_KEYS) {
+    publicKeys.clear();
+  }
+  publicKeys.set(x, key);
+  return key;
 }
 
 /** Time decides the order of records, so it is signed although it is not hashed. */

@@ -11,8 +11,8 @@ const LOCAL_FIELDS = new Set([
  */
 export function portable(entry: Entry): Entry {
   // SQLite ends a name at a NUL, and would take such a field for one of ours.
-  const fields = Object.entries(entry).filter(
-    ([field]) => !LOCAL_FIELDS.has(field) && !field.includes('\0'),
-  );
-  return Object.fromEntries(fields) as Entry;
+  const travels = (field: string): boolean => !LOCAL_FIELDS.has(field) && !field.includes('\0');
+  return Object.keys(entry).every(travels)
+    ? { ...entry }
+    : (Object.fromEntries(Object.entries(entry).filter(([field]) => travels(field))) as Entry);
 }

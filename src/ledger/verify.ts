@@ -57,14 +57,17 @@ export async function verify(store: Store): Promise<Verdict> {
   return notes.length > 0 ? { ...verdict, notes } : verdict;
 }
 
-export function* ownFaults(entry: Entry, { mayLackPatch = false } = {}): Generator<string> {
+export function* ownFaults(
+  entry: Entry,
+  { mayLackPatch = false, isSigned = hasValidSignature(entry) } = {},
+): Generator<string> {
   if (hashContent(entry) !== entry.hash) {
     yield 'does not match its hash';
   }
   if (hashPatch(entry.patch) !== entry.patch_hash && !(mayLackPatch && entry.patch === null)) {
     yield entry.patch === null ? 'has lost its patch' : 'has a patch that does not match its hash';
   }
-  if (!hasValidSignature(entry)) {
+  if (!isSigned) {
     yield 'has a signature that is not valid';
   }
   if (homeOf(entry.actor) !== fingerprint(entry.key)) {

@@ -80,7 +80,9 @@ export class RoomState implements Disposable {
   constructor(ledger: Ledger, log: Log) {
     this.#ledger = ledger;
     this.#engine = new FoldEngine(ledger, {
-      follows: (record) => FOLLOWED.has(record.verb),
+      // A member's records never count here, and a catch-up brings thousands.
+      follows: ({ verb, synced, importedFirst = false }) =>
+        FOLLOWED.has(verb) && (!synced || importedFirst),
       refold: (artifacts) => this.#refold(artifacts),
       onError: (error) => log.warn(`Cannot read the ledger: ${messageOf(error)}`),
     });

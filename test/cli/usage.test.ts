@@ -11,6 +11,7 @@ test('--help and --version answer on stdout', async () => {
   for (const name of [
     'ask',
     'serve',
+    'team',
     'rig',
     'policy',
     'timeline',
@@ -48,6 +49,10 @@ test.each([
   [['policy', 'revoke'], 'An ID is needed'],
   [['rig'], 'No action was given'],
   [['rig', 'run', '--json'], '--json is no option of "rig run"'],
+  [['team', 'invite'], 'Unknown action "invite"'],
+  [['team', 'admit'], '"team admit" needs a fingerprint'],
+  [['team', 'admit', 'ab', '--role', 'boss'], '--role is one of'],
+  [['team', 'leave', '--json'], '--json is no option of "team leave"'],
   [['why'], 'A hash is needed'],
   [['why', 'xyz'], '"xyz" is not a hash'],
 ])('%j exits with 2, and leaves no trace', async (args, complaint) => {

@@ -6,6 +6,7 @@ import { refuseAgents, withRoom } from '../as-owner';
 import { UsageError, type Command, type Invocation } from '../command';
 import { Interruptions } from '../interruptions';
 import { Settings } from '../settings';
+import { refuseHalfSharing, syncOrWarn } from '../team/syncing';
 import { Exchange } from './exchange';
 import { reportFileNews } from './file-news';
 import { latestConversation } from './latest';
@@ -43,6 +44,7 @@ export const ask: Command = {
       if (!room.isHolder) {
         output.note(`The room is held by ${describeParty(room.holder)}, whose settings apply.`);
       }
+      await refuseHalfSharing(room);
       const agentType = (room.isHolder ? checkedAgentType : wantedAgentType)(invocation, settings);
       const scope = flags.has('continue')
         ? await latestConversation(room, agentType)
@@ -51,6 +53,7 @@ export const ask: Command = {
       try {
         await new Exchange({ ...invocation, room, scope, interruptions }).run(text);
       } finally {
+        await syncOrWarn(room, invocation, interruptions);
         await linger(room, output, interruptions);
       }
     });

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import spawn from 'cross-spawn';
 import { oneLine } from '../../common/text';
 import type { CommandOf } from '../../room/commands';
+import { URL_VARIABLE } from '../../room/sharing/access';
 import type { Obstacle, SignInMethod } from '../../room/views';
 import type { Output } from '../output';
 import { quoteLaunch } from './obstacle';
@@ -63,7 +64,7 @@ async function signIn({ id, terminal }: SignInMethod, context: Context): Promise
   }
   const program = spawn(terminal.command, terminal.args, {
     cwd: folder,
-    env: { ...process.env, ...terminal.env },
+    env: { ...process.env, [URL_VARIABLE]: undefined, ...terminal.env },
     // Our stdout is for the reply alone.
     stdio: ['inherit', process.stderr, 'inherit'],
     signal,

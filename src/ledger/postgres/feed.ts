@@ -57,7 +57,8 @@ const PAGE = `
     (SELECT count(*)::integer FROM next) AS found,
     (SELECT coalesce(json_agg((
       SELECT json_build_object('tx', tx::text, 'seq', seq::text, 'hash', left(hash, 64),
-        'arrived', extract(epoch FROM arrived)::text, 'row', ${ROW_JSON})
+        'arrived', extract(epoch FROM arrived)::text, 'isOwn', tx = ANY($9::xid8[]),
+        'row', CASE WHEN tx <> ALL($9::xid8[]) THEN ${ROW_JSON} END)
       FROM quipu.records AS found WHERE seq = measured.seq
     ) ORDER BY number), '[]') FROM measured WHERE number <= $6 AND before < ${PAGE_BYTES}) AS rows`;
 
@@ -73,7 +74,7 @@ interface Answer {
   isIntact: boolean;
   open: string[];
   found: number;
-  rows: (Witness & { tx: string; hash: string; row: StoredRow | null })[];
+  rows: (Witness & { tx: string; hash: string; isOwn: boolean; row: StoredRow | null })[];
 }
 
 /** Every row of a room that was inserted or changed, in an order that a cursor can follow. */
@@ -88,12 +89,26 @@ export class Feed {
    * Without a cursor it begins at the start. An append is known to have lasted once a read that
    * began after it has answered without `wasReset`.
    */
-  async read(cursor: Cursor | undefined, limit = PAGE_ROWS): Promise<FeedPage> {
+  read(cursor: Cursor | undefined, limit = PAGE_ROWS): Promise<FeedPage> {
+    return this.#read(cursor, limit, []);
+  }
+
+  /** The same without the rows that this very store has inserted, unless they were changed since. */
+  async readOthers(cursor: Cursor | undefined): Promise<FeedPage> {
+    const own = [...this.witnesses.transactions];
+    const page = await this.#read(cursor, PAGE_ROWS, own);
+    if (page.remaining === 0 || page.wasReset) {
+      own.forEach((tx) => this.witnesses.transactions.delete(tx));
+    }
+    return page;
+  }
+
+  async #read(cursor: Cursor | undefined, limit: number, own: string[]): Promise<FeedPage> {
     const written = this.witnesses.list();
     if (!cursor) {
       await this.connection.rows({ text: RESTAMP, values: [this.room] });
     }
-    const answer = await this.#ask(cursor, limit, written);
+    const answer = await this.#ask(cursor, limit, written, own);
     refuseNewer(answer.version);
     const wasReset = !answer.isIntact || (cursor !== undefined && cursor.epoch !== answer.epoch);
     const page = wasReset ? await this.#readAgain(limit) : await this.#pageOf(answer, cursor);
@@ -106,11 +121,16 @@ export class Feed {
     return this.#pageOf(await this.#ask(undefined, limit, []), undefined);
   }
 
-  async #ask(cursor: Cursor | undefined, limit: number, written: Witness[]): Promise<Answer> {
+  async #ask(
+    cursor: Cursor | undefined,
+    limit: number,
+    written: Witness[],
+    own: string[] = [],
+  ): Promise<Answer> {
     const witnesses = cursor?.head ? [cursor.head, ...written] : written;
     const seqs = witnesses.map(({ seq }) => seq);
     const arrivals = witnesses.map(({ arrived }) => arrived);
-    const values = [...this.#where(cursor), limit, seqs, arrivals];
+    const values = [...this.#where(cursor), limit, seqs, arrivals, own];
     const [answer] = await this.connection.rows<Answer>({ name: 'page', text: PAGE, values });
     if (!answer) {
       throw new DatabaseFailure('other', 'The database gave no answer.');
@@ -128,7 +148,7 @@ export class Feed {
     // Counting for every page would make catching up quadratic.
     const remaining = isCut ? (counted > 0 ? counted : await this.#count(cursor)) : 0;
     return {
-      rows: rows.map(({ hash, row }) => ({ hash, ...read(row) })),
+      rows: rows.flatMap(({ hash, isOwn, row }) => (isOwn ? [] : { hash, ...read(row) })),
       cursor: { ...cursor, remaining },
       remaining,
     };

@@ -9,11 +9,16 @@ export interface Witness {
 
 /** One row of each append since the feed was last read, which no cursor knows of yet. */
 export class Witnesses {
+  /** The transactions of those appends, until the feed has been read past them. */
+  readonly transactions = new Set<string>();
   readonly #rows = new Set<Witness>();
 
-  add(witness: Witness): void {
+  add(witness: Witness, tx: string): void {
     if (this.#rows.size < MOST) {
       this.#rows.add(witness);
+    }
+    if (this.transactions.size < MOST) {
+      this.transactions.add(tx);
     }
   }
 

@@ -31,10 +31,10 @@ const INSERT = `
   ), added AS (
     INSERT INTO quipu.records (room, seq, hash, ${WRITTEN_COLUMNS.join(', ')})
     SELECT $1, drawn, hash, ${WRITTEN_COLUMNS.join(', ')} FROM fresh ORDER BY hash
-    ON CONFLICT DO NOTHING RETURNING hash, seq, arrived
+    ON CONFLICT DO NOTHING RETURNING hash, seq, arrived, tx
   )
-  SELECT hash, seq, extract(epoch FROM arrived)::text AS arrived FROM added
-  UNION ALL SELECT hash, NULL, NULL FROM given WHERE same`;
+  SELECT hash, seq, extract(epoch FROM arrived)::text AS arrived, tx FROM added
+  UNION ALL SELECT hash, NULL, NULL, NULL FROM given WHERE same`;
 
 const HELD = `SELECT seq, tx, ${ROW_JSON} AS row FROM quipu.records AS found
   WHERE room = $1 AND hash = $2`;
@@ -51,6 +51,13 @@ const UNERASED = `SELECT wipe.hash, wipe.erased FROM unnest($2::text[], $3::text
     FROM quipu.records WHERE room = $1 AND hash = wipe.hash)`;
 
 const ERASE = 'UPDATE quipu.records SET patch = NULL, erased = $3 WHERE room = $1 AND hash = $2';
+
+interface Inserted {
+  hash: Hash;
+  seq: string | null;
+  arrived: string;
+  tx: string;
+}
 
 interface Held {
   seq: number;
@@ -102,14 +109,14 @@ export class Writer {
   }
 
   async #insert(json: string): Promise<Map<Hash, number | undefined>> {
-    const rows = await this.connection.rows<{ hash: Hash; seq: string | null; arrived: string }>({
+    const rows = await this.connection.rows<Inserted>({
       name: 'insert',
       text: INSERT,
       values: [this.room, json],
     });
     const [first] = rows;
     if (first?.seq) {
-      this.witnesses.add({ seq: first.seq, arrived: first.arrived });
+      this.witnesses.add({ seq: first.seq, arrived: first.arrived }, first.tx);
     }
     return new Map(rows.map(({ hash, seq }) => [hash, seq === null ? undefined : Number(seq)]));
   }

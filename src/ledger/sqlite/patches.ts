@@ -23,9 +23,13 @@ export class Patches {
   /** A large patch is on disk when this returns. */
   pack(entry: Entry): PackedEntry {
     const { patch = null, ...rest } = entry;
+    // The canonical form is as long, and takes far longer to make.
+    if (Buffer.byteLength(JSON.stringify(patch)) < LARGE_BYTES) {
+      return { ...rest, patch };
+    }
     const json = Buffer.from(canonicalJson(patch));
     // A patch that belies its hash must not take the file of the true one.
-    if (json.length < LARGE_BYTES || sha256(json) !== entry.patch_hash) {
+    if (sha256(json) !== entry.patch_hash) {
       return { ...rest, patch };
     }
     this.#save(entry.patch_hash, json);

@@ -64,7 +64,9 @@ export function signatureColumn(signature: string): Uint8Array | string {
 
 /** What a later version of the record may add, so that it is kept whole. */
 export function extraColumn(entry: PackedEntry): string | null {
-  const extra = Object.entries(entry).filter(([field]) => !FIELDS_WITH_COLUMNS.has(field));
+  const extra = Object.keys(entry)
+    .filter((field) => !FIELDS_WITH_COLUMNS.has(field))
+    .map((field): [string, unknown] => [field, entry[field as keyof PackedEntry]]);
   if (Object.keys(entry.target).length > 2) {
     extra.push(['target', entry.target]);
   }
