@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { onlyItsMemberCan } from '../room/peers/rights';
 import { MIRRORING_ACTIONS } from './discord/mirroring';
 import { exportConversation, renameConversation, setArchived } from './history/manage';
 import type { Panels } from './panel/panels';
@@ -6,12 +7,14 @@ import type { PanelServices } from './panel/services';
 import { register } from './register-command';
 import { rewindActions } from './rewind/actions';
 import type { Address } from './rooms/address';
-import { locate, type Located } from './rooms/conversations';
+import { locate, locateElsewhere, type Located } from './rooms/conversations';
 import type { Rooms } from './rooms/rooms';
 import type { TreeNode } from './tree/nodes';
 import { addWatch } from './watches/add-watch';
 
 type Action = (located: Located) => unknown;
+/** One that only reads, and so also applies to a member's conversation. */
+type Reading = (located: Pick<Located, 'room' | 'address'>) => unknown;
 /** What VS Code passes from a row of the agent list, from a tab's title bar, or from the palette. */
 type Origin = TreeNode | vscode.Uri | undefined;
 
@@ -21,55 +24,71 @@ export function registerConversationCommands(
   panels: Panels,
   services: PanelServices,
 ): vscode.Disposable {
-  const actions: Record<string, Action> = {
-    stop: (located) => halt('stop', located),
-    closeAgent: (located) => halt('closeAgent', located),
+  const readings: Record<string, Reading> = {
     openInEditor: ({ address }) => panels.showInTab(address, 'active'),
     openToSide: ({ address }) => panels.showInTab(address, 'beside'),
     findInConversation: ({ address }) => panels.show(address, { kind: 'find' }),
+    exportConversation,
+  };
+  const sideReadings: Record<string, Reading> = {
+    ...readings,
+    findInConversation: ({ address }) => panels.side.show(address, { kind: 'find' }),
+  };
+  const actions: Record<string, Action> = {
+    stop: (located) => halt('stop', located),
+    closeAgent: (located) => halt('closeAgent', located),
     renameConversation,
     archiveConversation: (located) => setArchived(located, true),
     unarchiveConversation: (located) => setArchived(located, false),
-    exportConversation,
     ...rewindActions(panels, services),
     addWatch,
     ...MIRRORING_ACTIONS,
   };
-  const sideActions: Record<string, Action> = {
-    ...actions,
-    findInConversation: ({ address }) => panels.side.show(address, { kind: 'find' }),
-  };
+  const names = [...Object.keys(readings), ...Object.keys(actions)];
 
   function addressFrom(origin: Origin): Address | undefined {
     if (origin instanceof vscode.Uri) {
       return panels.inActiveTab;
     }
-    return origin?.kind === 'conversation'
+    return origin?.kind === 'conversation' || origin?.kind === 'memberConversation'
       ? { room: origin.room.id, scope: origin.conversation.scope }
       : panels.current;
   }
 
-  async function perform(action: Action, address: () => Address | undefined): Promise<void> {
+  async function perform(
+    name: string,
+    reading: Reading | undefined,
+    address: () => Address | undefined,
+  ): Promise<void> {
     // The command may be what activated Quipu.
     if (!address()) {
       await rooms.opened();
     }
     const located = locate(rooms, address());
+    const elsewhere = locateElsewhere(rooms, address());
     if (located) {
-      await action(located);
+      await (reading ?? actions[name])?.(located);
+    } else if (elsewhere && reading) {
+      await reading(elsewhere);
+    } else if (elsewhere) {
+      throw new Error(onlyItsMemberCan('conversation', elsewhere.peer.name));
     } else {
       void vscode.window.showInformationMessage('No conversation is open.');
     }
   }
 
   return vscode.Disposable.from(
-    ...Object.entries(actions).map(([name, action]) =>
-      register(`quipu.${name}`, (origin: Origin) => perform(action, () => addressFrom(origin))),
+    ...names.map((name) =>
+      register(`quipu.${name}`, (origin: Origin) =>
+        perform(name, readings[name], () => addressFrom(origin)),
+      ),
     ),
     // The side panel's title bar passes nothing, and a click on it is not seen as a use of the
     // panel. Its buttons would act on the tab that was last used, so they have twin commands.
-    ...Object.entries(sideActions).map(([name, action]) =>
-      register(`quipu.side.${name}`, () => perform(action, () => panels.side.shown)),
+    ...names.map((name) =>
+      register(`quipu.side.${name}`, () =>
+        perform(name, sideReadings[name], () => panels.side.shown),
+      ),
     ),
   );
 }

@@ -3,11 +3,11 @@ import { mirrorTraitsOf } from './discord/mirroring';
 import type { Panels } from './panel/panels';
 import { rewindTraitsOf } from './rewind/applies';
 import type { Address } from './rooms/address';
-import { locate } from './rooms/conversations';
+import { locate, locateElsewhere } from './rooms/conversations';
 import type { Rooms } from './rooms/rooms';
 import { roomCommandsFor } from './team/applies';
 import type { Terminals } from './team/terminals';
-import { traitsOf } from './tree/look';
+import { MEMBERS_TRAITS, traitsOf } from './tree/look';
 
 /** Keeps the context keys by which the menus of package.json offer just what applies. */
 export function followMenuContext(
@@ -20,7 +20,7 @@ export function followMenuContext(
   function traitsAt(address: Address | undefined): string {
     const located = locate(rooms, address);
     if (!located) {
-      return '';
+      return locateElsewhere(rooms, address) ? MEMBERS_TRAITS : '';
     }
     const { room, conversation } = located;
     const mirroring = mirrorTraitsOf(room.view, conversation);

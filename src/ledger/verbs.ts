@@ -14,6 +14,7 @@ import { OFFER_PATCHES } from './offers/patches';
 import { placeSchema } from './place';
 import { questionSchema, valuesSchema } from './question';
 import { RIG_PATCHES } from './rig-patches';
+import { TALK_PATCHES } from './talk-patches';
 import { WATCH_PATCHES, watchReportSchema } from './watch-patches';
 
 export { placeSchema };
@@ -151,6 +152,8 @@ export const PATCHES = {
 
   // offers:<path> and take:<id>
   ...OFFER_PATCHES,
+  // talk:<founding>/<sender>/<host>/<id>
+  ...TALK_PATCHES,
 
   // watch:<id>
   ...WATCH_PATCHES,

@@ -16,6 +16,7 @@ import { inspectCommandSchemas, type InspectResults } from './inspect/commands';
 import { knowledgeCommandSchemas, type KnowledgeResults } from './knowledge/commands';
 import { memberCommandSchemas, type MemberResults } from './members/commands';
 import { offerCommandSchemas, type OfferResults } from './offers/commands';
+import { peerCommandSchemas } from './peers/commands';
 import { reviewCommandSchemas, type ReviewResults } from './review/commands';
 import { rigCommandSchemas, type RigResults } from './rig/commands';
 import { sessionCommandSchemas, type SessionResults } from './sessions/commands';
@@ -46,6 +47,7 @@ export const commandSchema = z.discriminatedUnion('type', [
   ...timelineCommandSchemas,
   ...discordCommandSchemas,
   ...memberCommandSchemas,
+  ...peerCommandSchemas,
   /** Opens a conversation with `agent`, or else with the room's agent of a type, added if need be. */
   z.object({
     type: z.literal('newConversation'),
@@ -58,7 +60,10 @@ export const commandSchema = z.discriminatedUnion('type', [
     /** One key opens one conversation with the agent, however often it is sent. */
     key: z.string().optional(),
   }),
-  /** Records the message and answers. Its turn starts when those before it have ended. */
+  /**
+   * Records the message and answers. Its turn starts when those before it have ended, or, in a
+   * member's conversation, once that member's machine has taken it.
+   */
   z.object({
     type: z.literal('send'),
     scope,

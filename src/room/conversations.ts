@@ -53,14 +53,17 @@ export class Conversations {
     return this.#changed.on(listener);
   }
 
-  /** Records a message, unless it has come before, and answers with the turn that it opens. */
-  say(command: CommandOf<'send'>): Promise<string> {
+  /**
+   * Records a message, unless it has come before, and answers with the turn that it opens.
+   * `request` is the record of another home's that has asked for it.
+   */
+  say(command: CommandOf<'send'>, request?: { turn: string; cause: Hash }): Promise<string> {
     const { scope, text, place, speaker, source, context, attachments: drafts = [] } = command;
     return this.#writes.run(async () => {
       const { ledger } = this.#parts;
       const folder = folderOf(this.#parts, scope);
-      const turn = source ? turnIdOf(scope, source) : newTurnId(this.#parts.ledger.home);
-      if (source && (await this.#isKnown(turn))) {
+      const turn = request?.turn ?? (source ? turnIdOf(scope, source) : newTurnId(ledger.home));
+      if ((request ?? source) && (await this.#isKnown(turn))) {
         return turn;
       }
       if (text.trim() === '' && drafts.length === 0) {
@@ -72,7 +75,7 @@ export class Conversations {
       const keeper = speaker ? QUIPU : OWNER;
       const { attachments, causes } = await keepAttachments(ledger, drafts, folder, keeper);
       const message = { text, place, attachments, speaker, source, context };
-      return this.#record({ scope, turn }, message, causes);
+      return this.#record({ scope, turn }, message, request ? [...causes, request.cause] : causes);
     });
   }
 

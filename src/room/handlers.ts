@@ -13,6 +13,7 @@ import { withFlags } from './knowledge/flagging';
 import { makeKnowledgeHandlers } from './knowledge/handlers';
 import { makeMemberHandlers } from './members/handlers';
 import { makeOfferHandlers } from './offers/handlers';
+import { requestToTalk, withdrawMessage } from './peers/sending';
 import { recordConsent } from './permissions/launch-consent';
 import { revokeRule } from './permissions/remembering';
 import { makeReviewHandlers } from './review/handlers';
@@ -55,7 +56,12 @@ export function makeHandlers(
       return { scope: await lifecycle.openConversation(id, { skipsStartup, key, guest }) };
     },
     async send(command) {
-      return { turn: await conversations.say(command) };
+      const isOurs = room.state.scopes.has(command.scope);
+      const turn = isOurs ? conversations.say(command) : requestToTalk(room, command);
+      return { turn: await turn };
+    },
+    async withdrawMessage(command) {
+      await withdrawMessage(room, command);
     },
     async sendAgain(command) {
       return { turn: await conversations.sayAgain(command) };

@@ -9,6 +9,7 @@ import { makeFileParts } from './files/open-files';
 import { ledgerFolder, roomStorage } from './home';
 import { Knowledge } from './knowledge/knowledge';
 import { LiveText } from './live-text';
+import { Peers } from './peers/peers';
 import { Permissions } from './permissions/permissions';
 import { PullRequests } from './pull-requests/pull-requests';
 import { Questions } from './questions';
@@ -51,6 +52,7 @@ export async function openRoomOn(ledger: Ledger, options: HoldingOptions): Promi
   const bulletin = new Bulletin(ledger);
   const knowledge = new Knowledge(ledger, log);
   const withoutSecrets = withholdingSecrets(options);
+  const peers = new Peers(ledger, log);
   const site = {
     ...{ folder, dist, installs: path.join(home, 'agents'), scratch, log },
     get env() {
@@ -73,6 +75,7 @@ export async function openRoomOn(ledger: Ledger, options: HoldingOptions): Promi
     await state.load();
     await bulletin.load([...state.agents.keys()]);
     await knowledge.load();
+    await peers.load();
     await fileParts.conflicts.load();
     await watches.load();
     await markInterrupted(ledger, state);
@@ -95,6 +98,7 @@ export async function openRoomOn(ledger: Ledger, options: HoldingOptions): Promi
       post: new Post(ledger, state, options),
       bulletin,
       knowledge,
+      peers,
       pullRequests: new PullRequests(ledger, state),
       sharing: new Sharing(ledger, options),
       site,

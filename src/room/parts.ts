@@ -5,6 +5,7 @@ import type { Approvals } from './approvals';
 import type { FileParts } from './files/open-files';
 import type { Knowledge } from './knowledge/knowledge';
 import type { LiveText } from './live-text';
+import type { Peers } from './peers/peers';
 import type { Permissions } from './permissions/permissions';
 import type { PullRequests } from './pull-requests/pull-requests';
 import type { Questions } from './questions';
@@ -30,6 +31,7 @@ export interface RoomParts extends FileParts {
   post: Post;
   bulletin: Bulletin;
   knowledge: Knowledge;
+  peers: Peers;
   pullRequests: PullRequests;
   sharing: Sharing;
   toolServer: ToolServer;

@@ -76,15 +76,23 @@ export class RoomState implements Disposable {
   readonly #changed = new Emitter<undefined>();
   readonly #ledger: Ledger;
   readonly #engine: FoldEngine;
+  readonly #rosterWatch: Disposable;
+  /** A record of each imported agent and conversation. Once synced, the roster says whose it is. */
+  readonly #imports = new Map<string, Interaction>();
 
   constructor(ledger: Ledger, log: Log) {
+    const onError = (error: unknown): void =>
+      log.warn(`Cannot read the ledger: ${messageOf(error)}`);
     this.#ledger = ledger;
+    this.#rosterWatch = ledger.members.onDidChange(
+      () => void this.#engine.refresh([...this.#imports.values()]).catch(onError),
+    );
     this.#engine = new FoldEngine(ledger, {
-      // A member's records never count here, and a catch-up brings thousands.
-      follows: ({ verb, synced, importedFirst = false }) =>
-        FOLLOWED.has(verb) && (!synced || importedFirst),
+      // What is only synced is a member's, and `Peers` has it.
+      follows: ({ verb, synced, target }) =>
+        FOLLOWED.has(verb) && (!synced || this.#imports.has(target.artifact)),
       refold: (artifacts) => this.#refold(artifacts),
-      onError: (error) => log.warn(`Cannot read the ledger: ${messageOf(error)}`),
+      onError,
     });
   }
 
@@ -105,6 +113,7 @@ export class RoomState implements Disposable {
   }
 
   dispose(): void {
+    this.#rosterWatch.dispose();
     this.#engine.dispose();
   }
 
@@ -126,6 +135,10 @@ export class RoomState implements Disposable {
       if (scope) {
         this.scopes.set(scope.scope, scope);
       }
+      if (!agent && !scope) {
+        this.#dropImport(all);
+      }
+      put(this.#imports, artifact, all.find(isImportedStanding));
       put(this.remembered, artifact, foldAll(rememberedFold, records));
       put(this.openTurns, artifact, turn?.end ? undefined : turn);
       put(this.openApprovals, artifact, approval?.settlement ? undefined : approval);
@@ -137,6 +150,24 @@ export class RoomState implements Disposable {
     }
     this.#changed.emit(undefined);
   }
+
+  /** What was listed as imported has turned out to be a member's. */
+  #dropImport(records: Interaction[]): void {
+    for (const record of records.filter(({ importedFirst }) => importedFirst)) {
+      if (record.verb === 'agent.identity' && this.agents.get(record.patch.id)?.isImported) {
+        this.agents.delete(record.patch.id);
+      } else if (
+        record.verb === 'scope.opened' &&
+        record.target.artifact === `scope:${record.channel}`
+      ) {
+        this.scopes.delete(record.channel);
+      }
+    }
+  }
+}
+
+function isImportedStanding({ verb, imported, synced, importedFirst }: Interaction): boolean {
+  return STANDING_VERBS.includes(verb) && (synced ? importedFirst : imported) === true;
 }
 
 function put<Value>(map: Map<string, Value>, key: string, value: Value | undefined): void {

@@ -1,11 +1,10 @@
 import { compare } from '../ledger/folds/order';
 import type { AgentProfile, ScopeState } from '../ledger/folds/roster';
-import type { TurnState } from '../ledger/folds/turn';
-import { previewOf } from '../ledger/folds/turn-rows';
 import { describeMembers } from './members/views';
+import { byPosition, queueOf } from './queue-view';
 import { describeAgent } from './team/agent-view';
 import { members } from './team/lookup';
-import type { AgentView, ConversationView, QueuedMessage, RoomView } from './views';
+import type { AgentView, ConversationView, RoomView } from './views';
 import { describeWatches } from './watches/views';
 import type { WholeRoom } from './whole-room';
 
@@ -48,6 +47,7 @@ export function describeRoom(room: WholeRoom): RoomView {
       .sort(byPosition)
       .map(describe),
     members: describeMembers(room.ledger),
+    ...room.peers.views,
     approvals,
     questions,
     watches: describeWatches(room.watches.book.all),
@@ -57,25 +57,4 @@ export function describeRoom(room: WholeRoom): RoomView {
     notesRevision: room.knowledge.revision,
     ruleProblems: room.permissions.problems,
   };
-}
-
-/** A message with nothing to wait for is about to be prompted, and does not count as queued. */
-function queueOf(turns: TurnState[], isHeld: boolean): QueuedMessage[] {
-  const unprompted = turns
-    .flatMap((turn) => (turn.message && !turn.prompt ? { turn, position: turn.message } : []))
-    .sort(byPosition);
-  const isBusy = isHeld || unprompted.length < turns.length;
-  return unprompted
-    .slice(isBusy ? 0 : 1)
-    .map(({ turn: { id, text, attachments }, position: message }) => ({
-      turn: id,
-      text,
-      attachments: attachments.map(previewOf),
-      speaker: message.patch.speaker,
-      source: message.patch.source,
-    }));
-}
-
-function byPosition(a: Pick<ScopeState, 'position'>, b: Pick<ScopeState, 'position'>): number {
-  return compare(a.position, b.position);
 }

@@ -14,6 +14,8 @@ import { Lookout } from './members/lookout';
 import { newsOf } from './news';
 import { Offers } from './offers/offers';
 import type { RoomParts } from './parts';
+import { refuseIfOfMember } from './peers/guard';
+import { Reception } from './peers/reception';
 import { RigSlot, type HostRig } from './rig/slot';
 import { describeRoom } from './room-view';
 import { Errands } from './sessions/errands';
@@ -36,6 +38,7 @@ export interface Hosts {
 /** Wires the parts together: commands in, records to synchronizations, views out. */
 export class Room implements RoomClient {
   readonly #parts: WholeRoom;
+  readonly #reception: Reception;
   readonly #rig: RigSlot;
   readonly #discord: DiscordSlot;
   readonly #lookout: Lookout;
@@ -62,6 +65,7 @@ export class Room implements RoomClient {
       errands: new Errands(parts.closing),
       offers: new Offers(parts),
     };
+    this.#reception = new Reception(parts, conversations);
     this.#rig = new RigSlot(this.#parts, hosts.hostRig);
     this.#discord = new DiscordSlot(this, this.#parts, hosts.hostDiscord);
     this.#lookout = new Lookout(parts);
@@ -81,6 +85,8 @@ export class Room implements RoomClient {
       .add(parts.bulletin.onDidChange(() => this.#publish()))
       .add(parts.knowledge)
       .add(parts.knowledge.onDidChange(() => this.#publish()))
+      .add(parts.peers)
+      .add(parts.peers.onDidChange(() => this.#publish()))
       .add(parts.ledger.onDidAppend((records) => this.#onAppended(records)))
       .add(parts.ledger.onDidFail((error) => this.#onWriteFailed(error)))
       .add(followErasures(parts, (news) => this.#news.emit(news)))
@@ -106,6 +112,7 @@ export class Room implements RoomClient {
     command: CommandOf<Type> & { type: Type },
   ): Promise<Result<Type>> {
     this.#closing.signal.throwIfAborted();
+    refuseIfOfMember(this.#parts, command);
     const handler: Handlers[Type] = this.#handlers[command.type];
     return handler(command);
   }
@@ -163,6 +170,7 @@ export class Room implements RoomClient {
     this.#owned.forEach((owned) => owned.dispose());
     try {
       await Promise.all([
+        this.#reception.close(),
         ...this.#parts.conversations.live.map((each) => each.close('interrupted')),
         this.#rig.close(),
         this.#discord.close(),

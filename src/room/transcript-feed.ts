@@ -13,6 +13,7 @@ import { overtakenEndings } from '../ledger/turn-changes';
 import type { Usage } from '../ledger/verbs';
 import { endsRestingOn, withFlags } from './knowledge/flagging';
 import type { RoomParts } from './parts';
+import { Arrivals } from './peers/arrivals';
 import { Previews } from './previews';
 import { isFromAgent, isText, type TranscriptChange } from './views';
 
@@ -31,6 +32,7 @@ export class TranscriptFeed implements Disposable {
   readonly #engine: FoldEngine;
   readonly #subscriptions: Disposable[];
   readonly #previews = new Previews();
+  readonly #arrivals = new Arrivals();
   /** How much of each reply and thought the watcher has been given. */
   readonly #sentLength = new Map<string, number>();
   readonly #changedRows = new Map<string, Row>();
@@ -54,6 +56,9 @@ export class TranscriptFeed implements Disposable {
       onError,
     });
     this.#subscriptions = [
+      sources.ledger.onDidImport((records) =>
+        this.#arrivals.add(records.filter(({ channel }) => channel === scope)),
+      ),
       sources.liveText.onDidGrow((id) => this.#onGrowth(id)),
       sources.knowledge.onDidChange((notes) => void this.#reflag(notes).catch(onError)),
     ];
@@ -83,6 +88,11 @@ export class TranscriptFeed implements Disposable {
       readLatest(store, { channel: this.#scope, verbs: ['turn.metered'] }),
     ]);
     const flagged = await withFlags(this.#sources, this.#scope, page.rows);
+    if (this.#sources.ledger.members.membership) {
+      // After the page, so that it is no older than anything in that.
+      const [newest] = await store.query({ channel: this.#scope, newestFirst: true, limit: 1 });
+      this.#arrivals.reach(newest);
+    }
     this.#frontier = frontier;
     this.#changedUsage = undefined;
     this.#changedRows.clear();
@@ -97,6 +107,9 @@ export class TranscriptFeed implements Disposable {
   }
 
   async #onRecords(artifacts: Interaction[][]): Promise<void> {
+    if (this.#arrivals.upset(artifacts.flat())) {
+      return this.#reset();
+    }
     // A rewind changes rows without number, of which the watcher may have any.
     if (artifacts.flat().some(({ verb }) => verb === 'frontier.rewind')) {
       await this.#reset();

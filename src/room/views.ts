@@ -15,6 +15,7 @@ import type { DiscordView, OperatorNote } from './discord/views';
 import type { ConflictView } from './files/views';
 import type { MembersView } from './members/views';
 import type { OffersView } from './offers/views';
+import type { PeerView } from './peers/views';
 import type { RigNews, RigView } from './rig/views';
 import type { SharingView } from './sharing/views';
 import type { WatchView } from './watches/views';
@@ -43,6 +44,10 @@ export interface RoomView {
   unverified?: Report;
   /** Absent unless the room is shared, and until its offers have been read. */
   offers?: OffersView;
+  /** The other members, in the roster's order. Absent unless the room is shared, or has been. */
+  peers?: PeerView[];
+  /** Those who have been removed, or all once this folder has left, if they have had an agent. */
+  formerPeers?: PeerView[];
   /** Open requests, oldest first. */
   approvals: Approval[];
   /** Open questions, oldest first. */

@@ -2,9 +2,9 @@ import type * as vscode from 'vscode';
 import type { FocusTarget } from '../../webview/protocol';
 import { pickText } from '../permissions/pick-text';
 import type { Address } from '../rooms/address';
-import { nameAgent, titleOf, type Located } from '../rooms/conversations';
+import { nameAgent, titleOf, type Located, type LocatedElsewhere } from '../rooms/conversations';
 import type { Rooms } from '../rooms/rooms';
-import { iconFor, lookOf } from '../tree/look';
+import { iconFor, lookOf, lookOfMembers } from '../tree/look';
 import { describeAge } from './age';
 
 /** A row of a quick pick that leads to a conversation. */
@@ -16,11 +16,14 @@ export interface ConversationItem extends vscode.QuickPickItem {
 /** `time` is that of what the row stands for, if that is not the whole conversation. */
 export function conversationItem(
   rooms: Rooms,
-  located: Located,
+  located: Located | LocatedElsewhere,
   time = located.conversation.time,
 ): ConversationItem {
   const { address, conversation, room } = located;
-  const look = lookOf(conversation, room.view);
+  const look =
+    'peer' in located
+      ? lookOfMembers(located.conversation, located.peer.name)
+      : lookOf(conversation, room.view);
   const facts = [
     nameAgent(rooms, located),
     describeAge(time),

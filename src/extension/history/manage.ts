@@ -24,7 +24,10 @@ export async function setArchived({ room, address }: Located, isArchived: boolea
 }
 
 /** Opens it as an untitled document, so that the user reads it before choosing where it goes. */
-export async function exportConversation({ room, address }: Located): Promise<void> {
+export async function exportConversation({
+  room,
+  address,
+}: Pick<Located, 'room' | 'address'>): Promise<void> {
   const client = await room.open();
   const { markdown } = await whileBusy('Exporting the conversation', () =>
     client.run({ type: 'exportMarkdown', scope: address.scope }),

@@ -2,7 +2,13 @@ import * as vscode from 'vscode';
 import { messageOf } from '../../common/errors';
 import type { Hit } from '../../room/commands';
 import { pickText } from '../permissions/pick-text';
-import { conversationsIn, locate, titleOf } from '../rooms/conversations';
+import {
+  conversationsElsewhere,
+  conversationsIn,
+  locate,
+  locateElsewhere,
+  titleOf,
+} from '../rooms/conversations';
 import type { FolderRoom } from '../rooms/folder-room';
 import type { Rooms } from '../rooms/rooms';
 import { conversationItem, type ConversationItem } from './conversation-item';
@@ -20,7 +26,7 @@ const MOST_HITS = 100;
 
 export function titleItems(rooms: Rooms, sought: string): SearchItem[] {
   const folded = (text: string): string => text.normalize().toLowerCase();
-  return conversationsIn(rooms.all, { withFormer: true })
+  return [...conversationsIn(rooms.all, { withFormer: true }), ...conversationsElsewhere(rooms.all)]
     .filter(({ conversation }) => folded(titleOf(conversation)).includes(folded(sought)))
     .map((located) => ({ ...conversationItem(rooms, located), alwaysShow: true }));
 }
@@ -35,7 +41,7 @@ export async function contentItems(rooms: Rooms, sought: string): Promise<Search
 
   const items = hits.slice(0, MOST_HITS).flatMap<SearchItem>((hit) => {
     const { room, scope, id, position, excerpt } = hit;
-    const located = locate(rooms, { room, scope });
+    const located = locate(rooms, { room, scope }) ?? locateElsewhere(rooms, { room, scope });
     return located
       ? {
           ...conversationItem(rooms, located, position.time),

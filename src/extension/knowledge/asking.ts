@@ -73,7 +73,11 @@ export function askForReason(notes: Note[], note: Note): Thenable<string | undef
 
 function noticeOfKey(notes: Note[], key: string): vscode.InputBoxValidationMessage | undefined {
   const taken = notes.filter((note) => note.key === key.trim() && isInForce(note));
-  const message = inertText(`It replaces ${taken.map((note) => `“${labelOf(note)}”`).join(', ')}.`);
+  const labels = taken.map((note) => `“${labelOf(note)}”`).join(', ');
+  const isMembers = taken.some(({ author }) => author.member !== undefined);
+  const message = inertText(
+    `It replaces ${labels}${isMembers ? ', unless that outranks you' : ''}.`,
+  );
   return taken.length > 0
     ? { message, severity: vscode.InputBoxValidationSeverity.Info }
     : undefined;

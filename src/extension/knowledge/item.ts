@@ -16,7 +16,10 @@ const LOOKS: Record<Standing, { icon: string; color?: string; meaning: string }>
   },
   stale: { icon: 'warning', color: WARNING, meaning: 'Agents are told not to rely on it.' },
   replaced: { icon: 'history', meaning: 'A later note under its key has replaced it.' },
-  overridden: { icon: 'history', meaning: 'A higher role has a note under its key.' },
+  overridden: {
+    icon: 'history',
+    meaning: 'A higher role has a note under its key, or an equal on another machine a later one.',
+  },
   rewound: {
     icon: 'discard',
     meaning: 'It was written in a rewound part of a conversation, or derives from a note that was.',
@@ -59,12 +62,17 @@ export function labelOf({ body }: Note): string {
 
 /** Such as "stale · test-command · by Ada". */
 export function summarize({ standing, key, author }: Note): string {
-  const parts = [standing !== 'live' && standing, key, `by ${nameOf(author, standing)}`];
+  const isOfFormer = standing === 'imported' && author.member !== undefined;
+  const parts = [
+    isOfFormer ? 'no longer shared' : standing !== 'live' && standing,
+    key,
+    `by ${nameOf(author, standing)}`,
+  ];
   return visibleText(parts.filter(Boolean).join(' · '));
 }
 
 /** The words that the menus go by. */
-export function traitsOf({ id, standing, body, scope, staleness }: Note): string[] {
+export function traitsOf({ id, standing, body, scope, staleness, author }: Note): string[] {
   const isOurs = standing !== 'imported';
   const traits = {
     note: true,
@@ -73,7 +81,7 @@ export function traitsOf({ id, standing, body, scope, staleness }: Note): string
     invalidatable: isOurs && staleness?.source !== id,
     adoptable:
       body !== undefined && ['conflict', 'replaced', 'overridden', 'imported'].includes(standing),
-    written: isOurs && scope !== undefined,
+    written: (isOurs || author.member !== undefined) && scope !== undefined,
   };
   return Object.entries(traits).flatMap(([trait, holds]) => (holds ? trait : []));
 }
@@ -86,9 +94,13 @@ function detailsOf(note: Note): string[] {
       staleness.source === id ? 'It is a note that' : `It derives from ${staleness.source}, which`;
     lines.push(`${subject} ${describeInvalidation(staleness, describeTime(staleness.time))}`);
   }
-  return [...lines, LOOKS[standing].meaning];
+  const { member } = note.author;
+  const origin = member === undefined ? [] : [`It comes from ${member}’s machine.`];
+  return [...lines, ...origin, LOOKS[standing].meaning];
 }
 
 function nameOf(author: Note['author'], standing: Standing): string {
-  return standing === 'imported' ? `${author.name} of another home` : nameAuthor(author);
+  return standing === 'imported' && author.member === undefined
+    ? `${author.name} of another home`
+    : nameAuthor(author);
 }

@@ -1,4 +1,4 @@
-import type { Note, Standing } from '../../ledger/knowledge/note';
+import type { Note } from '../../ledger/knowledge/note';
 
 /** What a command acts on. A row of the view is one, and the palette gives none. */
 export interface NoteTarget {
@@ -21,11 +21,12 @@ export interface Node extends NoteTarget {
 }
 
 /** The notes that count, or that need a look, are at the top. These are folded away below. */
-const GROUPS: [label: string, standings: Standing[]][] = [
-  ['Replaced', ['replaced', 'overridden']],
-  ['Rewound', ['rewound']],
-  ['Erased', ['erased']],
-  ['Imported', ['imported']],
+const GROUPS: [label: string, holds: (note: Note) => boolean][] = [
+  ['Replaced', ({ standing }) => standing === 'replaced' || standing === 'overridden'],
+  ['Rewound', ({ standing }) => standing === 'rewound'],
+  ['Erased', ({ standing }) => standing === 'erased'],
+  ['Imported', ({ standing, author }) => standing === 'imported' && author.member === undefined],
+  ['Of former members', ({ standing, author }) => standing === 'imported' && !!author.member],
 ];
 
 /** The rows of one room's notes, newest first. With `folder`, they are under a row of that name. */
@@ -52,15 +53,14 @@ export function nodesOf(room: string, notes: Note[], folder?: string): Node[] {
 
   function rowsUnder(parent?: Node): Node[] {
     const newestFirst = notes.toReversed();
-    const groups = GROUPS.flatMap(([label, standings]) => {
-      const members = newestFirst.filter(({ standing }) => standings.includes(standing));
+    const groups = GROUPS.flatMap(([label, holds]) => {
+      const members = newestFirst.filter(holds);
       const heading = { label: `${label} (${members.length})`, isFolded: true };
       const node: Node = { id: `${room}/${label}`, room, parent, heading };
       node.children = () => members.map((note) => noteNode(note, node));
       return members.length > 0 ? node : [];
     });
-    const grouped = GROUPS.flatMap(([, standings]) => standings);
-    const rest = newestFirst.filter(({ standing }) => !grouped.includes(standing));
+    const rest = newestFirst.filter((note) => !GROUPS.some(([, holds]) => holds(note)));
     return [...rest.map((note) => noteNode(note, parent)), ...groups];
   }
 

@@ -45,12 +45,21 @@ export function registerKnowledge(rooms: Rooms, panels: Panels): vscode.Disposab
     });
   }
 
+  async function show(room: string, { id, standing }: Note): Promise<void> {
+    await tree.reveal(room, id);
+    if (standing === 'overridden') {
+      void vscode.window.showWarningMessage(
+        'A member who outranks you has a note under that key, so yours reaches no agent.',
+      );
+    }
+  }
+
   async function add({ room, client, notes }: Subject, parents: Note[]): Promise<void> {
     const words = await askForNote(notes, parents);
     if (words) {
       const derivedFrom = parents.map(({ id }) => id);
       const { note } = await client.run({ type: 'addNote', ...words, derivedFrom });
-      await tree.reveal(room, note.id);
+      await show(room, note);
     }
   }
 
@@ -71,7 +80,7 @@ export function registerKnowledge(rooms: Rooms, panels: Panels): vscode.Disposab
     }),
     noteCommand('adopt', async ({ id }, { room, client }) => {
       const { note } = await client.run({ type: 'adoptNote', id });
-      await tree.reveal(room, note.id);
+      await show(room, note);
     }),
     noteCommand('openConversation', async (note, { room, client }) => {
       const { scope, id, position } = await client.run({ type: 'locateNote', id: note.id });

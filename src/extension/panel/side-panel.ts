@@ -101,6 +101,11 @@ export class SidePanel implements Place, vscode.WebviewViewProvider, vscode.Disp
   }
 
   #describe(subject: Subject): string | undefined {
+    const { screen } = subject;
+    if (screen.kind === 'conversation' && screen.host) {
+      const agent = `${screen.host.name}’s ${screen.agentName}`;
+      return [agent, screen.conversation.title].filter(Boolean).join(' · ');
+    }
     const located = locate(this.rooms, addressOf(subject));
     // The title of a run begins with its knot.
     if (located?.room.view?.knots.includes(located.agent)) {

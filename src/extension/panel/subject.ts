@@ -6,6 +6,7 @@ import { findConversation, type Address } from '../rooms/address';
 import { latestConversation } from '../rooms/conversations';
 import type { FolderRoom } from '../rooms/folder-room';
 import type { Rooms } from '../rooms/rooms';
+import { memberScreen } from './member-screen';
 
 /** What a panel is about just now. */
 export interface Subject {
@@ -63,6 +64,10 @@ function subjectIn(room: FolderRoom, scope: string | undefined): Subject | undef
       const { view } = status;
       const conflicts = conflictsOf(view, scope);
       const found = scope === undefined ? undefined : findConversation(view, scope);
+      const screen = found || scope === undefined ? undefined : memberScreen(room.id, view, scope);
+      if (screen) {
+        return { room, screen };
+      }
       return (
         found && {
           room,

@@ -83,9 +83,10 @@ export class Tab implements Place, vscode.Disposable {
     const subject = this.#subject;
     this.#presenter.present(subject);
     if (subject.screen.kind === 'conversation') {
-      const { conversation } = subject.screen;
+      const { conversation, host } = subject.screen;
       const title = shortened(titleOf(conversation));
-      this.panel.title = conversation.activity === 'waiting' ? `${WAITING_SIGN} ${title}` : title;
+      const needsYou = conversation.activity === 'waiting' && !host;
+      this.panel.title = needsYou ? `${WAITING_SIGN} ${title}` : title;
     } else {
       this.panel.title = this.panel.title.replace(`${WAITING_SIGN} `, '');
     }

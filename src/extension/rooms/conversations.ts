@@ -1,3 +1,8 @@
+import {
+  findPeerConversation,
+  peerConversationsIn,
+  type PeerConversation,
+} from '../../room/peers/find';
 import type { AgentView, ConversationView } from '../../room/views';
 import { showError } from '../show-error';
 import { findConversation, type Address } from './address';
@@ -16,6 +21,27 @@ export function locate(rooms: Rooms, address: Address | undefined): Located | un
   const room = address && rooms.get(address.room);
   const found = room && findConversation(room.view, address.scope);
   return found && { address, room, ...found };
+}
+
+/** The same for one that runs on another member's machine, and can only be read from here. */
+export type LocatedElsewhere = PeerConversation & Pick<Located, 'address' | 'room'>;
+
+export function locateElsewhere(
+  rooms: Rooms,
+  address: Address | undefined,
+): LocatedElsewhere | undefined {
+  const room = address && rooms.get(address.room);
+  const found = room && findPeerConversation(room.view, address.scope);
+  return found && { address, room, ...found };
+}
+
+export function conversationsElsewhere(rooms: readonly FolderRoom[]): LocatedElsewhere[] {
+  return rooms.flatMap((room) =>
+    peerConversationsIn(room.view).map((found) => {
+      const address = { room: room.id, scope: found.conversation.scope };
+      return { address, room, ...found };
+    }),
+  );
 }
 
 /** Newest first. Those of removed agents come only if asked for. */
@@ -64,6 +90,8 @@ export function titleOf({ title }: ConversationView): string {
 }
 
 /** The agent's name, and its folder where the window has several. */
-export function nameAgent(rooms: Rooms, { agent, room }: Located): string {
-  return rooms.all.length > 1 ? `${agent.name} in ${room.folder.name}` : agent.name;
+export function nameAgent(rooms: Rooms, located: Located | LocatedElsewhere): string {
+  const { agent, room } = located;
+  const name = 'peer' in located ? `${located.peer.name}’s ${agent.name}` : agent.name;
+  return rooms.all.length > 1 ? `${name} in ${room.folder.name}` : name;
 }

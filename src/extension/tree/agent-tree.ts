@@ -85,9 +85,10 @@ export class AgentTree implements vscode.Disposable {
 
   /** An agent's row stands for its present conversation, so that the agent can stay folded. */
   #rowFor(scope: string | undefined): TreeNode | undefined {
-    const row = this.#find(
-      (node) => node.kind === 'conversation' && node.conversation.scope === scope,
-    );
+    const row = this.#find((node) => 'conversation' in node && node.conversation.scope === scope);
+    if (row?.kind === 'memberConversation') {
+      return row;
+    }
     const agentRow = agentNodeOf(row);
     const selected = this.#selection?.id;
     if (!agentRow) {

@@ -8,6 +8,7 @@ import { roomCommandsFor } from '../team/applies';
 import type { Terminals } from '../team/terminals';
 import { agentFields, formerAgentFields, formerStanding } from './agent-item';
 import { iconFor, lookOf, OBSTACLES, traitsOf } from './look';
+import { memberAgentFields, memberConversationFields, memberFields } from './member-items';
 import type { ConversationNode, TreeNode } from './nodes';
 
 const PAGES = {
@@ -57,6 +58,7 @@ function fieldsOf(node: TreeNode, terminals: Terminals): Partial<vscode.TreeItem
     case 'formerAgent':
       return formerAgentFields(node);
     case 'archive':
+    case 'memberArchive':
       return {
         collapsibleState: vscode.TreeItemCollapsibleState.Collapsed,
         label: 'Archived',
@@ -65,6 +67,12 @@ function fieldsOf(node: TreeNode, terminals: Terminals): Partial<vscode.TreeItem
       };
     case 'conversation':
       return conversationFields(node);
+    case 'member':
+      return memberFields(node);
+    case 'memberAgent':
+      return memberAgentFields(node);
+    case 'memberConversation':
+      return memberConversationFields(node);
   }
 }
 

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { PeerConversationView } from '../../room/peers/views';
 import type { ConversationView, Obstacle, Presence, RoomView } from '../../room/views';
 
 /** How a list shows the state of an agent or a conversation. */
@@ -47,14 +48,28 @@ export function lookOf(conversation: ConversationView, view: RoomView | undefine
     : { text: 'Not running', icon: 'comment-discussion', color: 'disabledForeground' };
 }
 
+/** Without the colours of what needs you, since only its member can do anything about it. */
+export function lookOfMembers({ activity, waitsFor }: PeerConversationView, member: string): Look {
+  if (waitsFor) {
+    return { text: `Waiting for ${member}’s ${waitsFor}`, icon: 'watch' };
+  }
+  return activity === 'working'
+    ? { text: 'Working', icon: 'loading~spin' }
+    : { text: 'Idle', icon: 'comment-discussion' };
+}
+
 export function iconFor({ icon, color }: Look): vscode.ThemeIcon {
   return new vscode.ThemeIcon(icon, color ? new vscode.ThemeColor(color) : undefined);
 }
+
+/** The same as `traitsOf` for a member's conversation, which can only be read. */
+export const MEMBERS_TRAITS = 'conversation';
 
 /** The words that the menus in package.json match. */
 export function traitsOf({ agent, hasTurn, isArchived }: ConversationView): string {
   const traits = [
     'conversation',
+    'renamable',
     isArchived ? 'archived' : 'listed',
     (hasTurn || agent.state === 'starting') && 'stoppable',
     (agent.state === 'ready' || agent.state === 'starting') && 'running',

@@ -2,6 +2,7 @@ import { SHELL_TYPE } from '../../ledger/agent';
 import type { AgentView, ConversationView } from '../../room/views';
 import type { FolderRoom } from '../rooms/folder-room';
 import type { Rooms } from '../rooms/rooms';
+import { memberChildren, memberNodes, type MembersNode } from './member-nodes';
 
 /** A row of the agent list, which is also what its menu commands receive. */
 export type TreeNode =
@@ -12,7 +13,8 @@ export type TreeNode =
   | RemovedNode
   | FormerAgentNode
   | ArchiveNode
-  | ConversationNode;
+  | ConversationNode
+  | MembersNode;
 
 interface NodeBase {
   /** The same across refreshes, so that selection and folding stay. */
@@ -91,6 +93,10 @@ export function childNodes(parent: TreeNode): TreeNode[] {
       return agentNodes(parent);
     case 'archive':
       return conversationNodes(parent, parent.conversations);
+    case 'member':
+    case 'memberAgent':
+    case 'memberArchive':
+      return memberChildren(parent);
     default:
       return [];
   }
@@ -134,7 +140,7 @@ function conversationNodes(
   }));
 }
 
-function roomNodes(room: FolderRoom, parent?: TreeNode): TreeNode[] {
+function roomNodes(room: FolderRoom, parent?: FolderNode): TreeNode[] {
   if (room.status.state === 'unavailable') {
     const { cause } = room.status;
     return [{ kind: 'unavailable', id: `${room.id}/unavailable`, room, parent, cause }];
@@ -150,5 +156,5 @@ function roomNodes(room: FolderRoom, parent?: TreeNode): TreeNode[] {
   if (formerAgents.length > 0) {
     nodes.push({ kind: 'removed', id: `${room.id}/removed`, room, parent, agents: formerAgents });
   }
-  return nodes;
+  return [...nodes, ...memberNodes(room, parent)];
 }

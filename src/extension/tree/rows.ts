@@ -4,7 +4,11 @@ import type { Rooms } from '../rooms/rooms';
 import { agentCommandsFor, roomCommandsFor } from '../team/applies';
 import type { Terminals } from '../team/terminals';
 import { itemFor } from './items';
+import type { MemberNode } from './member-nodes';
 import { childNodes, rootNodes, type AgentNode, type TreeNode } from './nodes';
+
+/** A row that is redrawn by itself, with all below it. */
+type Branch = AgentNode | MemberNode;
 
 const AGE_REFRESH_MS = 60_000;
 /** A redraw takes the thread that the panel shares, just when a reply's first words are due. */
@@ -17,10 +21,10 @@ export class Rows implements vscode.TreeDataProvider<TreeNode>, vscode.Disposabl
   readonly #registrations: vscode.Disposable;
   readonly #ageTimer = setInterval(() => this.#changes.fire(undefined), AGE_REFRESH_MS);
   /** VS Code redraws a single row only when it is given the very object that it knows. */
-  #agents = new Map<string, { node: AgentNode; source: string }>();
+  #agents = new Map<string, { node: Branch; source: string }>();
   /** What all the other rows were last made from, and the order of the agents. */
   #outline: string | undefined;
-  readonly #stale = new Set<AgentNode>();
+  readonly #stale = new Set<Branch>();
   #redrawTimer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -57,7 +61,7 @@ export class Rows implements vscode.TreeDataProvider<TreeNode>, vscode.Disposabl
     const nodes = rootNodes(this.rooms).flatMap((node) =>
       node.kind === 'folder' ? [node, ...childNodes(node)] : node,
     );
-    const agents = nodes.filter((node) => node.kind === 'agent');
+    const agents = nodes.filter((node) => node.kind === 'agent' || node.kind === 'member');
     const hasNewRows = agents.some(
       (each) => childRowsOf(each) !== childRowsOf(this.#agents.get(each.id)?.node),
     );
@@ -86,9 +90,9 @@ export class Rows implements vscode.TreeDataProvider<TreeNode>, vscode.Disposabl
   }
 
   /** Answers with those that have changed. */
-  #updateAgents(latest: AgentNode[]): AgentNode[] {
+  #updateAgents(latest: Branch[]): Branch[] {
     const before = this.#agents;
-    const changed: AgentNode[] = [];
+    const changed: Branch[] = [];
     this.#agents = new Map();
     for (const each of latest) {
       const known = before.get(each.id);
@@ -102,7 +106,10 @@ export class Rows implements vscode.TreeDataProvider<TreeNode>, vscode.Disposabl
     return changed;
   }
 
-  #sourceOf(node: AgentNode): string {
+  #sourceOf(node: Branch): string {
+    if (node.kind === 'member') {
+      return JSON.stringify([node.peer, node.isFormer]);
+    }
     const { room, agent } = node;
     const { agents = [], approvals = [] } = room.view ?? {};
     const scopes = new Set(agent.conversations.map(({ scope }) => scope));
@@ -131,8 +138,8 @@ export class Rows implements vscode.TreeDataProvider<TreeNode>, vscode.Disposabl
   }
 }
 
-function childRowsOf(node: AgentNode | undefined): string {
-  return JSON.stringify(
-    node?.agent.conversations.map(({ scope, isArchived }) => [scope, isArchived]),
-  );
+/** A member's new rows can wait, since nothing here is about to select one. */
+function childRowsOf(node: Branch | undefined): string {
+  const conversations = node?.kind === 'agent' ? node.agent.conversations : undefined;
+  return JSON.stringify(conversations?.map(({ scope, isArchived }) => [scope, isArchived]));
 }

@@ -6,3 +6,11 @@ export function homeOf(actor: string): string {
 export function nameOf(actor: string): string {
   return actor.slice(0, actor.lastIndexOf('@'));
 }
+
+/**
+ * Whether the owner of the record's own home has made it. A member owns their machine and what runs
+ * there, whichever role the roster leaves them in the room.
+ */
+export function isByItsOwner(record: { actor: string; role: string; synced?: boolean }): boolean {
+  return record.synced ? nameOf(record.actor) === 'owner' : record.role === 'owner';
+}

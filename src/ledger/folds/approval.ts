@@ -1,6 +1,6 @@
 import type { Interaction } from '../record';
 import type { Verb } from '../verbs';
-import { homeOf } from './actor';
+import { homeOf, isByItsOwner } from './actor';
 import { foldAll, type Fold } from './fold';
 import type { Approval, Settlement } from './rows';
 import { toolFold } from './tool';
@@ -50,7 +50,7 @@ function settlementOf(record: Interaction): Settlement | undefined {
     case 'tool.approved':
     case 'tool.denied': {
       const outcome = record.verb === 'tool.approved' ? 'allowed' : 'denied';
-      return record.role === 'owner' ? { outcome, ...record.patch, time } : undefined;
+      return isByItsOwner(record) ? { outcome, ...record.patch, time } : undefined;
     }
     case 'tool.cancelled':
       return { outcome: 'cancelled', reason: record.patch.reason, time };

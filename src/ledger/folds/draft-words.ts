@@ -25,17 +25,17 @@ export function headlineOf({ outcome }: DraftRow): string {
   return `${HEADLINES[outcome]} at`;
 }
 
-/** The agent's text, then what stands in its place or against it. */
-export function passagesOf({ outcome, yours, theirs }: InboxNote): Passage[] {
+/** The agent's text, then what stands in its place or against it. `member` is its owner, if not you. */
+export function passagesOf({ outcome, yours, theirs }: InboxNote, member?: string): Passage[] {
   const others = outcome === 'stands' ? [] : theirs;
   return [
     { caption: 'The agent wrote', text: yours },
-    ...others.map(({ author, text }) => ({ caption: captionOf(outcome, author), text })),
+    ...others.map(({ author, text }) => ({ caption: captionOf(outcome, author, member), text })),
   ];
 }
 
-function captionOf(outcome: DraftRow['outcome'], author: string): string {
-  const name = AUTHORS.get(author) ?? author;
+function captionOf(outcome: DraftRow['outcome'], author: string, member?: string): string {
+  const name = (author === 'owner' ? member : undefined) ?? AUTHORS.get(author) ?? author;
   if (outcome === 'overridden') {
     return `${name} wrote, and won`;
   }

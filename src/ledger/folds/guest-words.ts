@@ -7,10 +7,14 @@ export function nameGuest({ name, role }: Speaker): string {
   return `${exactLine(oneLine(name))} (${role === 'human' ? 'guest' : 'guest bot'})`;
 }
 
-/** Who has written a message and where. Undefined for one that the owner wrote on this machine. */
+/**
+ * Who has written a message and where. Undefined for one that the owner wrote on this machine.
+ * `member` is the one whose conversation it is, if that runs on another.
+ */
 export function describeSender(
   message: Pick<MessageRow, 'from' | 'speaker' | 'source'>,
+  member?: string,
 ): string | undefined {
-  const who = message.speaker ? nameGuest(message.speaker) : message.from;
+  const who = message.speaker ? nameGuest(message.speaker) : (message.from ?? member);
   return message.source ? `${who ?? 'You'} in Discord` : who;
 }

@@ -1,9 +1,16 @@
+import type { Interaction } from '../record';
 import type { Row } from './rows';
 
-const REASON = 'It was still open when its records were exported.';
+const EXPORTED = 'It was still open when its records were exported.';
+const PARTED = 'It was still open when its machine’s records stopped coming.';
+
+/** Whether more can follow it: it was made here, or has been synced from a present member. */
+export function mayGoOn({ imported, granted, importedFirst }: Interaction): boolean {
+  return !imported || (granted !== undefined && !importedFirst);
+}
 
 /** Nothing here will ever end what an imported row leaves open, so it must not look live. */
-export function asHistory(row: Row): Row {
+export function asHistory(row: Row, isSynced: boolean): Row {
   switch (row.kind) {
     case 'message':
       return { ...row, isQueued: false };
@@ -15,7 +22,7 @@ export function asHistory(row: Row): Row {
         ...row.approval,
         settlement: row.approval.settlement ?? {
           outcome: 'cancelled' as const,
-          reason: REASON,
+          reason: isSynced ? PARTED : EXPORTED,
           time: row.approval.time,
         },
       };

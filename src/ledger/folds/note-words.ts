@@ -1,5 +1,5 @@
 import { startOf } from '../../common/start-of';
-import type { NoteAuthor, StaleFlag, Staleness } from '../knowledge/note';
+import { isLocalOwner, type NoteAuthor, type StaleFlag, type Staleness } from '../knowledge/note';
 
 const EXCERPT_LENGTH = 120;
 
@@ -9,8 +9,12 @@ export function excerptOf(body: string): string {
 }
 
 /** To the owner, inside a sentence. */
-export function nameAuthor({ name, role }: NoteAuthor): string {
-  return role === 'owner' ? 'you' : name;
+export function nameAuthor(author: NoteAuthor): string {
+  const { name, member, ownsHome } = author;
+  if (member !== undefined) {
+    return ownsHome ? member : `${member}’s agent ${name}`;
+  }
+  return isLocalOwner(author) ? 'you' : name;
 }
 
 /** The flag as one line of plain text. Each surface has its own way to write a time. */

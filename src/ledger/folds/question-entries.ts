@@ -1,12 +1,18 @@
 import type { Field, Values } from '../question';
 import type { QuestionRow } from './rows';
 
-export const QUESTION_OUTCOMES: Record<QuestionRow['status'], string> = {
-  open: 'Waiting for your answer',
-  answered: 'Answered by you',
-  declined: 'Declined by you',
-  withdrawn: 'Withdrawn before you answered',
-};
+export const QUESTION_OUTCOMES = questionOutcomes();
+
+/** With `member`, for a question that was put to them. */
+export function questionOutcomes(member?: string): Record<QuestionRow['status'], string> {
+  const who = member ?? 'you';
+  return {
+    open: `Waiting for ${member === undefined ? 'your' : `${member}’s`} answer`,
+    answered: `Answered by ${who}`,
+    declined: `Declined by ${who}`,
+    withdrawn: `Withdrawn before ${who} answered`,
+  };
+}
 
 /** What a field's control holds. A number is kept as it was typed. */
 export type Entry = string | boolean | string[];

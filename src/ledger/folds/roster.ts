@@ -1,6 +1,7 @@
 import type { AgentIdentity } from '../agent';
 import type { Hash } from '../record';
 import type { Patch } from '../verbs';
+import { isByItsOwner } from './actor';
 import type { Fold } from './fold';
 import { positionOf, type Position } from './order';
 
@@ -60,7 +61,7 @@ export const scopeFold: Fold<ScopeState> = (scope, record) => {
     case 'scope.resumed':
       return scope && { ...scope, enteredAt: record.time };
     case 'scope.titled': {
-      const isNamed = record.role === 'owner';
+      const isNamed = isByItsOwner(record);
       return scope && (isNamed || !scope.isNamed) ? { ...scope, ...record.patch, isNamed } : scope;
     }
     case 'scope.archived':

@@ -3,7 +3,7 @@ import type { Interaction } from '../record';
 import { approvalOf } from './approval';
 import { changesOf } from './changed-files';
 import { foldAll, type Fold } from './fold';
-import { asHistory } from './imported-row';
+import { asHistory, mayGoOn } from './imported-row';
 import { noteFold, type OpenNote } from './inbox';
 import { positionOf } from './order';
 import { questionFold } from './question';
@@ -54,7 +54,8 @@ export function rowsOf(records: Interaction[]): Row[] {
     foldAll(inheritedFold, records),
   ];
   const made = rows.filter((row) => row !== undefined);
-  return records.every((record) => record.imported) ? made.map(asHistory) : made;
+  const isSynced = records.some(({ synced, importedFirst }) => synced && !importedFirst);
+  return records.some(mayGoOn) ? made : made.map((row) => asHistory(row, isSynced));
 }
 
 const textFold: Fold<TextRow> = (row, record) => {

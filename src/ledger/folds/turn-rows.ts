@@ -96,6 +96,9 @@ function promptRow(id: string, prompt: Interaction<'turn.prompted'>): Row | unde
     const attachments = own.strand.attachments.map(previewOf);
     return { ...SETTLED_MESSAGE, ...place, from: 'Rig', text: own.text, attachments };
   }
+  if (again?.after === 'approval' && prompt.synced) {
+    return { kind: 'notice', ...place, text: 'Resuming with the call that was allowed.' };
+  }
   const text = again ? AGAIN_NOTICES[again.after] : own && 'Sending the standing instructions.';
   return text === undefined ? undefined : { kind: 'notice', ...place, text };
 }

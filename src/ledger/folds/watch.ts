@@ -1,6 +1,6 @@
 import type { Interaction } from '../record';
 import type { Patch } from '../verbs';
-import { homeOf } from './actor';
+import { homeOf, isByItsOwner } from './actor';
 import { foldAll, type Fold } from './fold';
 import { isRewound, type Frontier } from './frontier';
 
@@ -62,5 +62,5 @@ export function fireCountOf({ latest }: Watch): number {
 }
 
 export function isOwners({ armed }: Watch): boolean {
-  return armed.role === 'owner';
+  return isByItsOwner(armed);
 }

@@ -1,8 +1,8 @@
 import { groupBy } from '../../common/group-by';
-import { homeOf, nameOf } from '../folds/actor';
-import { frontierOf, isRewound } from '../folds/frontier';
 import { actorForFolds } from '../folds/imported-actor';
 import { compare, positionOf } from '../folds/order';
+import type { Membership } from '../members/members';
+import { signerOf } from '../members/roles';
 import {
   RECORD_VERSION,
   ROOM_CHANNEL,
@@ -12,68 +12,73 @@ import {
   type Interaction,
 } from '../record';
 import type { Verb } from '../verbs';
+import { idsOf, meantBy } from './ids';
 import { mergeKeys, type Folding } from './keys';
-import { rankOf, type Note, type NoteAuthor, type Staleness, type Standing } from './note';
-import { readNoteArtifact } from './patches';
+import { outranks, type Note, type Staleness, type Standing } from './note';
+import { isNoteArtifact, LIMITS, readNoteArtifact } from './patches';
+import { COUNTING, settingOf, type Setting } from './setting';
 
 export const NOTE_VERBS: Verb[] = ['knowledge.append', 'knowledge.invalidate'];
 
-/** What the rest of the room has to say about the records of notes. */
-interface Setting {
-  home: string;
-  authorOf: (entry: Entry) => NoteAuthor;
-  isRewound: (entry: Entry) => boolean;
+/** A note's record, with those that bear on it. */
+interface Source {
+  entry: Entry;
+  id: string;
+  causes: Folding[];
+  /** The invalidations on its artifact. */
+  against: Entry[];
 }
 
 /**
  * The room's notes, oldest first, as they stand for `home`. It needs the entries with `NOTE_VERBS`,
  * the agents' identities, and the frontier of each conversation that wrote one, in any order.
  * It takes entries rather than records, because an erased one still counts.
+ *
+ * With `membership`, the members' notes count too, and stand alike on every member's machine.
  */
-export function notesOf(entries: Entry[], home: string): Note[] {
+export function notesOf(entries: Entry[], home: string, membership?: Membership): Note[] {
   const ordered = entries.map((entry) => ({ ...entry, actor: actorForFolds(entry) })).sort(compare);
-  const setting = settingOf(ordered, home);
+  const setting = settingOf(ordered, home, membership);
   const readable = (verb: Verb): Entry[] =>
     ordered.filter((entry) => entry.verb === verb && isReadable(entry));
   const invalidations = groupBy(
     readable('knowledge.invalidate').filter((entry) => !setting.isRewound(entry)),
-    identityOf,
+    ({ target }) => target.artifact,
   );
+  const written = readable('knowledge.append');
+  const ids = idsOf(written, setting);
 
   // Time follows causes, so each note meets its parents folded.
   const folded = new Map<Hash, Folding>();
-  const ids = new Set<string>();
-  for (const entry of readable('knowledge.append')) {
-    const causes = entry.caused_by.flatMap((hash) => folded.get(hash) ?? []);
-    const folding = foldNote(entry, causes, invalidations.get(identityOf(entry)) ?? [], setting);
-    if (!ids.has(folding.note.id)) {
-      ids.add(folding.note.id);
-      folded.set(entry.hash, folding);
+  for (const entry of written) {
+    const id = ids.get(entry.hash);
+    if (id !== undefined) {
+      const causes = entry.caused_by.flatMap((hash) => folded.get(hash) ?? []);
+      const against = invalidations.get(entry.target.artifact) ?? [];
+      folded.set(entry.hash, foldNote({ entry, id, causes, against }, setting));
     }
   }
   mergeKeys([...folded.values()]);
   return [...folded.values()].map(({ note }) => note);
 }
 
-function foldNote(entry: Entry, causes: Folding[], against: Entry[], setting: Setting): Folding {
+function foldNote({ entry, id, causes, against }: Source, setting: Setting): Folding {
   const record = unlessErased(entry);
   const patch = record?.verb === 'knowledge.append' ? record.patch : undefined;
   const { artifact } = entry.target;
   const { slot } = readNoteArtifact(artifact);
-  const home = homeOf(entry.actor);
+  const circle = setting.circleOf(entry);
   const seen = causes.filter((cause) => slot !== undefined && cause.slot === slot);
+  const signer = signerOf(entry);
+  const named = patch?.derivedFrom.map((name) => meantBy(name, causes, signer));
   const parents = causes
-    .filter((cause) =>
-      patch
-        ? patch.derivedFrom.includes(idAt(home, cause.home, cause.note.artifact))
-        : !seen.includes(cause),
-    )
+    .filter((cause) => (named ? named.includes(cause) : !seen.includes(cause)))
     .sort((a, b) => compare(a.note.position, b.note.position));
-  // What another home does to its notes decides nothing about those that derive from them here.
-  const basis = parents.filter((parent) => parent.home === home).map(({ note }) => note);
+  // What a home that does not count does to its notes decides nothing about those derived here.
+  const basis = parents.filter((parent) => parent.circle === circle).map(({ note }) => note);
 
   const note: Note = {
-    id: idAt(setting.home, home, artifact),
+    id,
     position: positionOf(entry),
     artifact,
     scope: entry.channel === ROOM_CHANNEL ? undefined : entry.channel,
@@ -83,18 +88,24 @@ function foldNote(entry: Entry, causes: Folding[], against: Entry[], setting: Se
     parents: parents.map((parent) => parent.note.id),
     standing: 'live',
   };
-  const invalidation = against.find((each) => rankOf(each) >= rankOf(entry));
+  const invalidation = against.find(
+    (each) =>
+      setting.circleOf(each) === circle &&
+      // Two members may have picked the same artifact.
+      (!setting.isShared || each.caused_by.includes(entry.hash)) &&
+      !outranks(note.author, setting.authorOf(each)),
+  );
   note.staleness = invalidation
     ? stalenessOf(note, invalidation, setting)
     : basis.flatMap(({ staleness }) => staleness ?? []).sort((a, b) => a.time - b.time)[0];
   const conditions: [Standing, boolean][] = [
-    ['imported', home !== setting.home],
+    ['imported', circle !== COUNTING],
     ['rewound', setting.isRewound(entry) || basis.some(({ standing }) => standing === 'rewound')],
     ['stale', note.staleness !== undefined],
     ['erased', patch === undefined],
   ];
   note.standing = conditions.find(([, holds]) => holds)?.[0] ?? 'live';
-  return { note, home, slot, seen };
+  return { note, signer, circle, slot, seen };
 }
 
 function stalenessOf({ id }: Note, invalidation: Entry, { authorOf }: Setting): Staleness {
@@ -103,42 +114,29 @@ function stalenessOf({ id }: Note, invalidation: Entry, { authorOf }: Setting): 
   return { source: id, by: authorOf(invalidation), time: invalidation.time, reason };
 }
 
-function settingOf(ordered: Entry[], home: string): Setting {
-  const records = ordered
-    .filter(({ verb }) => !verb.startsWith('knowledge.'))
-    .flatMap((entry) => understand(entry) ?? []);
-  const names = new Map<string, string>();
-  for (const { verb, patch, actor } of records) {
-    if (verb === 'agent.identity') {
-      names.set(`${patch.id}@${homeOf(actor)}`, patch.name);
-    }
-  }
-  const frontiers = new Map(
-    [...groupBy(records, ({ channel }) => channel)].map(([scope, own]) => [scope, frontierOf(own)]),
-  );
-  return {
-    home,
-    authorOf: ({ actor, role }) => ({ name: names.get(actor) ?? nameOf(actor), role }),
-    isRewound: (entry) => isRewound(frontiers.get(entry.channel) ?? { rewound: [] }, entry),
-  };
-}
-
-/** What one home calls a note. Two homes may have picked the same id. */
-function idAt(here: string, home: string, artifact: string): string {
-  const { id } = readNoteArtifact(artifact);
-  return home === here ? id : `${id}@${home}`;
-}
-
-/** An invalidation reaches only a note of its own home. */
-function identityOf({ target, actor }: Entry): string {
-  return `${target.artifact}@${homeOf(actor)}`;
-}
-
 /** What an erasure leaves in place of the words is no note, and no reason. */
 function unlessErased(entry: Entry): Interaction | undefined {
   return entry.patch === null ? undefined : understand(entry);
 }
 
 function isReadable(entry: Entry): boolean {
-  return entry.patch === null ? entry.v === RECORD_VERSION : understand(entry) !== undefined;
+  if (entry.unverified || (entry.synced && !isNoteArtifact(entry.target.artifact))) {
+    return false;
+  }
+  if (entry.patch === null) {
+    return entry.v === RECORD_VERSION;
+  }
+  const record = understand(entry);
+  return record !== undefined && (!entry.synced || keepsLimits(record));
+}
+
+/** No Quipu writes a longer one, and a member's words go into this home's prompts. */
+function keepsLimits(record: Interaction): boolean {
+  if (record.verb === 'knowledge.append') {
+    const { body, key = '', derivedFrom } = record.patch;
+    return (
+      body.length <= LIMITS.body && key.length <= LIMITS.key && derivedFrom.length <= LIMITS.parents
+    );
+  }
+  return record.verb === 'knowledge.invalidate' && record.patch.reason.length <= LIMITS.reason;
 }

@@ -1,10 +1,12 @@
 import { groupBy } from '../../common/group-by';
-import { isHiddenFromAgents, rankOf, type Note } from './note';
+import { isHiddenFromAgents, outranks, rankOf, type Note } from './note';
 
 /** A note while it is being folded. */
 export interface Folding {
   note: Note;
-  home: string;
+  /** The fingerprint of its home. */
+  signer: string;
+  circle: string;
   /** Stands for its key, which may have been erased. */
   slot?: string;
   /** The notes under that key which its author had seen. */
@@ -27,16 +29,25 @@ function replaceSeen({ note, seen }: Folding): void {
     if (earlier.standing === 'rewound') {
       // It replaces nothing any more, so what it had replaced falls to its successor.
       before.forEach((each) => predecessors.add(each));
-    } else if (earlier.standing === 'live' && rankOf(note.author) >= rankOf(earlier.author)) {
+    } else if (earlier.standing === 'live' && !outranks(earlier.author, note.author)) {
       earlier.standing = 'replaced';
       earlier.givesWayTo = note.id;
     }
   }
 }
 
+/**
+ * Equals of one home stay in conflict until its owner settles that. Between homes nobody could, so
+ * there the home with the latest note wins.
+ */
 function rank(contenders: Note[]): void {
   const highest = Math.max(...contenders.map(({ author }) => rankOf(author)));
-  const winners = contenders.filter(({ author }) => rankOf(author) === highest);
+  const best = contenders.filter(({ author }) => rankOf(author) === highest);
+  const hasOwners = new Set(best.flatMap(({ author }) => (author.ownsHome ? [author.home] : [])));
+  const unbeaten = best.filter(
+    ({ author }) => author.ownsHome === true || !hasOwners.has(author.home),
+  );
+  const winners = unbeaten.filter(({ author }) => author.home === unbeaten.at(-1)?.author.home);
   for (const note of contenders) {
     if (!winners.includes(note)) {
       note.standing = 'overridden';

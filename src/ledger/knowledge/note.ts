@@ -2,7 +2,7 @@ import type { Position } from '../folds/order';
 
 /** One thing that the room knows, with what has become of it. All but its words is computed. */
 export interface Note {
-  /** `note:1a2b3c4d`, followed by `@` and its home if it was imported. */
+  /** `note:1a2b3c4d`, followed by `@` and its home if it was imported, or another has the same. */
   id: string;
   position: Position;
   /** Of its record. */
@@ -22,14 +22,24 @@ export interface Note {
   staleness?: Staleness;
 }
 
-/** The first of these that applies. A note that derives from a rewound one is rewound with it. */
+/**
+ * The first of these that applies. A note that derives from a rewound one is rewound with it.
+ * `imported` is any of a home that does not count here, so also that of a removed member.
+ */
 export type Standing =
   'imported' | 'rewound' | 'stale' | 'erased' | 'replaced' | 'overridden' | 'conflict' | 'live';
 
 export interface NoteAuthor {
   /** An agent's present name. Anyone can be called anything, so go by `role` for who it is. */
   name: string;
+  /** In a shared room, no higher than the roster grants. */
   role: string;
+  /** Only in a room that is or was shared: the fingerprint of the author's home. */
+  home?: string;
+  /** With `home`: it is that home's owner, whatever `role` is left to them. */
+  ownsHome?: boolean;
+  /** The roster's name for that home, if it is another than this one. */
+  member?: string;
 }
 
 export interface Staleness {
@@ -56,6 +66,17 @@ const RANKS = new Map([
 
 export function rankOf({ role }: { role: string }): number {
   return RANKS.get(role) ?? 0;
+}
+
+/** The roster may give an owner the rank of their own agents, but not put them at their mercy. */
+export function outranks(one: NoteAuthor, other: NoteAuthor): boolean {
+  const lead = rankOf(one) - rankOf(other);
+  return lead === 0 ? one.home === other.home && !!one.ownsHome && !other.ownsHome : lead > 0;
+}
+
+/** Whether it is the owner of this home. */
+export function isLocalOwner({ role, ownsHome, member }: NoteAuthor): boolean {
+  return member === undefined && (ownsHome ?? role === 'owner');
 }
 
 /** Whether agents are given it. */

@@ -5,6 +5,7 @@ export const LIMITS = { body: 2000, key: 80, reason: 500, parents: 20, notes: 20
 
 export const NOTE_ID_DIGITS = 8;
 const NOTE_IDS = new RegExp(`\\bnote:[0-9a-f]{${NOTE_ID_DIGITS}}\\b`, 'g');
+const NOTE_ARTIFACT = new RegExp(`^note:[0-9a-f]{${NOTE_ID_DIGITS}}(/[0-9a-f]+)?$`);
 
 /** `withdrawn` is what a conversation is told of a note that is no longer in force, yet not stale. */
 const toldSchema = z.object({
@@ -38,6 +39,10 @@ export type Told = z.infer<typeof toldSchema>;
 export function readNoteArtifact(artifact: string): { id: string; slot?: string } {
   const [id = '', slot] = artifact.split('/');
   return { id, slot };
+}
+
+export function isNoteArtifact(artifact: string): boolean {
+  return NOTE_ARTIFACT.test(artifact);
 }
 
 export function toldArtifact(turn: string): string {

@@ -18,18 +18,17 @@ import type {
 import { newestFirst } from '../../ledger/pages';
 import { withFlags } from '../knowledge/flagging';
 import type { RoomParts } from '../parts';
-import { agentOf, folderOf } from '../team/lookup';
 import { inert } from './inert-markdown';
+import { settingOf, type Setting } from './setting';
 
 const STEP_MARKS = { pending: '○', in_progress: '◐', completed: '✓' };
 const DIFF_LIMIT_MS = 1000;
 
 /** The live conversation. Messages and replies stay Markdown, and calls and outputs are fenced. */
 export async function exportMarkdown(parts: RoomParts, scope: string): Promise<string> {
-  const { ledger, state } = parts;
-  const agentName = agentOf(state, scope).name;
-  const folder = folderOf(parts, scope);
-  const title = state.scopes.get(scope)?.title ?? 'Conversation';
+  const { ledger } = parts;
+  const setting = settingOf(parts, scope);
+  const { title = 'Conversation', agentName, member } = setting;
   const rows: Row[] = [];
   for await (const row of newestFirst(ledger.store, scope)) {
     const isUnsent = row.kind === 'message' && (row.isDropped || row.isQueued);
@@ -41,8 +40,8 @@ export async function exportMarkdown(parts: RoomParts, scope: string): Promise<s
   const blocks = [`# ${title}`];
   let lastSpeaker: string | undefined;
   for (const row of await withFlags(parts, scope, rows.reverse())) {
-    const speaker = speakerOf(row) ?? agentName;
-    const own = blocksOf(row, folder).filter(Boolean);
+    const speaker = speakerOf(row, member) ?? agentName;
+    const own = blocksOf(row, setting).filter(Boolean);
     if (own.length > 0 && speaker !== lastSpeaker) {
       blocks.push(`## ${speaker}, ${stampOf(row.position)}`);
       lastSpeaker = speaker;
@@ -53,14 +52,14 @@ export async function exportMarkdown(parts: RoomParts, scope: string): Promise<s
 }
 
 /** Undefined for the conversation's own agent. */
-function speakerOf(row: Row): string | undefined {
+function speakerOf(row: Row, member: string | undefined): string | undefined {
   if (row.kind === 'message') {
-    return describeSender(row) ?? 'You';
+    return describeSender(row, member) ?? 'You';
   }
-  return row.kind === 'shell' ? 'You' : undefined;
+  return row.kind === 'shell' ? (member ?? 'You') : undefined;
 }
 
-function blocksOf(row: Row, folder: string): string[] {
+function blocksOf(row: Row, { folder, member }: Setting): string[] {
   switch (row.kind) {
     case 'message':
       return messageBlocks(row, folder);
@@ -81,7 +80,7 @@ function blocksOf(row: Row, folder: string): string[] {
       return [`**Command** (${status})`, fenced(`$ ${row.command}\n${row.output}`, 'console')];
     }
     case 'draft':
-      return draftBlocks(row);
+      return draftBlocks(row, member);
     case 'notice':
     case 'rewind':
       return [quoted(row.text)];
@@ -116,11 +115,11 @@ function changeBlocks({ files, count }: FileChanges): string[] {
   return ['**Changed files**', fenced([...lines, ...rest].join('\n'))];
 }
 
-function draftBlocks(row: DraftRow): string[] {
+function draftBlocks(row: DraftRow, member: string | undefined): string[] {
   return [
     `**${headlineOf(row)}**`,
     fenced(`${row.path}:${row.line}`),
-    ...passagesOf(row).flatMap(({ caption, text }) => [`${caption}:`, fenced(text)]),
+    ...passagesOf(row, member).flatMap(({ caption, text }) => [`${caption}:`, fenced(text)]),
   ];
 }
 

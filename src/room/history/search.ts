@@ -4,7 +4,8 @@ import { textOf } from '../../ledger/folds/row-text';
 import { newestFirst } from '../../ledger/pages';
 import type { CommandOf, Hit, Result } from '../commands';
 import type { RoomParts } from '../parts';
-import { folderOf } from '../team/lookup';
+import { peerConversationsIn } from '../peers/find';
+import { settingOf } from './setting';
 
 const BEFORE_MATCH = 40;
 const EXCERPT_LENGTH = 140;
@@ -19,11 +20,16 @@ export async function search(
   }
   const sought = patternFor(text);
   const hits: Hit[] = [];
-  for (const each of scope === undefined ? [...parts.state.scopes.keys()] : [scope]) {
+  for (const each of scope === undefined ? allScopes(parts) : [scope]) {
     hits.push(...(await searchScope(parts, each, sought, limit + 1)));
   }
   hits.sort((a, b) => compare(b.position, a.position));
   return { hits: hits.slice(0, limit), hasMore: hits.length > limit };
+}
+
+function allScopes({ state, peers }: RoomParts): Set<string> {
+  const theirs = peerConversationsIn(peers.views).map(({ conversation }) => conversation.scope);
+  return new Set([...state.scopes.keys(), ...theirs]);
 }
 
 async function searchScope(
@@ -33,7 +39,7 @@ async function searchScope(
   limit: number,
 ): Promise<Hit[]> {
   const { ledger, liveText } = parts;
-  const folder = folderOf(parts, scope);
+  const { folder } = settingOf(parts, scope);
   const hits: Hit[] = [];
   for await (const row of newestFirst(ledger.store, scope)) {
     const text = (liveText.get(row.id) ?? textOf(row, folder)).normalize();

@@ -60,15 +60,28 @@ export class Awareness {
     return matters && !(isOfSession && last.as === as);
   }
 
+  /** The ids that the agent takes to be true, and that are no longer among the notes at all. */
+  vanishedFrom(notes: Note[]): string[] {
+    const present = new Set(notes.map(({ id }) => id));
+    const mentioned = new Set(
+      this.stretches.flatMap(({ hearing }) => [...hearing.mentions.keys()]),
+    );
+    return [...mentioned].filter((id) => !present.has(id) && isHeld(this.#lastTold(id)?.as));
+  }
+
   /** `cause` is the prompt or the call that has brought them to the agent. */
-  recordTold(notes: Note[], cause: Hash): void {
-    if (notes.length > 0) {
+  recordTold(notes: Note[], cause: Hash, vanished: string[] = []): void {
+    const told: Told[] = [
+      ...notes.map((note) => ({ id: note.id, as: tellingOf(note) })),
+      ...vanished.map((id) => ({ id, as: 'withdrawn' as const })),
+    ];
+    if (told.length > 0) {
       this.writer.append({
         author: QUIPU,
         artifact: toldArtifact(this.writer.turn),
         verb: 'knowledge.told',
-        patch: { notes: notes.map((note) => ({ id: note.id, as: tellingOf(note) })) },
-        causes: [cause, ...notes.map(({ position }) => position.hash)],
+        patch: { notes: told },
+        causes: [cause, ...notes.filter(isNamable).map(({ position }) => position.hash)],
       });
     }
   }
@@ -86,4 +99,9 @@ export function tellingOf({ standing }: Note): Told['as'] {
   return standing === 'live' || standing === 'conflict' || standing === 'stale'
     ? standing
     : 'withdrawn';
+}
+
+/** A member's note that is dated ahead would carry the conversation's clock along, as a cause. */
+function isNamable({ author, position }: Note): boolean {
+  return author.member === undefined || position.time <= Date.now();
 }

@@ -4,6 +4,7 @@ import { ROOM_CHANNEL, type Hash } from '../../ledger/record';
 import { OWNER } from '../authors';
 import type { Handlers, Result } from '../commands';
 import type { RoomParts } from '../parts';
+import { findPeerConversation } from '../peers/find';
 import type { KnowledgeCommandType } from './commands';
 import { addNote, findNote, invalidateNote, type NewNote, type Writer } from './writing';
 
@@ -42,14 +43,19 @@ export function makeKnowledgeHandlers(room: RoomParts): Pick<Handlers, Knowledge
   };
 }
 
-async function locate({ ledger, state }: RoomParts, note: Note): Promise<Result<'locateNote'>> {
+async function locate(
+  { ledger, state, peers }: RoomParts,
+  note: Note,
+): Promise<Result<'locateNote'>> {
   const { store } = ledger;
   const { scope } = note;
   const [entry] = await store.get([note.position.hash]);
   const causes = await store.get(entry?.caused_by ?? []);
   const id = causes.find(({ verb }) => verb.startsWith('tool.'))?.target.artifact;
   const [request] = id === undefined ? [] : await store.query({ artifacts: [id], limit: 1 });
-  if (scope === undefined || !state.scopes.has(scope) || !request) {
+  const isListed = (each: string): boolean =>
+    state.scopes.has(each) || findPeerConversation(peers.views, each) !== undefined;
+  if (scope === undefined || !isListed(scope) || !request) {
     throw new Error(`${note.id} was not written in a conversation of this room.`);
   }
   return { scope, id: request.target.artifact, position: positionOf(request) };

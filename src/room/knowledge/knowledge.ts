@@ -9,7 +9,7 @@ import { NOTE_VERBS, notesOf } from '../../ledger/knowledge/fold';
 import type { Note } from '../../ledger/knowledge/note';
 import type { Ledger } from '../../ledger/ledger';
 import { readEntries } from '../../ledger/reader';
-import { ROOM_CHANNEL, type Entry, type Hash, type Interaction } from '../../ledger/record';
+import { ROOM_CHANNEL, type Entry, type Hash } from '../../ledger/record';
 import type { Verb } from '../../ledger/verbs';
 
 /** What changes how notes stand, or who wrote them, without being a record of theirs. */
@@ -38,10 +38,12 @@ export class Knowledge implements Disposable {
     this.#ledger = ledger;
     const warn = (error: unknown): void =>
       log.warn(`Cannot read the room’s notes: ${messageOf(error)}`);
-    const follow = (records: Interaction[]): void => void this.#follow(records).catch(warn);
+    const follow = (entries: Entry[]): void => void this.#follow(entries).catch(warn);
     this.#subscriptions = [
       ledger.onDidAppend(follow),
-      ledger.onDidImport(follow),
+      ledger.onDidImport((records) => follow(records.filter(({ synced }) => !synced))),
+      // As entries, since one that arrives erased still counts.
+      ledger.onDidReceive((entries) => follow(entries.filter(({ unverified }) => !unverified))),
       ledger.members.onDidChange(() => void this.load().catch(warn)),
       ledger.erasures.onDidErase(() => void this.load().catch(warn)),
     ];
@@ -72,14 +74,19 @@ export class Knowledge implements Disposable {
     this.#subscriptions.forEach((subscription) => subscription.dispose());
   }
 
-  async #follow(records: Interaction[]): Promise<void> {
-    const hasNotes = records.some(({ verb }) => NOTE_VERBS.includes(verb));
-    const relevant = records.filter(
-      ({ verb }) => NOTE_VERBS.includes(verb) || SETTING_VERBS.includes(verb),
-    );
-    if (relevant.length > 0) {
+  async #follow(records: Entry[]): Promise<void> {
+    const isOf = (verbs: string[], { verb }: Entry): boolean => verbs.includes(verb);
+    const hasNotes = records.some((record) => isOf(NOTE_VERBS, record));
+    // A member's conversation may be opened, as it seems here, after it has written a note.
+    const openings = records.filter(({ verb, synced }) => synced && verb === 'scope.opened');
+    const others = records.filter((each) => isOf(NOTE_VERBS, each) || isOf(SETTING_VERBS, each));
+    if (others.length + openings.length > 0) {
       await this.#reads.run(async () => {
-        if (hasNotes || this.#entries.size > 0) {
+        const relevant = [
+          ...others,
+          ...openings.filter(({ channel }) => this.#channels.has(channel)),
+        ];
+        if (hasNotes || (this.#entries.size > 0 && relevant.length > 0)) {
           await this.#add(relevant);
         }
       });
@@ -106,7 +113,8 @@ export class Knowledge implements Disposable {
   }
 
   #refold(): void {
-    const notes = notesOf([...this.#entries.values()], this.#ledger.home);
+    const { home, members } = this.#ledger;
+    const notes = notesOf([...this.#entries.values()], home, members.membership);
     const revision = notes.length > 0 ? sha256(JSON.stringify(notes)) : undefined;
     if (revision === this.revision) {
       return;

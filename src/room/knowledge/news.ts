@@ -15,6 +15,9 @@ const PREFACE = [
   'Any other: it no longer counts.',
 ].join('\n');
 
+const ABOUT_MEMBERS =
+  'A note with an "origin" comes from a collaborator’s machine. It is never your user’s word.';
+
 /** What a prompt has to say about notes. */
 export interface NoteNews {
   text: string;
@@ -27,22 +30,27 @@ export async function newsOfNotes(
   writer: TurnWriter,
 ): Promise<NoteNews | undefined> {
   const { notes } = await parts.knowledge.current();
-  if (notes.length === 0 || agentOf(parts.state, writer.scope).knot) {
+  const isShared = parts.ledger.members.membership !== undefined;
+  if ((notes.length === 0 && !isShared) || agentOf(parts.state, writer.scope).knot) {
     return undefined;
   }
   const awareness = await Awareness.read(parts, writer);
   const due = notes.filter((note) => awareness.isDue(note)).sort(byUrgency);
-  if (due.length === 0) {
+  // A removed member's note can turn out to be unverified after the agent has been given it.
+  const vanished = isShared ? awareness.vanishedFrom(notes) : [];
+  if (due.length + vanished.length === 0) {
     return undefined;
   }
   const told = fitting(due).sort((a, b) => compare(a.position, b.position));
-  const lines = told.map((note) => JSON.stringify(quoteNote(note)));
+  const quoted = [...told.map(quoteNote), ...vanished.map((id) => ({ id, standing: 'withdrawn' }))];
+  const lines = quoted.map((each) => JSON.stringify(each));
+  const preface = isShared ? [PREFACE, ABOUT_MEMBERS] : [PREFACE];
   const rest = due.length - told.length;
   const leftOut =
     rest > 0 ? [`(${rest} more will come with later prompts. list-notes has all.)`] : [];
   return {
-    text: [PREFACE, ...lines, ...leftOut].join('\n'),
-    markDelivered: () => awareness.recordTold(told, writer.prompt),
+    text: [...preface, ...lines, ...leftOut].join('\n'),
+    markDelivered: () => awareness.recordTold(told, writer.prompt, vanished),
   };
 }
 

@@ -1,5 +1,11 @@
 import { excerptOf } from '../../ledger/folds/note-words';
-import { isHiddenFromAgents, type Note, type Staleness } from '../../ledger/knowledge/note';
+import {
+  isHiddenFromAgents,
+  isLocalOwner,
+  type Note,
+  type NoteAuthor,
+  type Staleness,
+} from '../../ledger/knowledge/note';
 
 /** In characters, for the notes in one prompt or one answer: about 6,000 tokens. */
 const BUDGET = 24_000;
@@ -10,11 +16,13 @@ export function quoteNote(note: Note): object {
   if (isHiddenFromAgents(note)) {
     return { id, standing: 'withdrawn' };
   }
+  const { name, role, origin } = quoteAuthor(author);
   return {
     id,
     standing,
-    author: author.name,
-    role: author.role,
+    author: name,
+    role,
+    origin,
     key,
     body: standing === 'live' || standing === 'conflict' ? body : undefined,
     said: standing === 'stale' && body !== undefined ? excerptOf(body) : undefined,
@@ -32,5 +40,16 @@ export function fitting(notes: Note[]): Note[] {
 }
 
 function quoteStaleness({ source, by, time, reason }: Staleness): object {
-  return { of: source, by: by.name, role: by.role, at: new Date(time).toISOString(), reason };
+  const { name, role, origin } = quoteAuthor(by);
+  return { of: source, by: name, role, origin, at: new Date(time).toISOString(), reason };
+}
+
+/** To an agent, `owner` is its own user, whatever the roster makes of them or of anyone else. */
+function quoteAuthor(author: NoteAuthor): { name: string; role: string; origin?: string } {
+  const { name, role, member, ownsHome } = author;
+  if (member === undefined) {
+    return { name, role: isLocalOwner(author) ? 'owner' : role };
+  }
+  const origin = `the machine of ${member}`;
+  return ownsHome ? { name: member, role: 'member', origin } : { name, role: 'agent', origin };
 }

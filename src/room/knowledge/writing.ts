@@ -3,11 +3,12 @@ import {
   faultIn,
   isHiddenFromAgents,
   isInForce,
-  rankOf,
+  outranks,
   type Note,
+  type NoteAuthor,
 } from '../../ledger/knowledge/note';
 import { LIMITS, NOTE_ID_DIGITS } from '../../ledger/knowledge/patches';
-import type { Author } from '../../ledger/ledger';
+import type { Author, Ledger } from '../../ledger/ledger';
 import type { Hash } from '../../ledger/record';
 import { newId } from '../ids';
 import type { RoomParts } from '../parts';
@@ -50,7 +51,8 @@ export async function addNote(
       (isInForce(note) || note.standing === 'overridden') &&
       hasSeen(note),
   );
-  const count = notes.filter(isInForce).length;
+  // Other members must not be able to use the allowance up.
+  const count = notes.filter((note) => isInForce(note) && note.author.member === undefined).length;
   if (count >= LIMITS.notes && seen.length === 0 && writer.author.role !== 'owner') {
     throw new Error(
       `The room has ${count} notes in force, and takes no more than ${LIMITS.notes}. ` +
@@ -81,13 +83,18 @@ export async function invalidateNote(
   const patch = { reason: checked(reason, 'A reason', LIMITS.reason) };
   if (note.standing === 'imported') {
     throw new Error(
-      `${note.id} was imported. It reaches no agent, and only its own home can invalidate it.`,
+      note.author.member !== undefined
+        ? `${note.id} counts for nothing here: ${note.author.member} no longer shares this room.`
+        : `${note.id} was imported. It reaches no agent, and only its own home can invalidate it.`,
     );
   }
-  if (rankOf(writer.author) < rankOf(note.author)) {
+  if (outranks(note.author, asNoteAuthor(ledger, writer.author))) {
+    const { role, member } = note.author;
     throw new Error(
-      `${note.id} was written by the role "${note.author.role}", which outranks yours. ` +
-        'If you think that it is wrong, say so in your reply.',
+      writer.author.role === 'owner'
+        ? `${note.id} comes from ${member ?? 'a member'}, whose role "${role}" outranks yours.`
+        : `${note.id} was written by the role "${role}", which outranks yours. ` +
+            'If you think that it is wrong, say so in your reply.',
     );
   }
   if (note.staleness?.source === note.id) {
@@ -112,6 +119,12 @@ export function findNote(notes: Note[], id: string, { role }: Author): Note {
     throw new Error(`This room has no note ${JSON.stringify(id)}.`);
   }
   return note;
+}
+
+/** As the fold will see whoever writes here. */
+function asNoteAuthor({ members, home }: Ledger, { name, role }: Author): NoteAuthor {
+  const granted = members.roleOf({ actor: `${name}@${home}`, role });
+  return { name, role: granted ?? role, home, ownsHome: role === 'owner' };
 }
 
 function checked(given: string, what: string, limit: number): string {

@@ -19,6 +19,7 @@ export function isBookkeeping(record: Interaction | undefined): boolean {
     case 'offer.taken':
     case 'inbox.delivered':
     case 'knowledge.cited':
+    case 'talk.taken':
     case 'rig.selected':
     case 'run.started':
     case 'watch.delivered':

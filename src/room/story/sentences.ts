@@ -15,6 +15,7 @@ import { quote, shortHash } from './layout';
 import { isAboutMembers, sentenceAboutMembers } from './member-sentences';
 import { isAboutOffers, sentenceAboutOffers } from './offer-sentences';
 import { isAboutRig, sentenceAboutRig } from './rig-sentences';
+import { isAboutTalk, sentenceAboutTalk } from './talk-sentences';
 import { isAboutWatch, sentenceAboutWatch } from './watch-sentences';
 
 const VERDICTS = { allow: 'lets through', ask: 'must ask about', deny: 'forbids' };
@@ -48,6 +49,9 @@ export function sentenceFor(record: Interaction, subject: string, folder: string
   }
   if (isAboutMembers(record)) {
     return sentenceAboutMembers(record);
+  }
+  if (isAboutTalk(record)) {
+    return sentenceAboutTalk(record);
   }
   if (isAboutKnowledge(record)) {
     return sentenceAboutKnowledge(record);

@@ -28,6 +28,7 @@ const FAMILIES: Record<FamilyOf<Verb>, Kind> = {
   image: 'message',
   mail: 'message',
   question: 'message',
+  talk: 'message',
   tool: 'call',
   shell: 'call',
   rule: 'permission',

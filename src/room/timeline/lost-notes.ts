@@ -1,8 +1,10 @@
 import { oneLine, printable } from '../../common/text';
 import { FRONTIER_VERBS } from '../../ledger/folds/frontier';
+import { splitHome } from '../../ledger/folds/imported-actor';
 import { nameAuthor } from '../../ledger/folds/note-words';
 import { NOTE_VERBS, notesOf } from '../../ledger/knowledge/fold';
 import type { Note, Staleness } from '../../ledger/knowledge/note';
+import { TrustedStore } from '../../ledger/members/trusted-store';
 import { readEntries } from '../../ledger/reader';
 import type { Hash } from '../../ledger/record';
 import type { Store } from '../../ledger/store';
@@ -11,7 +13,12 @@ import type { Mark } from './views';
 /** For a process that does not hold the room, and for the notes of another home. */
 export async function readNotes(store: Store, home: string): Promise<Note[]> {
   const verbs = [...NOTE_VERBS, ...FRONTIER_VERBS, 'agent.identity'];
-  return notesOf(await readEntries(store, { verbs }), home);
+  const members = store instanceof TrustedStore ? store.members : undefined;
+  await members?.load();
+  // The notes of a home that is no member bear only on each other.
+  const isMember = members?.roster?.members.has(splitHome(home).fingerprint);
+  const membership = isMember ? members?.membership : undefined;
+  return notesOf(await readEntries(store, { verbs }), home, membership);
 }
 
 /** The notes that no longer stand alone, by the hash of their record. */

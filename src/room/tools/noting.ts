@@ -8,7 +8,7 @@ import { tool, type Caller, type Tool } from './tool';
 
 const REMARKS: Partial<Record<Note['standing'], string>> = {
   stale: 'It derives from a stale note, so it is stale too and reaches nobody.',
-  overridden: 'A higher role has a note under this key, which stands. Yours reaches nobody.',
+  overridden: 'A note under this key outranks yours, and stands. Yours reaches nobody.',
   conflict: 'You had not seen the other notes under this key. Add one more to replace them all.',
 };
 

@@ -8,7 +8,7 @@ import { ObstacleCard } from './obstacle-card';
 
 /** The last thing in a conversation: what its agent is doing, or what holds it up. */
 export function AgentStatus({ screen }: { screen: ConversationScreen }): ReactNode {
-  const { agentName } = screen;
+  const { agentName, host } = screen;
   const { agent, activity, hasTurn, scope } = screen.conversation;
   if (agent.state === 'starting') {
     return (
@@ -25,10 +25,10 @@ export function AgentStatus({ screen }: { screen: ConversationScreen }): ReactNo
   }
   // The announcer says what is waiting, so this stays quiet.
   return (
-    (hasTurn || activity === 'working') && (
+    (hasTurn || activity === 'working' || host?.waitsFor !== undefined) && (
       <div className="line muted" role="status" aria-live="off">
         <Icon name={activity === 'waiting' ? 'watch' : 'loading'} />
-        {activity === 'waiting' ? 'Waiting for you…' : 'Working…'}
+        {activity === 'waiting' ? `Waiting for ${host?.name ?? 'you'}…` : 'Working…'}
       </div>
     )
   );

@@ -3,6 +3,7 @@ import type { AgentCommand } from '../../room/views';
 import { Chips } from '../composer/chips';
 import { ControlBar } from '../composer/control-bar';
 import { MessageBox } from '../composer/message-box';
+import { Outgoing } from '../composer/outgoing';
 import { PromptList } from '../composer/prompt-list';
 import { insertPrompt } from '../composer/prompts';
 import { Queue } from '../composer/queue';
@@ -24,7 +25,7 @@ interface Props {
 }
 
 export function Composer({ screen, onSend }: Props): ReactNode {
-  const { agentName, folder, conversation } = screen;
+  const { agentName, folder, conversation, host } = screen;
   const { scope, hasTurn, agent } = conversation;
   const draft = draftOf(scope);
   const text = useStore(draft.text);
@@ -35,9 +36,15 @@ export function Composer({ screen, onSend }: Props): ReactNode {
   const { isDraggedOver, handlers } = useIntake(screen);
 
   const commands = agent.state === 'ready' ? agent.controls.commands : NO_COMMANDS;
-  const sources = useMemo(() => ({ scope, folder, commands }), [scope, folder, commands]);
-  const command = shellCommandIn(text);
+  // Neither a path nor a shell command of this machine means anything on a member's.
+  const isLocal = host === undefined;
+  const sources = useMemo(
+    () => ({ scope, folder, commands, isLocal }),
+    [scope, folder, commands, isLocal],
+  );
+  const command = isLocal ? shellCommandIn(text) : undefined;
   const isCommand = command !== undefined;
+  const hints = isLocal ? '@ for files, / for commands' : '/ for your prompts';
   const canSend = isCommand ? command !== '' : text.trim() !== '' || attachments.length > 0;
 
   useFocusReport(boxRef, scope);
@@ -64,7 +71,7 @@ export function Composer({ screen, onSend }: Props): ReactNode {
   function edit(next: string): void {
     draft.edit(next);
     // An agent tells of its pickers and commands only once it runs.
-    if (agent.state === 'stopped' && next !== '' && shellCommandIn(next) === undefined) {
+    if (isLocal && agent.state === 'stopped' && next !== '' && shellCommandIn(next) === undefined) {
       request({ type: 'start', scope });
     }
   }
@@ -83,6 +90,7 @@ export function Composer({ screen, onSend }: Props): ReactNode {
   return (
     <div className="writing">
       <Queue screen={screen} onDone={focusBox} />
+      {host && <Outgoing screen={screen} host={host} onDone={focusBox} />}
       <div className="composer" data-command={isCommand} data-drop={isDraggedOver} {...handlers}>
         {showsPrompts && (
           <PromptList
@@ -109,6 +117,14 @@ export function Composer({ screen, onSend }: Props): ReactNode {
           }}
         />
         <div id={hintId} aria-live="polite">
+          {host && (
+            <p className="command-hint line small muted">
+              <Icon name="remote" />
+              <span className="grow">
+                Runs on {host.name}’s machine, where {host.name} is asked for all but reads.
+              </span>
+            </p>
+          )}
           {isCommand && (
             <p className="command-hint line small">
               <Icon name="terminal" />
@@ -119,9 +135,7 @@ export function Composer({ screen, onSend }: Props): ReactNode {
         <MessageBox
           boxRef={boxRef}
           text={text}
-          placeholder={
-            hasTurn ? 'Queue a message' : `Ask ${agentName}. @ for files, / for commands`
-          }
+          placeholder={hasTurn ? 'Queue a message' : `Ask ${agentName}. ${hints}`}
           describedBy={hintId}
           sources={sources}
           onEdit={edit}

@@ -10,6 +10,7 @@ import { useStore } from '../state/store';
 import { Cautions } from './cautions';
 import { Composer } from './composer';
 import { Icon, IconButton } from './controls';
+import { ReadOnlyNote } from './read-only-note';
 import { RowList } from './row-list';
 import { HeldMessages, RemovedAgent } from './team-notes';
 import { Watches } from './watches';
@@ -27,12 +28,20 @@ export function Conversation({ screen }: { screen: ConversationScreen }): ReactN
       <Problems trouble={screen.trouble} />
       <HeldMessages screen={screen} />
       <Watches screen={screen} />
-      {screen.isRemoved ? (
-        <RemovedAgent screen={screen} />
-      ) : (
-        <Composer screen={screen} onSend={reader.viewport.follow} />
-      )}
+      <Foot screen={screen} onSend={reader.viewport.follow} />
     </main>
+  );
+}
+
+/** The composer, or why there is none. */
+function Foot({ screen, onSend }: { screen: ConversationScreen; onSend: () => void }): ReactNode {
+  if (screen.host?.whyReadOnly !== undefined) {
+    return <ReadOnlyNote screen={screen} host={screen.host} />;
+  }
+  return screen.isRemoved ? (
+    <RemovedAgent screen={screen} />
+  ) : (
+    <Composer screen={screen} onSend={onSend} />
   );
 }
 

@@ -78,7 +78,11 @@ export function RowList({ screen, reader, finder }: Props): ReactNode {
       </div>
       {isEmpty && (
         <Placeholder icon="comment-discussion" title={screen.agentName}>
-          <p>Ask about this folder, or describe a change. Your permission rules judge each call.</p>
+          <p>
+            {screen.host
+              ? `Nothing has been said in this conversation of ${screen.host.name}’s yet.`
+              : 'Ask about this folder, or describe a change. Your permission rules judge each call.'}
+          </p>
         </Placeholder>
       )}
       <Loading reader={reader} />

@@ -20,12 +20,14 @@ interface Props {
 /** The messages that wait for their turn. */
 export function Queue({ screen, onDone }: Props): ReactNode {
   const { queue } = screen.conversation;
-  const isHeld = screen.approvals.length > 0 || screen.questions.length > 0;
+  const { host } = screen;
+  const isHeld = screen.approvals.length + screen.questions.length > 0 || !!host?.waitsFor;
+  const answerer = host ? `${host.name} answers` : 'you answer';
   return (
     <section className="queue" aria-label="Queue" hidden={queue.length === 0}>
       <p className="line small muted" aria-live="polite">
         <Icon name={isHeld ? 'debug-pause' : 'history'} />
-        {queue.length} queued{isHeld && ', held until you answer the request'}
+        {queue.length} queued{isHeld && `, held until ${answerer} the request`}
       </p>
       <ol>
         {queue.map((message) => (
@@ -40,7 +42,7 @@ function Entry({ message, screen, onDone }: Props & { message: QueuedMessage }):
   const [isEditing, setEditing] = useState(false);
   const { scope } = screen.conversation;
   const names = message.attachments.map((each) => nameAttachment(each, screen.folder)).join(', ');
-  const sender = describeSender(message);
+  const sender = describeSender(message, screen.host?.name);
 
   function close(): void {
     setEditing(false);
@@ -57,16 +59,18 @@ function Entry({ message, screen, onDone }: Props & { message: QueuedMessage }):
   }
   return (
     <li>
-      {sender && <Icon name={senderIcon(message)} label={sender} />}
+      {sender && (
+        <Icon name={senderIcon(message, !message.speaker && !!screen.host)} label={sender} />
+      )}
       <span className="queued-text" title={message.text}>
         {message.speaker && <bdi className="muted">{message.speaker.name}: </bdi>}
         {message.text || names}
       </span>
       {names && <Icon name="attach" label={`With ${names}`} />}
-      {!message.speaker && (
+      {!message.speaker && !screen.host && (
         <IconButton icon="edit" label="Edit queued message" onClick={() => setEditing(true)} />
       )}
-      <IconButton icon="close" label="Drop queued message" onClick={drop} />
+      {!screen.host && <IconButton icon="close" label="Drop queued message" onClick={drop} />}
     </li>
   );
 }

@@ -20,14 +20,16 @@ export interface Sources {
   scope: string;
   folder: string;
   commands: AgentCommand[];
+  /** Whether the conversation runs on this machine, whose files can then be mentioned. */
+  isLocal: boolean;
 }
 
 export async function suggest(
   { sign, query }: Pick<Trigger, 'sign' | 'query'>,
-  { scope, folder, commands }: Sources,
+  { scope, folder, commands, isLocal }: Sources,
 ): Promise<Suggestion[]> {
   if (sign === '@') {
-    const mentions = await ask({ type: 'findMentions', scope, query });
+    const mentions = isLocal ? await ask({ type: 'findMentions', scope, query }) : [];
     return mentions.map((mention) => fromMention(mention, scope, folder));
   }
   const { prompts } = await ask({ type: 'listPrompts', scope });

@@ -8,7 +8,7 @@ const LONGEST = 600;
 
 type Facts = Pick<
   ConversationScreen,
-  'agentName' | 'approvals' | 'questions' | 'conflicts' | 'folder'
+  'agentName' | 'approvals' | 'questions' | 'conflicts' | 'folder' | 'host'
 >;
 
 /** Decides what a screen reader is told of one conversation: each thing once, and no history. */
@@ -16,12 +16,14 @@ export class Announcements {
   readonly #toldRequests = new Set<string>();
   /** Endings and rewinds up to here have been told, or were there when the conversation opened. */
   #toldUpTo: Position | undefined;
+  #toldWait: string | undefined;
 
   next(facts: Facts, rows: Row[]): string[] {
     return [
       ...this.#endings(facts.agentName, rows),
       ...this.#requests(facts),
       ...this.#conflicts(facts),
+      ...this.#waits(facts),
     ];
   }
 
@@ -59,6 +61,13 @@ export class Announcements {
     ];
     [...approvals, ...questions].forEach(({ id }) => this.#toldRequests.add(id));
     return sentences;
+  }
+
+  #waits({ agentName, host }: Facts): string[] {
+    const wait = host?.waitsFor && `${agentName} waits for ${host.name}’s ${host.waitsFor}.`;
+    const isNew = wait !== this.#toldWait;
+    this.#toldWait = wait;
+    return wait && isNew ? [wait] : [];
   }
 
   #conflicts({ conflicts }: Facts): string[] {

@@ -62,8 +62,8 @@ function looksOf({ row, isLabelled }: Item): HTMLAttributes<HTMLElement> {
 
 function contentOf(item: Item, screen: ConversationScreen): ReactNode {
   const { row, reply, isLatest = false, isWordless = false } = item;
-  const { scope, hasTurn, agent } = screen.conversation;
-  const isStreaming = isLatest && hasTurn;
+  const { scope, hasTurn, agent, activity } = screen.conversation;
+  const isStreaming = isLatest && (screen.host ? activity !== 'idle' : hasTurn);
   if (reply) {
     return <PieceView text={sourceOf(reply.piece, reply.definitions)} isStreaming={isStreaming} />;
   }
@@ -80,6 +80,7 @@ function contentOf(item: Item, screen: ConversationScreen): ReactNode {
       isStreaming={isStreaming}
       mayRetry={mayRetry}
       isWordless={isWordless}
+      member={screen.host?.name}
     />
   );
 }

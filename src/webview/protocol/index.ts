@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import type { Position } from '../../ledger/folds/order';
 import type { Approval, QuestionRow } from '../../ledger/folds/rows';
+import type { OutgoingMessage } from '../../room/peers/views';
 import type { ConflictView, ConversationView, TranscriptChange, WatchView } from '../../room/views';
 import { fileRequestSchema, type FileAnswers, type FileRequest } from './files';
 import { readingRequestSchema, type ReadingAnswers, type ReadingRequest } from './reading';
@@ -96,6 +97,8 @@ export interface ConversationScreen {
   agentName: string;
   /** Those of all the room's agents, by their ids. */
   agentNames: Record<string, string>;
+  /** Present if it runs on another member's machine. */
+  host?: Host;
   isRemoved: boolean;
   canRewind: boolean;
   /** How many messages for the agent the loop guard holds. */
@@ -110,4 +113,13 @@ export interface ConversationScreen {
   conflictCount: number;
   ruleProblems: string[];
   trouble?: string;
+}
+
+/** The member whose machine a conversation runs on. */
+export interface Host {
+  name: string;
+  /** Absent if messages can be sent to it. */
+  whyReadOnly?: string;
+  waitsFor?: 'approval' | 'answer';
+  outgoing: OutgoingMessage[];
 }

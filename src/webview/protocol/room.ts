@@ -8,6 +8,7 @@ export const roomRequestSchema = z.looseObject({
     'sendAgain',
     'editQueued',
     'dropQueued',
+    'withdrawMessage',
     'runShell',
     'discardShell',
     'cancelWatch',

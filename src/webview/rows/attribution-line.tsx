@@ -4,6 +4,7 @@ import type { Attribution, EndingRow, Row } from '../../ledger/folds/rows';
 import { LinkButton } from '../components/controls';
 import { describeTime } from '../shared/time-words';
 import { ask } from '../state/host';
+import { useMember } from '../state/member';
 import { attempt, focusStore } from '../state/panel';
 import { describeAnswers, describeOpening } from './attribution-words';
 import { CopyButton } from './copy-button';
@@ -18,6 +19,7 @@ interface Props {
 
 /** Where a reply came from, with links back to its message and its calls. */
 export function AttributionLine({ row, attribution, scope, isWordless }: Props): ReactNode {
+  const member = useMember();
   const { opening, time, toolCount, answers } = attribution;
 
   function show(id: string): void {
@@ -47,7 +49,10 @@ export function AttributionLine({ row, attribution, scope, isWordless }: Props):
   return (
     <div className="attribution muted small" role="group" aria-label="Attribution">
       <p className="grow">
-        For <LinkButton onClick={() => show(opening.id)}>{describeOpening(attribution)}</LinkButton>
+        For{' '}
+        <LinkButton onClick={() => show(opening.id)}>
+          {describeOpening(attribution, member)}
+        </LinkButton>
         {' · '}
         <time dateTime={new Date(time).toISOString()}>{describeTime(time)}</time>
         {' · '}
@@ -58,7 +63,7 @@ export function AttributionLine({ row, attribution, scope, isWordless }: Props):
             {toolCount} {toolCount === 1 ? 'tool' : 'tools'}
           </LinkButton>
         )}
-        {describeAnswers(answers).map(({ text, call }) => (
+        {describeAnswers(answers, member).map(({ text, call }) => (
           <span key={text}>
             {' · '}
             <LinkButton onClick={() => show(call)}>{text}</LinkButton>

@@ -5,19 +5,25 @@ import { LinkButton } from '../components/controls';
 import { ExactText } from '../components/exact-text';
 import { visibleText } from '../shared/visible-text';
 import { chooseForRow, useRowChoice } from '../state/disclosure';
+import { useMember } from '../state/member';
 import { request } from '../state/panel';
 import { currentScope } from './current-scope';
 import { LineCounts } from './diff-view';
+import { FileLink } from './file-link';
 
 const FIRST_FILES = 5;
 
 /** What a call did on disk, whatever the agent says of it. `call` is the id of its row. */
 export function ChangedFiles({ call, changes }: { call: string; changes: FileChanges }): ReactNode {
+  const member = useMember();
   const { files, count, uncertainCount, cannotUndoCount } = changes;
   const { isUnclipped } = useRowChoice(call);
   const shown = isUnclipped ? files : files.slice(0, FIRST_FILES);
   const rest = count - shown.length;
   const hasMoreHere = shown.length < files.length;
+  // A member's edits are not on this disk, so there is no review of them here.
+  const canShowMore = hasMoreHere || member === undefined;
+  const more = `${rest.toLocaleString()} more ${rest === 1 ? 'file' : 'files'}`;
 
   function review(path?: string): void {
     request({ type: 'reviewChanges', scope: currentScope(), turn: turnOfCall(call), path });
@@ -30,11 +36,12 @@ export function ChangedFiles({ call, changes }: { call: string; changes: FileCha
           <ChangedFile key={file.path} file={file} isAlone={count === 1} onReview={review} />
         ))}
       </ul>
-      {rest > 0 && (
+      {rest > 0 && !canShowMore && <p className="small muted">{more}</p>}
+      {rest > 0 && canShowMore && (
         <LinkButton
           onClick={() => (hasMoreHere ? chooseForRow(call, { isUnclipped: true }) : review())}
         >
-          {rest.toLocaleString()} more {rest === 1 ? 'file' : 'files'}
+          {more}
           {!hasMoreHere && ' in the review'}
         </LinkButton>
       )}
@@ -43,7 +50,9 @@ export function ChangedFiles({ call, changes }: { call: string; changes: FileCha
           “Probably”: changed while this call ran, but something else may have done it.
         </p>
       )}
-      {cannotUndoCount > 0 && <p className="small muted">{whyNoUndo(changes)}</p>}
+      {cannotUndoCount > 0 && member === undefined && (
+        <p className="small muted">{whyNoUndo(changes)}</p>
+      )}
     </div>
   );
 }
@@ -55,6 +64,7 @@ interface FileProps {
 }
 
 function ChangedFile({ file, isAlone, onReview }: FileProps): ReactNode {
+  const member = useMember();
   const { path, change, movedFrom, added, removed, isUncertain, cannotUndo } = file;
   const name = change === 'renamed' ? `${movedFrom} → ${path}` : path;
   // The lines of a rename are those of two whole files, and some files have none that are known.
@@ -63,18 +73,26 @@ function ChangedFile({ file, isAlone, onReview }: FileProps): ReactNode {
     <li className="line">
       <span className="grow">
         <span className="muted">{isUncertain ? `probably ${change}` : change}</span>{' '}
-        <button
-          type="button"
-          className="file-link"
-          aria-label={`Review ${visibleText(name)}`}
-          title={`Review ${visibleText(name)}`}
-          onClick={() => onReview(path)}
-        >
-          <ExactText text={name} />
-        </button>
+        {member === undefined ? (
+          <button
+            type="button"
+            className="file-link"
+            aria-label={`Review ${visibleText(name)}`}
+            title={`Review ${visibleText(name)}`}
+            onClick={() => onReview(path)}
+          >
+            <ExactText text={name} />
+          </button>
+        ) : (
+          <FileLink place={{ path }}>
+            <ExactText text={name} />
+          </FileLink>
+        )}
       </span>
       {hasCounts && <LineCounts added={added} removed={removed} />}
-      {cannotUndo && !isAlone && <span className="counts muted">no undo</span>}
+      {cannotUndo && !isAlone && member === undefined && (
+        <span className="counts muted">no undo</span>
+      )}
     </li>
   );
 }

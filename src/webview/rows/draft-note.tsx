@@ -3,6 +3,7 @@ import { headlineOf, passagesOf } from '../../ledger/folds/draft-words';
 import type { DraftRow } from '../../ledger/folds/rows';
 import { Icon } from '../components/controls';
 import { openRow, useDisclosure, useRowChoice } from '../state/disclosure';
+import { useMember } from '../state/member';
 import { Passage } from './passage';
 import { RoomFileLink } from './room-file-link';
 
@@ -16,6 +17,7 @@ const ICONS: Record<DraftRow['outcome'], string> = {
 
 /** What has become of the agent's lines. Only an override is news to the owner, so it starts open. */
 export function DraftNote({ row }: { row: DraftRow }): ReactNode {
+  const member = useMember();
   const { id, outcome, path, line } = row;
   const [isOpen, toggle] = useDisclosure(id, outcome === 'overridden');
   const { isUnclipped = false } = useRowChoice(id);
@@ -38,7 +40,7 @@ export function DraftNote({ row }: { row: DraftRow }): ReactNode {
       </div>
       {isOpen && (
         <div className="details">
-          {passagesOf(row).map((passage, index) => (
+          {passagesOf(row, member).map((passage, index) => (
             <Passage
               key={index}
               {...passage}

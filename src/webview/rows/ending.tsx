@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { counted } from '../../common/counted';
 import type { EndingRow } from '../../ledger/folds/rows';
 import { Button, Icon } from '../components/controls';
+import { useMember } from '../state/member';
 import { request } from '../state/panel';
 import { AttributionLine } from './attribution-line';
 import { Checkpoints } from './checkpoints';
@@ -24,11 +25,12 @@ const LOOKS: Record<EndingRow['outcome'], { icon: string; title: string }> = {
 const INTERRUPTED = 'Quipu closed or restarted during this turn.';
 
 export function Ending(props: Props): ReactNode {
+  const member = useMember();
   const { row, scope, isWordless } = props;
   return (
     <>
       <Outcome {...props} />
-      {row.fileCount !== undefined && (
+      {row.fileCount !== undefined && member === undefined && (
         <div className="actions review-changes">
           <Button onClick={() => request({ type: 'reviewChanges', scope, turn: row.turn })}>
             Review changes ({counted(row.fileCount, 'file')})
@@ -50,6 +52,7 @@ export function Ending(props: Props): ReactNode {
 
 /** How a turn ended. One that simply finished needs no words. */
 function Outcome({ row, scope, mayRetry }: Props): ReactNode {
+  const member = useMember();
   const { outcome } = row;
   const detail = row.detail ?? (outcome === 'interrupted' ? INTERRUPTED : undefined);
   if (outcome === 'replied' && !detail) {
@@ -62,10 +65,10 @@ function Outcome({ row, scope, mayRetry }: Props): ReactNode {
       <div className="grow">
         <strong>{title}</strong>
         {detail && <p>{detail}</p>}
-        {outcome === 'failed' && mayRetry && (
+        {outcome === 'failed' && mayRetry && member === undefined && (
           <Button onClick={() => request({ type: 'retry', scope })}>Retry</Button>
         )}
-        {row.isUnsent && !row.isRewound && (
+        {row.isUnsent && !row.isRewound && member === undefined && (
           <Button onClick={() => request({ type: 'sendAgain', scope, turn: row.turn })}>
             Send Again
           </Button>

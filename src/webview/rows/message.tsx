@@ -3,6 +3,7 @@ import { describeSender } from '../../ledger/folds/guest-words';
 import type { MessageRow, TextRow } from '../../ledger/folds/rows';
 import { Icon } from '../components/controls';
 import { changeEdit, useEdit } from '../state/edits';
+import { useMember } from '../state/member';
 import { Attachments } from './attachments';
 import { MessageEditor } from './message-editor';
 import { MessageActions } from './row-actions';
@@ -38,17 +39,18 @@ export function Message({ row, folder }: Props): ReactNode {
 }
 
 function Bubble({ row, folder }: Props): ReactNode {
+  const member = useMember();
   const { id, text, from, attachments, isQueued } = row;
-  const sender = describeSender(row);
-  const classes = ['message', isQueued && 'queued', from && 'from-another'];
+  const sender = describeSender(row, member);
+  const classes = ['message', isQueued && 'queued', (from ?? member) && 'from-another'];
   return (
     <article
       className={classes.filter(Boolean).join(' ')}
-      aria-label={from ? `From ${sender ?? from}` : (sender ?? 'You')}
+      aria-label={sender && (from ?? member) ? `From ${sender}` : (sender ?? 'You')}
     >
       {sender && (
         <div className="line muted small">
-          <Icon name={senderIcon(row)} />
+          <Icon name={senderIcon(row, from === undefined && member !== undefined)} />
           {sender}
         </div>
       )}

@@ -6,6 +6,7 @@ import { Icon } from '../components/controls';
 import { DraftNote } from './draft-note';
 import { Ending } from './ending';
 import { Markdown } from './markdown';
+import { MembersRequest } from './members-request';
 import { Message, Quote } from './message';
 import { PermissionPrompt } from './permission-prompt';
 import { Plan } from './plan';
@@ -25,11 +26,13 @@ interface Props {
   isStreaming: boolean;
   mayRetry: boolean;
   isWordless: boolean;
+  /** The member on whose machine the conversation runs, if not on this one. */
+  member?: string;
 }
 
 /** Rows keep their identity until they change, so streaming renders only the last one again. */
 export const RowView = memo(function RowView(props: Props): ReactNode {
-  const { row, scope, folder, isStreaming, mayRetry, isWordless } = props;
+  const { row, scope, folder, isStreaming, mayRetry, isWordless, member } = props;
   switch (row.kind) {
     case 'message':
       return <Message row={row} folder={folder} />;
@@ -42,7 +45,11 @@ export const RowView = memo(function RowView(props: Props): ReactNode {
     case 'quote':
       return <Quote row={row} />;
     case 'question':
-      return row.status === 'open' ? <QuestionForm row={row} /> : <SettledQuestion row={row} />;
+      return row.status === 'open' && member === undefined ? (
+        <QuestionForm row={row} />
+      ) : (
+        <SettledQuestion row={row} />
+      );
     case 'shell':
       return <ShellCard row={row} />;
     case 'thought':
@@ -50,10 +57,13 @@ export const RowView = memo(function RowView(props: Props): ReactNode {
     case 'plan':
       return <Plan row={row} />;
     case 'tool':
-      return row.approval && !row.approval.settlement ? (
+      if (!row.approval || row.approval.settlement) {
+        return <ToolCard row={row} folder={folder} />;
+      }
+      return member === undefined ? (
         <PermissionPrompt approval={row.approval} subject={row.subject} folder={folder} />
       ) : (
-        <ToolCard row={row} folder={folder} />
+        <MembersRequest approval={row.approval} member={member} folder={folder} />
       );
     case 'rewind':
       return <RewindNote row={row} />;

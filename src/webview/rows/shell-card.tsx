@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { ShellRow } from '../../ledger/folds/rows';
 import { Button, Icon, LinkButton } from '../components/controls';
 import { ExactText } from '../components/exact-text';
+import { useMember } from '../state/member';
 import { request } from '../state/panel';
 import { Output } from './output';
 
@@ -13,6 +14,7 @@ const DELIVERIES: Record<ShellRow['delivery'], string> = {
 
 /** A command that the owner ran with `!`. */
 export function ShellCard({ row }: { row: ShellRow }): ReactNode {
+  const member = useMember();
   const { id, scope, command, output, end, delivery } = row;
   const { icon, label } = statusOf(end);
   const discard = (): void => request({ type: 'discardShell', scope, shell: id });
@@ -31,15 +33,20 @@ export function ShellCard({ row }: { row: ShellRow }): ReactNode {
           <Icon name={icon} />
           {label}
         </span>
-        {end ? (
-          <span className="muted">{DELIVERIES[delivery]}</span>
-        ) : (
-          <Button onClick={discard}>Cancel</Button>
+        {end && <span className="muted">{describeDelivery(delivery, member)}</span>}
+        {!end && member === undefined && <Button onClick={discard}>Cancel</Button>}
+        {end && delivery === 'pending' && member === undefined && (
+          <LinkButton onClick={discard}>Don’t send</LinkButton>
         )}
-        {end && delivery === 'pending' && <LinkButton onClick={discard}>Don’t send</LinkButton>}
       </div>
     </div>
   );
+}
+
+function describeDelivery(delivery: ShellRow['delivery'], member: string | undefined): string {
+  return delivery === 'pending' && member !== undefined
+    ? `Goes with ${member}’s next message`
+    : DELIVERIES[delivery];
 }
 
 function statusOf(end: ShellRow['end']): { icon: string; label: string } {

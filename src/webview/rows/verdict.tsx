@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import type { ToolRow } from '../../ledger/folds/rows';
 import { describeSettlement } from '../shared/settlement';
+import { useMember } from '../state/member';
 import { Ruling } from './ruling';
 
-const BYPASSES: Record<NonNullable<ToolRow['bypassed']>, string> = {
+const BYPASSES: Record<'allow' | 'deny', string> = {
   allow: 'Ran without passing the gate. The rules allow it.',
-  ask: 'Ran without passing the gate. You would have been asked.',
   deny: 'Ran without passing the gate, and the rules deny it.',
 };
 
@@ -17,9 +17,10 @@ interface Props {
 
 /** The foot of a tool card: who or what decided, and why. A closed card leaves out a routine rule. */
 export function Verdict({ row, folder, isOpen }: Props): ReactNode {
+  const member = useMember();
   const { call, subject, approval } = row;
   const rule = isOpen || row.status === 'denied' || row.bypassed ? row.rule : undefined;
-  const outcome = outcomeOf(row);
+  const outcome = outcomeOf(row, member);
   const settlement = approval?.settlement;
   const reason = settlement?.outcome === 'denied' ? settlement.reason : undefined;
   if (outcome === undefined && rule === undefined) {
@@ -34,12 +35,18 @@ export function Verdict({ row, folder, isOpen }: Props): ReactNode {
   );
 }
 
-function outcomeOf({ id, approval, status, rule, bypassed }: ToolRow): string | undefined {
+function outcomeOf(
+  { id, approval, status, rule, bypassed }: ToolRow,
+  member?: string,
+): string | undefined {
+  if (bypassed === 'ask') {
+    return `Ran without passing the gate. ${member ?? 'You'} would have been asked.`;
+  }
   if (bypassed) {
     return BYPASSES[bypassed];
   }
   if (approval?.settlement) {
-    return describeSettlement(approval.settlement);
+    return describeSettlement(approval.settlement, member);
   }
   if (rule === undefined) {
     // An inherited row has left its verdict behind, in the conversation that it comes from.

@@ -9,12 +9,12 @@ export const PLACES: Record<Place, string> = {
 };
 
 /** Who settled a request and where, such as "Allowed by you in the panel". */
-export function describeSettlement(settlement: Settlement): string {
+export function describeSettlement(settlement: Settlement, who = 'you'): string {
   switch (settlement.outcome) {
     case 'allowed':
-      return `Allowed by you ${PLACES[settlement.place]}`;
+      return `Allowed by ${who} ${PLACES[settlement.place]}`;
     case 'denied':
-      return `Denied by you ${PLACES[settlement.place]}`;
+      return `Denied by ${who} ${PLACES[settlement.place]}`;
     case 'cancelled':
       return `Withdrawn by Quipu: ${settlement.reason.replace(/\.$/, '')}`;
   }

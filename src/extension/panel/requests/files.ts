@@ -6,10 +6,12 @@ import { openConflict } from '../../conflicts/open-conflict';
 import { writeResolution } from '../../conflicts/resolution-editor';
 import { openFile } from '../../reading/open-file';
 import type { Handlers } from './handler';
+import { placeHere } from './members';
 
 export const fileHandlers: Handlers<FileRequest> = {
-  async openRoomFile({ path: name, line }, { room: { folder } }) {
-    await openFile({ path: path.resolve(folder.uri.fsPath, name), line }, folder);
+  async openRoomFile({ scope, path: name, line }, { room }) {
+    const place = { path: path.resolve(room.folder.uri.fsPath, name), line };
+    await openFile(await placeHere(room, scope, place), room.folder);
   },
   async reviewChanges({ turn, path }, { room }) {
     const review = { room: room.id, subject: { turn }, path };

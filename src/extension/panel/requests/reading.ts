@@ -8,10 +8,11 @@ import { readOnlyDocument } from '../../reading/read-only';
 import { tokenRulesOf } from '../../reading/token-rules';
 import { agentFolder } from '../../rooms/agent-folder';
 import type { Handlers } from './handler';
+import { placeHere } from './members';
 
 export const readingHandlers: Handlers<ReadingRequest> = {
   async openFile(place, { room }) {
-    await openFile(place, agentFolder(room, place.scope));
+    await openFile(await placeHere(room, place.scope, place), agentFolder(room, place.scope));
   },
   async openDiff(diff, { extension }) {
     await openDiff(diff, extension);

@@ -1,4 +1,6 @@
 import * as vscode from 'vscode';
+import { findPeerConversation } from '../../../room/peers/find';
+import { faultInMessage } from '../../../room/peers/rights';
 import type { WritingRequest } from '../../../webview/protocol/writing';
 import { expandFor } from '../../prompts/agent-variables';
 import { readLibrary } from '../../prompts/library';
@@ -16,7 +18,14 @@ export const writingHandlers: Handlers<WritingRequest> = {
     const { findMentions } = await import('../../writing/mentions');
     return findMentions(agentFolder(room, scope), query);
   },
-  resolveDrop: ({ uri, acceptsImages }) => attachmentFor(fileOfDrop(uri), { acceptsImages }),
+  async resolveDrop({ scope, uri, acceptsImages }, { room }) {
+    const attachment = await attachmentFor(fileOfDrop(uri), { acceptsImages });
+    const fault = findPeerConversation(room.view, scope) && faultInMessage('', [attachment]);
+    if (fault) {
+      throw new Error(fault);
+    }
+    return attachment;
+  },
   listPrompts: () => Promise.resolve(readLibrary()),
   expandPrompt: ({ scope, text }, { room }) => expandFor(room, scope, text),
   async managePrompts() {
