@@ -11,6 +11,7 @@ import { readHidden } from './hidden-input';
 import { Interruptions } from './interruptions';
 import { readStoredLedger } from '../room/data/stored-ledger';
 import { Settings } from './settings';
+import { syncOrWarn } from './team/syncing';
 
 const HINT = 'Give a hash from "quipu timeline", or --text to read the text from stdin.';
 
@@ -36,7 +37,8 @@ export const erase: Command = {
       throw new Error(`${folder} has no records.`);
     }
     const target: Target = hash === undefined ? { text: await secretFor(invocation) } : { hash };
-    const signal = new Interruptions().any;
+    const interruptions = new Interruptions();
+    const signal = interruptions.any;
     await withRoom(
       new Settings(invocation).roomOptions,
       { kind: 'command', signal },
@@ -53,6 +55,7 @@ export const erase: Command = {
         await requireConsent(invocation, signal);
         const done = await room.run({ type: 'erase', target, place: 'terminal' });
         output.line(`Erased the content of ${counted(done.records.length, 'record')}.`);
+        await syncOrWarn(room, invocation, interruptions);
         if (done.kept.length > 0) {
           throw new Error(`The text stays in ${counted(done.kept.length, 'record')}.`);
         }
