@@ -1,4 +1,4 @@
-import { Recent } from '../delivery/recent';
+import { Recent } from '../../common/recent';
 import { CONTROLS, type Control } from './deeds';
 
 const REMEMBERED = 1000;

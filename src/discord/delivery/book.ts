@@ -1,10 +1,10 @@
+import { Recent } from '../../common/recent';
 import { canonicalJson, sha256 } from '../../ledger/hash';
 import type { Ledger, Statement } from '../../ledger/ledger';
 import { readAll, readLatest, type Scan } from '../../ledger/reader';
 import { ROOM_CHANNEL, type Hash, type Interaction } from '../../ledger/record';
 import type { Patch } from '../../ledger/verbs';
 import { QUIPU } from '../../room/authors';
-import { Recent } from './recent';
 
 export type Standing = Patch<'discord.posted'>;
 export type Posting = Interaction<'discord.posting'>;

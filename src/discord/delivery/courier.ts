@@ -3,9 +3,9 @@ import { deferred } from '../../common/deferred';
 import { Emitter } from '../../common/emitter';
 import { messageOf } from '../../common/errors';
 import type { Log } from '../../common/log';
+import { Recent } from '../../common/recent';
 import type { Bot, RefusalError, RestRequest } from '../gateway/contract';
 import type { Loss } from './contract';
-import { Recent } from './recent';
 import { isFinal, isRefusal, lossOf } from './refusals';
 
 const FIRST_RETRY_MS = 100;

@@ -1,9 +1,9 @@
 import { Routes, type APIMessage } from 'discord-api-types/v10';
+import { Recent } from '../../common/recent';
 import type { Bot } from '../gateway/contract';
 import { EMOJI, glyphOf, type Glyph } from '../glyphs';
 import type { MessageAddress } from './contract';
 import type { Courier } from './courier';
-import { Recent } from './recent';
 import { isFinal } from './refusals';
 import { Wishes, type Wish } from './wishes';
 

@@ -1,9 +1,9 @@
 import { Routes, type APIChannel } from 'discord-api-types/v10';
+import { Recent } from '../../common/recent';
 import { Serial } from '../../common/serial';
 import type { Bot, RefusalError } from '../gateway/contract';
 import type { Page } from './book';
 import type { DeliveryParts, Errand } from './parts';
-import { Recent } from './recent';
 import { isFinal, whyNoDm } from './refusals';
 import { sendOnce, type Destination } from './send';
 import type { Wish } from './wishes';

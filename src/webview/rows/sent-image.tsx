@@ -1,7 +1,7 @@
 import { useEffect, useState, type ReactNode } from 'react';
 import { messageOf } from '../../common/errors';
+import { Recent } from '../../common/recent';
 import { Icon } from '../components/controls';
-import { Recent } from '../shared/recent';
 import { ask } from '../state/host';
 import { currentScope } from './current-scope';
 

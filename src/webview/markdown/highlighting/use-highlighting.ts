@@ -1,5 +1,5 @@
 import { startTransition, useEffect, useState } from 'react';
-import { Recent } from '../../shared/recent';
+import { Recent } from '../../../common/recent';
 import { useStore } from '../../state/store';
 import { highlight } from './highlighter';
 import type { Token } from './job';
