@@ -61,12 +61,12 @@ export const serve: Command = {
 };
 
 /** No other command brings one, so no other connects. */
-function bridgeHost({ home, dist }: Invocation): HostDiscord {
+function bridgeHost({ dist }: Invocation): HostDiscord {
   const tokenOf = (bot: BotSettings, bots: BotSettings[]): Promise<string | undefined> => {
     const variable = tokenVariable(bot, bots);
     return Promise.resolve(variable && process.env[variable]);
   };
-  return (site) => new BridgeHost(site, { home, dist, tokenOf });
+  return (site) => new BridgeHost(site, { dist, tokenOf });
 }
 
 /** Somebody who is taken off the roster must not be heard until the next start. */

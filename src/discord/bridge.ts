@@ -22,7 +22,6 @@ export interface BridgePlan {
   settings: DiscordSettings;
   /** In the order of the bots. */
   tokens: (string | undefined)[];
-  home: string;
   dist: string;
 }
 

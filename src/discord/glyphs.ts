@@ -1,3 +1,5 @@
+import type { APIMessage } from 'discord-api-types/v10';
+
 /** In their full form, the only one that Discord takes for a reaction or a button. */
 export const EMOJI = {
   working: '👀',
@@ -36,6 +38,8 @@ export const SIGNS = {
 
 export type Glyph = keyof typeof EMOJI;
 
+const STATUSES: Glyph[] = ['working', 'done', 'warning', 'stopped'];
+
 const SHORTCODES: Record<Glyph, string[]> = {
   working: ['eyes'],
   done: ['checkered_flag'],
@@ -65,6 +69,12 @@ export function glyphOf(spelling: string): Glyph | undefined {
     (glyph) =>
       bare(EMOJI[glyph]) === wanted || SHORTCODES[glyph].some((code) => `:${code}:` === wanted),
   );
+}
+
+/** The status reactions on a message that are of the bot which has read it. */
+export function ownStatuses({ reactions = [] }: APIMessage): Glyph[] {
+  const own = reactions.filter(({ me }) => me).map(({ emoji }) => glyphOf(emoji.name ?? ''));
+  return STATUSES.filter((glyph) => own.includes(glyph));
 }
 
 function bare(spelling: string): string {

@@ -8,8 +8,7 @@ import { DISCORD_SETTING, discordSettings, type BotSettings } from './settings';
 
 /** What a surface brings to the bridge. */
 export interface HostOptions {
-  /** `QUIPU_HOME`, and the folder of Quipu's own bundles. */
-  home: string;
+  /** The folder of Quipu's own bundles. */
   dist: string;
   tokenOf: (bot: BotSettings, bots: BotSettings[]) => Promise<string | undefined>;
 }
@@ -57,13 +56,13 @@ export class BridgeHost implements DiscordHost {
   }
 
   async #plan(): Promise<BridgePlan | undefined> {
-    const { home, dist, tokenOf } = this.options;
+    const { dist, tokenOf } = this.options;
     const raw = this.site.settings.setting(DISCORD_SETTING);
     const settings = discordSettings(raw, this.site.folder);
     const tokens = await Promise.all(
       settings?.bots.map((bot) => tokenOf(bot, settings.bots)) ?? [],
     );
-    return settings && { settings, tokens, home, dist };
+    return settings && { settings, tokens, dist };
   }
 
   /** Discord counts logins, so a bridge that works stays while nothing has changed. */

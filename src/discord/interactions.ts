@@ -10,6 +10,7 @@ import {
   type APIUser,
 } from 'discord-api-types/v10';
 import type { Disposable } from '../common/emitter';
+import { Recent } from '../common/recent';
 import type { Body } from './delivery/contract';
 import { isRefusal } from './delivery/refusals';
 import type { Bot, TextFile } from './gateway/contract';
@@ -26,16 +27,12 @@ export function onInteraction(
   bot: Bot,
   listener: (interaction: APIInteraction) => void,
 ): Disposable {
-  const seen = new Set<string>();
+  const seen = new Recent<true>(REMEMBERED_IDS);
   return bot.onEvent((event) => {
-    if (event.t !== GatewayDispatchEvents.InteractionCreate || seen.has(event.d.id)) {
+    if (event.t !== GatewayDispatchEvents.InteractionCreate || seen.get(event.d.id)) {
       return;
     }
-    seen.add(event.d.id);
-    const [oldest] = seen;
-    if (oldest !== undefined && seen.size > REMEMBERED_IDS) {
-      seen.delete(oldest);
-    }
+    seen.set(event.d.id, true);
     listener(event.d);
   });
 }

@@ -59,7 +59,7 @@ export function activate(context: vscode.ExtensionContext): QuipuExtension {
     env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined },
     hostRig,
     hostDiscord: (room) =>
-      new BridgeHost(room, { ...site, tokenOf: (bot, bots) => tokens.of(bot, bots) }),
+      new BridgeHost(room, { dist: site.dist, tokenOf: (bot, bots) => tokens.of(bot, bots) }),
   });
   const services: PanelServices = {
     extension: context,

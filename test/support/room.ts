@@ -65,7 +65,7 @@ export class Site {
     const setting = (key: string) => this.settings[key];
     const repositorySettings = (key: string) => [this.repositorySettings[key]].filter(Boolean);
     const tokenOf = async ({ name }) => this.tokens[name];
-    const hostDiscord = (site) => new BridgeHost(site, { home, dist: DIST, tokenOf });
+    const hostDiscord = (site) => new BridgeHost(site, { dist: DIST, tokenOf });
     return {
       folder,
       home,

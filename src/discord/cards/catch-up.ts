@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { RESTJSONErrorCodes } from 'discord-api-types/v10';
+import { Backoff } from '../../common/backoff';
 import type { Posted } from '../delivery/contract';
 import { isFinal, isRefusal } from '../delivery/refusals';
 import type { Bot } from '../gateway/contract';
@@ -18,8 +19,9 @@ export async function catchUp(
   { kind, onGone }: { kind: KindName; onGone: (post: Posted) => void },
 ): Promise<void> {
   async function look(post: Posted): Promise<void> {
+    const backoff = new Backoff(LONGEST_PAUSE_MS, FIRST_PAUSE_MS);
     // When the bot has gone offline again, its next connection begins anew.
-    for (let pause = FIRST_PAUSE_MS; bot.connection.state === 'connected'; pause *= 2) {
+    while (bot.connection.state === 'connected') {
       try {
         await countReactions(parts, bot, { post, message: await fetchMessage(bot, post) });
         return;
@@ -32,7 +34,7 @@ export async function catchUp(
           throw error;
         }
       }
-      await sleep(Math.min(pause, LONGEST_PAUSE_MS), undefined, { signal: parts.closing });
+      await sleep(backoff.next(), undefined, { signal: parts.closing });
     }
   }
 

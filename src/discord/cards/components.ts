@@ -11,6 +11,7 @@ import {
 import { startOf } from '../../common/start-of';
 import type { Body } from '../delivery/contract';
 import { EMOJI, type Glyph } from '../glyphs';
+import { headOf } from '../text/head';
 import { LIMITS } from '../text/limits';
 import { masked } from '../text/mask';
 import { customIdOf, type Action } from './action';
@@ -85,8 +86,8 @@ export function prefillOf(text: string): string | undefined {
 /** Discord shows a label as plain text, and refuses one that is empty or too long. */
 export function labelOf(text: string, limit: number): string {
   const line = startOf(masked(text), limit) || '(empty)';
-  // The limit may count UTF-16 units, and half of a character is not valid text.
-  return line.length > limit ? `${line.slice(0, limit - 1).replace(/\p{Surrogate}$/u, '')}…` : line;
+  // The limit may count UTF-16 units.
+  return line.length > limit ? `${headOf(line, limit - 1)}…` : line;
 }
 
 export function filledOf({ components }: APIModalSubmission): Filled {

@@ -2,6 +2,7 @@ import { exact } from '../../common/text';
 import type { Body } from '../delivery/contract';
 import { EMOJI } from '../glyphs';
 import { codeBlock, fitted, plain } from '../text/escape';
+import { headOf } from '../text/head';
 import { LIMITS } from '../text/limits';
 import { masked } from '../text/mask';
 
@@ -81,5 +82,5 @@ function linesOf({ caption, text, language }: Passage): string[] {
 }
 
 function excerptOf(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length).replace(/\p{Surrogate}$/u, '')}…` : text;
+  return text.length > length ? `${headOf(text, length)}…` : text;
 }

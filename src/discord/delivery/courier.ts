@@ -1,4 +1,5 @@
 import { RESTJSONErrorCodes as Code, Routes } from 'discord-api-types/v10';
+import { Backoff } from '../../common/backoff';
 import { deferred } from '../../common/deferred';
 import { Emitter } from '../../common/emitter';
 import { messageOf } from '../../common/errors';
@@ -8,8 +9,6 @@ import type { Bot, RefusalError, RestRequest } from '../gateway/contract';
 import type { Loss } from './contract';
 import { isFinal, isRefusal, lossOf } from './refusals';
 
-const FIRST_RETRY_MS = 100;
-const LAST_RETRY_MS = 30_000;
 /** A failure is logged once it has lasted a few seconds. */
 const QUIET_ATTEMPTS = 5;
 
@@ -24,6 +23,7 @@ export class Courier {
 
   /** Runs `attempt` until it succeeds or Discord refuses it. */
   async persist<Result>(bot: Bot, attempt: () => Promise<Result>): Promise<Result> {
+    const backoff = new Backoff();
     for (let failures = 0; ; failures++) {
       await this.#whileOpen(() => bot.connected());
       try {
@@ -38,8 +38,7 @@ export class Courier {
       }
       const reconnected = deferred<undefined>();
       const listener = bot.onDidConnect(() => reconnected.resolve(undefined));
-      const delay = Math.min(FIRST_RETRY_MS * 2 ** failures, LAST_RETRY_MS);
-      await this.pause(delay, reconnected.promise).finally(() => listener.dispose());
+      await this.pause(backoff.next(), reconnected.promise).finally(() => listener.dispose());
     }
   }
 

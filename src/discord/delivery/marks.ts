@@ -1,7 +1,7 @@
 import { Routes, type APIMessage } from 'discord-api-types/v10';
 import { Recent } from '../../common/recent';
 import type { Bot } from '../gateway/contract';
-import { EMOJI, glyphOf, type Glyph } from '../glyphs';
+import { EMOJI, ownStatuses, type Glyph } from '../glyphs';
 import type { MessageAddress } from './contract';
 import type { Courier } from './courier';
 import { isFinal } from './refusals';
@@ -11,8 +11,6 @@ interface Mark extends MessageAddress {
   bot: Bot;
   glyph: Glyph | undefined;
 }
-
-const STATUSES: Glyph[] = ['working', 'done', 'warning', 'stopped'];
 
 /** A bot's status reactions. Discord is their only record: what is not remembered is read there. */
 export class Marks {
@@ -59,12 +57,7 @@ export class Marks {
 
   async #read({ bot, channelId, messageId }: Mark): Promise<Glyph[]> {
     const route = Routes.channelMessage(channelId, messageId);
-    const { reactions = [] } = await this.courier.request<APIMessage>(bot, {
-      method: 'GET',
-      route,
-    });
-    const own = reactions.filter(({ me }) => me).map(({ emoji }) => glyphOf(emoji.name ?? ''));
-    return STATUSES.filter((glyph) => own.includes(glyph));
+    return ownStatuses(await this.courier.request<APIMessage>(bot, { method: 'GET', route }));
   }
 
   #react(

@@ -1,8 +1,8 @@
 import { GatewayDispatchEvents as Events } from 'discord-api-types/v10';
 import type { GatewayDispatchPayload } from 'discord-api-types/v10';
+import { Backoff } from '../../common/backoff';
 import { messageOf } from '../../common/errors';
 import { inspectChannel, type Get, type Inspection } from '../setup/inspect-channel';
-import { Backoff } from './backoff';
 import { unreachable } from './failures';
 
 interface WatchOptions {

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { GatewayDispatchEvents, type GatewayDispatchPayload } from 'discord-api-types/v10';
+import { Backoff } from '../../common/backoff';
 import { deferred } from '../../common/deferred';
 import type { Log } from '../../common/log';
 import type { Connection } from '../../room/discord/views';
-import { Backoff } from './backoff';
 import type { RestRequest } from './contract';
 import { unreachable } from './failures';
 import { lockBot } from './lock';

@@ -3,10 +3,10 @@ import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { attempt } from '../../common/attempt';
+import { Backoff } from '../../common/backoff';
 import { sha256 } from '../../ledger/hash';
 import { makeFolder, PRIVATE_FILE, readIfPresent } from '../../ledger/sqlite/files';
 import { acquireLease, LeaseHeldError, type Lease } from '../../ledger/sqlite/lease';
-import { Backoff } from './backoff';
 import type { WorkerOptions } from './protocol';
 import { botOfToken } from './token';
 

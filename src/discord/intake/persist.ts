@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Backoff } from '../../common/backoff';
 import { messageOf } from '../../common/errors';
 import { isFinal } from '../delivery/refusals';
 import type { Bot } from '../gateway/contract';
@@ -13,7 +14,8 @@ export async function persist<Value>(
   bot: Bot,
   task: () => Promise<Value>,
 ): Promise<Value> {
-  for (let wait = FIRST_WAIT_MS; ; wait = Math.min(wait * 2, LONGEST_WAIT_MS)) {
+  const backoff = new Backoff(LONGEST_WAIT_MS, FIRST_WAIT_MS);
+  for (;;) {
     await bot.connected();
     try {
       return await task();
@@ -22,7 +24,7 @@ export async function persist<Value>(
         throw error;
       }
       log.info(`Discord: ${bot.settings.name} will try again: ${messageOf(error)}`);
-      await sleep(wait, undefined, { signal: closing });
+      await sleep(backoff.next(), undefined, { signal: closing });
     }
   }
 }

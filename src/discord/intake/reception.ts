@@ -2,7 +2,7 @@ import type { APIMessage } from 'discord-api-types/v10';
 import { remembered } from '../../common/remembered';
 import { Serial } from '../../common/serial';
 import type { Bot } from '../gateway/contract';
-import { glyphOf, type Glyph } from '../glyphs';
+import { ownStatuses } from '../glyphs';
 import type { BridgeParts } from '../parts';
 import type { Cursors } from './cursors';
 import { pauseFor } from './loop-guard';
@@ -14,8 +14,6 @@ import { respondersTo } from './route';
 import { isHeard } from './speech';
 import { Taker, type Offer } from './taker';
 import { standingOf, takersOf } from './thread';
-
-const STATUSES: (Glyph | undefined)[] = ['working', 'done', 'warning', 'stopped'];
 
 export interface Arrival {
   bot: Bot;
@@ -100,6 +98,6 @@ export class Reception {
 }
 
 /** The bot has marked it, so it has had it: for another room, unless this one has it too. */
-function wasServed({ reactions = [] }: APIMessage): boolean {
-  return reactions.some(({ me, emoji }) => me && STATUSES.includes(glyphOf(emoji.name ?? '')));
+function wasServed(message: APIMessage): boolean {
+  return ownStatuses(message).length > 0;
 }

@@ -1,5 +1,6 @@
 /** Untrusted text, shown literally. Each of these masks first, since escaping would hide a secret's shape. */
 import { exact, exactLine } from '../../common/text';
+import { headOf } from './head';
 import { codeSpan, escapeOpeners, escapeSigns, fence, visible, withoutFences } from './markup';
 import { masked } from './mask';
 
@@ -37,8 +38,7 @@ export function fitted(
   if (safe.length <= limit && escape(safe).length <= limit) {
     return escape(safe);
   }
-  const cutAt = (end: number): string =>
-    escape(`${safe.slice(0, end).replace(/\p{Surrogate}$/u, '')}…`);
+  const cutAt = (end: number): string => escape(`${headOf(safe, end)}…`);
   let [fits, tooLong] = [0, Math.min(safe.length, limit)];
   while (tooLong - fits > 1) {
     const middle = Math.floor((fits + tooLong) / 2);

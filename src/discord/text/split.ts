@@ -1,5 +1,6 @@
 import type { Body } from '../delivery/contract';
 import { blocksOf, type Block } from './blocks';
+import { headOf } from './head';
 import { LIMITS } from './limits';
 import { masked } from './mask';
 import { settleUnderscores } from './underscores';
@@ -42,7 +43,7 @@ export function splitReply(markdown: string, footer: string): Body[] {
     }
   }
   const note = ended(ATTACHED, ending);
-  const start = parsable.slice(0, 2 * LIMITS.content).replace(/\p{Surrogate}$/u, '');
+  const start = headOf(parsable, 2 * LIMITS.content);
   const [first] = partsOf(start, note);
   return [{ ...bodyOf(ended(first, note)), files: [{ name: FILE_NAME, text }] }];
 }

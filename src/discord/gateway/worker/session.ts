@@ -6,8 +6,8 @@ import {
   type GatewayDispatchPayload,
 } from 'discord-api-types/v10';
 import { Events, type Client, type REST } from 'discord.js';
+import { Backoff } from '../../../common/backoff';
 import { messageOf } from '../../../common/errors';
-import { Backoff } from '../backoff';
 import { BAD_TOKEN, failureOf, unreachable } from '../failures';
 import { loginPause } from '../login-pause';
 import type { Report, WorkerOptions } from '../protocol';

@@ -1,5 +1,6 @@
 import { startOf } from '../../../common/start-of';
 import { fitted, plain } from '../../text/escape';
+import { headOf } from '../../text/head';
 import { masked } from '../../text/mask';
 
 type Render = (text: string) => string;
@@ -56,5 +57,5 @@ export function sizeOf(lines: string[]): number {
 }
 
 function cut(text: string, length: number): string {
-  return text.length > length ? text.slice(0, length).replace(/\p{Surrogate}$/u, '') : text;
+  return text.length > length ? headOf(text, length) : text;
 }
