@@ -1,10 +1,13 @@
-const FIRST_MS = 100;
-
-/** Pauses that double, from one that nobody notices. */
+/** Pauses that double, by default from one that nobody notices. */
 export class Backoff {
-  #next = FIRST_MS;
+  #next: number;
 
-  constructor(private readonly longestMs = 30_000) {}
+  constructor(
+    private readonly longestMs = 30_000,
+    private readonly firstMs = 100,
+  ) {
+    this.#next = firstMs;
+  }
 
   next(): number {
     const pause = this.#next;
@@ -13,6 +16,6 @@ export class Backoff {
   }
 
   reset(): void {
-    this.#next = FIRST_MS;
+    this.#next = this.firstMs;
   }
 }
