@@ -297,7 +297,7 @@ describe('a team', () => {
     await panel.send('tell Cy tell Ada say First answer.');
     await list.row('Ada', 'Idle, 1 message held').waitFor();
     await window.openNotificationCentre();
-    await window.notifications('from Cy to Ada is held').waitFor();
+    await window.notified('from Cy to Ada is held');
     await window.screenshot('held message');
     await window.answer('from Cy to Ada is held', 'Continue');
     await panel.reply('First answer.');

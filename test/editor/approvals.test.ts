@@ -31,7 +31,7 @@ describe('by default', () => {
 
   test('dismissing a notification settles nothing', async () => {
     await panel.send('run touch dismissed.txt', 'say Done.');
-    await window.notifications('scripted needs approval').waitFor();
+    await window.notified('scripted needs approval');
     await window.clearNotifications();
     await window.treeRows('Needs approval').waitFor();
 
@@ -48,7 +48,7 @@ describe('by default', () => {
 
     await window.openNotificationCentre();
     await window.answer('Bash(touch stale.txt)', 'Allow');
-    expect(await window.notifications('already settled').innerText()).toContain(
+    expect(await window.notificationText('already settled')).toContain(
       'Denied by you in the panel',
     );
     expect(existsSync(path.join(folder, 'stale.txt'))).toBe(false);
@@ -95,7 +95,7 @@ describe('by default', () => {
 
     await window.openNotificationCentre();
     await window.answer('withdrawn.txt', 'Allow');
-    expect(await window.notifications('already settled').innerText()).toContain('Withdrawn');
+    expect(await window.notificationText('already settled')).toContain('Withdrawn');
     expect(existsSync(path.join(folder, 'withdrawn.txt'))).toBe(false);
   });
 
@@ -113,7 +113,7 @@ describe('by default', () => {
   test('a notification says when it cannot show the whole call', async () => {
     await panel.send(`run echo ${'harmless '.repeat(80)}; touch hidden.txt`);
 
-    expect(await window.notifications('harmless').innerText()).toContain('too long to show whole');
+    expect(await window.notificationText('harmless')).toContain('too long to show whole');
     expect(await panel.prompts.innerText()).toContain('; touch hidden.txt');
     await window.screenshot('long command');
   });
@@ -129,7 +129,7 @@ test('with the setting, only a conversation out of sight notifies', async () => 
   await panel.prompts.filter({ hasText: 'touch second' }).waitFor();
 
   await window.newConversation();
-  await window.notifications('Bash(touch second)').waitFor();
+  await window.notified('Bash(touch second)');
   await window.openNotificationCentre();
   expect(await window.notifications('needs approval').count()).toBe(1);
 

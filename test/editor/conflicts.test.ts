@@ -136,7 +136,7 @@ test('the card outlives a reload, compares the drafts and takes one', async () =
 
   await window.openNotificationCentre();
   await window.answer('2 drafts of parser.js:2', 'Take A');
-  await window.notifications('The conflict at parser.js:2 is settled').waitFor();
+  await window.notified('The conflict at parser.js:2 is settled');
   expect(read('parser.js')).toBe(source(b));
   await window.clearNotifications();
 });
@@ -147,7 +147,7 @@ test('a new conflict leaves the keyboard alone, and its notification resolves it
   await card.waitFor();
   await panel.caretFor('Bo');
   const [a] = draftsOf('lexer.js');
-  await window.notifications('2 drafts of lexer.js:2').waitFor();
+  await window.notified('2 drafts of lexer.js:2');
   await window.screenshot('conflict notification');
 
   await window.openNotificationCentre();
@@ -185,7 +185,7 @@ test('a text for a conflict that was settled meanwhile is refused, and kept', as
 
   await resolutionEditor().getByText('too_late').click();
   await window.page.keyboard.press('ControlOrMeta+S');
-  await window.notifications(/Failed to save.*has been resolved/).waitFor();
+  await window.notified(/Failed to save.*has been resolved/);
   expect(await resolutionEditor().innerText()).toContain('too_late');
   expect(read('late.js')).toBe(source(a));
   await window.answer('Failed to save', 'Revert');
@@ -198,7 +198,7 @@ test('several share a card and a notification, and a command lists them', async 
   await card.getByText('1 of 2').waitFor();
   await panel.button('Next conflict').click();
   await card.getByText('two.js:2').waitFor();
-  await window.notifications('Drafts conflict in several places').waitFor();
+  await window.notified('Drafts conflict in several places');
   await window.screenshot('conflicts');
 
   const [, b] = draftsOf('two.js');
@@ -235,7 +235,7 @@ test('a resolution waits for git, and says so', async () => {
   const [a, b] = draftsOf('one.js');
   writeFileSync(mergeHead, '');
   await panel.button('Take B').click();
-  await window.notifications('one.js cannot be written yet. Git is in the middle').waitFor();
+  await window.notified('one.js cannot be written yet. Git is in the middle');
   expect(read('one.js')).toBe(source(a));
 
   rmSync(mergeHead);

@@ -40,7 +40,7 @@ async function chooseFile(title: string, button: string, file: string): Promise<
 /** In the centre, since VS Code shows no toast for a notification that follows three in a rush. */
 async function told(text: string | RegExp): Promise<void> {
   await window.openNotificationCentre();
-  await window.notifications(text).waitFor();
+  await window.notified(text);
   await window.clearNotifications();
 }
 

@@ -156,7 +156,7 @@ test('a conversation is mirrored, and an approval from the panel shows as settle
   await panel.send('say Begun at the desk.');
   await panel.reply('Begun at the desk.');
   await window.command('Quipu: Mirror to Discord');
-  await window.notifications('is mirrored to Discord').waitFor();
+  await window.notified('is mirrored to Discord');
   thread = discord.threads.at(-1);
   await discord.message(thread, 'Begun at the desk.');
 

@@ -52,7 +52,7 @@ describe('erasing a pasted secret', () => {
     await offer(SECRET);
     await dialog().getByRole('button', { name: 'Erase', exact: true }).click();
 
-    await window.notifications('Erased this text').waitFor();
+    await window.notified('Erased this text');
     await window.panel.reply('You said: Deploy with [erased]');
     expect(await window.panel.text()).not.toContain('sk-live');
     await expect

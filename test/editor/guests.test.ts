@@ -33,7 +33,7 @@ test('the panel and the notification say who has spoken, and on whose behalf it 
   const request = panel.card('Run this command?');
   await request.getByText(`On behalf of ${SAM.name} (guest)`, { exact: true }).waitFor();
   await window.openNotificationCentre();
-  await window.notifications('needs approval on behalf of Sam (guest)').waitFor();
+  await window.notified('needs approval on behalf of Sam (guest)');
   await panel.frame.getByRole('article', { name: 'You in Discord' }).waitFor();
   await panel.frame.getByRole('article', { name: 'From Sam (guest) in Discord' }).waitFor();
   const queue = panel.frame.getByRole('region', { name: 'Queue' });

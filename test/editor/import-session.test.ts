@@ -105,8 +105,10 @@ describe('Import Session', () => {
 
   test('says why an agent has no list, and leads to its sign-in', async () => {
     await importFrom('plain');
-    await window.notifications('plain cannot list its sessions').waitFor();
+    await window.notified('plain cannot list its sessions');
 
+    // With the notices of progress, the next ones are too many for toasts.
+    await window.openNotificationCentre();
     await importFrom('locked');
     await window.answer('locked is not signed in', 'Sign In...');
     await panel.button('Use a token').waitFor();

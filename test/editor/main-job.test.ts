@@ -29,7 +29,7 @@ test('chat, allow, deny, reload and two crashes lose nothing', async () => {
   await window.setSideBarWidth(WIDTHS.wide);
 
   await panel.send('write notes.txt new', 'say Edited.');
-  await window.notifications('Edit(notes.txt)').waitFor();
+  await window.notified('Edit(notes.txt)');
   expect(await panel.prompts.locator('del, ins').allInnerTexts()).toEqual(['old', 'new']);
   expect(readFileSync(path.join(folder, 'notes.txt'), 'utf8')).toBe('old\n');
   await window.answer('Edit(notes.txt)', 'Allow');
@@ -61,7 +61,7 @@ test('chat, allow, deny, reload and two crashes lose nothing', async () => {
   // A crash while a request is open. The new host replaces the dead notification.
   await window.clearNotifications();
   await panel.send('run echo once >> count.txt', 'say Counted.');
-  await window.notifications('Bash(echo once >> count.txt)').waitFor();
+  await window.notified('Bash(echo once >> count.txt)');
   await editor.killExtensionHosts();
   await panel.endings('Interrupted').nth(1).waitFor();
   await panel.prompts.waitFor();
@@ -88,7 +88,7 @@ test('chat, allow, deny, reload and two crashes lose nothing', async () => {
   await panel.send('run touch later.txt', 'say Touched.');
   await panel.prompts.waitFor();
   await window.reload();
-  await window.notifications('Bash(touch later.txt)').waitFor();
+  await window.notified('Bash(touch later.txt)');
   await panel.button('Allow').click();
   await panel.reply('Touched.');
   expect(existsSync(path.join(folder, 'later.txt'))).toBe(true);

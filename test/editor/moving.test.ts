@@ -100,7 +100,7 @@ describe('a window with two folders', () => {
     await list.choose('Lost', 'Move to Workspace...');
     await window.pick('api');
     await window.openNotificationCentre();
-    await window.notifications(/Lost cannot move, and stays here.*does not exist/).waitFor();
+    await window.notified(/Lost cannot move, and stays here.*does not exist/);
     await expectRows('web', 'Ada', '↳ Pal', 'Lost', 'api');
     await window.clearNotifications();
   });
@@ -124,7 +124,7 @@ describe('a window with two folders', () => {
     await expectRows('web', 'Lost', 'Removed', 'api', 'Removed');
 
     await window.openNotificationCentre();
-    await window.notifications(`Ada has moved to ${far}.`).waitFor();
+    await window.notified(`Ada has moved to ${far}.`);
     await window.close();
     list = await AgentList.open(editor, far);
     window = list.window;

@@ -121,7 +121,7 @@ describe('Always allow', () => {
     await window.pickRows(/Bash\(node.*For this room/).click();
     await window.screenshot('remembered rules');
     await window.page.getByRole('button', { name: 'OK', exact: true }).click();
-    await window.notifications('Revoked 1 rule').waitFor();
+    await window.notified('Revoked 1 rule');
     await panel.send(line);
     expect(await panel.prompts.innerText()).toContain('Rule for Bash(node');
     await panel.button('Deny').click();
@@ -132,7 +132,7 @@ test('a denied call that got past the gate stops the turn and notifies', async (
   await panel.send('sneak touch forbidden.txt', 'wait');
   expect(await panel.endings('Failed').innerText()).toContain('Quipu stopped the turn');
   expect(await panel.tools.innerText()).toContain('without passing the gate, and the rules deny');
-  expect(await window.notifications('got past the gate').innerText()).toContain('forbidden.txt');
+  expect(await window.notificationText('got past the gate')).toContain('forbidden.txt');
   await screenshots('bypass');
 });
 
@@ -209,7 +209,7 @@ describe('a repository’s settings', () => {
   test('with a malformed rule fail closed, and notify once', async () => {
     configure({ 'quipu.permissions': { deny: ['Edit(dist'] } });
     expect(await caution().innerText()).toContain('"Edit(dist"');
-    await window.notifications('is malformed').waitFor();
+    await window.notified('is malformed');
     await screenshots('malformed rule');
     await window.clearNotifications();
 

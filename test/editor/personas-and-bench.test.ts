@@ -72,7 +72,7 @@ test("one of Quipu's personas is changed, duplicated and restored", async () => 
 test('a persona in use stays, and a form shows what has been deleted', async () => {
   await window.openNotificationCentre();
   await managePersona('Pirate 2.0', 'Delete…');
-  await window.notifications('cannot be deleted while it is used by Ada.').waitFor();
+  await window.notified('cannot be deleted while it is used by Ada.');
   await window.clearNotifications();
 
   const form = await AgentForm.open(window, 'Edit Agent', 'Edit Ada', 'Ada');
@@ -99,7 +99,7 @@ test('an agent is saved, benched, edited on the bench and added from it', async 
   const { id, ...details } = (await agents()).Ada;
   await window.command('Quipu: Save to Bench');
   await window.pick('Ada');
-  await window.notifications('Ada is saved to the bench.').waitFor();
+  await window.notified('Ada is saved to the bench.');
   await holds('quipu.bench', [MALFORMED, details]);
 
   await window.command('Quipu: Bench Agent...');

@@ -115,7 +115,7 @@ test('a hunk is undone under another agent’s later edit, and the undo is taken
   const before = bill();
   await (await barAt(1)).getByRole('button', { name: 'Undo' }).click();
   await window.tabs('Undo Preview: bill.js').waitFor();
-  await window.notifications('Undo 1 change').waitFor();
+  await window.notified('Undo 1 change');
   expect(bill()).toBe(before);
 
   await window.answer('Undo 1 change in bill.js by Ada?', 'Undo');

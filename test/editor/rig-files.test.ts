@@ -138,7 +138,7 @@ test('the skills are installed, and one that differs is replaced only on request
     await choice.waitFor();
     await window.screenshot('rig files skills');
     await choice.click();
-    await window.notifications(outcome).waitFor();
+    await window.notified(outcome);
   };
   editor.folder('project', { '.agents/skills/knot-init/SKILL.md': 'Mine' });
 

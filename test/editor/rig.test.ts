@@ -109,7 +109,7 @@ describe('a rig in the editor', () => {
       ...knot('order', 'orders', ['run touch ../ordered', 'say Ordered.']),
     });
 
-    await window.notifications('runs nothing until you enable it').waitFor();
+    await window.notified('runs nothing until you enable it');
     await window.command('Explorer: Focus on Rig View');
     await enlargeView();
     await row(/^rig, not enabled/).waitFor();
@@ -201,7 +201,7 @@ describe('a rig in the editor', () => {
     writeFileSync(path.join(editor.root, 'go'), '');
     await press(/^lunch.md, check · cancelled/, 'Retry Run');
 
-    await window.notifications(/did not commit 1 file.*prices.txt/).waitFor();
+    await window.notified(/did not commit 1 file.*prices.txt/);
     await row(/^prices.txt, left out of the commit/).waitFor();
     expect(sh('git show :prices.txt')).toBe('soup 7\n');
     await window.clearNotifications();
@@ -219,7 +219,7 @@ describe('a rig in the editor', () => {
     await window.chooseInMenu('Run Knot on This File');
 
     const failure = window.notifications('A run failed: order on ink.md');
-    await failure.waitFor();
+    await window.notified('A run failed: order on ink.md');
     await badge('ink.md', 'failed');
     await window.screenshot('rig failed');
     expect(await window.notifications().count()).toBe(1);
@@ -240,7 +240,7 @@ describe('a rig in the editor', () => {
     await row(/^rig, paused/).waitFor();
     const names = Array.from({ length: 30 }, (_, index) => `menus/day-${index}.md`);
     editor.folder('bistro', Object.fromEntries(names.map((name) => [name, name])));
-    await window.notifications(/holds \d+ changes/).waitFor();
+    await window.notified(/holds \d+ changes/);
     await window.command('Preferences: Toggle between Light/Dark Themes');
     await window.screenshot('rig held');
     await window.clearNotifications();

@@ -131,7 +131,7 @@ describe('shell agents', () => {
     await expect.poll(() => lifeOf('server')).toEqual([false, true]);
     await expect.poll(() => lifeOf('tools')).toEqual([false, true]);
     await window.openNotificationCentre();
-    await window.notifications(/Could not restart 1 of 3 agents\. Lost/).waitFor();
+    await window.notified(/Could not restart 1 of 3 agents\. Lost/);
     await window.clearNotifications();
   });
 

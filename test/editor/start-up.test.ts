@@ -55,7 +55,7 @@ afterAll(() => {
 
 test('a wrong default type is named, with a way to the setting', async () => {
   await window.command('Quipu: New Conversation');
-  const error = await window.notifications('Unknown agent type "clod"').innerText();
+  const error = await window.notificationText('Unknown agent type "clod"');
   expect(error).toContain('quipu.defaultAgentType');
   expect(error).toContain('Open Settings');
 

@@ -229,7 +229,7 @@ test('an outside edit after a merge still gets VS Code’s own question', async 
   writeFileSync(path.join(folder, 'outside.txt'), lines('from another program'));
   await window.command('File: Save');
 
-  await window.notifications(NEWER).waitFor();
+  await window.notified(NEWER);
   expect(read('outside.txt')).toBe(lines('from another program'));
   await window.answer(NEWER, 'Overwrite');
   await expect.poll(() => dirtyTabs().count()).toBe(0);
@@ -245,7 +245,7 @@ test('a file that an agent deletes under the typing comes back', async () => {
   await expect.poll(() => read('deleted.txt')).toBe(lines('one two three four five-typed'));
   await save();
   await window.openNotificationCentre();
-  await window.notifications('overridden by you at deleted.txt').waitFor();
+  await window.notified('overridden by you at deleted.txt');
 });
 
 test('closing without saving drops only what was typed since the merge', async () => {

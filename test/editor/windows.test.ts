@@ -81,12 +81,12 @@ test('a second window works as a client, and takes over when the first closes', 
   await panel.send('run touch shared.txt', 'say From the second.');
   await second.treeRows('Needs approval').first().waitFor();
   await first.openNotificationCentre();
-  await first.notifications('Bash(touch shared.txt)').waitFor();
+  await first.notified('Bash(touch shared.txt)');
   await panel.button('Deny').click();
   await first.panel.reply('From the second.');
 
   await first.answer('Bash(touch shared.txt)', 'Allow');
-  expect(await first.notifications('already settled').innerText()).toContain('Denied by you');
+  expect(await first.notificationText('already settled')).toContain('Denied by you');
   expect(existsSync(path.join(folder, 'shared.txt'))).toBe(false);
 
   await panel.send('say Half done.', 'wait');

@@ -113,7 +113,7 @@ test('quipu.openOnStartup has the demo ready, and finds it again after a reload'
   await window.openFile('bill.js');
 
   await panel.send('The test fails. Can you fix it?');
-  await window.notifications('Edit(bill.js)').waitFor();
+  await window.notified('Edit(bill.js)');
   await window.treeRows('Needs approval').waitFor();
   // docs/images/panel.png is a copy of this one.
   await window.screenshot('panel');

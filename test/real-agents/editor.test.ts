@@ -17,7 +17,7 @@ test('Claude Code edits with approval, is denied a command, and outlives a crash
   await window.newConversation();
 
   await panel.send(model.script('Edit the notes', tools.edit(notes, 'old line', 'new line')));
-  await window.notifications('Claude Code needs approval').waitFor();
+  await window.notified('Claude Code needs approval');
   expect(await panel.prompts.locator('del, ins').allInnerTexts()).toEqual(['old line', 'new line']);
   expect(readFileSync(notes, 'utf8')).toBe('old line\n');
   await window.answer('Edit(notes.txt)', 'Allow');

@@ -10,6 +10,7 @@ import { SavedTerminals } from './saved-terminals';
 export { PATIENCE };
 
 const ATTEMPT = { timeout: 5000 };
+const TOAST = { timeout: 30_000 };
 
 const THEMES = {
   dark: { label: 'Dark Modern', kind: 'vscode-dark' },
@@ -178,7 +179,28 @@ export class Workbench {
     return this.page.locator('.notification-list-item:visible', { hasText: text });
   }
 
+  /**
+   * Waits for a notification. VS Code gives no toast to a fourth one within 800 ms, which a fast
+   * machine reaches, and a toast fades on a slow one. So one that does not show is sought in the
+   * centre, which lists them all.
+   */
+  async notified(text: string | RegExp): Promise<void> {
+    const notification = this.notifications(text).first();
+    try {
+      await notification.waitFor(TOAST);
+    } catch {
+      await this.openNotificationCentre();
+      await notification.waitFor();
+    }
+  }
+
+  async notificationText(text: string | RegExp): Promise<string> {
+    await this.notified(text);
+    return this.notifications(text).innerText();
+  }
+
   async answer(text: string | RegExp, button: string): Promise<void> {
+    await this.notified(text);
     await this.notifications(text).getByRole('button', { name: button, exact: true }).click();
   }
 
