@@ -2,10 +2,11 @@ import type { Disposable } from '../common/emitter';
 import type { Log } from '../common/log';
 import type { Position } from '../ledger/folds/order';
 import type { Command, CommandOf, Result } from './commands';
+import type { SettingSources } from './settings';
 import type { Access } from './sharing/access';
 import type { News, RoomView, TranscriptChange } from './views';
 
-export interface RoomOptions {
+export interface RoomOptions extends SettingSources {
   folder: string;
   /** `QUIPU_HOME`. */
   home: string;
@@ -13,13 +14,6 @@ export interface RoomOptions {
   dist: string;
   /** The environment that agents start from. */
   env: NodeJS.ProcessEnv;
-  /**
-   * The user's own raw value of a setting such as `quipu.agentServers`, never a repository's. The
-   * room asks and validates at each use. It may throw if the settings cannot be read.
-   */
-  setting: (key: string) => unknown;
-  /** The same from the workspace's and the folder's settings, in that order, where they have it. */
-  repositorySettings: (key: string) => unknown[];
   /**
    * How to reach the shared room, if the user shares this one. The room asks at each `loadSharing`.
    * What it throws is shown as the reason for not syncing.

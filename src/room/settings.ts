@@ -2,9 +2,16 @@ import * as z from 'zod';
 import { BUILT_IN_TYPES } from '../agents/catalog';
 import type { AgentServer } from '../agents/contract';
 import { SHELL_TYPE } from '../ledger/agent';
-import type { RoomOptions } from './client';
 
-export type SettingSources = Pick<RoomOptions, 'setting' | 'repositorySettings'>;
+export interface SettingSources {
+  /**
+   * The user's own raw value of a setting such as `quipu.agentServers`, never a repository's. The
+   * room asks and validates at each use. It may throw if the settings cannot be read.
+   */
+  setting: (key: string) => unknown;
+  /** The same from the workspace's and the folder's settings, in that order, where they have it. */
+  repositorySettings: (key: string) => unknown[];
+}
 
 export interface AgentType {
   type: string;

@@ -1,15 +1,13 @@
-import type { AgentControls } from '../agents/controls';
-import type { Obstacle, StartStep } from '../agents/obstacle';
 import type { AgentIdentity } from '../ledger/agent';
-import type { Attachment } from '../ledger/attachment';
 import type { Call } from '../ledger/call';
 import type { InboxNote } from '../ledger/files/patches';
 import { compare } from '../ledger/folds/order';
-import type { Approval, MessageRow, QuestionRow, Row, TextRow } from '../ledger/folds/rows';
+import type { Approval, QuestionRow, Row, TextRow } from '../ledger/folds/rows';
 import type { RememberedRule } from '../ledger/folds/permissions';
 import type { PullRequest } from '../ledger/folds/pull-request';
 import type { Report } from '../ledger/members/report';
 import type { Usage } from '../ledger/verbs';
+import type { AgentState, ConversationView, QueuedMessage } from './conversation-view';
 import type { ImportProgress } from './data/commands';
 import type { DiscordView, OperatorNote } from './discord/views';
 import type { ConflictView } from './files/views';
@@ -20,6 +18,7 @@ import type { RigNews, RigView } from './rig/views';
 import type { SharingView } from './sharing/views';
 import type { WatchView } from './watches/views';
 
+export type { AgentState, ConversationView, QueuedMessage };
 export type { ConflictView, PullRequest, RememberedRule, WatchView };
 export type { AgentCommand, AgentControls, Picker } from '../agents/controls';
 export type { Obstacle, SignInMethod } from '../agents/obstacle';
@@ -88,44 +87,6 @@ export interface AgentView extends AgentIdentity {
   /** Most recently opened first. */
   conversations: ConversationView[];
 }
-
-export interface ConversationView {
-  scope: string;
-  /** Absent until the first message. */
-  title?: string;
-  /** When it was opened. */
-  time: number;
-  isArchived: boolean;
-  /** `waiting`: a question is open, or a request, which it can also be after its turn has ended. */
-  activity: 'idle' | 'working' | 'waiting';
-  /** Whether Stop has a turn to end. */
-  hasTurn: boolean;
-  /** The messages that wait for a turn to end or a request to be answered, oldest first. */
-  queue: QueuedMessage[];
-  agent: AgentState;
-}
-
-export interface QueuedMessage extends Pick<MessageRow, 'speaker' | 'source'> {
-  turn: string;
-  text: string;
-  /** Their texts are cut to a preview. */
-  attachments: Attachment[];
-}
-
-/** The state of the process behind a conversation: the one thing here that is not a fold. */
-export type AgentState =
-  | { state: 'stopped' }
-  /** `steps` holds each one so far, the current one last. */
-  | { state: 'starting'; steps: (StartStep & { since: number })[] }
-  /** `warnings` say what weakens its gate. One that dozes has no process until it is needed. */
-  | {
-      state: 'ready';
-      warnings: string[];
-      whyNoTools?: string;
-      controls: AgentControls;
-      isDozing?: boolean;
-    }
-  | { state: 'blocked'; obstacle: Obstacle };
 
 /** Something that has just happened, and that the owner may want to hear of. */
 export type News =

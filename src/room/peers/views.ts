@@ -1,5 +1,5 @@
 import type { Attachment } from '../../ledger/attachment';
-import type { ConversationView } from '../views';
+import type { ConversationView } from '../conversation-view';
 
 /** Another member of the shared room, with all that runs on their machine. */
 export interface PeerView {
