@@ -37,6 +37,7 @@ import { registerRig } from './rig/register';
 import { registerRigFiles } from './rig-files/register';
 import { Rooms } from './rooms/rooms';
 import { registerSessions } from './sessions/register';
+import { Accesses } from './sharing/accesses';
 import { registerTeam } from './team/register';
 import { Terminals } from './team/terminals';
 import { registerTimeline } from './timeline/register';
@@ -53,10 +54,12 @@ export function activate(context: vscode.ExtensionContext): QuipuExtension {
   const log = new ChannelLog();
   const site = { home: quipuHome(process.env), dist: context.asAbsolutePath('dist'), log };
   const tokens = new Tokens(context.secrets, process.env);
+  const accesses = new Accesses(context.secrets, site.home, process.env);
   const rooms = new Rooms({
     ...site,
     // VS Code sets this for its own host. It would make an agent's `electron .` start as Node.
     env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined },
+    accessOf: (folder, joined) => accesses.of(folder, joined),
     hostRig,
     hostDiscord: (room) =>
       new BridgeHost(room, { dist: site.dist, tokenOf: (bot, bots) => tokens.of(bot, bots) }),

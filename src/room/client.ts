@@ -16,9 +16,9 @@ export interface RoomOptions extends SettingSources {
   env: NodeJS.ProcessEnv;
   /**
    * How to reach the shared room, if the user shares this one. The room asks at each `loadSharing`.
-   * What it throws is shown as the reason for not syncing.
+   * `joined` names the one that it has joined. What this throws is the reason for not syncing.
    */
-  access?: () => Promise<Access | undefined>;
+  access?: (joined: string | undefined) => Promise<Access | undefined>;
   log: Log;
   /** The room closes again soon, so it starts no turn for a message from another agent. */
   isPassing?: boolean;

@@ -1,5 +1,6 @@
 import type { Disposable } from '../../common/emitter';
 import type { Counter, Uncommitted } from '../../room/uncommitted';
+import { childEnvironment } from '../environment';
 
 const LEAST_REST_MS = 5000;
 /** In a large repository, git gets no more than a tenth of the time. */
@@ -37,7 +38,7 @@ export class DiffCounts implements Disposable {
     clearTimeout(this.#timer);
     this.#isCounting = true;
     this.#counter ??= import('../../room/uncommitted').then(({ makeCounter }) =>
-      makeCounter(process.env),
+      makeCounter(childEnvironment()),
     );
     const count = await this.#counter;
     const start = performance.now();

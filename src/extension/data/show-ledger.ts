@@ -4,6 +4,7 @@ import { counted } from '../../common/counted';
 import { verify } from '../../ledger/verify';
 import { readLedgerFacts, readStoredLedger, type LedgerSite } from '../../room/data/stored-ledger';
 import { describeSize } from '../../room/data/wording';
+import { createTerminal } from '../environment';
 import { inertText } from '../notification-text';
 import { pickText } from '../permissions/pick-text';
 import type { FolderRoom } from '../rooms/folder-room';
@@ -59,7 +60,7 @@ function revealing(folder: string): Action {
       }
     : {
         label: '$(terminal) Reveal in Terminal',
-        run: () => vscode.window.createTerminal({ name: 'Ledger', cwd: folder }).show(),
+        run: () => createTerminal({ name: 'Ledger', cwd: folder }).show(),
       };
 }
 

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { childEnvironment } from '../environment';
 
 type Viewer = [command: string, ...args: string[]];
 
@@ -31,7 +32,7 @@ export async function openProcessViewer(): Promise<void> {
   if (command === undefined) {
     throw new Error('This machine has no process viewer that Quipu knows.');
   }
-  const viewer = spawn(command, args, { detached: true, stdio: 'ignore' });
+  const viewer = spawn(command, args, { env: childEnvironment(), detached: true, stdio: 'ignore' });
   await once(viewer, 'spawn');
   viewer.unref();
 }

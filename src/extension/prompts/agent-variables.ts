@@ -3,6 +3,7 @@ import { findConversation } from '../rooms/address';
 import type { FolderRoom } from '../rooms/folder-room';
 import { findPeerConversation } from '../../room/peers/find';
 import { expand, readersFor } from '../../room/prompts/variables';
+import { childEnvironment } from '../environment';
 
 /** Expands a prompt for the agent of a conversation. */
 export async function expandFor(room: FolderRoom, scope: string, text: string): Promise<string> {
@@ -15,7 +16,7 @@ export async function expandFor(room: FolderRoom, scope: string, text: string): 
     throw new Error('The conversation is no longer open.');
   }
   return expand(text, {
-    ...readersFor(agent, vscode.workspace.name ?? '', process.env),
+    ...readersFor(agent, vscode.workspace.name ?? '', childEnvironment()),
     clipboard: () => vscode.env.clipboard.readText(),
   });
 }

@@ -1,6 +1,7 @@
 import type { Disposable } from '../../common/emitter';
 import { messageOf } from '../../common/errors';
 import type { Finding } from '../../room/pull-requests/gh';
+import { childEnvironment } from '../environment';
 
 const REFRESH_MS = 60_000;
 
@@ -53,7 +54,7 @@ export class Standings implements Disposable {
       this.findings.set(url, finding);
       this.onChange();
     };
-    const reason = await askGh(this.#urls, { env: process.env, signal, onFinding });
+    const reason = await askGh(this.#urls, { env: childEnvironment(), signal, onFinding });
     signal.throwIfAborted();
     // What was true before gh lost its host must not pass for the present.
     unanswered.forEach((url) => this.findings.delete(url));

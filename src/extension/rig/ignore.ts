@@ -3,6 +3,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { loomLog, queueFolder, rigLog, RUNTIME_FILES, stateFile } from '../../knot/output/layout';
 import { realPath } from '../../room/permissions/real-path';
+import { childEnvironment } from '../environment';
 import { inertText } from '../notification-text';
 import { nameRig, type LocatedRig } from './rigs';
 
@@ -26,7 +27,7 @@ async function isSeenByGit(rig: string): Promise<boolean> {
   const entry = path.join(queueFolder(rig), 'any.json');
   const samples = [stateFile(rig), entry, rigLog(rig), loomLog(rig, 'any-loom')];
   const { Git } = await import('../../room/rig/git');
-  const git = await Git.around(rig, process.env).catch(() => undefined);
+  const git = await Git.around(rig, childEnvironment()).catch(() => undefined);
   if (!git) {
     return false;
   }

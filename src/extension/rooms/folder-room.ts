@@ -5,11 +5,14 @@ import type { RoomClient } from '../../room/client';
 import { roomStorage } from '../../room/home';
 import type { SharedRoom } from '../../room/remote/shared-room';
 import type { HoldingOptions } from '../../room/open-room';
+import type { Access } from '../../room/sharing/access';
 import type { News, RoomView } from '../../room/views';
 import { folderSettings, type FolderSettings } from './folder-settings';
 
 /** What all the rooms of a window have in common. */
-export type RoomSite = Omit<HoldingOptions, 'folder' | keyof FolderSettings>;
+export interface RoomSite extends Omit<HoldingOptions, 'folder' | 'access' | keyof FolderSettings> {
+  accessOf: (folder: string, joined: string | undefined) => Promise<Access | undefined>;
+}
 
 export type RoomStatus =
   | { state: 'closed' }
@@ -114,7 +117,9 @@ export class FolderRoom {
     const { HolderError } = await import('../../room/remote/protocol');
     try {
       const { joinRoom } = await import('../../room/remote/shared-room');
-      const options = { ...this.site, ...this.settings, folder: this.folder.uri.fsPath };
+      const folder = this.folder.uri.fsPath;
+      const access: HoldingOptions['access'] = (joined) => this.site.accessOf(folder, joined);
+      const options = { ...this.site, ...this.settings, folder, access };
       const client = await joinRoom(options, 'window', { signal: this.#closing.signal });
       this.#watch = vscode.Disposable.from(
         client.watchRoom((view) => this.#setStatus({ state: 'open', client, view })),

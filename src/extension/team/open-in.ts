@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { childEnvironment, createTerminal } from '../environment';
 import { pickText } from '../permissions/pick-text';
 import type { LocatedAgent } from '../rooms/agents';
 
@@ -38,7 +39,7 @@ function editorOpeners(): Opener[] {
     {
       label: 'Integrated Terminal',
       iconPath: new vscode.ThemeIcon('terminal'),
-      open: (folder) => vscode.window.createTerminal({ cwd: folder }).show(),
+      open: (folder) => createTerminal({ cwd: folder }).show(),
     },
   ];
 }
@@ -93,7 +94,7 @@ function zedPrograms(): string[] {
 }
 
 async function launch(program: string, ...args: string[]): Promise<void> {
-  const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
+  const env = { ...childEnvironment(), ELECTRON_RUN_AS_NODE: undefined };
   const child = spawn(program, args, { env, detached: true, stdio: 'ignore' });
   await once(child, 'spawn');
   child.unref();

@@ -3,6 +3,7 @@ import { Emitter, type Disposable } from '../../common/emitter';
 import { messageOf } from '../../common/errors';
 import { SHELL_TYPE } from '../../ledger/agent';
 import type { Presence } from '../../room/views';
+import { createTerminal } from '../environment';
 import { addressOfAgent, type AgentAddress, type LocatedAgent } from '../rooms/agents';
 import { showError } from '../show-error';
 import { findAgain, readNotes, writeNotes, type ShellNote } from './shell-notes';
@@ -101,7 +102,7 @@ export class Terminals implements vscode.Disposable {
 
   #open(located: LocatedAgent, cwd: string): vscode.Terminal {
     const { id, name, folder, command } = located.agent;
-    const terminal = vscode.window.createTerminal({ name, cwd });
+    const terminal = createTerminal({ name, cwd });
     if (command !== undefined) {
       terminal.sendText(command);
     }

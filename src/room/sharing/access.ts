@@ -8,14 +8,16 @@ export const FOUNDER_SETTING = 'quipu.team.founder';
 export const NAME_SETTING = 'quipu.team.name';
 
 /** How to reach a shared room. The URL is a secret, and goes nowhere but to the worker. */
-export interface Access {
-  url: string;
-  room: string;
+export const accessSchema = z.object({
+  url: z.string(),
+  room: z.string(),
   /** The fingerprint that the founder must have. Without it, the first one seen is pinned. */
-  founder?: string;
+  founder: z.string().optional(),
   /** What this home calls itself. By default it is the user's login name. */
-  name?: string;
-}
+  name: z.string().optional(),
+});
+
+export type Access = z.infer<typeof accessSchema>;
 
 /**
  * For a surface without secret storage. `setting` must give the user's own values, so that no

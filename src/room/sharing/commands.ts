@@ -1,14 +1,22 @@
 import * as z from 'zod';
-import type { SharingPreview, SharingView } from './views';
+import { accessSchema } from './access';
+import type { Probe, SharingPreview, SharingView } from './views';
 
 export const sharingCommandSchemas = [
+  /** Logs in to a database and changes nothing there. Rejects with the cause, without the URL. */
+  z.object({ type: z.literal('probeDatabase'), url: z.string() }),
   /** Looks at a database and at this ledger. It sends no record, and keeps nothing of the URL. */
   z.object({ type: z.literal('previewSharing'), url: z.string(), room: z.string() }),
   /**
    * Asks the surface for its access again, and connects or disconnects to match, without waiting
-   * for the database. A shared room that was left is joined again only with `rejoins`.
+   * for the database. A shared room that was left is joined again only with `rejoins`. The holder
+   * keeps an `access` in memory, and prefers it to its own until the room is left or closed.
    */
-  z.object({ type: z.literal('loadSharing'), rejoins: z.boolean().optional() }),
+  z.object({
+    type: z.literal('loadSharing'),
+    rejoins: z.boolean().optional(),
+    access: accessSchema.optional(),
+  }),
   /**
    * Answers once all that was here is in the database, and all that was there is here. It gives
    * up, and still answers, when the database is away or nothing has moved for `patienceMs`.
@@ -25,6 +33,7 @@ export const sharingCommandSchemas = [
 export type SharingCommandType = (typeof sharingCommandSchemas)[number]['shape']['type']['value'];
 
 export interface SharingResults {
+  probeDatabase: Probe;
   previewSharing: SharingPreview;
   /** Each `sharing` is absent if the room is not shared. */
   loadSharing: { sharing?: SharingView };

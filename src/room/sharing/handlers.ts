@@ -8,12 +8,16 @@ const PATIENCE_MS = 10_000;
 export function makeSharingHandlers(room: RoomParts): Pick<Handlers, SharingCommandType> {
   const { sharing, ledger, site } = room;
   return {
+    async probeDatabase({ url }) {
+      const { probeDatabase } = await import('./preview');
+      return probeDatabase(site.dist, url);
+    },
     async previewSharing(command) {
       const { previewSharing } = await import('./preview');
       return previewSharing(ledger, site.dist, checkedAccess(command));
     },
-    async loadSharing({ rejoins }) {
-      await sharing.load({ rejoins });
+    async loadSharing({ rejoins, access }) {
+      await sharing.load({ rejoins, access });
       return { sharing: sharing.view };
     },
     async syncNow({ patienceMs = PATIENCE_MS }) {

@@ -6,7 +6,7 @@ import type { Store } from '../../ledger/store';
 import type { Access } from './access';
 import { checkedPin } from './handshake';
 import { Thread } from './thread';
-import type { KindOfRecords, SharingPreview } from './views';
+import type { KindOfRecords, Probe, SharingPreview } from './views';
 
 const KINDS: [verbs: RegExp, kind: string][] = [
   [/^(channel|message|turn|question|mail|row)\./, 'Messages and replies'],
@@ -16,6 +16,11 @@ const KINDS: [verbs: RegExp, kind: string][] = [
   [/^knowledge\./, 'Notes'],
 ];
 const OTHER = 'Agents, rules and other records';
+
+export function probeDatabase(dist: string, url: string): Promise<Probe> {
+  const thread = new Thread(dist);
+  return thread.call('probe', url).finally(() => thread.stop());
+}
 
 export async function previewSharing(
   ledger: Ledger,

@@ -27,6 +27,8 @@ export class Sharing {
   readonly #changed = new Emitter<void>();
   readonly #reports: Reports;
   #running: { engine: Engine; progress: Progress } | undefined;
+  /** Given by a client, whose secrets the holder may not have. */
+  #lent: Access | undefined;
   #problem: string | undefined;
   #shown: SharingView | undefined;
   #showing: NodeJS.Timeout | undefined;
@@ -67,8 +69,9 @@ export class Sharing {
     return this.#changed.on(listener);
   }
 
-  load({ rejoins = false } = {}): Promise<void> {
+  load({ rejoins = false, access }: { rejoins?: boolean; access?: Access } = {}): Promise<void> {
     return this.#change(async () => {
+      this.#lent = access ?? this.#lent;
       if (!this.#isLoaded) {
         this.#isLoaded = true;
         await this.#reports.load();
@@ -95,6 +98,7 @@ export class Sharing {
   /** Answers with the name of the room that was left. */
   leave(): Promise<string | undefined> {
     return this.#change(async () => {
+      this.#lent = undefined;
       await this.#follow(undefined);
       const room = this.ledger.members.roster?.room;
       await leaveSharedRoom(this.ledger);
@@ -119,9 +123,9 @@ export class Sharing {
   }
 
   async #wanted(rejoins: boolean): Promise<Access | undefined> {
-    const given = await this.options.access?.();
-    const access = given && checkedAccess(given);
     const { roster, membership } = this.ledger.members;
+    const given = this.#lent ?? (await this.options.access?.(roster?.room));
+    const access = given && checkedAccess(given);
     if (roster && !access) {
       throw new Error(NO_ACCESS);
     }

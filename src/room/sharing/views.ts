@@ -30,6 +30,14 @@ export interface Report {
   time: number;
 }
 
+/** What came of logging in to a database. */
+export interface Probe {
+  host: string;
+  database: string;
+  /** `local` has no TLS and stays on this machine. `encrypted` has TLS, with any certificate. */
+  protection: 'none' | 'local' | 'encrypted' | 'verified';
+}
+
 export interface SharingPreview {
   database:
     | { state: 'unreachable'; reason: string }

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { SignInMethod } from '../../../room/views';
+import { createTerminal } from '../../environment';
 import { findConversation } from '../../rooms/address';
 import { agentFolder } from '../../rooms/agent-folder';
 import type { FolderRoom } from '../../rooms/folder-room';
@@ -16,7 +17,7 @@ export async function signIn(room: FolderRoom, scope: string, methodId: string):
   }
 
   // The program is the terminal's own process, so no shell reads its arguments.
-  const terminal = vscode.window.createTerminal({
+  const terminal = createTerminal({
     name: method.name,
     shellPath: method.terminal.command,
     shellArgs: method.terminal.args,

@@ -7,9 +7,11 @@ import type { Query, Wipe } from '../../../ledger/store';
 import type { Checked, Event } from '../protocol';
 import { check } from './check';
 import { Follower } from './follower';
+import { probe } from './probe';
 
 /** All that the room can ask of the worker. No entry comes out of it unchecked. */
 export class Database {
+  readonly probe = probe;
   #open: PostgresStore | undefined;
   #follower: Follower | undefined;
 
