@@ -38,6 +38,7 @@ import { registerRigFiles } from './rig-files/register';
 import { Rooms } from './rooms/rooms';
 import { registerSessions } from './sessions/register';
 import { Accesses } from './sharing/accesses';
+import { registerSharing } from './sharing/register';
 import { registerTeam } from './team/register';
 import { Terminals } from './team/terminals';
 import { registerTimeline } from './timeline/register';
@@ -97,6 +98,7 @@ export function activate(context: vscode.ExtensionContext): QuipuExtension {
     registerBench(rooms, terminals, forms),
     registerData(rooms, site),
     registerDiscord(rooms, tokens, log),
+    registerSharing({ rooms, accesses, extension: context, home: site.home, log }),
     registerPersonas(rooms),
     registerSessions({ rooms, panels, drafts: services.drafts, extension: context }),
     registerRigFiles(context),

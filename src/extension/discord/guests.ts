@@ -2,11 +2,11 @@ import { Routes, type APITextChannel, type APIUser } from 'discord-api-types/v10
 import * as vscode from 'vscode';
 import type { BotAccount, Named } from '../../discord/setup/account';
 import { readerFor } from '../../discord/setup/reader';
+import { offer } from '../choices';
 import { confirm } from '../confirm';
 import { inertText } from '../notification-text';
 import { pickText } from '../permissions/pick-text';
 import { whileBusy } from '../while-busy';
-import { offer } from './choices';
 import { withAccount } from './connect';
 import type { FolderSetup } from './folder-setup';
 import { pickPerson } from './pick-person';

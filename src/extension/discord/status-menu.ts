@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import { DISCORD_SETTING } from '../../discord/settings';
 import type { BotView } from '../../room/discord/views';
+import { offer, type Choice } from '../choices';
 import { pickText } from '../permissions/pick-text';
-import { offer, type Choice } from './choices';
 import { connect, recheck, replacing } from './connect';
 import { disconnect } from './disconnect';
 import type { FolderSetup } from './folder-setup';

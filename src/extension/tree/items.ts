@@ -4,6 +4,7 @@ import { MIRRORED_ROW, mirrorTraitsOf, threadOf } from '../discord/mirroring';
 import { describeAge } from '../history/age';
 import type { Address } from '../rooms/address';
 import { titleOf } from '../rooms/conversations';
+import { memberTraitsOf } from '../sharing/applies';
 import { roomCommandsFor } from '../team/applies';
 import type { Terminals } from '../team/terminals';
 import { agentFields, formerAgentFields, formerStanding } from './agent-item';
@@ -68,7 +69,10 @@ function fieldsOf(node: TreeNode, terminals: Terminals): Partial<vscode.TreeItem
     case 'conversation':
       return conversationFields(node);
     case 'member':
-      return memberFields(node);
+      return {
+        ...memberFields(node),
+        contextValue: memberTraitsOf(node.room.view, node.peer.home),
+      };
     case 'memberAgent':
       return memberAgentFields(node);
     case 'memberConversation':

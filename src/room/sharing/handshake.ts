@@ -1,13 +1,14 @@
 import { userInfo } from 'node:os';
 import { attempt } from '../../common/attempt';
 import type { Ledger } from '../../ledger/ledger';
-import type { Pin } from '../../ledger/members/patches';
+import { memberArtifact, type Pin } from '../../ledger/members/patches';
 import { tidyName } from '../../ledger/members/roster';
 import { portable } from '../../ledger/portable';
 import type { Founding } from '../../ledger/postgres/postgres-store';
 import type { Entry } from '../../ledger/record';
 import { joinSharedRoom, pinOf, recordFounding } from '../members/joining';
 import type { Access } from './access';
+import { withErasures } from './erased';
 import { NeedsFix } from './protocol';
 import type { Call } from './thread';
 
@@ -30,7 +31,23 @@ export class Handshake {
     if (name !== undefined) {
       await joinSharedRoom(ledger, pin, name);
     }
+    await this.#announce(call, pin);
     return pin;
+  }
+
+  /** Ahead of its history, which the others would take for that of a key that never asked to join. */
+  async #announce(call: Call, pin: Pin): Promise<void> {
+    const { ledger } = this;
+    const { home, members, store } = ledger;
+    if (members.roster?.waiting.has(home)) {
+      const announcements = await store.raw.query({
+        artifacts: [memberArtifact(pin, home)],
+        home,
+        newestFirst: true,
+        limit: 1,
+      });
+      await call('push', await withErasures(ledger, announcements));
+    }
   }
 
   async #recognise(call: Call, pin: Pin): Promise<Pin> {
