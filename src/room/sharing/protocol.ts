@@ -1,6 +1,5 @@
 import type { Cursor } from '../../ledger/postgres/cursor';
 import type { Entry } from '../../ledger/record';
-import type { Database } from './worker/database';
 
 /** `hash` is the row's own claim. `fault` goes on from "The row". */
 export interface Refusal {
@@ -28,9 +27,7 @@ export interface Fault {
   needsFix: boolean;
 }
 
-export type Method = keyof Database;
-
-export interface Request {
+export interface Request<Method> {
   id: number;
   method: Method;
   args: unknown[];

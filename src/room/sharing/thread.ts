@@ -3,8 +3,10 @@ import { Worker } from 'node:worker_threads';
 import { deferred, type Deferred } from '../../common/deferred';
 import { Emitter } from '../../common/emitter';
 import { messageOf } from '../../common/errors';
-import { errorOf, type Event, type Method, type Reply, type Request } from './protocol';
+import { errorOf, type Event, type Reply, type Request } from './protocol';
 import type { Database } from './worker/database';
+
+type Method = keyof Database;
 
 export type Call = <M extends Method>(
   method: M,
@@ -40,7 +42,7 @@ export class Thread {
     } else {
       const id = ++this.#calls;
       this.#waiting.set(id, answer);
-      this.#worker.postMessage({ id, method, args } satisfies Request);
+      this.#worker.postMessage({ id, method, args } satisfies Request<Method>);
     }
     return answer.promise as Promise<never>;
   };

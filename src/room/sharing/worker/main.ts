@@ -5,7 +5,7 @@ import { faultOf } from './fault';
 
 const database = new Database(reply);
 
-async function answer({ id, method, args }: Request): Promise<void> {
+async function answer({ id, method, args }: Request<keyof Database>): Promise<void> {
   try {
     const call = database[method].bind(database) as (...args: unknown[]) => unknown;
     reply({ type: 'answer', id, value: await call(...args) });
@@ -18,4 +18,4 @@ function reply(message: Reply): void {
   parentPort?.postMessage(message);
 }
 
-parentPort?.on('message', (request: Request) => void answer(request));
+parentPort?.on('message', (request: Request<keyof Database>) => void answer(request));
