@@ -1,6 +1,9 @@
 const LONGEST_NAME_BYTES = 255;
 const LONGEST_PATH_BYTES = 1024;
 
+export const WINDOWS_DEVICE =
+  /(^|\/)(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[\d¹²³]) *(\.|\/|$)/i;
+
 /** Each with what it says of a path. They hold on every system, so that all refuse the same. */
 const FAULTS: [RegExp, string][] = [
   [/^([/\\]|[a-z]:)/i, 'is absolute'],
@@ -11,10 +14,7 @@ const FAULTS: [RegExp, string][] = [
   [/(^|\/)\.?(\/|$)/, 'has an empty part'],
   [/(^|\/)\.git(\/|$)/i, 'leads into .git'],
   [/[<>:"|?*]|[. ](\/|$)/, 'is not valid on Windows'],
-  [
-    /(^|\/)(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[\d¹²³]) *(\.|\/|$)/i,
-    'names a Windows device',
-  ],
+  [WINDOWS_DEVICE, 'names a Windows device'],
   [/(^|\/)[^/.]{1,6}~\d+(\.[^/.]{1,3})?(\/|$)/, 'may be Windows’ short name for another'],
 ];
 

@@ -4,6 +4,7 @@ import { bounded } from '../../ledger/offers/bounded';
 import type { Draft } from '../../ledger/offers/cards';
 import type { Copy } from '../../ledger/offers/copies';
 import { lacking, type Piece } from '../../ledger/offers/lacking';
+import { whyUnsafe } from '../../ledger/offers/unsafe-path';
 import { whyFailed, type Survey } from './survey';
 import type { FileChange, Fit, Offer } from './views';
 
@@ -57,7 +58,11 @@ export function changeBetween(before: { type: string }, after: { type: string })
 /** The other path, if the pieces are half of a rename. */
 export function movesOf(pieces: Piece[]): Pick<Offer, 'movedFrom' | 'movedTo'> {
   const patches = pieces.flatMap(({ hunks }) => hunks).map(({ edit }) => edit.patch);
-  const move = patches.find(({ movedFrom, movedTo }) => (movedFrom ?? movedTo) !== undefined);
+  // Taking repeats it in a record of this home's.
+  const move = patches.find(({ movedFrom, movedTo }) => {
+    const others = [movedFrom, movedTo].filter((path) => path !== undefined);
+    return others.length > 0 && !others.some(whyUnsafe);
+  });
   return { movedFrom: move?.movedFrom, movedTo: move?.movedTo };
 }
 

@@ -1,37 +1,13 @@
 import { linkSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test, vi } from 'vitest';
-import type { Content } from '../../../src/ledger/files/content';
-import { draftEdit } from '../../../src/ledger/files/draft';
-import { FileHistory } from '../../../src/ledger/files/history';
-import type { EditPatch } from '../../../src/ledger/files/patches';
 import { sha256 } from '../../../src/ledger/hash';
-import type { Identity } from '../../../src/ledger/identity';
 import { bounded } from '../../../src/ledger/offers/bounded';
-import type { Entry } from '../../../src/ledger/record';
 import { roomStorage } from '../../../src/room/home';
-import { ABSENT, text } from '../../merge/support/replica';
 import { forge, stranger } from '../../support/peers';
 import { tempFolder } from '../../support/sandbox';
+import { creation } from './claims';
 import { desksWith, type Desk } from './desks';
-
-/** The records by which a key claims to have created a file. */
-function creation(
-  key: Identity,
-  name: string,
-  content = text('evil\n'),
-  twist: Partial<EditPatch> = {},
-): Entry[] {
-  const history = new FileHistory();
-  const edit = (source: EditPatch['source'], next: Content, more = {}): Entry => {
-    const delta = draftEdit(history, 'owner', next);
-    const patch = JSON.parse(JSON.stringify({ source, ...delta, ...more })) as EditPatch;
-    const entry = forge(key, { verb: 'workspace.edit', artifact: `file:${name}`, patch });
-    history.add({ ...entry, verb: 'workspace.edit', patch: { source, ...delta } });
-    return entry;
-  };
-  return [edit('baseline', ABSENT), edit('saved', content, twist)];
-}
 
 async function reasonsAt(desk: Desk): Promise<Record<string, string>> {
   return Object.fromEntries((await desk.list()).refused.map(({ path, reason }) => [path, reason]));

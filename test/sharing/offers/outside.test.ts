@@ -1,0 +1,62 @@
+import { existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { postgresForFile } from '../../support/postgres';
+import { until } from '../../support/room';
+import { tempFolder } from '../../support/sandbox';
+import { synced } from '../../support/shared-team';
+import { claimCreation, creation } from './claims';
+import { desksWith } from './desks';
+import { terminalAndDesk } from './terminal';
+
+const server = postgresForFile();
+
+test('the room reports each way out of its folder, and no name that is merely unusual', async () => {
+  const [ann, bea] = await desksWith({ 'src/a': '', '.git/config': '' }, 'owner');
+  const { site } = ann.shop;
+  symlinkSync(tempFolder(), site.file('door'), 'junction');
+  symlinkSync(site.file('.git'), site.file('hatch'), 'junction');
+  symlinkSync(site.file('src'), site.file('alias'), 'junction');
+  const receive = (names: string[]) =>
+    ann.peer.ledger.receive(names.flatMap((name) => creation(bea.peer.identity, name)));
+
+  await receive(['src/b', 'alias/b', '12:00.log', 'a..b', '.github/x', 'x'.repeat(300)]);
+  expect(await ann.room.run({ type: 'listUnverified' })).toEqual({ report: undefined });
+
+  const names = [
+    ...['../x', 'src/../../x', '/x', '.git/config', 'src/.GIT/x', 'door/x', 'hatch/config'],
+    ...['C:/x', 'c:x', 'a\\..\\..\\x', '\\x', '.git./x', '.git::$INDEX_ALLOCATION/x'],
+    ...['GIT~1/x', '.g\u200cit/x', 'nul'],
+  ];
+  await receive(names);
+  const moved = creation(bea.peer.identity, 'moved', undefined, { movedFrom: '../y' });
+  await ann.peer.ledger.receive(moved);
+  const count = names.length * 2 + 1;
+  const findings = [{ doubt: 'outside', home: bea.peer.home, count, isSuspicious: true }];
+  expect(await until(() => ann.peer.view.unverified)).toMatchObject({ findings });
+  await ann.reopen();
+  expect(await ann.room.run({ type: 'listUnverified' })).toMatchObject({ report: { findings } });
+
+  // Or the others would report this home in turn.
+  await ann.take({ paths: ['moved'] });
+  await bea.peer.pull(ann.peer);
+  const { report } = await bea.room.run({ type: 'listUnverified' });
+  expect(report.findings.map(({ home }) => home)).not.toContain(ann.peer.home);
+});
+
+test('"quipu verify" reports such a record, and nothing is written', async () => {
+  const { ann, bea } = await terminalAndDesk(await server.newDatabase());
+  const outside = path.join(ann.root, 'outside');
+  mkdirSync(outside);
+  symlinkSync(outside, ann.file('door'), 'junction');
+  for (const name of ['../outside/a', path.join(outside, 'b'), 'door/c', '.git/config']) {
+    await claimCreation(bea.peer, name);
+  }
+  await synced(bea.peer);
+
+  const sentence = `Suspicious: The key of Bea (${bea.peer.home}) has signed 8 records about a path outside`;
+  await ann.quipu('team', 'sync');
+  expect((await ann.quipu('verify')).stdout).toContain(sentence);
+  expect(readdirSync(outside)).toEqual([]);
+  expect(existsSync(ann.file('.git'))).toBe(false);
+});
