@@ -1,5 +1,6 @@
 import { counted } from '../common/counted';
 import { verify as verifyStore } from '../ledger/verify';
+import { linkCheckIn } from '../room/offers/links';
 import { sharingFile } from '../room/sharing/files';
 import { readReports } from '../room/sharing/reports';
 import { reportLines } from './team/status';
@@ -20,7 +21,11 @@ export const verify: Command = {
     // What the store warns of on opening, it mostly names again as a fault.
     const warnings: string[] = [];
     const quiet = { ...invocation, log: { ...log, warn: (text: string) => warnings.push(text) } };
-    const { records, faults, notes = [] } = await readStoredLedger(quiet, verifyStore);
+    const {
+      records,
+      faults,
+      notes = [],
+    } = await readStoredLedger(quiet, (store) => verifyStore(store, linkCheckIn(folder)));
     warnings.filter((text) => !faults.includes(text)).forEach((text) => log.warn(text));
 
     [...faults, ...notes].forEach((line) => output.line(line));

@@ -7,6 +7,7 @@ import { hashContent, hashPatch, sortCauses } from './hash';
 import { fingerprint, hasValidSignature } from './identity';
 import { spellOutReport, Tally } from './members/report';
 import { membershipOf, scanWhole } from './members/trusted-store';
+import type { LinkCheck } from './offers/outside';
 import type { Entry, Hash } from './record';
 import type { Store } from './store';
 
@@ -30,9 +31,9 @@ const GAPS = {
 type Gap = keyof typeof GAPS;
 
 /** Checks the storage, then every record and every link, holding one page at a time. */
-export async function verify(store: Store): Promise<Verdict> {
+export async function verify(store: Store, isLinkedOut?: LinkCheck): Promise<Verdict> {
   const verdict: Verdict = { records: 0, faults: await store.check() };
-  const tally = new Tally();
+  const tally = new Tally(isLinkedOut);
   const gaps = new Map<Gap, number>();
   for await (const page of pages(store)) {
     const named = await namedBy(store, page);

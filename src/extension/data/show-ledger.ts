@@ -4,6 +4,7 @@ import { counted } from '../../common/counted';
 import { verify } from '../../ledger/verify';
 import { readLedgerFacts, readStoredLedger, type LedgerSite } from '../../room/data/stored-ledger';
 import { describeSize } from '../../room/data/wording';
+import { linkCheckIn } from '../../room/offers/links';
 import { createTerminal } from '../environment';
 import { inertText } from '../notification-text';
 import { pickText } from '../permissions/pick-text';
@@ -69,7 +70,9 @@ async function verifyLedger(site: LedgerSite): Promise<void> {
     records,
     faults,
     notes = [],
-  } = await whileBusy('Verifying the ledger', () => readStoredLedger(site, verify));
+  } = await whileBusy('Verifying the ledger', () =>
+    readStoredLedger(site, (store) => verify(store, linkCheckIn(site.folder))),
+  );
   const checked = counted(records, 'record');
   const content = [...faults, ...notes].map((line) => `${line}\n`).join('');
   if (content !== '') {

@@ -1,5 +1,6 @@
 import { counted } from '../../common/counted';
 import { compare, positionOf, type Position } from '../folds/order';
+import { namesOutside, type LinkCheck } from '../offers/outside';
 import type { Doubt, Entry, Hash } from '../record';
 import { signerOf } from './roles';
 import { memberName, type Roster } from './roster';
@@ -7,9 +8,10 @@ import { memberName, type Roster } from './roster';
 const MOST_FINDINGS = 20;
 const MOST_EXAMPLES = 3;
 
-/** The unverified records of one key that have one reason. */
+/** The reported records of one key that have one reason. */
 export interface Finding {
-  doubt: Doubt;
+  /** `outside`: they are a member's, but name a path outside the room's folder. */
+  doubt: Doubt | 'outside';
   /** The key's fingerprint. */
   home: string;
   count: number;
@@ -22,7 +24,7 @@ export interface Finding {
 }
 
 export interface Report {
-  /** How many records are unverified. */
+  /** How many records are reported. */
   count: number;
   /** The gravest first, then the largest. */
   findings: Finding[];
@@ -31,7 +33,7 @@ export interface Report {
 }
 
 interface Group {
-  doubt: Doubt;
+  doubt: Finding['doubt'];
   home: string;
   hashes: Set<Hash>;
   earliest: Position[];
@@ -41,10 +43,14 @@ interface Group {
 export class Tally {
   readonly #groups = new Map<string, Group>();
 
-  add(entry: Entry): void {
-    const { unverified: doubt, hash } = entry;
+  constructor(private readonly isLinkedOut?: LinkCheck) {}
+
+  /** Answers whether the entry is one to report. */
+  add(entry: Entry): boolean {
+    const { unverified, hash } = entry;
+    const doubt = unverified ?? (namesOutside(entry, this.isLinkedOut) && 'outside');
     if (!doubt) {
-      return;
+      return false;
     }
     const home = signerOf(entry);
     const key = `${doubt} ${home}`;
@@ -54,6 +60,7 @@ export class Tally {
       group.hashes.add(hash);
       group.earliest = [...group.earliest, positionOf(entry)].sort(compare).slice(0, MOST_EXAMPLES);
     }
+    return true;
   }
 
   /** Undefined if nothing is unverified. */
@@ -79,7 +86,7 @@ export function spellOutReport({ findings, omitted }: Report): string[] {
 function findingOf(group: Group, roster: Roster | undefined): Finding {
   const { doubt, home, hashes, earliest } = group;
   const isKnown = memberName(roster, home) !== undefined || roster?.waiting.has(home) === true;
-  const isExplained = isKnown && doubt !== 'intrusion' && doubt !== 'roster';
+  const isExplained = isKnown && !['intrusion', 'roster', 'outside'].includes(doubt);
   return {
     doubt,
     home,
@@ -108,6 +115,8 @@ function sentenceFor({ doubt, home, hashes }: Group, roster: Roster | undefined)
       return `${key} has signed ${records} that would change the roster, which it may not.`;
     case 'elsewhere':
       return `${key} has signed ${records} about the roster of another shared room.`;
+    case 'outside':
+      return `${key} has signed ${records} about a path outside the room’s folder. Nothing is written there.`;
     case 'future':
       return `${key} has signed ${records} dated more than a day ahead. Check both clocks.`;
   }

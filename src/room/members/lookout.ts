@@ -3,6 +3,7 @@ import { messageOf } from '../../common/errors';
 import { Tally, type Report } from '../../ledger/members/report';
 import { scanWhole } from '../../ledger/members/trusted-store';
 import type { Entry } from '../../ledger/record';
+import { linkCheckIn } from '../offers/links';
 import type { RoomParts } from '../parts';
 
 /**
@@ -19,7 +20,7 @@ export class Lookout implements Disposable {
   #counting: Promise<void> | undefined;
   #isWhole = false;
 
-  constructor(private readonly parts: Pick<RoomParts, 'ledger' | 'log' | 'isPassing'>) {
+  constructor(private readonly parts: Pick<RoomParts, 'ledger' | 'site' | 'log' | 'isPassing'>) {
     const { ledger } = parts;
     this.#subscriptions = [
       ledger.onDidReceive((entries) => this.#add(entries)),
@@ -61,7 +62,7 @@ export class Lookout implements Disposable {
   }
 
   async #count(): Promise<void> {
-    const tally = (this.#tally = new Tally());
+    const tally = (this.#tally = new Tally(linkCheckIn(this.parts.site.folder)));
     try {
       for await (const entry of scanWhole(this.parts.ledger.store)) {
         if (this.#tally !== tally) {
@@ -82,9 +83,8 @@ export class Lookout implements Disposable {
   }
 
   #add(entries: Entry[]): void {
-    const unverified = entries.filter((entry) => entry.unverified);
-    if (unverified.length > 0) {
-      unverified.forEach((entry) => this.#tally?.add(entry));
+    const reported = entries.filter((entry) => this.#tally?.add(entry));
+    if (reported.length > 0) {
       this.#publish();
     }
   }
