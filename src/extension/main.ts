@@ -23,6 +23,7 @@ import { registerInspect } from './inspect/register';
 import { registerKnowledge } from './knowledge/register';
 import { ChannelLog } from './log';
 import { followMenuContext } from './menu-context';
+import { registerOffers } from './offers/register';
 import { Drafts } from './panel/drafts';
 import { Panels } from './panel/panels';
 import type { PanelServices } from './panel/services';
@@ -110,6 +111,7 @@ export function activate(context: vscode.ExtensionContext): QuipuExtension {
     registerWhy({ rooms, panels, extension: context }),
     registerErasure(rooms),
     registerReview(rooms, services),
+    registerOffers(rooms, panels, services),
     registerRig({ rooms, panels, state: context.workspaceState, log }),
     registerWriting(rooms, panels, services),
   );

@@ -25,7 +25,7 @@ export function staleText(conflict: ConflictView): string {
   );
 }
 
-export function excerptOf({ text }: DraftView): string {
+export function excerptOf({ text }: Pick<DraftView, 'text'>): string {
   const quotable = text.trim().replaceAll('\r\n', '\n').replace(/[“”]/g, '"');
   return text === '' ? DELETES_THE_LINES : `“${clipped(quotable)}”`;
 }

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { messageOf } from '../../common/errors';
 import { describePlace } from '../../webview/shared/file-place';
 import { inertText } from '../notification-text';
+import { rule } from '../offers/rule';
 import { pickText } from '../permissions/pick-text';
 import type { Rooms } from '../rooms/rooms';
 import { showError } from '../show-error';
@@ -83,12 +84,12 @@ class ResolutionFiles extends VirtualFiles {
     throw vscode.FileSystemError.NoPermissions('A resolution can only be edited and saved.');
   }
 
-  async #apply({ room: id, path, conflict, text }: Resolution): Promise<void> {
+  async #apply({ room: id, path, conflict, isShared, text }: Resolution): Promise<void> {
     const room = this.rooms.get(id);
     if (!room) {
       throw new Error(`The folder of ${path} is no longer open in this window.`);
     }
-    await resolve(room, { path, conflict, choice: { text } });
+    await (isShared ? rule : resolve)(room, { path, conflict, choice: { text } });
     this.#applied.add(conflict);
   }
 

@@ -11,6 +11,8 @@ const resolutionSchema = z.object({
   path: z.string(),
   line: z.number(),
   conflict: z.string(),
+  /** Between members of a shared room, so that saving it is a ruling. */
+  isShared: z.boolean().optional(),
   text: z.string(),
   changedAt: z.number(),
   /** The address of the document that shows the drafts beside it. */

@@ -8,6 +8,8 @@ import { columnForReading } from '../reading/column';
 import { readOnlyDocument } from '../reading/read-only';
 import { allTabs } from './diffs';
 
+type Sides = Pick<PreviewedFile, 'path' | 'file' | 'now' | 'after'>;
+
 /** Shows what would become of some files, and asks without a dialog, so that they can be scrolled. */
 export class Previews {
   #answer: ((isConfirmed: boolean) => void) | undefined;
@@ -21,7 +23,7 @@ export class Previews {
   }
 
   /** Closing the preview declines, and so does opening another. */
-  async ask(verb: string, question: string, files: PreviewedFile[]): Promise<boolean> {
+  async ask(verb: string, question: string, files: Sides[]): Promise<boolean> {
     this.#answer?.(false);
     await this.#closed;
     const answer = this.#ask(verb, question, files);
@@ -29,7 +31,7 @@ export class Previews {
     return answer;
   }
 
-  async #ask(verb: string, question: string, files: PreviewedFile[]): Promise<boolean> {
+  async #ask(verb: string, question: string, files: Sides[]): Promise<boolean> {
     const { promise, resolve } = deferred<boolean>();
     this.#answer = resolve;
     const title = `${verb} Preview`;
@@ -59,7 +61,7 @@ export class Previews {
     return isConfirmed;
   }
 
-  async #open(title: string, files: PreviewedFile[]): Promise<void> {
+  async #open(title: string, files: Sides[]): Promise<void> {
     const sides = files.map(({ path: name, file, now, after }) => {
       const uriOf = (text: string): vscode.Uri =>
         readOnlyDocument(visibleText(name), text, this.extension);

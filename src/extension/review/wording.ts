@@ -52,7 +52,11 @@ export function describeExtent(files: { path: string; blockCount: number }[]): s
   return `${counted(count, 'change')} in ${where ?? ''}`;
 }
 
-function changeOf({ change, movedFrom, movedTo }: ListedFile): string | false {
+export function changeOf({
+  change,
+  movedFrom,
+  movedTo,
+}: Pick<ListedFile, 'change' | 'movedFrom' | 'movedTo'>): string | false {
   switch (change) {
     case 'created':
       return movedFrom === undefined ? 'new' : `renamed from ${movedFrom}`;

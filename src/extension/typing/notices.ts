@@ -17,6 +17,7 @@ import { showError } from '../show-error';
 const BURST_MS = 500;
 const COMPARE = 'Compare';
 const SHOW = 'Show Conversation';
+const OFFERS = 'Show Offers';
 
 type Notes = [InboxNote, ...InboxNote[]];
 
@@ -45,12 +46,14 @@ export function notifyOfFiles(
   async function notify(address: Address, notes: Notes): Promise<void> {
     const located = locate(rooms, address);
     const agent = located ? nameAgent(rooms, located) : 'An agent';
-    const buttons = located ? [COMPARE, SHOW] : [COMPARE];
+    const buttons = [COMPARE, ...(located ? [SHOW] : []), ...(isByMember(notes) ? [OFFERS] : [])];
     const choice = await vscode.window.showInformationMessage(noticeText(agent, notes), ...buttons);
     if (choice === COMPARE) {
       await compare(agent, notes, extension);
     } else if (choice === SHOW) {
       await panels.show(address);
+    } else if (choice === OFFERS) {
+      await vscode.commands.executeCommand('quipu.offers.focus');
     }
   }
 
@@ -71,7 +74,12 @@ function noticeText(agent: string, notes: Notes): string {
   const others = new Set(notes.map(placeOf)).size - 1;
   const rest = others > 0 ? ` and ${counted(others, 'other place')}` : '';
   const place = clipped(placeOf(notes[0]));
-  return inertText(`🔁 ${agent} was overridden by ${winnersOf(notes)} at ${place}${rest}.`);
+  const stays = isByMember(notes) ? ' Its lines stay here until you take the offer.' : '';
+  return inertText(`🔁 ${agent} was overridden by ${winnersOf(notes)} at ${place}${rest}.${stays}`);
+}
+
+function isByMember(notes: Notes): boolean {
+  return notes.some(({ contested }) => contested);
 }
 
 async function compare(
