@@ -1,3 +1,4 @@
+import { attempt } from '../../common/attempt';
 import type { FileHistory } from '../../ledger/files/history';
 import type { Hunk, Line } from '../../ledger/files/parts';
 import { bounded } from '../../ledger/offers/bounded';
@@ -5,7 +6,7 @@ import type { Draft } from '../../ledger/offers/cards';
 import type { Copy } from '../../ledger/offers/copies';
 import { lacking, type Piece } from '../../ledger/offers/lacking';
 import { whyUnsafe } from '../../ledger/offers/unsafe-path';
-import { whyFailed, type Survey } from './survey';
+import { TANGLED, type Survey } from './survey';
 import type { FileChange, Fit, Offer } from './views';
 
 export interface OfferedPiece extends Piece {
@@ -31,11 +32,9 @@ export function assess(found: Survey, member: string): Assessment {
   if (!here || !copy) {
     return refusing(refusals.get(member));
   }
-  let all: Piece[];
-  try {
-    all = bounded(() => lacking(copy.history, here.history));
-  } catch (error) {
-    return refusing(whyFailed(error) ?? 'Its changes cannot be merged.');
+  const all = attempt(() => bounded(() => lacking(copy.history, here.history)));
+  if (!all) {
+    return refusing(TANGLED);
   }
   const { fitOf, hasLost } = judgeBy(found);
   const isWithheld = ({ hunks }: Piece): boolean =>

@@ -7,7 +7,7 @@ import { CacheWriter, readCache } from '../sharing/files';
 import { digestSchema, FORMAT, type Digest } from './digest';
 import { tellLosers } from './notes';
 import { stampOf } from './place';
-import { summaryOf, type Summary } from './summary';
+import { isContested, summaryOf, type Summary } from './summary';
 import { survey, type OfferParts } from './survey';
 
 const PAGE_SIZE = 500;
@@ -30,6 +30,10 @@ export class Catalogue {
   /** Answers whether any of the entries bears on an offer. */
   note(entries: Pick<Entry, 'verb' | 'target' | 'synced'>[]): boolean {
     const paths = entries.flatMap(({ verb, target, synced }) => {
+      if (verb === 'agent.identity') {
+        // A verdict names the agents of its drafts.
+        return [...this.summaries.values()].filter(isContested).map(({ path }) => path);
+      }
       const path = pathOfArtifact(target.artifact);
       // A member's next edit may have been waiting for a record that changes nothing itself.
       const matters = synced ?? (this.summaries.has(path) && !MOOT_VERBS.includes(verb));

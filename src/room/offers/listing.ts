@@ -3,6 +3,7 @@ import { memberName } from '../../ledger/members/roster';
 import type { Verdict } from '../../ledger/offers/cards';
 import type { WholeRoom } from '../whole-room';
 import { readAgentNamer, readTitle } from './names';
+import { isContested } from './summary';
 import { survey } from './survey';
 import type { ListedOffer, Offer, OfferList } from './views';
 
@@ -37,7 +38,7 @@ export async function listOffers(room: WholeRoom): Promise<OfferList> {
   return {
     offers: await Promise.all(offers.map(listed)),
     contested: summaries
-      .filter(({ conflicts, overrides }) => conflicts + overrides > 0)
+      .filter(isContested)
       .map(({ path, conflicts, overrides }) => ({ path, conflicts, overrides })),
     refused: summaries
       .flatMap(({ refused }) => refused)
@@ -48,9 +49,8 @@ export async function listOffers(room: WholeRoom): Promise<OfferList> {
 export async function readVerdicts(room: WholeRoom, paths?: string[]): Promise<Verdict[]> {
   const wanted = new Set(paths);
   const verdicts: Verdict[] = [];
-  for (const { path, conflicts, overrides } of await room.offers.read()) {
-    const isDue = conflicts + overrides > 0 && (!paths || wanted.has(path));
-    const verdict = isDue && (await survey(room, path))?.verdict;
+  for (const { path } of (await room.offers.read()).filter(isContested)) {
+    const verdict = (!paths || wanted.has(path)) && (await survey(room, path))?.verdict;
     if (verdict) {
       verdicts.push(verdict);
     }

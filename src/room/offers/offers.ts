@@ -118,6 +118,10 @@ export class Offers {
       if (roster && !this.#closing.signal.aborted) {
         await this.#catalogue.update(roster, this.#closing.signal);
       }
+      if (!roster) {
+        clearInterval(this.#looking);
+        this.#looking = undefined;
+      }
       const view = roster && viewOf(this.#summaries, roster, home);
       if (!isDeepStrictEqual(view, this.#view)) {
         this.#view = view;

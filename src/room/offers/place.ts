@@ -1,6 +1,9 @@
 import { existsSync, lstatSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { attempt } from '../../common/attempt';
+import type { Content } from '../../ledger/files/content';
+import { holdsErased } from '../../ledger/files/lingering';
+import { readHistory } from '../../ledger/files/read-history';
 import { folded } from '../../ledger/offers/unsafe-path';
 import type { RoomParts } from '../parts';
 import { realPath } from '../permissions/real-path';
@@ -28,6 +31,24 @@ export async function whyNotHere(
     return 'It lies in another worktree.';
   }
   return (await checkouts.tracks(file)) ? undefined : 'It is ignored here, or is build output.';
+}
+
+/** Why a file that holds `content` is not changed for the time being. */
+export async function whyNotNow(
+  { files: { checkouts }, ledger }: Pick<RoomParts, 'files' | 'ledger'>,
+  name: string,
+  content: Content,
+): Promise<string | undefined> {
+  const file = checkouts.fileOf(name);
+  const work = checkouts.around(file)?.gitWork(file);
+  // The write would have to wait, and would then land on a file that nobody has previewed.
+  if (work) {
+    return `Git is in the middle of a ${work}.`;
+  }
+  const history = await readHistory(ledger.store, name, ledger.home);
+  return history.isEmpty && holdsErased(history, content)
+    ? 'The file here still holds erased text, which a change would record and share again.'
+    : undefined;
 }
 
 /** Differs after any change to what is at a path. */

@@ -9,6 +9,7 @@ import { assess, movesOf, type Assessment, type OfferedPiece } from './assess';
 import type { OfferSelection } from './commands';
 import { merged, UNFIT_CHARACTERS } from './merge';
 import { suppose } from './own-copy';
+import { whyNotNow } from './place';
 import type { OfferParts, Survey } from './survey';
 import type { Offer, OfferPreview } from './views';
 
@@ -66,7 +67,8 @@ export async function planFile(
   if (!here || !before || merging.members.length === 0) {
     return { ...plan, left: rest };
   }
-  const snapshot = await bytesOf(room, here.history.current.content);
+  const snapshot =
+    (await whyNotNow(room, path, before)) ?? (await bytesOf(room, here.history.current.content));
   if (typeof snapshot === 'string') {
     const refusals = merging.members.flatMap((member) =>
       leftOf(path, { member, refusal: snapshot }),

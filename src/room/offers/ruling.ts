@@ -19,6 +19,7 @@ import { keepBlob, snapshotOf } from '../files/blobs';
 import type { Open } from '../files/files';
 import type { WholeRoom } from '../whole-room';
 import { merged, UNFIT_CHARACTERS } from './merge';
+import { whyNotNow } from './place';
 import { survey, type Survey } from './survey';
 import { openUnchanged } from './taking';
 
@@ -32,7 +33,7 @@ export async function ruleOnConflict(
   }
   await files.use(async (open) => {
     await ledger.flush();
-    const found = await survey(room, path);
+    const found = await ('text' in choice ? surveyToWrite(room, open, path) : survey(room, path));
     const conflict = found?.verdict?.conflicts.find((each) => each.id === id);
     if (!found || !conflict) {
       throw new Error(`That conflict in ${path} has been settled, or its drafts have changed.`);
@@ -55,6 +56,25 @@ export async function ruleOnConflict(
   });
   await room.offers.read();
   return { delay: files.delayOf(files.checkouts.fileOf(path))?.reason };
+}
+
+/** A draft's place is in the file as it is recorded, so what else has changed is recorded first. */
+async function surveyToWrite(
+  room: WholeRoom,
+  open: Open,
+  path: string,
+): Promise<Survey | undefined> {
+  const found = await survey(room, path);
+  if (!found?.here || !found.verdict?.conflicts.length) {
+    return found;
+  }
+  const obstacle = await whyNotNow(room, path, found.here.history.current.content);
+  if (obstacle) {
+    throw new Error(`Nothing was written to ${path}. ${obstacle}`);
+  }
+  await open(found.here.file);
+  await room.ledger.flush();
+  return survey(room, path);
 }
 
 /** Answers with the ids of the hunks that the text consists of. */
@@ -102,7 +122,10 @@ async function writeOwnText(
 function spanOf({ here }: Survey, drafts: Draft[], home: string): Span | undefined {
   const ids = new Set(drafts.flatMap(({ hunks }) => hunks));
   const places = drafts.flatMap((draft) => draft.places);
-  const spans = places
+  // Another folder of this home may have made one.
+  const spans = drafts
+    .filter(({ hunks }) => here?.history.hunks(hunks).length)
+    .flatMap((draft) => draft.places)
     .filter((place) => place.home === home)
     .map(({ line, lineCount }) => ({ from: line - 1, to: line - 1 + lineCount }));
   for (const { member, history } of here?.others ?? []) {

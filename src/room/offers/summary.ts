@@ -37,6 +37,10 @@ export const summarySchema = z.object({
 
 export type Summary = z.infer<typeof summarySchema>;
 
+export function isContested({ conflicts, overrides }: Summary): boolean {
+  return conflicts + overrides > 0;
+}
+
 export function summaryOf(found: Survey, stamp: string | undefined): Summary {
   const { path, work, verdict } = found;
   const assessed = [...work.keys()].map((member) => ({ member, ...assess(found, member) }));

@@ -1,5 +1,6 @@
+import { attempt } from '../../common/attempt';
 import { groupBy } from '../../common/group-by';
-import { codeOf } from '../../common/errors';
+import { codeOf, messageOf } from '../../common/errors';
 import { contentOf } from '../../ledger/files/content';
 import type { FileHistory } from '../../ledger/files/history';
 import { idsOf } from '../../ledger/files/parts';
@@ -24,7 +25,7 @@ import { DENIED, whyNotHere } from './place';
 export type OfferParts = Pick<RoomParts, 'ledger' | 'files' | 'permissions' | 'inbox' | 'log'>;
 
 const MALFORMED = 'Its member’s records of it are malformed.';
-const TANGLED = 'Its changes are too large or too tangled to merge.';
+export const TANGLED = 'Its changes are too large or too tangled to merge.';
 
 /** The refusals that cost a fold to find, and that only a new record can end. */
 export const LASTING_REFUSALS = [MALFORMED, TANGLED];
@@ -63,42 +64,37 @@ export async function survey(room: OfferParts, path: string): Promise<Survey | u
   if (fault) {
     return refusing(fault);
   }
+  const obstacle = await whyNotHere(room, path).catch(whyUnreadable);
+  if (obstacle === DENIED) {
+    return refusing(obstacle);
+  }
+  const { copies, malformed } = copiesOf(entries, roster);
+  const agents = copies.flatMap(({ history }) =>
+    editsOf(history).flatMap((edit) => agentOf(edit) ?? []),
+  );
+  const nameAgent = await readAgentNamer(store, agents);
+  // However one file's records fail, they must not hold up the other files.
+  const verdict = attempt(() =>
+    bounded(() => verdictOn({ path, copies, rulings, roster, nameAgent })),
+  );
+  if (!verdict || obstacle) {
+    return { ...refusing(obstacle ?? TANGLED), verdict };
+  }
   try {
-    const obstacle = await whyNotHere(room, path);
-    if (obstacle === DENIED) {
-      return refusing(obstacle);
-    }
-    const { copies, malformed } = copiesOf(entries, roster);
-    const agents = copies.flatMap(({ history }) =>
-      editsOf(history).flatMap((edit) => agentOf(edit) ?? []),
-    );
-    const nameAgent = await readAgentNamer(store, agents);
-    const verdict = bounded(() => verdictOn({ path, copies, rulings, roster, nameAgent }));
-    if (obstacle) {
-      return { ...refusing(obstacle), verdict };
-    }
     const file = room.files.checkouts.fileOf(path);
     const history = ownHistory(entries, home, contentOf(readSnapshot(file)));
     const others = copies.filter(({ member }) => member.home !== home);
     const refused = malformed.filter((each) => each !== home);
     return { ...refusing(MALFORMED, refused), verdict, here: { file, history, others } };
   } catch (error) {
-    const reason = whyFailed(error);
-    if (!reason) {
-      throw error;
-    }
-    return refusing(reason);
+    // The verdict is the same on every machine, whatever this disk does.
+    return { ...refusing(whyUnreadable(error)), verdict };
   }
 }
 
-/** For a failure that is about one file, and must not hold up the others. */
-export function whyFailed(error: unknown): string | undefined {
-  const code = String(codeOf(error));
-  if (code === 'ERR_SCRIPT_EXECUTION_TIMEOUT' || error instanceof RangeError) {
-    return TANGLED;
-  }
-  const isOfDisk = ['EACCES', 'EPERM', 'EBUSY', 'ELOOP', 'ENAMETOOLONG', 'ENOENT'].includes(code);
-  return isOfDisk ? `It cannot be read here (${code}).` : undefined;
+function whyUnreadable(error: unknown): string {
+  const code = codeOf(error);
+  return `It cannot be read here (${typeof code === 'string' ? code : messageOf(error)}).`;
 }
 
 function workAmong(entries: Entry[], roster: Roster, home: string): Survey['work'] {

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import type { News } from '../../../src/room/views';
 import { lines, replace } from '../../support/files';
 import { until } from '../../support/room';
+import { Member } from '../../support/team';
 import { desksWith, sync, type Desk } from './desks';
 
 const START = { 'a.txt': lines('a b c d e') };
@@ -102,6 +103,26 @@ test('an owner’s own text takes the place of the drafts everywhere', async () 
   for (const desk of desks) {
     expect([desk.read('a.txt'), await desk.offers()]).toEqual([lines('a b ann bea d e'), []]);
   }
+});
+
+test('an owner’s own text goes where the drafts are now, if the file has changed unseen', async () => {
+  const { desks, rule } = await inConflict();
+  const [ann] = desks;
+  await ann.room.close();
+  ann.shop.write('a.txt', lines('one two three a b ann d e'));
+  await ann.reopen();
+  await rule(ann, { text: 'both' });
+  expect(ann.read('a.txt')).toBe(lines('one two three a b both d e'));
+});
+
+test('the view tells when an agent in a conflict has a new name', async () => {
+  const { desks } = await inConflict();
+  const [ann, bea] = desks;
+  const { revision } = ann.peer.view.offers;
+  await new Member(bea.room, bea.peer.view.agents[0].id).edit({ name: 'Grace' });
+  await sync(...desks);
+  expect(JSON.stringify(await expectOneVerdict(desks))).toContain('Grace (Bea)');
+  expect(ann.peer.view.offers.revision).not.toBe(revision);
 });
 
 test('two rulings at once give one answer', async () => {

@@ -77,9 +77,17 @@ export class Desk {
 }
 
 /** Ann, who is the founder, then Bea and Cy with these roles. Each folder begins with `files`. */
-export async function desksWith(files: Files, ...roles: Role[]): Promise<Desk[]> {
+export function desksWith(files: Files, ...roles: Role[]): Promise<Desk[]> {
   const shops = [undefined, ...roles].map(() => new Workshop(files));
-  const peers = await sharedPeers(
+  return desksAt(shops, roles, sharedPeers);
+}
+
+export async function desksAt(
+  shops: Workshop[],
+  roles: Role[],
+  share: typeof sharedPeers,
+): Promise<Desk[]> {
+  const peers = await share(
     ...shops.map(({ site }, index) => ({
       name: ['Ann', 'Bea', 'Cy'][index],
       site,

@@ -1,5 +1,7 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
+import path from 'node:path';
 import { expect, test } from 'vitest';
+import { roomStorage } from '../../../src/room/home';
 import { lines, put, replace, Workshop } from '../../support/files';
 import { until, viewOf } from '../../support/room';
 import { desksWith, sync } from './desks';
@@ -167,6 +169,23 @@ test('a file keeps its encoding, or refuses what that cannot hold', async () => 
   expect(ann.shop.bytes('b.txt')).toEqual(Buffer.from('é\nü\n', 'latin1'));
 });
 
+test('taking does not share again what was erased, and is still in the file', async () => {
+  const [ann, bea] = await desksWith(START, 'human');
+  await ann.shop.save('a.txt', lines('a b c d e sk-live-secret'));
+  await ann.room.run({ type: 'erase', target: { text: 'sk-live-secret' }, place: 'panel' });
+  await bea.shop.save('a.txt', lines('A b c d e'));
+  await sync(ann, bea);
+  expect((await ann.preview()).left).toMatchObject([
+    { reason: expect.stringContaining('erased text'), canReplace: false },
+  ]);
+  await expect(ann.take()).rejects.toThrow('There is nothing to take.');
+
+  ann.shop.write('a.txt', START['a.txt']);
+  await ann.take();
+  expect(ann.read('a.txt')).toBe(lines('A b c d e'));
+  expect(JSON.stringify(await ann.peer.entries())).not.toContain('sk-live-secret');
+});
+
 test('offers follow the roster', async () => {
   const [ann, bea] = await desksWith(START, 'human');
   await bea.shop.save('a.txt', lines('A b c d e'));
@@ -179,6 +198,10 @@ test('offers follow the roster', async () => {
 
 test('a room that is not shared has none', async () => {
   const shop = await new Workshop(START).open();
+  await shop.ada.ask(replace('a.txt', 'c', 'C'));
   await expect(shop.room.run({ type: 'listOffers' })).rejects.toThrow('This room is not shared.');
   expect(viewOf(shop.room).offers).toBeUndefined();
+  await shop.room.close();
+  const storage = roomStorage(shop.site.home, shop.site.folder);
+  expect(existsSync(path.join(storage, 'scratch/offers.json'))).toBe(false);
 });
