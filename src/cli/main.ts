@@ -10,6 +10,7 @@ import { importCommand } from './data/import';
 import { ledger } from './data/ledger';
 import { erase } from './erase';
 import { commandHelp, overallHelp } from './help';
+import { offers } from './offers/offers';
 import { Output } from './output';
 import { policy } from './policy/policy';
 import { rig } from './rig/rig';
@@ -24,6 +25,7 @@ const COMMANDS = new Map<string, Command>(
     ask,
     serve,
     team,
+    offers,
     rig,
     policy,
     timeline,

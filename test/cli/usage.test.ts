@@ -12,6 +12,7 @@ test('--help and --version answer on stdout', async () => {
     'ask',
     'serve',
     'team',
+    'offers',
     'rig',
     'policy',
     'timeline',

@@ -5,6 +5,7 @@ import { agentServer, agentTypes, findAgentType } from '../../room/settings';
 import { refuseAgents, withRoom } from '../as-owner';
 import { UsageError, type Command, type Invocation } from '../command';
 import { Interruptions } from '../interruptions';
+import { catchUpOnVerdicts } from '../offers/catch-up';
 import { Settings } from '../settings';
 import { refuseHalfSharing, syncOrWarn } from '../team/syncing';
 import { Exchange } from './exchange';
@@ -50,6 +51,9 @@ export const ask: Command = {
         ? await latestConversation(room, agentType)
         : (await room.run({ type: 'newConversation', agentType, skipsStartup: true })).scope;
       reportFileNews(room, scope, output);
+      if (flags.has('continue')) {
+        await catchUpOnVerdicts({ room, output, interruptions });
+      }
       try {
         await new Exchange({ ...invocation, room, scope, interruptions }).run(text);
       } finally {

@@ -4,6 +4,7 @@ import { isForgotten } from '../../ledger/folds/frontier';
 import type { OpenNote } from '../../ledger/folds/inbox';
 import { compare } from '../../ledger/folds/order';
 import type { Ledger } from '../../ledger/ledger';
+import { isMoot } from '../../ledger/offers/note';
 import { readFrontier } from '../../ledger/read-frontier';
 import type { Hash } from '../../ledger/record';
 import { QUIPU } from '../authors';
@@ -98,11 +99,15 @@ export class Inbox {
     }
   }
 
-  /** A note quotes a file, which the rules may have come to deny, and an edit, which may be forgotten. */
+  /**
+   * A note quotes a file, which the rules may have come to deny, an edit, which may be forgotten,
+   * and perhaps a member, who may have been removed.
+   */
   async #isHeldBack(note: OpenNote): Promise<boolean> {
     const { checkouts, ledger } = this;
     return (
       isForgotten(await readFrontier(ledger.store, note.scope), note) ||
+      (note.contested !== undefined && (await isMoot(ledger, note.position.hash))) ||
       checkouts.isDenied(checkouts.fileOf(note.path))
     );
   }
