@@ -10,6 +10,7 @@ import {
   recordFounding,
 } from '../../src/room/members/joining';
 import { exchange, forge, Peer, SHARED_ROOM, sharedPeers, shuffled } from '../support/peers';
+import { readTimeline } from '../support/timeline';
 
 const OWNER_GRANT = { name: 'Boss', role: 'owner', canTalk: true };
 
@@ -87,6 +88,26 @@ describe('the roster', () => {
     expect(cy.view.members.me.standing).toBe('removed');
     const marked = await ann.ledger.receive(forged);
     expect(marked.map(({ unverified }) => unverified)).toEqual(['roster', 'elsewhere', 'roster']);
+  });
+
+  test('makes no former member of a key that was turned away', async () => {
+    const [ann, eve] = await sharedPeers('Ann', { name: 'Eve', isAdmitted: false });
+    const { scope } = await eve.chat();
+    await ann.pull(eve);
+    await ann.remove(eve);
+    await ann.reopen();
+
+    expect(await ann.ledger.store.query({ channel: scope, limit: 1 })).toEqual([]);
+    expect(ann.view.formerPeers).toEqual([]);
+    expect((await readTimeline(ann.room)).map(({ name }) => name).join()).not.toContain('Eve');
+    expect((await ann.room.run({ type: 'listUnverified' })).report.findings).toMatchObject([
+      { home: eve.home, isSuspicious: false, sentence: expect.stringContaining('was turned away') },
+    ]);
+
+    expect(await ann.room.run({ type: 'admitMember', home: eve.home })).toMatchObject({
+      name: 'Eve',
+    });
+    expect(await ann.ledger.store.query({ channel: scope, limit: 1 })).toHaveLength(1);
   });
 
   test('keeps a removal whose patch the database has taken away', async () => {

@@ -20,7 +20,7 @@ export function doubtAbout(entry: Entry, roster: Roster, intrudes: boolean): Dou
     return undefined;
   }
   const former = roster.removed.get(signer);
-  if (!former) {
+  if (!former?.wasAdmitted) {
     return 'stranger';
   }
   return entry.time < former.removedAt ? undefined : 'removed';

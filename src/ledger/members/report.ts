@@ -3,7 +3,7 @@ import { compare, positionOf, type Position } from '../folds/order';
 import { namesOutside, type LinkCheck } from '../offers/outside';
 import type { Doubt, Entry, Hash } from '../record';
 import { signerOf } from './roles';
-import { memberName, type Roster } from './roster';
+import { announcedName, memberName, type Roster } from './roster';
 
 const MOST_FINDINGS = 20;
 const MOST_EXAMPLES = 3;
@@ -85,7 +85,7 @@ export function spellOutReport({ findings, omitted }: Report): string[] {
 
 function findingOf(group: Group, roster: Roster | undefined): Finding {
   const { doubt, home, hashes, earliest } = group;
-  const isKnown = memberName(roster, home) !== undefined || roster?.waiting.has(home) === true;
+  const isKnown = (memberName(roster, home) ?? announcedName(roster, home)) !== undefined;
   const isExplained = isKnown && !['intrusion', 'roster', 'outside'].includes(doubt);
   return {
     doubt,
@@ -104,6 +104,9 @@ function sentenceFor({ doubt, home, hashes }: Group, roster: Roster | undefined)
   const key = name === undefined ? `The key ${home}` : `The key of ${name} (${home})`;
   switch (doubt) {
     case 'stranger':
+      if (roster?.removed.has(home)) {
+        return `${key} was turned away, and its ${records} will not count.`;
+      }
       return announced === undefined
         ? `${key} is not admitted and has not asked to be, but has signed ${records}.`
         : `${key} awaits admission as "${announced}", with ${records} that will count after that.`;

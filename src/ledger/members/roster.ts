@@ -14,6 +14,8 @@ export interface FormerMember {
   name: string;
   /** By the founder's clock. */
   removedAt: number;
+  /** Otherwise it was turned away while it waited, and `name` is only its own word. */
+  wasAdmitted: boolean;
 }
 
 /** A home that has announced itself, and is neither admitted nor removed. */
@@ -65,6 +67,7 @@ export function rosterOf(pin: Pin, entries: Entry[]): Roster {
     home,
     name: nameOf(home),
     removedAt,
+    wasAdmitted: granted.has(home),
   }));
   const waiting = [...announced]
     .filter(([home]) => home !== founder && !granted.has(home) && !removals.has(home))
@@ -86,7 +89,14 @@ export function subjectOf(pin: Pin, entry: Entry): string | undefined {
 
 /** The name that the founder has given a home, also one that is removed. */
 export function memberName(roster: Roster | undefined, home: string): string | undefined {
-  return (roster?.members.get(home) ?? roster?.removed.get(home))?.name;
+  const former = roster?.removed.get(home);
+  return former?.wasAdmitted ? former.name : roster?.members.get(home)?.name;
+}
+
+/** What a home that has never been admitted calls itself. */
+export function announcedName(roster: Roster | undefined, home: string): string | undefined {
+  const former = roster?.removed.get(home);
+  return former?.wasAdmitted === false ? former.name : roster?.waiting.get(home)?.name;
 }
 
 /** To tell homes apart at a glance. Never enough to admit one by. */

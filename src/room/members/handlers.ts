@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Serial } from '../../common/serial';
 import type { Ledger, Statement } from '../../ledger/ledger';
 import { memberArtifact } from '../../ledger/members/patches';
-import { memberName, type Member, type Roster } from '../../ledger/members/roster';
+import { announcedName, memberName, type Member, type Roster } from '../../ledger/members/roster';
 import type { CommandOf, Handlers } from '../commands';
 import type { RoomParts } from '../parts';
 import { recordOn } from './joining';
@@ -22,7 +22,7 @@ async function admit(ledger: Ledger, command: CommandOf<'admitMember'>): Promise
   const roster = foundersRoster(ledger);
   const home = checkedFingerprint(command.home);
   const present = roster.members.get(home);
-  const name = command.name ?? memberName(roster, home) ?? roster.waiting.get(home)?.name;
+  const name = command.name ?? memberName(roster, home) ?? announcedName(roster, home);
   if (name === undefined) {
     throw new Error(`The key ${home} has not announced itself here, so give it a name.`);
   }
@@ -47,7 +47,7 @@ async function remove(ledger: Ledger, home: string): Promise<{ name: string }> {
   if (home === roster.founder) {
     throw new Error('The founder cannot be removed.');
   }
-  const name = memberName(roster, home) ?? roster.waiting.get(home)?.name;
+  const name = memberName(roster, home) ?? announcedName(roster, home);
   if (name === undefined) {
     throw new Error(`The shared room "${roster.room}" has no member with the key ${home}.`);
   }
