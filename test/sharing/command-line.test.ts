@@ -1,9 +1,11 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { Shell } from '../cli/shell';
 import { PASSWORD, postgresForFile } from '../support/postgres';
 import { Chat, until } from '../support/room';
+import { tempFolder } from '../support/sandbox';
+import { makeRepository } from '../support/team';
 
 const server = postgresForFile();
 
@@ -18,11 +20,25 @@ async function statusOf(shell: Shell) {
   return JSON.parse((await shell.quipu('team', '--json')).stdout);
 }
 
+/** Puts a git first on PATH that notes its environment. The answer takes the notes made so far. */
+function watchGit(shell: Shell): () => string {
+  const [bin, notes] = [tempFolder(), path.join(shell.root, 'git.txt')];
+  const script = `#!/bin/sh\nenv >> '${notes}'\nPATH='${shell.env.PATH}' exec git "$@"\n`;
+  writeFileSync(path.join(bin, 'git'), script, { mode: 0o755 });
+  shell.variables.PATH = bin + path.delimiter + shell.env.PATH;
+  return () => {
+    const seen = readFileSync(notes, 'utf8');
+    rmSync(notes);
+    return seen;
+  };
+}
+
 describe('sharing on the command line', () => {
   it('founds, admits, syncs, removes and leaves', async () => {
-    const { url } = await server.newDatabase();
+    const { url, sql } = await server.newDatabase();
     const [ann, bob] = [member('Ann', url), member('Bob', url)];
-    expect((await ann.quipu('ask', 'say Hello from Ann')).code).toBe(0);
+    expect((await ann.quipu('ask', '--yes', 'say Hello from Ann\nwrite a.txt a')).code).toBe(0);
+    expect(await sql('SELECT FROM quipu.records')).toHaveLength((await ann.records()).length);
     expect((await bob.quipu('timeline')).stdout).toContain('Hello from Ann');
     const { fingerprint, ...status } = await statusOf(bob);
     expect(status).toMatchObject({ room: 'shop', state: 'inSync', standing: 'waiting', unsent: 0 });
@@ -39,6 +55,7 @@ describe('sharing on the command line', () => {
 
     expect((await bob.quipu('team', 'leave')).stdout).toContain('Left "shop".');
     expect((await statusOf(bob)).state).toBe('notShared');
+    expect((await bob.quipu('team', 'sync')).stderr).toContain('"quipu team join" joins it again');
     expect((await bob.quipu('team', 'join')).stdout).toBe('Shared room "shop": in sync.\n');
   });
 
@@ -100,6 +117,29 @@ describe('sharing on the command line', () => {
     expect([...seen, ledger, run.stdout, run.stderr].join()).not.toContain(PASSWORD);
   });
 
+  // The stand-in for git is a shell script.
+  it.runIf(process.platform !== 'win32')(
+    'keeps the URL from git, with or without a room',
+    async () => {
+      const ann = member('Ann', (await server.newDatabase()).url);
+      writeFileSync(ann.file('a.txt'), 'a\n');
+      makeRepository(ann);
+      const environmentsOfGit = watchGit(ann);
+
+      for (const command of [
+        ['ask', '--yes', 'run git clean -f'],
+        ['policy', 'check', 'Bash(git clean -f)'],
+        ['ask', '--yes', 'write b.txt b'],
+        ['why', 'b.txt:1'],
+      ]) {
+        expect((await ann.quipu(...command)).code).toBe(0);
+        const seen = environmentsOfGit();
+        expect(seen, command.join(' ')).toContain('QUIPU_HOME');
+        expect.soft(seen.includes(PASSWORD), command.join(' ')).toBe(false);
+      }
+    },
+  );
+
   it('refuses half a set-up, a repository’s setting and an agent', async () => {
     const database = await server.newDatabase();
     const shell = new Shell();
@@ -115,6 +155,11 @@ describe('sharing on the command line', () => {
     delete shell.variables.QUIPU_LEDGER_URL;
     shell.configure({ 'quipu.team.room': 'shop' });
     expect(await shell.quipu('serve')).toMatchObject(failure('QUIPU_LEDGER_URL is not set'));
+
+    expect(await shell.quipu('team', 'join', database.url)).toMatchObject({
+      code: 2,
+      stderr: expect.not.stringContaining(PASSWORD),
+    });
 
     shell.variables.QUIPU_AGENT = '1';
     expect(await shell.quipu('team')).toMatchObject(failure('an agent may not act as the owner'));

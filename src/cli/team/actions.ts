@@ -4,6 +4,7 @@ import { ROOM_SETTING, URL_VARIABLE } from '../../room/sharing/access';
 import { syncSentence } from '../../room/sharing/wording';
 import { UsageError, type Invocation } from '../command';
 import type { Interruptions } from '../interruptions';
+import { HAS_LEFT, hasLeftSharing } from './status';
 import { sync, syncOrWarn } from './syncing';
 
 export interface Context extends Invocation {
@@ -37,7 +38,7 @@ async function syncOrFail({ room, output, interruptions }: Context): Promise<voi
   const failure = await sync(room, output, interruptions);
   const { sharing } = room.view;
   if (failure !== undefined || !sharing) {
-    throw new Error(failure ?? NOT_SHARED);
+    throw new Error(failure ?? (hasLeftSharing(room.view) ? HAS_LEFT : NOT_SHARED));
   }
   output.line(syncSentence(sharing));
 }

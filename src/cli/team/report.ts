@@ -1,5 +1,6 @@
 import type { Disposable } from '../../common/emitter';
 import { messageOf } from '../../common/errors';
+import type { Report } from '../../ledger/members/report';
 import type { MembersView } from '../../room/members/views';
 import type { SharedRoom } from '../../room/remote/shared-room';
 import type { SharingView } from '../../room/sharing/views';
@@ -18,14 +19,14 @@ export function serveSharing(
 ): Disposable {
   const notices = new Notices(output);
   let told = { state: '', time: 0 };
-  room.watchRoom(({ sharing, members }) => {
+  room.watchRoom(({ sharing, members, unverified }) => {
     const state = sharing && stateToTell(sharing);
     const isProgressDue = state === 'catchingUp' && performance.now() - told.time >= PROGRESS_MS;
     if (sharing && state && (state !== told.state || isProgressDue)) {
       told = { state, time: performance.now() };
       output.note(syncSentence(sharing));
     }
-    notices.show(members ? admissionsOf(members) : []);
+    notices.show([...(members ? admissionsOf(members) : []), ...suspicionsOf(unverified)]);
   });
   return settings.onDidChangeUserFile(() => {
     if (room.isHolder) {
@@ -40,6 +41,13 @@ function stateToTell(sharing: SharingView): string | undefined {
     return undefined;
   }
   return 'reason' in sharing ? sharing.reason : sharing.state;
+}
+
+/** Without counts, or a forger could add a line with each row. */
+function suspicionsOf(report: Report | undefined): string[] {
+  return (report?.findings ?? [])
+    .filter(({ isSuspicious }) => isSuspicious)
+    .map(({ home }) => `warning: The key ${home} has signed suspicious records. See "quipu team".`);
 }
 
 function admissionsOf({ me, waiting }: MembersView): string[] {

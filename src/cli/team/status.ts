@@ -1,15 +1,21 @@
 import { counted } from '../../common/counted';
+import { spellOutReport, type Report } from '../../ledger/members/report';
 import type { MembersView } from '../../room/members/views';
 import type { ReportList } from '../../room/sharing/reports';
 import type { SharingView } from '../../room/sharing/views';
 import { syncLabel } from '../../room/sharing/wording';
+import type { RoomView } from '../../room/views';
 
 export interface Status {
   /** This home's. */
   fingerprint: string;
   sharing?: SharingView;
   members?: MembersView;
+  unverified?: Report;
+  hasLeft?: boolean;
 }
+
+export const HAS_LEFT = 'This room has left its shared room. "quipu team join" joins it again.';
 
 const STANDINGS: Record<MembersView['me']['standing'], string> = {
   founder: 'the founder',
@@ -18,8 +24,13 @@ const STANDINGS: Record<MembersView['me']['standing'], string> = {
   removed: 'removed by the founder',
 };
 
+/** Members stay listed after leaving, for the sake of their conversations. */
+export function hasLeftSharing({ members, peers }: RoomView): boolean {
+  return peers !== undefined && members === undefined;
+}
+
 /** Every field is always there, so that a script need not test for it. */
-export function statusJson({ fingerprint, sharing, members }: Status): object {
+export function statusJson({ fingerprint, sharing, members, unverified }: Status): object {
   return {
     fingerprint,
     room: members?.room ?? sharing?.room ?? null,
@@ -33,20 +44,25 @@ export function statusJson({ fingerprint, sharing, members }: Status): object {
     removed: members?.removed.map(withFingerprint) ?? [],
     reports: sharing?.reports ?? [],
     moreReports: sharing?.moreReports ?? 0,
+    findings: unverified?.findings.map(withFingerprint) ?? [],
+    moreFindings: unverified?.omitted ?? 0,
   };
 }
 
-export function statusLines({ fingerprint, sharing, members }: Status): string[] {
+export function statusLines(status: Status): string[] {
+  const { fingerprint, sharing, members, unverified, hasLeft } = status;
+  const unshared = hasLeft ? `not shared. ${HAS_LEFT}` : 'not shared';
   const reason = sharing && 'reason' in sharing ? `. ${sharing.reason}` : '';
   const facts = {
     Room: members?.room ?? sharing?.room,
-    State: sharing ? syncLabel(sharing) + reason : 'not shared',
+    State: sharing ? syncLabel(sharing) + reason : unshared,
     Fingerprint: fingerprint,
     You: members && `${members.me.name}, ${STANDINGS[members.me.standing]}`,
   };
   return [
     ...Object.entries(facts).flatMap(([name, value]) => (value ? name.padEnd(13) + value : [])),
     ...(members ? rosterLines(members) : []),
+    ...section('Findings', unverified ? spellOutReport(unverified) : []),
     ...section('Reports', sharing ? reportLines(sharing) : []),
   ];
 }

@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
 import { Identity } from '../../ledger/identity';
 import { ledgerFolder } from '../../room/home';
-import { accessFrom } from '../../room/sharing/access';
+import { accessFrom, URL_VARIABLE } from '../../room/sharing/access';
 import { refuseAgents, withRoom } from '../as-owner';
 import { linger } from '../ask/linger';
 import { refuseOperands, UsageError, type Command, type Invocation } from '../command';
 import { Interruptions } from '../interruptions';
 import { Settings } from '../settings';
 import { ACTIONS, NOT_SHARED, type Action, type Context } from './actions';
-import { statusJson, statusLines, type Status } from './status';
+import { hasLeftSharing, statusJson, statusLines, type Status } from './status';
 import { refuseHalfSharing, sync } from './syncing';
 
 const STATUS: Action = { options: ['json'], prepare: () => showStatus };
@@ -18,7 +18,8 @@ export const team: Command = {
   summary: 'Show or change who shares the room through a PostgreSQL database',
   details:
     'With QUIPU_LEDGER_URL and the setting quipu.team.room, the room is shared: its whole ledger is\n' +
-    'synced. Without an action, this syncs and shows the state, your fingerprint and the members.\n\n' +
+    'synced. Without an action, this syncs and shows the state, your fingerprint, the members,\n' +
+    'and what has come from the database that does not count.\n\n' +
     'sync     Syncs, and exits with 1 if it cannot.\n' +
     'admit    For the founder: admits a key, or changes a member.\n' +
     'remove   For the founder: removes a member, or turns away a key that waits.\n' +
@@ -60,6 +61,10 @@ export const team: Command = {
 
 function prepare(invocation: Invocation): (context: Context) => Promise<void> {
   const { flags, values } = invocation;
+  // The other refusals repeat what was given, and a URL may hold a password.
+  if (invocation.operands.some((operand) => operand.includes('://'))) {
+    throw new UsageError(`The database’s URL is no argument. Set ${URL_VARIABLE} to it.`);
+  }
   const [verb, ...rest] = invocation.operands;
   const action = verb === undefined ? STATUS : ACTIONS.get(verb);
   if (!action) {
@@ -86,8 +91,10 @@ function prepare(invocation: Invocation): (context: Context) => Promise<void> {
 async function showStatus(context: Context): Promise<void> {
   const { room, home, output, interruptions } = context;
   await sync(room, output, interruptions);
+  const { report: unverified } = await room.run({ type: 'listUnverified' });
+  const fingerprint = (await Identity.load(home)).home;
   const { sharing, members } = room.view;
-  print(context, { fingerprint: (await Identity.load(home)).home, sharing, members });
+  print(context, { fingerprint, sharing, members, unverified, hasLeft: hasLeftSharing(room.view) });
 }
 
 function print({ flags, output }: Invocation, status: Status): void {
