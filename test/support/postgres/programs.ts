@@ -1,8 +1,9 @@
-import { execFile, spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { chownSync, readdirSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { promisify } from 'node:util';
+import { text } from 'node:stream/consumers';
 import { postgresBin } from '../../../scripts/setup/postgres';
 
 const NOBODY = 65534;
@@ -58,7 +59,13 @@ export class Programs {
 
   async run(name: string, given: string[]): Promise<void> {
     const { program, args, options } = this.launch(name, given);
-    await promisify(execFile)(program, args, options);
+    const child = spawn(program, args, { ...options, stdio: ['ignore', 'ignore', 'pipe'] });
+    const complaint = text(child.stderr).catch(() => '');
+    // On Windows a server inherits the pipe from pg_ctl, so it stays open after a start.
+    const [code] = (await once(child, 'exit')) as [number | null];
+    if (code !== 0) {
+      throw new Error(`${name} failed. ${await complaint}`);
+    }
   }
 
   /** Gives the account a folder with all that is in it. */

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { appendFile, mkdtemp, readFile, writeFile } from 'node:fs/promises';
+import { appendFile, chmod, cp, mkdtemp, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -18,6 +18,8 @@ export interface ServerOptions {
   fsync?: boolean;
   /** With `client-certificate`, the user `quipu` gets in only over TLS and with one. */
   tls?: boolean | 'client-certificate';
+  /** More lines for postgresql.conf. */
+  settings?: Record<string, string>;
 }
 
 export interface Database {
@@ -75,6 +77,17 @@ export class PostgresServer {
   async restart(mode?: 'fast' | 'immediate'): Promise<void> {
     await this.stop(mode);
     await this.start();
+  }
+
+  /** Copies the data of a stopped server. The answer puts the copy back, while it is stopped again. */
+  async backUp(): Promise<() => Promise<void>> {
+    const copy = path.join(await mkdtemp(path.join(this.#folder, 'backup-')), 'data');
+    await cp(this.data, copy, { recursive: true });
+    await chmod(copy, 0o700);
+    return async () => {
+      await rm(this.data, { recursive: true });
+      await rename(copy, this.data);
+    };
   }
 
   async dispose(): Promise<void> {
@@ -142,6 +155,7 @@ export class PostgresServer {
         ssl_key_file: serverKey,
         ssl_ca_file: authority,
       }),
+      ...this.options.settings,
     };
     const lines = Object.entries(settings).map(
       ([name, value]) => `${name} = '${String(value).replaceAll('\\', '/')}'\n`,
