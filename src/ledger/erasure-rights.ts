@@ -5,6 +5,7 @@ import { patchOf, structureOf } from './erasing/words';
 import { isByAuthor, isErasureOf, patchOfErasure } from './erasure';
 import { horizon } from './folds/order';
 import type { Members } from './members/members';
+import { ROSTER_VERBS } from './members/patches';
 import { signerOf } from './members/roles';
 import { subjectOf, type Roster } from './members/roster';
 import { readEntries } from './reader';
@@ -55,7 +56,9 @@ export function binds(erasure: Entry, entry: Entry, roster: Roster | undefined):
  * offline must not bring a secret back because its author has since been removed.
  */
 export function stands(erasure: Entry, entry: Entry, { owners }: Rights): boolean {
-  const wasEntitled = isByAuthor(erasure, entry) || owners.has(signerOf(erasure));
+  // A former owner could otherwise hide their own demotion from whoever has yet to fetch it.
+  const isByOwner = owners.has(signerOf(erasure)) && !ROSTER_VERBS.includes(entry.verb);
+  const wasEntitled = isByAuthor(erasure, entry) || isByOwner;
   return wasEntitled && isWellFormed(erasure, entry);
 }
 

@@ -4,6 +4,7 @@ import { indent, oneLine, withoutCarriageReturns } from '../../common/text';
 import { fileArtifact } from '../../ledger/files/patches';
 import { pathBelow } from '../../policy/path-pattern';
 import { realPath } from '../../room/permissions/real-path';
+import { withholdingSecrets } from '../../room/secrets';
 import { dateOf, quote, timeOf } from '../../room/story/layout';
 import type { Step } from '../../room/why/views';
 import { explainLineWithoutRoom, roomsAround } from '../../room/why/without-room';
@@ -38,7 +39,9 @@ export async function whyLine(asked: Invocation, place: PlaceInFile): Promise<vo
 
 /** The current room if it knows the file, else one that does, else the nearest around the file. */
 async function roomOf(invocation: Invocation, file: string): Promise<string> {
-  const around = await roomsAround(invocation.home, file, process.env);
+  // Which settings apply is not known until the room is.
+  const env = withholdingSecrets({ env: process.env, setting: () => undefined })();
+  const around = await roomsAround(invocation.home, file, env);
   const rooms = new Set([invocation.folder, ...around]);
   for (const folder of rooms.size > 1 ? rooms : []) {
     const name = path.relative(realPath(folder), file).split(path.sep).join('/');

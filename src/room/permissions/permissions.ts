@@ -16,6 +16,7 @@ import {
 } from '../../policy/standpoints';
 import type { Surroundings } from '../../policy/surroundings';
 import type { RoomOptions } from '../client';
+import { withholdingSecrets } from '../secrets';
 import { surroundingsOf } from './surroundings';
 
 const SETTING = 'quipu.permissions';
@@ -42,7 +43,7 @@ export class Permissions {
   constructor(options: RoomOptions, room: RoomFacts) {
     this.#options = options;
     this.#room = room;
-    this.#surroundings = surroundingsOf(options);
+    this.#surroundings = surroundingsOf({ ...options, env: withholdingSecrets(options)() });
     this.checkSettings();
   }
 

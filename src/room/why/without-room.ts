@@ -9,6 +9,7 @@ import type { RoomOptions } from '../client';
 import { Checkouts } from '../files/checkouts';
 import { findRoomFolder, ledgerFolder, roomStorage } from '../home';
 import { Permissions } from '../permissions/permissions';
+import { withholdingSecrets } from '../secrets';
 import { workplaceOf } from '../team/lookup';
 import { checkoutOf } from '../team/worktree';
 import { explainLine, type LineQuestion } from './explain-line';
@@ -19,7 +20,8 @@ export async function explainLineWithoutRoom(
   options: RoomOptions,
   question: LineQuestion,
 ): Promise<LineAnswer> {
-  const { folder, env, log } = options;
+  const { folder, log } = options;
+  const env = withholdingSecrets(options)();
   const hasLedger = existsSync(ledgerFolder(options.home, folder));
   const home = hasLedger ? (await Identity.load(options.home)).home : undefined;
   const folders = await readAgentFolders(store, folder, home);
