@@ -55,6 +55,7 @@ export class Bridge {
     this.#parts = {
       ...{ room, ledger, settings, bots, links, outbox, log },
       roomSettings: site.settings,
+      sharing: site.sharing,
       view: () => view,
       note: site.onNote,
       detach: (task) => this.#detach(task),

@@ -19,6 +19,7 @@ export interface BridgeParts {
   settings: DiscordSettings;
   /** All the others, which are read at each use. */
   roomSettings: DiscordSite['settings'];
+  sharing: DiscordSite['sharing'];
   bots: Bot[];
   links: Links;
   outbox: Outbox;

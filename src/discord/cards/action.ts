@@ -1,4 +1,5 @@
-const KINDS = ['approval', 'question', 'conflict'] as const;
+/** A `contest` is a conflict between the members of a shared room. */
+const KINDS = ['approval', 'question', 'conflict', 'contest'] as const;
 const SEPARATOR = '|';
 
 export type KindName = (typeof KINDS)[number];

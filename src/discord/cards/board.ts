@@ -100,23 +100,26 @@ export class Board {
   async #hang(card: OpenCard): Promise<void> {
     const { outbox, detach, note } = this.parts;
     const { id, scope, turn, causes, route, revision } = card;
-    const bot = route && botNamed(this.parts, route.link.bot);
+    const bot = route && botNamed(this.parts, route.bot);
     if (!route || bot?.connection.state !== 'connected') {
       return;
     }
     const { key, isFirst } = await this.#unusedKey(id);
     const place = {
       key,
-      channelId: route.to === 'dm' ? undefined : route.link.threadId,
-      prefersDm: route.to !== 'thread',
+      channelId: route.threadId,
+      prefersDm: route.prefersDm,
       subject: { kind: this.kind.name, id, scope, turn },
       causes,
     };
     const drawn = await card.draw();
     const body = { ...drawn, pingsOwner: isFirst && drawn.pingsOwner };
-    const posted = outbox.show(bot, { ...place, body, isOpen: true });
+    const { turnstile } = this.kind;
+    const maySend = turnstile && (() => turnstile.maySend(id));
+    const posted = outbox.show(bot, { ...place, body, isOpen: true, maySend });
     this.#hung.set(id, { bot, place, revision, posted });
     const tell = (sent: Posted | undefined): void => {
+      turnstile?.onSent(id, sent !== undefined);
       if (card.asks !== undefined) {
         note({ bot: bot.settings.name, text: askingNote(card.asks, sent) });
       }
@@ -125,12 +128,12 @@ export class Board {
   }
 
   async #redraw(card: OpenCard, hung: Hung): Promise<void> {
-    const { outbox, detach } = this.parts;
+    const { outbox } = this.parts;
     const { bot, place, revision } = hung;
     if (revision !== card.revision && bot.connection.state === 'connected') {
       const drawn = await card.draw();
       const pingsOwner = drawn.pingsOwner && !(await outbox.find(place.key));
-      detach(outbox.show(bot, { ...place, body: { ...drawn, pingsOwner }, isOpen: true }));
+      this.#change(bot, { ...place, body: { ...drawn, pingsOwner }, isOpen: true });
       hung.revision = card.revision;
     }
   }
@@ -138,7 +141,7 @@ export class Board {
   async #close(id: string, { bot, place }: Pick<Hung, 'bot' | 'place'>): Promise<void> {
     const body = (await this.kind.closed(id)) ?? { content: 'This card is no longer open.' };
     this.#hung.delete(id);
-    this.parts.detach(this.parts.outbox.show(bot, { ...place, body }));
+    this.#change(bot, { ...place, body });
   }
 
   async #drop(id: string, hung: Hung): Promise<void> {
@@ -149,8 +152,14 @@ export class Board {
     if (await hung.posted) {
       // So the outbox learns that this one is open no longer.
       const body = { content: 'This card was replaced.' };
-      this.parts.detach(this.parts.outbox.show(hung.bot, { ...hung.place, body }));
+      this.#change(hung.bot, { ...hung.place, body });
     }
+  }
+
+  /** The outbox would send a card that Discord does not have yet, and so pass by the turnstile. */
+  #change(bot: Bot, post: Post): void {
+    const maySend = this.kind.turnstile && (() => Promise.resolve(false));
+    this.parts.detach(this.parts.outbox.show(bot, { ...post, maySend }));
   }
 
   /** A key is sent once, so a card that replaces a deleted one needs another. */

@@ -10,14 +10,17 @@ import { Board } from './board';
 import { catchUp } from './catch-up';
 import { hearClick } from './clicks';
 import { ConflictCards } from './conflict/conflicts';
+import { ContestCards } from './contest/contests';
 import { tellOfOverrides } from './override/overrides';
 import { QuestionCards } from './question/questions';
 
 /** Puts to the owner in Discord what waits for them, and takes their answers. */
 export function startCards(parts: BridgeParts): Disposable {
   const { room, links, bots, detach } = parts;
-  const kinds = [new ApprovalCards(parts), new QuestionCards(parts), new ConflictCards(parts)];
-  const boards = kinds.map((kind) => new Board(parts, kind));
+  const ownKinds = [new ApprovalCards(parts), new QuestionCards(parts), new ConflictCards(parts)];
+  const contests = new ContestCards(parts);
+  const contestBoard = new Board(parts, contests);
+  const boards = [...ownKinds.map((kind) => new Board(parts, kind)), contestBoard];
 
   function refresh(): void {
     boards.forEach((board) => board.refresh());
@@ -33,9 +36,16 @@ export function startCards(parts: BridgeParts): Disposable {
     refresh();
   }
 
+  /** What became of a card while this machine was away is known only once it has synced. */
+  function followContests(): void {
+    contestBoard.replace((posted) => !posted);
+    contestBoard.refresh();
+    bots.forEach((bot) => contestBoard.sweep(bot));
+  }
+
   function onConnect(bot: Bot): void {
     const onGone = ({ key }: Posted): void => replace((posted) => posted?.key === key);
-    kinds.forEach(({ name }) => detach(catchUp(parts, bot, { kind: name, onGone })));
+    boards.forEach(({ kind }) => detach(catchUp(parts, bot, { kind: kind.name, onGone })));
     boards.forEach((board) => board.sweep(bot));
     tryAgain();
   }
@@ -62,6 +72,8 @@ export function startCards(parts: BridgeParts): Disposable {
   const owned = [
     room.watchRoom(refresh),
     links.onDidChange(tryAgain),
+    contests,
+    contests.onDidChange(followContests),
     tellOfOverrides(parts),
     ...bots.flatMap((bot) => [
       bot.onDidConnect(() => onConnect(bot)),

@@ -2,7 +2,6 @@ import type { APIModalInteractionResponseCallbackData } from 'discord-api-types/
 import type { Hash } from '../../ledger/record';
 import type { Body } from '../delivery/contract';
 import type { Answer } from '../interactions';
-import type { Link } from '../links';
 import type { Action, KindName } from './action';
 
 export type Form = APIModalInteractionResponseCallbackData;
@@ -10,10 +9,12 @@ export type Form = APIModalInteractionResponseCallbackData;
 /** What a form came back with, by the id of each part. A text is a list of one. */
 export type Filled = ReadonlyMap<string, string[]>;
 
-/** Where a card goes, by the bot of that link. `dm, else thread` is for closed DMs. */
+/** Where a card goes. With `prefersDm`, the thread is for closed DMs. */
 export interface Route {
-  link: Link;
-  to: 'thread' | 'dm' | 'dm, else thread';
+  /** Its name in the setting. */
+  bot: string;
+  threadId?: string;
+  prefersDm?: boolean;
 }
 
 /** Something that waits for the owner. */
@@ -32,9 +33,17 @@ export interface OpenCard {
   draw(): Promise<Body>;
 }
 
+/** Has the last word on sending a card that another machine could send too. */
+export interface Turnstile {
+  maySend(id: string): Promise<boolean>;
+  /** Discord has the card, or this attempt has ended without one. */
+  onSent(id: string, isPosted: boolean): void;
+}
+
 /** One kind of thing that the owner answers on a card. */
 export interface CardKind {
   readonly name: KindName;
+  readonly turnstile?: Turnstile;
   /** All that waits now. `posted` are the ids that have an open card. */
   open(posted: string[]): Promise<OpenCard[]>;
   /** What the card shows once it no longer waits. Undefined if it does, or the room knows none. */

@@ -54,10 +54,10 @@ export function originsIn(ledger: Ledger): (thing: { id: string }) => Promise<Or
 export function routeOf(links: Links, scope: string, { senders }: Origin): Route | undefined {
   const link = links.of(scope);
   if (link) {
-    return { link, to: 'dm, else thread' };
+    return { bot: link.bot, threadId: link.threadId, prefersDm: true };
   }
   const [sender] = senders.flatMap((each) => links.of(each) ?? []);
-  return sender && { link: sender, to: 'dm' };
+  return sender && { bot: sender.bot, prefersDm: true };
 }
 
 function prompterOf(record: Interaction): string | undefined {

@@ -76,7 +76,7 @@ export class Book {
     return [...new Map(postings.map((each) => [each.target.artifact, each])).values()];
   }
 
-  /** Discord has refused the post, so no later bridge need look for it. */
+  /** The post was refused or given up, so no later bridge need look for it. */
   abandon(key: string): void {
     this.#append(postArtifact(key), { verb: 'discord.closed', patch: {} }, []);
   }

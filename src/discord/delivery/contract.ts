@@ -35,6 +35,8 @@ export interface Post {
   isPinned?: boolean;
   /** It is expected to change. Edits are paced, and `openPosts` has it until it is shown without this. */
   isOpen?: boolean;
+  /** Asked just before each attempt to send it, and never for an edit. On false it is given up. */
+  maySend?: () => Promise<boolean>;
 }
 
 export interface Posted extends MessageAddress {

@@ -13,12 +13,15 @@ export interface Destination {
   dmRefusal?: number;
 }
 
-/** One attempt to send a post, which is safe to make again after any failure, or after a crash. */
+/**
+ * One attempt to send a post, which is safe to make again after any failure, or after a crash.
+ * Undefined if it may no longer be sent, and no earlier attempt has landed.
+ */
 export async function sendOnce(
   parts: DeliveryParts,
   wish: Wish<Errand>,
   destination: Destination,
-): Promise<Page> {
+): Promise<Page | undefined> {
   const { bot, post } = wish.latest;
   const earlier = await parts.book.postings(post.key);
   // A DM that was refused just now has been looked for already.
@@ -27,6 +30,12 @@ export async function sendOnce(
   );
   const message =
     (await landingOf(parts, bot, inDoubt)) ?? (await create(parts, wish.take(), destination));
+  if (!message) {
+    if (earlier.length > 0) {
+      parts.book.abandon(post.key);
+    }
+    return undefined;
+  }
   const postings = await parts.book.postings(post.key);
   return parts.book.add(
     {
@@ -44,11 +53,14 @@ export async function sendOnce(
   );
 }
 
-function create(
+async function create(
   { book, courier, home, ownerId }: DeliveryParts,
   { bot, post }: Errand,
   { channelId, isDm }: Destination,
-): Promise<APIMessage> {
+): Promise<APIMessage | undefined> {
+  if (post.maySend && !(await post.maySend())) {
+    return undefined;
+  }
   const wanted = maskedBody(post.body);
   const digest = digestOf(wanted);
   const open = post.isOpen

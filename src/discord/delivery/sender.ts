@@ -66,7 +66,7 @@ export class Sender {
   }
 
   /** Each new post tries the DMs, which is how their opening is noticed. */
-  async #sendDm(wish: Wish<Errand>): Promise<Page> {
+  async #sendDm(wish: Wish<Errand>): Promise<Page | undefined> {
     const { courier, ownerId, note } = this.parts;
     const { bot } = wish.latest;
     const open = (): Promise<APIChannel> =>
@@ -78,7 +78,7 @@ export class Sender {
     const channelId = this.#dmChannels.get(bot) ?? (await courier.persist(bot, open)).id;
     this.#dmChannels.set(bot, channelId);
     const page = await this.#sendTo(wish, { channelId, isDm: true });
-    if (page.standing.isDm && this.#withoutDms.delete(bot)) {
+    if (page?.standing.isDm && this.#withoutDms.delete(bot)) {
       note({ bot: bot.settings.name, text: 'DMs reach the owner again' });
     }
     return page;
@@ -91,18 +91,22 @@ export class Sender {
     }
   }
 
-  async #sendTo(wish: Wish<Errand>, destination: Destination): Promise<Page> {
+  async #sendTo(wish: Wish<Errand>, destination: Destination): Promise<Page | undefined> {
     const { book, courier } = this.parts;
     const { bot, post } = wish.latest;
     // An attempt whose record could not be written at once has it by the next.
-    const attempt = async (): Promise<Page> =>
+    const attempt = async (): Promise<Page | undefined> =>
       (await book.page(post.key)) ?? sendOnce(this.parts, wish, destination);
     const send = courier.persist(bot, attempt);
     this.#underWay.set(send, destination.channelId);
     return send.finally(() => this.#underWay.delete(send));
   }
 
-  async #inLane(wish: Wish<Errand>, place: string, send: () => Promise<Page>): Promise<Page> {
+  async #inLane(
+    wish: Wish<Errand>,
+    place: string,
+    send: () => Promise<Page | undefined>,
+  ): Promise<Page | undefined> {
     const { bot, post } = wish.latest;
     const name = `${place} ${bot.settings.name}`;
     const lane = this.#lanes.get(name) ?? { serial: new Serial(), size: 0 };

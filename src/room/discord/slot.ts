@@ -11,6 +11,7 @@ export type DiscordHandlers = Pick<Handlers, DiscordCommandType>;
 export interface DiscordSite extends Pick<RoomParts, 'ledger' | 'settings' | 'log' | 'closing'> {
   room: RoomClient;
   folder: string;
+  sharing: Pick<RoomParts['sharing'], 'view' | 'leases'>;
   onChange: () => void;
   onNote: (note: OperatorNote) => void;
 }
@@ -32,13 +33,13 @@ export class DiscordSlot {
   readonly #host: DiscordHost | undefined;
 
   constructor(room: RoomClient, parts: RoomParts, hostDiscord: HostDiscord | undefined) {
-    const { ledger, settings, log, closing, site, isPassing } = parts;
+    const { ledger, settings, log, closing, sharing, site, isPassing } = parts;
     const { folder } = site;
     const onChange = (): void => this.#changed.emit();
     const onNote = (note: OperatorNote): void => this.#notes.emit(note);
     this.#host = isPassing
       ? undefined
-      : hostDiscord?.({ room, ledger, settings, log, closing, folder, onChange, onNote });
+      : hostDiscord?.({ room, ledger, settings, log, closing, sharing, folder, onChange, onNote });
   }
 
   get view(): DiscordView | undefined {

@@ -228,7 +228,9 @@ describe('a conflict card', () => {
     [[`${SECRET}\n`, 'b'.repeat(4000)], 'b'.repeat(4000)],
     [[`${SECRET}\n`, 'b'.repeat(4001)], undefined],
   ])('its form starts from a whole draft or from none (%#)', (texts, value) => {
-    const [{ component }] = partsOf(ownTextForm('card', conflictOf(texts)));
+    const [{ component }] = partsOf(
+      ownTextForm({ kind: 'conflict', id: 'card' }, conflictOf(texts)),
+    );
 
     expect(component.value).toBe(value);
   });

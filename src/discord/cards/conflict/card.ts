@@ -14,7 +14,9 @@ export const OWN_TEXT = 'text';
 const LONGEST_PATH = 200;
 const GLYPHS: Partial<Record<string, Glyph>> = { A: 'takeA', B: 'takeB' };
 
+export type Drafts = Omit<ConflictView, 'file'>;
 type Place = Pick<ConflictView, 'path' | 'line'>;
+type CardName = Pick<Action, 'kind' | 'id'>;
 
 /** `ended`: no choice between these very drafts is on record. */
 export type Resolution =
@@ -22,20 +24,23 @@ export type Resolution =
 
 /** `card` stays the same when the drafts change. The texts of the drafts are to be whole. */
 export function conflictCard(card: string, conflict: ConflictView, ownerId: string): Body {
+  const title = `${conflict.drafts.length} drafts arrived together`;
+  return choiceCard({ kind: 'conflict', id: card }, conflict, { title, ownerId });
+}
+
+/** Puts the drafts to the owner, with a button for each. */
+export function choiceCard(
+  card: CardName,
+  conflict: Drafts,
+  { title, ownerId }: { title: string; ownerId: string },
+): Body {
   const { id, drafts, canWrite } = conflict;
   const offered = drafts.slice(0, MOST_BUTTONS - 1);
   const advice = canWrite ? 'Take one, or write the merge.' : 'Take one.';
-  const sheet = layOut({
-    head: [
-      `${EMOJI.conflict} **${drafts.length} drafts arrived together** at ${placeOf(conflict)}`,
-      `<@${ownerId}> ${advice}`,
-    ],
-    passages: drafts.map((draft) => fileLines(captionOf(draft), draft.text)),
-    foot: [
-      ...(offered.length < drafts.length ? ['The last drafts can be taken in the editor.'] : []),
-      '-# Letters go by hash, not by who came first.',
-    ],
-    fileName: 'drafts.txt',
+  const sheet = draftsSheet(conflict, {
+    title,
+    advice: `<@${ownerId}> ${advice}`,
+    foot: offered.length < drafts.length ? ['The last drafts can be taken in the editor.'] : [],
   });
   const takes = offered.map(({ letter }) =>
     button(action(card, 'take', id, letter), `Take ${letter}`, {
@@ -45,6 +50,19 @@ export function conflictCard(card: string, conflict: ConflictView, ownerId: stri
   );
   const write = button(action(card, 'write', id), 'Write my own', { glyph: 'write' });
   return { ...sheet, components: rowsOf(canWrite ? [...takes, write] : takes), pingsOwner: true };
+}
+
+/** The words are Markdown. */
+export function draftsSheet(
+  conflict: Drafts,
+  { title, advice, foot = [] }: { title: string; advice: string; foot?: string[] },
+): Body {
+  return layOut({
+    head: [`${EMOJI.conflict} **${title}** at ${placeOf(conflict)}`, advice],
+    passages: conflict.drafts.map((draft) => fileLines(captionOf(draft), draft.text)),
+    foot: [...foot, '-# Letters go by hash, not by who came first.'],
+    fileName: 'drafts.txt',
+  });
 }
 
 export function resolvedCard(place: Place, resolution: Resolution): Body {
@@ -74,7 +92,7 @@ export function hasMaskOf(draft: string, text: string): boolean {
 }
 
 /** It starts from the draft that the file holds, or else from another that an input can hold. */
-export function ownTextForm(card: string, { id, drafts }: ConflictView): Form {
+export function ownTextForm(card: CardName, { id, drafts }: Drafts): Form {
   const [start] = drafts
     .toSorted((a, b) => Number(b.isShown) - Number(a.isShown))
     .flatMap(({ letter, text, isText }) => {
@@ -93,8 +111,12 @@ export function ownTextForm(card: string, { id, drafts }: ConflictView): Form {
 }
 
 /** The first detail is the id of the conflict, so that nobody chooses between drafts unseen. */
-function action(id: string, verb: 'take' | 'write' | 'resolve', ...details: string[]): Action {
-  return { kind: 'conflict', id, verb, details };
+function action(
+  { kind, id }: CardName,
+  verb: 'take' | 'write' | 'resolve',
+  ...details: string[]
+): Action {
+  return { kind, id, verb, details };
 }
 
 export function placeOf({ path, line }: Place): string {

@@ -1,27 +1,20 @@
-import { messageOf } from '../../../common/errors';
-import type { CommandOf } from '../../../room/commands';
 import { letterOf } from '../../../room/files/open-conflicts';
 import type { ConflictView } from '../../../room/views';
 import type { Body } from '../../delivery/contract';
-import { EMOJI } from '../../glyphs';
 import type { Answer } from '../../interactions';
 import type { BridgeParts } from '../../parts';
-import { plain } from '../../text/escape';
 import type { Action } from '../action';
 import { askerIn } from '../asker';
 import type { CardKind, Filled, Form, OpenCard } from '../kind';
 import {
   conflictCard,
   describeResolution,
-  hasMaskOf,
-  OWN_TEXT,
   ownTextForm,
   resolvedCard,
   type Resolution,
 } from './card';
-import { matchCards, readKept, readOffer, recordOffer, type Offer } from './offers';
-
-type Choice = CommandOf<'resolveConflict'>['choice'];
+import { answerChoice, HAS_CHANGED, refuseMasks, type Choice, type Outcome } from './choice';
+import { matchCards, readKept, readOffer, readOffers, recordOffer, type Offer } from './offers';
 
 /** Drafts that wait for the owner's choice. A card is named after the first conflict that it offered. */
 export class ConflictCards implements CardKind {
@@ -32,14 +25,7 @@ export class ConflictCards implements CardKind {
   async open(posted: string[]): Promise<OpenCard[]> {
     const { ledger, links, view } = this.parts;
     const { conflicts } = view();
-    const offers = new Map<string, Offer>();
-    for (const card of posted) {
-      const offer = await readOffer(ledger, card);
-      if (offer) {
-        offers.set(card, offer);
-      }
-    }
-    const cards = matchCards(offers, conflicts);
+    const cards = matchCards(await readOffers(ledger, posted), conflicts);
     const pinged = new Set<string>();
     return conflicts.map((conflict) => {
       const id = cards.get(conflict.id) ?? conflict.id;
@@ -55,7 +41,7 @@ export class ConflictCards implements CardKind {
         revision: conflict.id,
         scope: link?.scope,
         causes: conflict.drafts.map(({ hash }) => hash),
-        route: link && { link, to: 'thread' },
+        route: link && { bot: link.bot, threadId: link.threadId },
         draw: async () => ({ ...(await this.#draw(id, conflict)), pingsOwner }),
       };
     });
@@ -69,49 +55,37 @@ export class ConflictCards implements CardKind {
 
   formFor(action: Action): Form | undefined {
     const conflict = this.#conflictOf(action);
-    return conflict && action.verb === 'write' ? ownTextForm(action.id, conflict) : undefined;
+    return conflict && action.verb === 'write' ? ownTextForm(action, conflict) : undefined;
   }
 
-  async act(action: Action, filled: Filled): Promise<Answer | undefined> {
-    const [text] = filled.get(OWN_TEXT) ?? [];
-    const choice = text === undefined ? { draft: action.details[1] ?? '' } : { text };
-    const refusal = (reason: string): Answer =>
-      text === undefined
-        ? { content: reason }
-        : { content: `${reason}\nYour text is attached.`, files: [{ name: 'yours.txt', text }] };
+  act(action: Action, filled: Filled): Promise<Answer | undefined> {
     const conflict = this.#conflictOf(action);
-    if (!conflict) {
-      return refusal(await this.#whyStale(action));
-    }
-    try {
-      return await this.#resolve(conflict, choice);
-    } catch (error) {
-      return refusal(`${EMOJI.warning} ${plain(messageOf(error))}`);
-    }
+    return answerChoice(action, filled, async (choice) =>
+      conflict ? this.#resolve(conflict, choice) : { refusal: await this.#whyStale(action) },
+    );
   }
 
-  async #resolve({ id, path }: ConflictView, choice: Choice): Promise<Answer | undefined> {
+  async #resolve({ id, path }: ConflictView, choice: Choice): Promise<Outcome> {
     const { room } = this.parts;
     const named = { path, conflict: id };
     if ('text' in choice) {
       const { drafts } = await room.run({ type: 'readConflict', ...named });
-      if (drafts.some(({ text }) => hasMaskOf(text, choice.text))) {
-        throw new Error(
-          'Your text has a mask where a draft has a secret, so nothing was written. ' +
-            'Take a draft, or write the merge in the editor.',
-        );
-      }
+      refuseMasks(drafts, choice.text);
     }
-    const { delay } = await room.run({ type: 'resolveConflict', ...named, choice });
-    return delay ? { content: `Resolved, but not on disk yet. ${plain(delay)}` } : undefined;
+    return room.run({ type: 'resolveConflict', ...named, choice });
   }
 
   async #draw(card: string, conflict: ConflictView): Promise<Body> {
     const { room, ledger, settings } = this.parts;
-    await recordOffer(ledger, card, conflict);
+    const { id, path, line } = conflict;
+    const offered = conflict.drafts.map(({ hunk, writers }) => ({
+      hunk,
+      scope: writers[0]?.scope,
+    }));
+    await recordOffer(ledger, card, { conflict: id, path, line, drafts: offered }, conflict.drafts);
     // If the drafts have changed just now, the view's texts do until the card is drawn again.
     const whole = await room
-      .run({ type: 'readConflict', path: conflict.path, conflict: conflict.id })
+      .run({ type: 'readConflict', path, conflict: id })
       .catch(() => undefined);
     const drafts = conflict.drafts.map((draft, index) => {
       return { ...draft, text: whole?.drafts[index]?.text ?? draft.text };
@@ -128,7 +102,7 @@ export class ConflictCards implements CardKind {
     const resolution = offer && (await this.#resolutionOf(offer));
     return resolution && (resolution.type !== 'ended' || offer.conflict === chosen)
       ? `That conflict is no longer open, so nothing changed.\n${describeResolution(resolution)}`
-      : 'The drafts have changed since you looked, so nothing was chosen. See the card again.';
+      : HAS_CHANGED;
   }
 
   async #resolutionOf(offer: Offer): Promise<Resolution> {

@@ -1,33 +1,50 @@
 import { fileArtifact } from '../../../ledger/files/patches';
 import type { Ledger } from '../../../ledger/ledger';
 import { readAll, readLatest } from '../../../ledger/reader';
-import { ROOM_CHANNEL, type Interaction } from '../../../ledger/record';
+import { ROOM_CHANNEL, type Hash, type Interaction } from '../../../ledger/record';
 import type { Patch } from '../../../ledger/verbs';
 import { QUIPU } from '../../../room/authors';
-import type { ConflictView } from '../../../room/views';
 
 /** The conflict that a card last offered. Conflicts are computed, so one that has ended is gone. */
 export type Offer = Patch<'discord.offered'>;
 
+/** A conflict, as far as it takes to know its card. */
+interface Matchable {
+  id: string;
+  drafts: { hunk: string }[];
+}
+
 export async function readOffer(ledger: Ledger, card: string): Promise<Offer | undefined> {
   return (await latest(ledger, card))?.patch;
+}
+
+/** By card, for those that have one. */
+export async function readOffers(ledger: Ledger, cards: string[]): Promise<Map<string, Offer>> {
+  const offers = new Map<string, Offer>();
+  for (const card of cards) {
+    const offer = await readOffer(ledger, card);
+    if (offer) {
+      offers.set(card, offer);
+    }
+  }
+  return offers;
 }
 
 /** Adds a record only if the card offered another conflict before. */
 export async function recordOffer(
   ledger: Ledger,
   card: string,
-  { id, path, line, drafts }: ConflictView,
+  offer: Offer,
+  drafts: { hash: Hash }[],
 ): Promise<void> {
   const earlier = await latest(ledger, card);
-  if (earlier?.patch.conflict !== id) {
-    const offered = drafts.map(({ hunk, writers }) => ({ hunk, scope: writers[0]?.scope }));
+  if (earlier?.patch.conflict !== offer.conflict) {
     await ledger.commit({
       author: QUIPU,
       channel: ROOM_CHANNEL,
       artifact: artifactOf(card),
       verb: 'discord.offered',
-      patch: { conflict: id, path, line, drafts: offered },
+      patch: offer,
       causes: earlier ? [earlier.hash] : drafts.map(({ hash }) => hash),
     });
   }
@@ -39,7 +56,7 @@ export async function recordOffer(
  */
 export function matchCards(
   offers: ReadonlyMap<string, Offer>,
-  conflicts: ConflictView[],
+  conflicts: Matchable[],
 ): Map<string, string> {
   const cards = new Map<string, string>();
   const free = new Map(offers);
@@ -69,11 +86,11 @@ export async function readKept(ledger: Ledger, offer: Offer): Promise<string[] |
   )?.keeps;
 }
 
-function isSame(offer: Offer, { id }: ConflictView): boolean {
+function isSame(offer: Offer, { id }: Matchable): boolean {
   return offer.conflict === id;
 }
 
-function sharesDraft(offer: Offer, { drafts }: ConflictView): boolean {
+export function sharesDraft(offer: Offer, { drafts }: Matchable): boolean {
   return offer.drafts.some(({ hunk }) => drafts.some((draft) => draft.hunk === hunk));
 }
 
