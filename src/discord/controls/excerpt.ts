@@ -40,6 +40,10 @@ export async function readExcerpt(parts: BridgeParts, wish: Wish): Promise<Excer
   const narrator = await Narrator.load(store, folder);
 
   async function fits(entry: Entry): Promise<boolean> {
+    // What a member has shared with the room is not this machine's to take to Discord.
+    if (entry.synced) {
+      return false;
+    }
     if (!(await isTold(narrator, entry)) || !(wish.seesAll || (await isMirrored(parts, entry)))) {
       return false;
     }

@@ -17,8 +17,9 @@ export async function readSpeech(
   if (isOwn && ownReply === undefined) {
     return undefined;
   }
-  const history = (await readHistory()).filter((each) => isHeard(parts, each));
-  const earlier = await speechesOf(parts, [...history, message]);
+  const history = await readHistory();
+  const heard = history.filter((each) => isHeard(parts, each));
+  const earlier = await speechesOf(parts, [...heard, message]);
   const last = earlier.pop();
   if (last?.id !== message.id) {
     return undefined;
@@ -26,7 +27,7 @@ export async function readSpeech(
   // As the agent wrote it, and so without the file that a very long one is posted as.
   const speech =
     ownReply === undefined ? last : speechOf(parts, { ...message, attachments: [] }, ownReply);
-  return { speech, earlier };
+  return { speech, earlier, history };
 }
 
 async function replyEndedBy(parts: BridgeParts, message: APIMessage): Promise<string | undefined> {

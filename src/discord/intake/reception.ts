@@ -6,12 +6,13 @@ import { ownStatuses } from '../glyphs';
 import type { BridgeParts } from '../parts';
 import type { Cursors } from './cursors';
 import { pauseFor } from './loop-guard';
+import { isForNeighbour } from './neighbours';
 import { capNotice, pauseNotice, turnAway } from './notices';
 import { RateCap } from './rate-cap';
 import { readSpeech } from './read-speech';
 import { historyBefore } from './reading';
 import { respondersTo } from './route';
-import { isHeard } from './speech';
+import { addresseesOf, isHeard } from './speech';
 import { Taker, type Offer } from './taker';
 import { standingOf, takersOf } from './thread';
 
@@ -64,6 +65,9 @@ export class Reception {
     const { name } = bot.settings;
     const standing = isInThread ? standingOf(parts, threadId, earlier) : undefined;
     if (!respondersTo(speech, standing).includes(name)) {
+      return 'passed';
+    }
+    if (parts.ledger.members.roster && isForNeighbour(offer, addresseesOf(parts))) {
       return 'passed';
     }
     const takers = await takersOf(parts, threadId, speech);

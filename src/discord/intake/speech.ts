@@ -20,6 +20,8 @@ export interface Said {
   speech: Speech;
   /** What precedes it in its thread, oldest first. */
   earlier: Speech[];
+  /** The same as Discord has it, with the messages of those who are not heard here. */
+  history: APIMessage[];
 }
 
 /** A webhook can take any name, and a system message is only signed with somebody's. */
