@@ -28,6 +28,7 @@ export const subjectSchema = z.object({
     'approval',
     'question',
     'conflict',
+    'contest',
     'override',
   ]),
   scope: z.string().optional(),
@@ -120,7 +121,14 @@ export const DISCORD_PATCHES = {
     conflict: z.string(),
     path: z.string(),
     line: z.number(),
-    drafts: z.array(z.object({ hunk: z.string(), scope: z.string().optional() })),
+    drafts: z.array(
+      z.object({
+        hunk: z.string(),
+        scope: z.string().optional(),
+        /** How many hunks it has, in a conflict between members. */
+        size: z.number().optional(),
+      }),
+    ),
   }),
 };
 
