@@ -8,6 +8,7 @@ import { roleOf, signerOf } from '../members/roles';
 import type { Member, Roster } from '../members/roster';
 import { understand, type Entry } from '../record';
 import { bounded, isPlausible } from './bounded';
+import { latestLineOf } from './latest-line';
 import { isWork } from './work';
 
 /** One member's file, as that member's records tell it. */
@@ -31,7 +32,7 @@ export function copiesOf(entries: Entry[], roster: Roster): Copies {
     const member = roster.members.get(home);
     const records = recordsOf(own);
     if (member && records.some(({ verb, patch }) => verb === 'workspace.edit' && isWork(patch))) {
-      const history = attempt(() => bounded(() => soundHistoryOf(records)));
+      const history = attempt(() => bounded(() => soundHistoryOf(latestLineOf(records))));
       if (history) {
         found.copies.push({ member, history });
       } else {
@@ -61,11 +62,9 @@ function soundHistoryOf(records: FileRecord[]): FileHistory | undefined {
     return undefined;
   }
   const history = new FileHistory(records);
-  // One that still waits for its parents may yet turn out well.
-  const ready = edits.filter(({ hash }) => history.lineage.get(hash));
-  const fits = ready.every(
+  const fits = edits.every(
     ({ hash, patch }) => history.hunksOf(hash).length === patch.hunks.length,
   );
   const { formLine } = history.current;
-  return fits && (formLine !== undefined || ready.length === 0) ? history : undefined;
+  return fits && (formLine !== undefined || edits.length === 0) ? history : undefined;
 }

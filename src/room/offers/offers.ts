@@ -30,7 +30,9 @@ export class Offers {
   #waitingSince: number | undefined;
   #looking: NodeJS.Timeout | undefined;
 
-  constructor(private readonly room: OfferParts & Pick<RoomParts, 'site' | 'isPassing'>) {
+  constructor(
+    private readonly room: OfferParts & Pick<RoomParts, 'site' | 'sharing' | 'isPassing'>,
+  ) {
     const { ledger, inbox, site } = room;
     this.#catalogue = new Catalogue(room, path.join(site.scratch, 'offers.json'));
     const note = (entries: Entry[]): void => {
@@ -46,7 +48,9 @@ export class Offers {
       ledger.onDidReceive(note),
       ledger.erasures.onDidErase(note),
       ledger.members.onDidChange(() => this.#schedule()),
-      inbox.awaitNotesFrom(() => (ledger.members.roster ? this.#update() : undefined)),
+      inbox.awaitNotesFrom(() =>
+        ledger.members.roster && !this.#isCatchingUp ? this.#update() : undefined,
+      ),
     ];
     if (ledger.members.roster) {
       this.#schedule();
@@ -91,6 +95,11 @@ export class Offers {
     return [...this.#catalogue.summaries.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
   }
 
+  /** Half a history is not worth folding, and an agent would be told of losses that are long past. */
+  get #isCatchingUp(): boolean {
+    return this.room.sharing.view?.state === 'catchingUp';
+  }
+
   #schedule(): void {
     this.#waitingSince ??= Date.now();
     const isOverdue = this.#timer && Date.now() - this.#waitingSince > LONGEST_WAIT_MS;
@@ -98,7 +107,11 @@ export class Offers {
       clearTimeout(this.#timer);
       this.#timer = setTimeout(() => {
         this.#timer = this.#waitingSince = undefined;
-        this.#update().catch((error: unknown) => this.#warn(error));
+        if (this.#isCatchingUp) {
+          this.#schedule();
+        } else {
+          this.#update().catch((error: unknown) => this.#warn(error));
+        }
       }, QUIET_MS).unref();
       this.#looking ??= setInterval(() => this.#look(), LOOK_MS).unref();
     }

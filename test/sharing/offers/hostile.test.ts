@@ -106,6 +106,15 @@ test('false bytes, namesakes and malformed edits are left, and the rest is still
   expect(left.find(({ path }) => path === 'file').reason).toContain('clashes');
 });
 
+test('records that do not lead back to a beginning leave the earlier offer as it was', async () => {
+  const [ann, bea] = await desksWith({}, 'human');
+  const key = bea.peer.identity;
+  await ann.peer.ledger.receive(creation(key, 'a'));
+  const [, orphan] = creation(key, 'a', undefined, { parents: [sha256('never')] });
+  await ann.peer.ledger.receive([orphan]);
+  expect(await ann.offers()).toEqual(['Bea a fits']);
+});
+
 test('a computation that does not end is stopped', () => {
   expect(() =>
     bounded(() => {

@@ -1,8 +1,9 @@
-import { existsSync, statSync } from 'node:fs';
+import { cpSync, existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { roomStorage } from '../../../src/room/home';
 import { lines, put, replace, Workshop } from '../../support/files';
+import { Peer } from '../../support/peers';
 import { until, viewOf } from '../../support/room';
 import { desksWith, sync } from './desks';
 
@@ -184,6 +185,29 @@ test('taking does not share again what was erased, and is still in the file', as
   await ann.take();
   expect(ann.read('a.txt')).toBe(lines('A b c d e'));
   expect(JSON.stringify(await ann.peer.entries())).not.toContain('sk-live-secret');
+});
+
+test('a member’s second clone speaks for a file while it is the last to have changed it', async () => {
+  const [ann, bea] = await desksWith(START, 'human');
+  const clone = new Workshop({ 'a.txt': lines('z a b c d e') });
+  const isKey = (file: string) => file !== path.join(bea.shop.site.home, 'rooms');
+  cpSync(bea.shop.site.home, clone.site.home, { recursive: true, filter: isKey });
+  const peer = await Peer.open('Bea', clone.site);
+  clone.room = peer.room;
+  await peer.join(ann.peer);
+
+  await bea.shop.save('a.txt', lines('A b c d e'));
+  await peer.pull(bea.peer);
+  await clone.save('a.txt', lines('z a b c d E'));
+  await ann.peer.pull(peer);
+  await ann.take();
+  expect(ann.read('a.txt')).toBe(lines('a b c d E'));
+
+  await bea.peer.pull(peer);
+  await bea.shop.save('a.txt', lines('A B c d e'));
+  await ann.peer.pull(bea.peer);
+  await ann.take();
+  expect(ann.read('a.txt')).toBe(lines('A B c d E'));
 });
 
 test('offers follow the roster', async () => {
