@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
 import path from 'node:path';
 import { inspect } from 'node:util';
 import { Worker } from 'node:worker_threads';
@@ -7,9 +6,11 @@ import { build } from 'esbuild';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { parseAddress } from '../../src/ledger/postgres/address';
 import type { DatabaseFailure } from '../../src/ledger/postgres/failure';
+import { PostgresStore } from '../../src/ledger/postgres/postgres-store';
 import { entry } from '../ledger/support/entries';
-import { PASSWORD, postgresForFile, startPostgres, type Database } from '../support/postgres';
+import { PASSWORD, postgresForFile, startPostgres } from '../support/postgres';
 import { tempFolder } from '../support/sandbox';
+import { linkTo } from './link';
 import { openStore } from './postgres-stores';
 
 const server = postgresForFile({ tls: true });
@@ -24,6 +25,7 @@ describe('a URL', () => {
       ...{ host: '/run/postgresql', port: 5432, user: 'ann', sslMode: 'disable' },
     });
     expect(parseAddress('postgres://h/db?sslrootcert=system').sslMode).toBe('verify-full');
+    expect(parseAddress('postgres://h/db?ssl=require').sslMode).toBe('require');
   });
 
   test.each([
@@ -32,6 +34,8 @@ describe('a URL', () => {
     [`postgres://u:${PASSWORD}%@h/db`, /%25/],
     [`postgres://u@h/db?${PASSWORD}=require`, /option that Quipu does not know/],
     [`postgres://u@h/db?sslmode=${PASSWORD}`, /sslmode that is none of/],
+    ['postgres://u@h/db?ssl=verify-full', /ssl that is none of/],
+    ['postgres://u@h/db?channel_binding=required', /channel_binding that is none of/],
     ['postgres://u@h/db?sslmode=verify-ca', /sslrootcert/],
     ['postgres://u@h:99999/db', /port/],
   ])('is refused without being repeated: %s', (url, sentence) => {
@@ -62,14 +66,14 @@ describe('a failure', () => {
     expect(await (await openStore({ url })).count()).toBe(0);
   });
 
-  test('comes when the server is silent, and when a statement takes too long', async () => {
+  test('comes when the server is silent, and when a lock is held too long', async () => {
     const database = await server.newDatabase();
     const link = await linkTo(database);
     link.freeze();
     expect(await refusal(`${link.url}?connect_timeout=1`)).toMatch(/did not answer in time/);
 
     await openStore(database);
-    const store = await openStore(database, { statementMs: 1000 });
+    const store = await openStore(database, { lockMs: 100 });
     const locker = await database.connect();
     await locker.query('BEGIN; LOCK quipu.records');
     await expect(store.append([entry(1)])).rejects.toMatchObject({ kind: 'busy' });
@@ -150,16 +154,44 @@ describe('a listener', () => {
     expect(await store.count()).toBe(2);
   });
 
-  test('is told when the server goes silent', async () => {
+  test('is not woken by its own store', async () => {
+    const database = await server.newDatabase();
+    const store = await openStore(database);
+    const listener = { onWake: vi.fn(), onLost: vi.fn() };
+    await store.listen(listener);
+
+    await store.append([entry(1)]);
+    await (await openStore(database)).append([entry(2)]);
+
+    await expect.poll(() => listener.onWake.mock.calls).not.toHaveLength(0);
+    expect(await store.count()).toBe(2);
+    expect(listener.onWake).toHaveBeenCalledOnce();
+  });
+
+  test('is told when a read finds the server silent', async () => {
     const link = await linkTo(await server.newDatabase());
-    const store = await openStore(link, { heartbeatMs: 200 });
+    const store = await openStore(link, { patienceMs: 3000 });
     const lost: DatabaseFailure[] = [];
     await store.listen({ onWake: vi.fn(), onLost: (failure) => lost.push(failure) });
     link.freeze();
-    await expect
-      .poll(() => lost)
-      .toMatchObject([{ message: 'The database did not answer in time.' }]);
+
+    await expect(store.count()).rejects.toMatchObject({ kind: 'unreachable' });
+
+    expect(lost).toMatchObject([{ message: 'The database did not answer in time.' }]);
   });
+});
+
+test('closing ends an attempt to connect', async () => {
+  const link = await linkTo(await server.newDatabase());
+  link.freeze();
+  const store = new PostgresStore({ url: `${link.url}?connect_timeout=3600`, room: 'shop' });
+  const counting = store.count().catch((error: unknown) => error);
+  await expect.poll(() => link.connections).toBe(1);
+
+  await store.close();
+
+  expect(await counting).toMatchObject({ message: 'The ledger is closed.' });
+  await expect.poll(() => link.connections).toBe(0);
 });
 
 test('the store works bundled, in a worker that ends once it is closed', async () => {
@@ -194,27 +226,4 @@ async function refusal(url: string): Promise<string> {
     new RegExp(`${PASSWORD}|127\\.0\\.0\\.1|ledger_\\d`),
   );
   return error.message;
-}
-
-/** A way to the server that can stop carrying bytes without closing, as a lost network does. */
-async function linkTo({ url }: Database): Promise<{ url: string; freeze(): void }> {
-  const sockets: Socket[] = [];
-  let isFrozen = false;
-  const carry = (from: Socket, to: Socket): void => {
-    sockets.push(
-      from.on('data', (bytes) => isFrozen || to.write(bytes)).on('error', () => to.destroy()),
-    );
-  };
-  const link = createServer((near) => {
-    const far = connect(server.port, '127.0.0.1');
-    carry(near, far);
-    carry(far, near);
-  }).listen(0, '127.0.0.1');
-  await once(link, 'listening');
-  onTestFinished(() => {
-    link.close();
-    sockets.forEach((socket) => socket.destroy());
-  });
-  const { port } = link.address() as AddressInfo;
-  return { url: url.replace(`:${server.port}/`, `:${port}/`), freeze: () => (isFrozen = true) };
 }

@@ -81,7 +81,7 @@ describe('the feed', () => {
   test('gives rows that were altered by hand, and goes on past malformed and huge ones', async () => {
     const database = await server.newDatabase();
     const [store, follower] = [await openStore(database), new Follower()];
-    await store.append(entries(1, 6));
+    await store.append(entries(1, 8));
     await follower.rows(store);
     const changes = [
       `patch = '{"text":"Altered"}', extra = '{"granted":"owner","erased":{}}'`,
@@ -90,11 +90,13 @@ describe('the feed', () => {
       `anchor = repeat('x', 70000000)`,
       `extra = '"text"'`,
       `time = 'NaN', caused_by = 'nonsense'`,
+      `caused_by = repeat(' ', 2000000)`,
+      `caused_by = repeat(' ', 130)`,
     ];
     for (const [index, change] of changes.entries()) {
       await database.sql(`UPDATE quipu.records SET ${change} WHERE time = ${index + 1}`);
     }
-    await store.append([entry(7)]);
+    await store.append([entry(9)]);
 
     const rows = await follower.rows(store);
 
@@ -105,11 +107,13 @@ describe('the feed', () => {
       'is larger than 64 MB',
       expect.stringContaining('malformed'),
       { ...entry(6), time: 'NaN', caused_by: ['nonsense'] },
-      entry(7),
+      'has more than 1 MB besides its patch',
+      { ...entry(8), caused_by: ['', '', ''] },
+      entry(9),
     ]);
     expect(follower.resets).toBe(0);
-    expect(timesOf(await store.query({ limit: 9 }))).toEqual([1, 7]);
-    expect(await store.check()).toHaveLength(5);
+    expect(timesOf(await store.query({ limit: 9 }))).toEqual([1, 9]);
+    expect(await store.check()).toHaveLength(7);
   });
 });
 
@@ -139,6 +143,20 @@ describe('a cursor', () => {
     await database.sql('TRUNCATE quipu.records');
     await follower.rows(store);
     expect(follower.resets).toBe(1);
+  });
+
+  test('notices that loss also in the middle of a catch-up', async () => {
+    const database = await server.newDatabase();
+    const store = await openStore(database);
+    await (await openStore(database)).append(entries(1, 2));
+    await store.append([entry(3)]);
+    const { cursor } = await store.feed.read(undefined, 1);
+
+    // As in a restored backup, no trigger notes it.
+    await database.sql(`SET session_replication_role = replica;
+      DELETE FROM quipu.records WHERE time = 3`);
+
+    expect(await store.feed.read(cursor)).toMatchObject({ wasReset: true });
   });
 
   test('survives a crash, and starts again when older files are put back', async () => {

@@ -28,13 +28,18 @@ describe('the schema', () => {
   test('is refused untouched when it is newer, also by a store that is open', async () => {
     const database = await server.newDatabase();
     const store = await openStore(database);
+    await store.append([entry(2)]);
+    const before = await database.sql('SELECT * FROM quipu.records');
     await database.sql('UPDATE quipu.format SET version = 2');
     const refusal = { kind: 'version', message: expect.stringContaining('Update Quipu') as string };
     await expect(openStore(database)).rejects.toMatchObject(refusal);
     await expect(store.append([entry(1)])).rejects.toMatchObject(refusal);
+    await expect(store.overwrite([entry(2)])).rejects.toMatchObject(refusal);
+    const wipe = { hash: entry(2).hash, by: entry(9).hash };
+    await expect(store.erase([wipe])).rejects.toMatchObject(refusal);
     await expect(new Follower().rows(store)).rejects.toMatchObject(refusal);
     expect(await database.sql('SELECT version FROM quipu.format')).toEqual([{ version: 2 }]);
-    expect(await database.sql('SELECT FROM quipu.records')).toEqual([]);
+    expect(await database.sql('SELECT * FROM quipu.records')).toEqual(before);
   });
 
   test('keeps rooms apart', async () => {

@@ -10,6 +10,14 @@ const OPTIONS = [
   ...['sslrootcert', 'sslcert', 'sslkey', 'sslpassword', 'sslcrl'],
 ];
 
+/** A value that is misspelt must not mean less protection. */
+const CHOICES = {
+  ssl: ['true', '1', 'require', 'false', '0'],
+  sslmode: SSL_MODES,
+  sslnegotiation: ['postgres', 'direct'],
+  channel_binding: ['disable', 'prefer', 'require'],
+};
+
 /** Found in the URLs that providers hand out, and of no consequence here. */
 const PASSED_OVER = /^(keepalives.*|target_session_attrs|client_encoding|uselibpqcompat|schema)$/;
 
@@ -40,6 +48,7 @@ export function parseAddress(url: string): Address {
   const options: Address['options'] = Object.fromEntries(
     written.flatMap(([name, value]) => (value ? [[name, decode(value)]] : [])),
   );
+  refuseUnknownChoices(options);
   const user = options.user ?? userInfo().username;
   const host = options.host?.replace(/^\[(.*)\]$/, '$1') ?? 'localhost';
   const secrets = [url.trim(), parts.password, options.password, options.sslpassword];
@@ -71,13 +80,19 @@ function pairsOf(query: string): [string, string][] {
   return pairs;
 }
 
-function sslModeOf({ sslmode, ssl, sslrootcert }: Address['options']): SslMode {
-  const implied = ssl === 'true' || ssl === '1' ? 'require' : 'prefer';
-  const wanted = sslmode ?? (sslrootcert === 'system' ? 'verify-full' : implied);
-  const mode = SSL_MODES.find((each) => each === wanted);
-  if (!mode) {
-    refuse(`has an sslmode that is none of ${SSL_MODES.join(', ')}`);
+function refuseUnknownChoices(options: Address['options']): void {
+  for (const [name, choices] of Object.entries<readonly string[]>(CHOICES)) {
+    const value = options[name];
+    if (value !== undefined && !choices.includes(value)) {
+      refuse(`has a value for ${name} that is none of ${choices.join(', ')}`);
+    }
   }
+}
+
+function sslModeOf({ sslmode, ssl, sslrootcert }: Address['options']): SslMode {
+  const bySwitch = ssl === 'false' || ssl === '0' ? 'disable' : 'require';
+  const implied = sslrootcert === 'system' ? 'verify-full' : ssl ? bySwitch : 'prefer';
+  const mode = SSL_MODES.find((each) => each === sslmode) ?? implied;
   if (sslrootcert === 'system' && mode !== 'verify-full') {
     refuse('has sslrootcert=system, which needs sslmode=verify-full');
   }

@@ -6,22 +6,30 @@ import { codeOf, messageOf } from '../../common/errors';
 import type { Address } from './address';
 import { DatabaseFailure } from './failure';
 
+/** Routers forget a connection that has been idle for some minutes, and tell neither end. */
+const KEEP_ALIVE_MS = 30_000;
+
 /** Opens one connection, with or without TLS as libpq would choose. */
-export async function connect(address: Address): Promise<Client> {
+export async function connect(address: Address, signal?: AbortSignal): Promise<Client> {
   const { sslMode } = address;
   const tls = sslMode !== 'disable' && (await tlsOptionsOf(address));
   try {
-    return await attempt(address, sslMode !== 'allow' && tls);
+    return await attempt(address, sslMode !== 'allow' && tls, signal);
   } catch (error) {
     const wantsOtherWay = codeOf(error) === '28000' || /not support SSL/.test(messageOf(error));
     if (!wantsOtherWay || (sslMode !== 'allow' && sslMode !== 'prefer')) {
       throw error;
     }
-    return attempt(address, sslMode === 'allow' && tls);
+    return attempt(address, sslMode === 'allow' && tls, signal);
   }
 }
 
-async function attempt(address: Address, ssl: ConnectionOptions | false): Promise<Client> {
+async function attempt(
+  address: Address,
+  ssl: ConnectionOptions | false,
+  signal: AbortSignal | undefined,
+): Promise<Client> {
+  signal?.throwIfAborted();
   const { host, port, user, database, options } = address;
   const mustBind = options.channel_binding === 'require';
   const binding = { isOffered: false, isProved: false };
@@ -39,6 +47,7 @@ async function attempt(address: Address, ssl: ConnectionOptions | false): Promis
     client_encoding: 'utf8',
     connectionTimeoutMillis: address.connectTimeoutMs,
     keepAlive: true,
+    keepAliveInitialDelayMillis: KEEP_ALIVE_MS,
   });
   // pg fills these from the environment unless they have a value, and they have no neutral one.
   const { connectionParameters } = client as unknown as { connectionParameters: object };
@@ -48,13 +57,17 @@ async function attempt(address: Address, ssl: ConnectionOptions | false): Promis
       binding.isOffered = Boolean(ssl) && mechanisms.includes('SCRAM-SHA-256-PLUS');
     })
     .on('authenticationSASLFinal', () => (binding.isProved = binding.isOffered));
+  const giveUp = (): void => void client.connection.stream.destroy();
+  signal?.addEventListener('abort', giveUp);
   try {
     // Whatever is waiting gets the error too. Without a listener it would end the process.
     await client.on('error', () => undefined).connect();
     return mustBind && !binding.isProved ? refuseUnbound() : client;
   } catch (error) {
-    client.connection.stream.destroy();
+    giveUp();
     throw error;
+  } finally {
+    signal?.removeEventListener('abort', giveUp);
   }
 }
 

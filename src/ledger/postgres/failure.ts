@@ -32,6 +32,11 @@ const EXPLANATIONS: Explanation[] = [
     'The database user lacks a privilege. It must be able to connect, and to create the schema "quipu" or use all that is in it.',
   ],
   [/^25006$/, 'privilege', 'The database is read-only.'],
+  [
+    /^(26000|42P05)$/,
+    'other',
+    'The URL leads to a pooler in transaction mode. Use a direct connection, or a pooler in session mode.',
+  ],
   [/^53300$/, 'busy', 'The database has no connection to spare.'],
   [/^53100$/, 'other', "The database's disk is full."],
   [/^(57014|55P03|40P01|40001)$/, 'busy', 'The database was too busy to finish a statement.'],

@@ -1,12 +1,15 @@
+import { MAX_ROW_BYTES } from './bounds';
 import type { Connection } from './connection';
 import { advance, FIRST_SEQ, type Cursor } from './cursor';
 import { DatabaseFailure } from './failure';
-import { MAX_ROW_BYTES, read, ROW_JSON, type Reading, type StoredRow } from './row';
-import { refuseNewer } from './schema';
+import { read, ROW_JSON, type Reading, type StoredRow } from './row';
+import { IS_KNOWN_VERSION, refuseNewer, VERSION } from './schema';
 import type { Witness, Witnesses } from './witnesses';
 
 const PAGE_ROWS = 1000;
 const PAGE_BYTES = 8 * 1024 * 1024;
+/** It may rewrite every row of the room. */
+const RESTAMP_MS = 10 * 60_000;
 
 /** `hash` is the row's own claim, cut to 64 characters. A `fault` goes on from "The row". */
 export type FeedRow = Reading & { hash: string };
@@ -45,7 +48,7 @@ const PAGE = `
     FROM next WINDOW earlier AS (ORDER BY tx, seq)
   )
   SELECT
-    (SELECT max(version) FROM quipu.format) AS version,
+    (${VERSION}) AS version,
     concat_ws('.', 'quipu.records'::regclass::oid, (SELECT min(xmin::text) FROM quipu.format),
       (SELECT tx FROM quipu.losses WHERE room = $1)) AS epoch,
     $4::xid8 < pg_snapshot_xmax(pg_current_snapshot()) AND NOT EXISTS (
@@ -66,7 +69,7 @@ const COUNT = `SELECT count(*)::integer AS count FROM (${unread('ALL')}) AS unre
 
 /** A dump brings along the transaction numbers of its old server. The trigger gives new ones. */
 const RESTAMP = `UPDATE quipu.records SET tx = tx
-  WHERE room = $1 AND tx >= pg_snapshot_xmax(pg_current_snapshot())`;
+  WHERE room = $1 AND tx >= pg_snapshot_xmax(pg_current_snapshot()) AND ${IS_KNOWN_VERSION}`;
 
 interface Answer {
   version: number | null;
@@ -87,7 +90,7 @@ export class Feed {
 
   /**
    * Without a cursor it begins at the start. An append is known to have lasted once a read that
-   * began after it has answered without `wasReset`.
+   * began after it has answered with nothing remaining, and without `wasReset`.
    */
   read(cursor: Cursor | undefined, limit = PAGE_ROWS): Promise<FeedPage> {
     return this.#read(cursor, limit, []);
@@ -106,19 +109,26 @@ export class Feed {
   async #read(cursor: Cursor | undefined, limit: number, own: string[]): Promise<FeedPage> {
     const written = this.witnesses.list();
     if (!cursor) {
-      await this.connection.rows({ text: RESTAMP, values: [this.room] });
+      await this.#restamp();
     }
     const answer = await this.#ask(cursor, limit, written, own);
     refuseNewer(answer.version);
     const wasReset = !answer.isIntact || (cursor !== undefined && cursor.epoch !== answer.epoch);
     const page = wasReset ? await this.#readAgain(limit) : await this.#pageOf(answer, cursor);
-    this.witnesses.forget(written);
+    // Until the cursor has passed those rows, nothing else would show their loss.
+    if (page.remaining === 0 || wasReset) {
+      this.witnesses.forget(written);
+    }
     return { ...page, wasReset };
   }
 
   async #readAgain(limit: number): Promise<Omit<FeedPage, 'wasReset'>> {
-    await this.connection.rows({ text: RESTAMP, values: [this.room] });
+    await this.#restamp();
     return this.#pageOf(await this.#ask(undefined, limit, []), undefined);
+  }
+
+  async #restamp(): Promise<void> {
+    await this.connection.rows({ text: RESTAMP, values: [this.room], patienceMs: RESTAMP_MS });
   }
 
   async #ask(

@@ -1,4 +1,3 @@
-import type { Disposable } from '../../common/emitter';
 import { Serial } from '../../common/serial';
 import { entrySchema, type Entry, type Hash, type StoredEntry } from '../record';
 import { storable } from '../storable';
@@ -8,13 +7,15 @@ import { Connection, type Statement, type Timeouts } from './connection';
 import { DatabaseFailure } from './failure';
 import { Feed, type FeedPage } from './feed';
 import { Leases } from './leases';
-import { listen, type Listener } from './listen';
 import { ROW_JSON, toStored, type StoredRow } from './row';
+import { CHANNEL } from './schema';
 import { select } from './select';
 import { Witnesses } from './witnesses';
 import { Writer } from './writer';
 
-const TIMEOUTS: Timeouts = { statementMs: 60_000, heartbeatMs: 10_000 };
+/** A read is small, and the first to learn that the server is gone. */
+const READ_TIMEOUTS: Timeouts = { lockMs: 15_000, patienceMs: 20_000 };
+const WRITE_TIMEOUTS: Timeouts = { lockMs: 15_000, patienceMs: 60_000 };
 const ROOM_NAME = /^[^\p{Cc}\p{Surrogate}]{1,200}$/u;
 const HASH = /^[0-9a-f]{64}$/;
 
@@ -22,6 +23,13 @@ export interface PostgresStoreOptions extends Partial<Timeouts> {
   url: string;
   /** One database holds any number of rooms. */
   room: string;
+}
+
+export interface Listener {
+  /** Another may have written. Not every change is told, so read now and then all the same. */
+  onWake(): void;
+  /** The connection was closed, or a read has found it silent. Listen again, then read. */
+  onLost(failure: DatabaseFailure): void;
 }
 
 /** What the database says of a room's beginning. Like all that it says, it is to be checked. */
@@ -52,12 +60,10 @@ export class PostgresStore implements Store {
   readonly feed: Feed;
   readonly leases: Leases;
   readonly #room: string;
-  readonly #timeouts: Timeouts;
   readonly #reads: Connection;
   readonly #writes: Connection;
   readonly #writer: Writer;
   readonly #changes = new Serial();
-  readonly #listeners = new Set<Disposable>();
   #closed: Promise<void> | undefined;
 
   /** Connects only when first used. */
@@ -71,12 +77,8 @@ export class PostgresStore implements Store {
     const address = parseAddress(url);
     const witnesses = new Witnesses();
     this.#room = room;
-    this.#timeouts = {
-      statementMs: timeouts.statementMs ?? TIMEOUTS.statementMs,
-      heartbeatMs: timeouts.heartbeatMs ?? TIMEOUTS.heartbeatMs,
-    };
-    this.#reads = new Connection(address, this.#timeouts);
-    this.#writes = new Connection(address, this.#timeouts);
+    this.#reads = new Connection(address, { ...READ_TIMEOUTS, ...timeouts });
+    this.#writes = new Connection(address, { ...WRITE_TIMEOUTS, ...timeouts });
     this.#writer = new Writer(this.#writes, room, witnesses);
     this.feed = new Feed(this.#reads, room, witnesses);
     this.leases = new Leases(this.#reads, room);
@@ -101,16 +103,20 @@ export class PostgresStore implements Store {
     return (await this.founding()) ?? this.found(proposed);
   }
 
-  async listen(listener: Listener): Promise<Disposable> {
-    const { heartbeatMs } = this.#timeouts;
-    const listening = await listen(this.#reads, { room: this.#room, heartbeatMs }, listener);
-    this.#listeners.add(listening);
-    return {
-      dispose: () => {
-        this.#listeners.delete(listening);
-        listening.dispose();
-      },
-    };
+  /** Resolves once it is listening, so a read that follows leaves no gap. It lasts until it is lost. */
+  async listen(listener: Listener): Promise<void> {
+    await this.#reads.rows({ text: `LISTEN ${CHANNEL}` });
+    const subscriptions = [
+      this.#reads.notified.on(({ payload, processId }) => {
+        if (payload === this.#room && processId !== this.#writes.processId) {
+          listener.onWake();
+        }
+      }),
+      this.#reads.lost.on((failure) => {
+        subscriptions.forEach((subscription) => subscription.dispose());
+        listener.onLost(failure);
+      }),
+    ];
   }
 
   /** An entry that verifies also replaces a row of its hash that does not, and counts as new. */
@@ -190,7 +196,6 @@ export class PostgresStore implements Store {
   /** Closes without waiting for a database that may never answer. */
   abort(): void {
     this.#closed ??= Promise.resolve();
-    this.#listeners.forEach((listening) => listening.dispose());
     this.#reads.close();
     this.#writes.close();
   }

@@ -1,11 +1,9 @@
 import { fingerprint } from '../identity';
 import { entrySchema, type Entry, type StoredEntry } from '../record';
+import { excessOf, MAX_ROW_BYTES, TOO_LARGE } from './bounds';
 
-/** No record may be larger. A row that is, is never fetched. */
-export const MAX_ROW_BYTES = 64 * 1024 * 1024;
-
-/** Much deeper JSON overflows the stack of whatever hashes it or passes it to another thread. */
-const MAX_DEPTH = 500;
+/** A hash, and the space after it. */
+const CAUSE_LENGTH = 65;
 
 /** A row of `quipu.records` as JSON, under the alias `found`, or NULL if it is too large. */
 export const ROW_JSON = `CASE WHEN found.size <= ${MAX_ROW_BYTES} THEN row_to_json(found) END`;
@@ -67,19 +65,20 @@ export function toRow(entry: Entry): Row {
 export type Reading = { entry: unknown; fault?: undefined } | { entry?: undefined; fault: string };
 
 export function read(row: StoredRow | null): Reading {
-  if (!row) {
-    return { fault: `is larger than ${MAX_ROW_BYTES / 1024 / 1024} MB` };
+  const fault = row ? excessOf(row) : undefined;
+  if (!row || fault) {
+    return { fault: fault ?? TOO_LARGE };
   }
   try {
     return { entry: toEntry(row) };
   } catch {
-    return { fault: 'holds JSON that is malformed or nested too deeply' };
+    return { fault: 'holds JSON that is malformed' };
   }
 }
 
 /** Undefined for a row that does not have the shape of an entry. */
 export function toStored(row: StoredRow | null): StoredEntry | undefined {
-  if (!row) {
+  if (!row || excessOf(row)) {
     return undefined;
   }
   try {
@@ -103,23 +102,17 @@ function toEntry(row: StoredRow): object {
     ...{ hash, time, v, actor, role, channel, verb, effect, key, signature, patch_hash },
     target: { ...extra?.target, artifact: row.artifact, anchor: row.anchor },
     patch: parse(row.patch),
-    caused_by: row.caused_by === '' ? [] : row.caused_by.split(' '),
+    caused_by: causesIn(row.caused_by),
     ...(row.imported && { imported: true }),
     ...(row.synced && { synced: true }),
   };
 }
 
-function parse(json: string | null): unknown {
-  const value: unknown = json === null ? null : JSON.parse(json);
-  if (json !== null && json.length > MAX_DEPTH && isDeeperThan(MAX_DEPTH, value)) {
-    throw new RangeError('The JSON is nested too deeply.');
-  }
-  return value;
+/** Text that splits into more parts than it has room for hashes is cut off after a malformed one. */
+function causesIn(text: string): string[] {
+  return text === '' ? [] : text.split(' ', Math.ceil(text.length / CAUSE_LENGTH) + 1);
 }
 
-function isDeeperThan(depth: number, value: unknown): boolean {
-  if (typeof value !== 'object' || value === null) {
-    return false;
-  }
-  return depth === 0 || Object.values(value).some((each) => isDeeperThan(depth - 1, each));
+function parse(json: string | null): unknown {
+  return json === null ? null : JSON.parse(json);
 }

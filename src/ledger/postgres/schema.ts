@@ -3,6 +3,9 @@ import { DatabaseFailure } from './failure';
 
 export const SCHEMA_VERSION = 1;
 
+export const VERSION = 'SELECT max(version) AS version FROM quipu.format';
+export const IS_KNOWN_VERSION = `coalesce((${VERSION}), 0) <= ${SCHEMA_VERSION}`;
+
 /** The one channel of NOTIFY. Its payload is the room's name. */
 export const CHANNEL = 'quipu';
 
@@ -114,9 +117,7 @@ export async function ensureSchema(client: Client): Promise<void> {
     }
     await client.query('COMMIT');
   }
-  const { rows } = await client.query<{ version: number | null }>(
-    'SELECT max(version) AS version FROM quipu.format',
-  );
+  const { rows } = await client.query<{ version: number | null }>(VERSION);
   const version = rows[0]?.version ?? null;
   refuseNewer(version);
   // Every table was emptied.

@@ -2,10 +2,11 @@ import { isErasureOf } from '../erasure';
 import type { Entry, Hash, StoredEntry } from '../record';
 import type { Wipe } from '../store';
 import { ownFaults } from '../verify';
+import { batchesOf } from './batches';
 import type { Connection } from './connection';
 import { DatabaseFailure } from './failure';
 import { RECORD_COLUMNS, ROW_JSON, toRow, toStored, WRITTEN_COLUMNS, type StoredRow } from './row';
-import { batchesOf } from './batches';
+import { IS_KNOWN_VERSION, refuseNewer, VERSION } from './schema';
 import type { Witnesses } from './witnesses';
 
 const ATTEMPTS = 20;
@@ -16,7 +17,7 @@ const of = (table: string, columns: string[]): string =>
 /**
  * Answers with the rows that it inserted, and with those that were there just so, which have no
  * `seq`. Numbers are drawn in the order given, but rows go in by hash: two writers then take their
- * locks in the same order, and cannot deadlock.
+ * locks in the same order, and cannot deadlock. Tables of a newer version get none.
  */
 const INSERT = `
   WITH given AS MATERIALIZED (
@@ -27,7 +28,8 @@ const INSERT = `
     ) AS same
     FROM json_populate_recordset(NULL::quipu.records, $2) AS given
   ), fresh AS MATERIALIZED (
-    SELECT *, nextval('quipu.records_seq_seq') AS drawn FROM given WHERE same IS NULL
+    SELECT *, nextval('quipu.records_seq_seq') AS drawn FROM given
+    WHERE same IS NULL AND ${IS_KNOWN_VERSION}
   ), added AS (
     INSERT INTO quipu.records (room, seq, hash, ${WRITTEN_COLUMNS.join(', ')})
     SELECT $1, drawn, hash, ${WRITTEN_COLUMNS.join(', ')} FROM fresh ORDER BY hash
@@ -103,6 +105,9 @@ export class Writer {
       text: UNERASED,
       values: [this.room, wipes.map(({ hash }) => hash), marks],
     });
+    if (due.length > 0) {
+      await this.#refuseNewer();
+    }
     for (const { hash, erased } of due) {
       await this.connection.rows({ text: ERASE, values: [this.room, hash, erased] });
     }
@@ -126,6 +131,7 @@ export class Writer {
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       const held = await this.#held(entry.hash);
       if (!held) {
+        await this.#refuseNewer();
         const seq = (await this.#insert(JSON.stringify([toRow(entry)]))).get(entry.hash);
         if (seq !== undefined) {
           return seq;
@@ -168,7 +174,14 @@ export class Writer {
   async #replace(entry: Entry, tx: string | null): Promise<boolean> {
     const row = { ...toRow(entry), erased: entry.erased && JSON.stringify(entry.erased) };
     const values = [this.room, JSON.stringify(row), tx];
+    await this.#refuseNewer();
     return (await this.connection.rows({ text: REPLACE, values })).length > 0;
+  }
+
+  /** A later Quipu may have changed the tables since this connection was made. */
+  async #refuseNewer(): Promise<void> {
+    const [row] = await this.connection.rows<{ version: number | null }>({ text: VERSION });
+    refuseNewer(row?.version ?? null);
   }
 }
 
