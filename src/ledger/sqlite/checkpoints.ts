@@ -2,9 +2,12 @@ import { messageOf } from '../../common/errors';
 import type { Log } from '../../common/log';
 
 const IDLE_MS = 5000;
+/** Longer than the pause between two batches of a catch-up or an import. */
+const LULL_MS = 1000;
 const MIN_JOURNAL_BYTES = 4 * 1024 * 1024;
 /** A checkpoint costs as much as the database is large, so a large one waits for more. */
-const JOURNAL_SHARE_OF_DATABASE = 1 / 8;
+const SHARE_FOR_A_LULL = 1 / 8;
+const SHARE_FOR_AT_ONCE = 1;
 
 /** Decides when the journal moves into the database: when idle, when it is large, and on close. */
 export class Checkpoints {
@@ -24,11 +27,11 @@ export class Checkpoints {
   }
 
   journalGrew(size: number): void {
-    const wasDue = this.#isDue();
+    const wasDue = this.#exceeds(SHARE_FOR_AT_ONCE);
     this.#journalSize = size;
     if (!wasDue) {
       clearTimeout(this.#timer);
-      this.#timer = setTimeout(() => this.flush(), this.#isDue() ? 0 : IDLE_MS);
+      this.#timer = setTimeout(() => this.flush(), this.#delayMs());
     }
   }
 
@@ -54,8 +57,15 @@ export class Checkpoints {
     clearTimeout(this.#timer);
   }
 
-  #isDue(): boolean {
-    const limit = Math.max(MIN_JOURNAL_BYTES, this.#databaseSize * JOURNAL_SHARE_OF_DATABASE);
+  #delayMs(): number {
+    if (this.#exceeds(SHARE_FOR_AT_ONCE)) {
+      return 0;
+    }
+    return this.#exceeds(SHARE_FOR_A_LULL) ? LULL_MS : IDLE_MS;
+  }
+
+  #exceeds(shareOfDatabase: number): boolean {
+    const limit = Math.max(MIN_JOURNAL_BYTES, this.#databaseSize * shareOfDatabase);
     return this.#journalSize - this.#failedAt >= limit;
   }
 }

@@ -22,15 +22,15 @@ export class Patches {
 
   /** A large patch is on disk when this returns. */
   pack(entry: Entry): PackedEntry {
-    const { patch = null, ...rest } = entry;
     // The canonical form is as long, and takes far longer to make.
-    if (Buffer.byteLength(JSON.stringify(patch)) < LARGE_BYTES) {
-      return { ...rest, patch };
+    if (Buffer.byteLength(JSON.stringify(entry.patch ?? null)) < LARGE_BYTES) {
+      return entry.patch === undefined ? { ...entry, patch: null } : entry;
     }
+    const { patch, ...rest } = entry;
     const json = Buffer.from(canonicalJson(patch));
     // A patch that belies its hash must not take the file of the true one.
     if (sha256(json) !== entry.patch_hash) {
-      return { ...rest, patch };
+      return entry;
     }
     this.#save(entry.patch_hash, json);
     return rest;
