@@ -233,6 +233,8 @@ describe('joining', () => {
       return sharing.state === 'offline' && sharing.needsFix && sharing.reason;
     };
     expect(await refusal({ url: first.url, founder: ann.home })).toContain('has no room named');
+    // Bob would keep trying, and join as soon as Ann has founded it.
+    await disconnect(bob);
     await Promise.all([share(ann, first), share(eve, second)]);
     const before = await hashesIn(second);
 

@@ -3,10 +3,10 @@ import { Backoff } from '../../common/backoff';
 import { Emitter, type Disposable } from '../../common/emitter';
 import { messageOf } from '../../common/errors';
 import type { Log } from '../../common/log';
-import type { Interaction, StoredEntry } from '../../ledger/record';
+import type { StoredEntry } from '../../ledger/record';
 import type { Access } from './access';
 import { Handshake } from './handshake';
-import { NeedsFix, type Page } from './protocol';
+import { NeedsFix } from './protocol';
 import { Session, WasReset, type SessionParts } from './session';
 import { Thread } from './thread';
 import type { SyncState } from './views';
@@ -21,20 +21,25 @@ export interface EngineParts extends Omit<SessionParts, 'onPage'> {
   onChange: () => void;
 }
 
-/** `moved` is any headway. `failed` is the end of an attempt to connect, or of a connection. */
-export type Step = 'moved' | 'failed' | 'closed';
+/**
+ * `connected` is the first page of a connection, and `moved` is any headway. `failed` is the end of
+ * an attempt to connect, or of a connection.
+ */
+export type Step = 'connected' | 'moved' | 'failed' | 'closed';
 
 /** Keeps one session with the database going until it is closed. Nothing in the room waits for it. */
 export class Engine {
   readonly steps = new Emitter<Step>();
   readonly #handshake: Handshake;
   readonly #backoff = new Backoff(LONGEST_PAUSE_MS);
-  readonly #subscriptions: Disposable[];
+  readonly #additions: Disposable;
   readonly #running: Promise<void>;
   #pause = new AbortController();
   #thread: Thread | undefined;
   #session: Session | undefined;
   #state: SyncState = { state: 'connecting' };
+  /** The reason that was logged last, unless all has been in sync since. */
+  #logged: string | undefined;
   #isClosed = false;
 
   constructor(
@@ -43,10 +48,7 @@ export class Engine {
   ) {
     const { ledger } = parts;
     this.#handshake = new Handshake(ledger, access);
-    this.#subscriptions = [
-      ledger.onDidAppend((records) => this.#onAdded(records)),
-      ledger.onDidImport((records) => this.#onImported(records)),
-    ];
+    this.#additions = ledger.onDidAdd((entries) => this.#onAdded(entries));
     this.#running = this.#run();
   }
 
@@ -68,7 +70,7 @@ export class Engine {
 
   async close(): Promise<void> {
     this.#isClosed = true;
-    this.#subscriptions.forEach((subscription) => subscription.dispose());
+    this.#additions.dispose();
     this.#pause.abort();
     await this.#thread?.stop();
     await this.#running;
@@ -93,7 +95,7 @@ export class Engine {
     await progress.belongTo(founding);
     await progress.look();
     const started = performance.now();
-    this.#session = new Session(thread, { ...this.parts, onPage: (page) => this.#onPage(page) });
+    this.#session = new Session(thread, { ...this.parts, onPage: this.#onPage });
     const cause = await this.#session.run();
     if (performance.now() - started > STEADY_MS) {
       this.#backoff.reset();
@@ -109,7 +111,8 @@ export class Engine {
       await progress.reset();
     } else if (!this.#isClosed) {
       const reason = messageOf(cause);
-      if (this.#state.state !== 'offline' || this.#state.reason !== reason) {
+      if (this.#logged !== reason) {
+        this.#logged = reason;
         log.info(`Sharing is offline. ${reason}`);
       }
       this.#enter({ state: 'offline', reason, needsFix: cause instanceof NeedsFix });
@@ -123,31 +126,27 @@ export class Engine {
     }
   }
 
-  #onPage({ entries, bare, refusals, remaining }: Page): void {
+  readonly #onPage: SessionParts['onPage'] = ({ entries, bare, refusals, remaining }, hasMoved) => {
+    const wasConnected = this.session !== undefined;
     const before = this.#state.state === 'catchingUp' ? this.#state.received : 0;
     const received = before + entries.length + bare.length + refusals.length;
     const total = received + remaining;
-    // Pages of nothing but our own rows are no catching up.
-    const isBehind = remaining > 0 && received > 0;
-    this.#enter(isBehind ? { state: 'catchingUp', received, total } : { state: 'inSync' });
-    this.steps.emit('moved');
-  }
-
-  #onAdded(records: Interaction[]): void {
-    const seqs = (records as Partial<StoredEntry>[]).map(({ seq = 0 }) => seq);
-    seqs.forEach((seq) => this.parts.progress.reach(seq));
-    this.#session?.push();
-    this.parts.onChange();
-  }
-
-  /** The event leaves out records that are not understood, so the store is asked. */
-  #onImported(records: Interaction[]): void {
-    if (!records.some(({ synced }) => synced)) {
-      this.parts.progress.look().then(
-        () => this.#onAdded([]),
-        (error: unknown) => this.parts.log.trace(messageOf(error)),
-      );
+    this.#enter(remaining > 0 ? { state: 'catchingUp', received, total } : { state: 'inSync' });
+    if (this.state.state === 'inSync') {
+      this.#logged = undefined;
     }
+    if (!wasConnected) {
+      this.steps.emit('connected');
+    }
+    if (hasMoved) {
+      this.steps.emit('moved');
+    }
+  };
+
+  #onAdded(entries: StoredEntry[]): void {
+    entries.forEach(({ seq }) => this.parts.progress.reach(seq));
+    this.#session?.push(entries);
+    this.parts.onChange();
   }
 
   #enter(state: SyncState): void {

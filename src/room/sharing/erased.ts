@@ -3,7 +3,7 @@ import { binds } from '../../ledger/erasure-rights';
 import type { Ledger } from '../../ledger/ledger';
 import { signerOf } from '../../ledger/members/roles';
 import { portable } from '../../ledger/portable';
-import type { Entry, Hash } from '../../ledger/record';
+import type { Entry, Hash, StoredEntry } from '../../ledger/record';
 import type { Wipe } from '../../ledger/store';
 import type { Refusal } from './protocol';
 import type { Call } from './thread';
@@ -28,8 +28,8 @@ export async function receiveErased(
   ledger: Ledger,
   call: Call,
   bare: Entry[],
-): Promise<{ added: Entry[]; unaccounted: Entry[] }> {
-  const added: Entry[] = [];
+): Promise<{ added: StoredEntry[]; unaccounted: Entry[] }> {
+  const added: StoredEntry[] = [];
   if (bare.length === 0) {
     return { added, unaccounted: [] };
   }

@@ -6,15 +6,15 @@ import type { SharingCommandType } from './commands';
 const PATIENCE_MS = 10_000;
 
 export function makeSharingHandlers(room: RoomParts): Pick<Handlers, SharingCommandType> {
-  const { sharing, ledger, site } = room;
+  const { sharing } = room;
   return {
     async probeDatabase({ url }) {
       const { probeDatabase } = await import('./preview');
-      return probeDatabase(site.dist, url);
+      return probeDatabase(room, url);
     },
     async previewSharing(command) {
       const { previewSharing } = await import('./preview');
-      return previewSharing(ledger, site.dist, checkedAccess(command));
+      return previewSharing(room, checkedAccess(command));
     },
     async loadSharing({ rejoins, access }) {
       await sharing.load({ rejoins, access });

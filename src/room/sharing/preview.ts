@@ -1,11 +1,11 @@
 import { messageOf } from '../../common/errors';
-import type { Ledger } from '../../ledger/ledger';
 import { portable } from '../../ledger/portable';
 import { scan } from '../../ledger/reader';
 import type { Store } from '../../ledger/store';
+import type { RoomParts } from '../parts';
 import type { Access } from './access';
 import { checkedPin } from './handshake';
-import { Thread } from './thread';
+import { Thread, type Call } from './thread';
 import type { KindOfRecords, Probe, SharingPreview } from './views';
 
 const KINDS: [verbs: RegExp, kind: string][] = [
@@ -17,37 +17,52 @@ const KINDS: [verbs: RegExp, kind: string][] = [
 ];
 const OTHER = 'Agents, rules and other records';
 
-export function probeDatabase(dist: string, url: string): Promise<Probe> {
-  const thread = new Thread(dist);
-  return thread.call('probe', url).finally(() => thread.stop());
+type Parts = Pick<RoomParts, 'ledger' | 'site' | 'closing'>;
+
+export function probeDatabase(room: Parts, url: string): Promise<Probe> {
+  return withThread(room, (call) => call('probe', url));
 }
 
-export async function previewSharing(
-  ledger: Ledger,
-  dist: string,
-  access: Access,
-): Promise<SharingPreview> {
+export async function previewSharing(room: Parts, access: Access): Promise<SharingPreview> {
+  const { ledger } = room;
   await ledger.flush();
-  const [database, kinds] = await Promise.all([lookAt(dist, access), measure(ledger.store.raw)]);
+  const [database, kinds] = await Promise.all([
+    withThread(room, (call) => lookAt(call, access)),
+    measure(ledger.store.raw),
+  ]);
   const sum = (field: 'records' | 'bytes'): number =>
     kinds.reduce((total, kind) => total + kind[field], 0);
   return { database, home: ledger.home, kinds, records: sum('records'), bytes: sum('bytes') };
 }
 
-async function lookAt(dist: string, { url, room }: Access): Promise<SharingPreview['database']> {
-  const thread = new Thread(dist);
+/** The worker ends with the work, or with the room. */
+async function withThread<Result>(
+  { site, closing }: Parts,
+  work: (call: Call) => Promise<Result>,
+): Promise<Result> {
+  closing.throwIfAborted();
+  const thread = new Thread(site.dist);
+  const stop = (): void => void thread.stop();
+  closing.addEventListener('abort', stop);
   try {
-    await thread.call('open', url, room);
-    const standing = await thread.call('founding');
+    return await work(thread.call);
+  } finally {
+    closing.removeEventListener('abort', stop);
+    await thread.stop();
+  }
+}
+
+async function lookAt(call: Call, { url, room }: Access): Promise<SharingPreview['database']> {
+  try {
+    await call('open', url, room);
+    const standing = await call('founding');
     if (!standing) {
       return { state: 'new' };
     }
-    const { founder } = await checkedPin(thread.call, room, standing);
-    return { state: 'exists', founder, records: await thread.call('count') };
+    const { founder } = await checkedPin(call, room, standing);
+    return { state: 'exists', founder, records: await call('count') };
   } catch (error) {
     return { state: 'unreachable', reason: messageOf(error) };
-  } finally {
-    await thread.stop();
   }
 }
 

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import type { Log } from '../../common/log';
 import { cursorSchema, type Cursor } from '../../ledger/postgres/cursor';
@@ -79,15 +80,26 @@ export class Progress {
     this.#lastSeq = Math.max(this.#lastSeq, seq);
   }
 
-  /** After a page is stored. `lasted` is the `seq` up to which all had been pushed before it. */
-  advance(cursor: Cursor, received: number[], lasted: number): void {
-    for (const seq of received) {
+  noteReceived(entries: StoredEntry[]): void {
+    for (const { seq } of entries) {
       this.shared.add([seq, seq]);
       this.reach(seq);
     }
+  }
+
+  /**
+   * After a page is stored. `lasted` is the `seq` up to which all had been pushed before it.
+   * Answers whether either direction has come further.
+   */
+  advance(cursor: Cursor, lasted: number): boolean {
+    const { size } = this.shared;
     this.shared.add([1, lasted]);
+    const hasMoved = this.shared.size > size || !isDeepStrictEqual(cursor, this.cursor);
     this.cursor = cursor;
-    this.#writer.saveSoon();
+    if (hasMoved) {
+      this.#writer.saveSoon();
+    }
+    return hasMoved;
   }
 
   flush(): Promise<void> {

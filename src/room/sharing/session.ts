@@ -17,8 +17,8 @@ export interface SessionParts {
   ledger: Ledger;
   progress: Progress;
   reports: Reports;
-  /** A page was stored. */
-  onPage: (page: Page) => void;
+  /** A page was stored. Without `hasMoved` it has only shown that nothing is new. */
+  onPage: (page: Page, hasMoved: boolean) => void;
 }
 
 /** The database has lost records, so all that was known of it is void. */
@@ -35,6 +35,8 @@ export class Session {
   /** All that the database had to give before this is known to `progress`, or has to go back. */
   readonly #firstSeq: number;
   #sent = 0;
+  /** The entries that were added last, which need not be read back. */
+  #latest: StoredEntry[] = [];
   #end: Error | undefined;
 
   constructor(
@@ -59,7 +61,8 @@ export class Session {
     return cause;
   }
 
-  push(): void {
+  push(added: StoredEntry[] = []): void {
+    this.#latest = added.length <= RECORDS_PER_PUSH ? added : [];
     this.#pushes.request().catch(this.#fail);
   }
 
@@ -102,7 +105,7 @@ export class Session {
         return;
       }
       const limit = Math.min(last - first + 1, RECORDS_PER_PUSH);
-      const batch = await ledger.store.raw.query({ arrivedAfter: first - 1, limit });
+      const batch = await this.#entriesFrom(first, limit);
       const upTo = batch.at(-1)?.seq ?? progress.lastSeq;
       const due = batch.filter(({ synced, seq }) => !synced || seq < this.#firstSeq);
       progress.reach(upTo);
@@ -111,19 +114,27 @@ export class Session {
     }
   }
 
+  async #entriesFrom(first: number, limit: number): Promise<StoredEntry[]> {
+    const latest = this.#latest;
+    this.#latest = [];
+    return latest.length > 0 && latest.every(({ seq }, index) => seq === first + index)
+      ? latest
+      : this.parts.ledger.store.raw.query({ arrivedAfter: first - 1, limit });
+  }
+
   async #store(page: Page): Promise<void> {
     const { ledger, progress, onPage } = this.parts;
     // The cursor must not pass an earlier page that could not be stored.
     this.#refuseEnded();
     try {
       const added = page.entries.length > 0 ? await ledger.receive(page.entries) : [];
+      progress.noteReceived(added);
       const erased = await receiveErased(ledger, this.call, page.bare);
+      progress.noteReceived(erased.added);
       const idle = await voidErasures(ledger, [...added, ...erased.added]);
       await this.#refuse([...page.refusals, ...erased.unaccounted.map(lostPatch), ...idle]);
       await restorePatches(ledger, this.call, erased.unaccounted);
       this.#wiper.noteWhole(page.entries);
-      const seqs = ([...added, ...erased.added] as StoredEntry[]).map(({ seq }) => seq);
-      progress.advance(page.cursor, seqs, page.lasted);
     } catch (error) {
       this.#fail(error);
       return;
@@ -131,7 +142,7 @@ export class Session {
     if (this.#wiper.hasWork) {
       this.push();
     }
-    onPage(page);
+    onPage(page, progress.advance(page.cursor, page.lasted));
     this.call('stored').catch(this.#fail);
   }
 

@@ -30,10 +30,12 @@ export async function syncNow(engine: Engine, patienceMs: number): Promise<boole
 
   function onStep(step: Step): void {
     const { state } = engine;
-    if (step === 'moved') {
+    if (step === 'connected') {
+      patience.refresh();
+      ask();
+    } else if (step === 'moved') {
       patience.refresh();
       failures = 0;
-      ask();
     } else if (step === 'closed' || ++failures === MOST_FAILURES) {
       giveUp();
     } else if (state.state === 'offline' && state.needsFix) {

@@ -2,32 +2,32 @@ import { sortCauses } from '../../../ledger/hash';
 import { hasValidSignature, hasValidSignatureAside } from '../../../ledger/identity';
 import { portable } from '../../../ledger/portable';
 import type { FeedRow } from '../../../ledger/postgres/feed';
-import { entrySchema, type Entry } from '../../../ledger/record';
-import { hasStorableNames } from '../../../ledger/storable';
+import type { Entry } from '../../../ledger/record';
+import { hasStorableNames, shapeErrorOf } from '../../../ledger/storable';
 import { ownFaults } from '../../../ledger/verify';
-import { DEEPEST_FIELD } from '../../data/limits';
+import { DEEPEST_FIELD, hasTooDeepField } from '../../data/limits';
 import type { Checked } from '../protocol';
 
+/** Fewer signatures are checked sooner than another thread would wake. */
+const FEW = 16;
 /** Enough to keep the thread pool busy, and too few to hold up the files that also go through it. */
-const AT_ONCE = 16;
+const AT_ONCE = 125;
 
 /** All that can be known of a row by itself. The feed has refused those that are too large. */
 export async function check(rows: FeedRow[]): Promise<Checked> {
-  const faults = new Map<FeedRow, string | undefined>();
-  const due = rows.values();
-  // A few are checked sooner than another thread would wake.
-  const verify = rows.length < AT_ONCE ? hasValidSignature : hasValidSignatureAside;
-  const checkNext = async (): Promise<void> => {
-    for (const row of due) {
-      const entry = row.entry as Entry;
-      faults.set(row, row.fault ?? shapeFault(entry) ?? proofFault(entry, await verify(entry)));
-    }
+  const verify = rows.length < FEW ? hasValidSignature : hasValidSignatureAside;
+  const faultOf = async (row: FeedRow): Promise<string | undefined> => {
+    const entry = row.entry as Entry;
+    return row.fault ?? shapeFault(entry) ?? proofFault(entry, await verify(entry));
   };
-  await Promise.all(Array.from({ length: Math.min(rows.length, AT_ONCE) }, checkNext));
+  const faults: (string | undefined)[] = [];
+  for (let start = 0; start < rows.length; start += AT_ONCE) {
+    faults.push(...(await Promise.all(rows.slice(start, start + AT_ONCE).map(faultOf))));
+  }
 
   const checked: Checked = { entries: [], bare: [], refusals: [] };
-  for (const row of rows) {
-    const fault = faults.get(row);
+  for (const [index, row] of rows.entries()) {
+    const fault = faults[index];
     if (fault === undefined) {
       const entry = portable(row.entry as Entry);
       // The hash does not cover their order, so the database could vary it from member to member.
@@ -41,7 +41,7 @@ export async function check(rows: FeedRow[]): Promise<Checked> {
 }
 
 function shapeFault(value: unknown): string | undefined {
-  const [issue] = entrySchema.safeParse(value).error?.issues ?? [];
+  const [issue] = shapeErrorOf(value)?.issues ?? [];
   if (issue) {
     return `is not a record: its "${issue.path.join('.')}" is missing or malformed`;
   }
@@ -49,7 +49,7 @@ function shapeFault(value: unknown): string | undefined {
   if (!hasStorableNames(entry)) {
     return 'has a name that is not valid text';
   }
-  if (isDeeperThan(DEEPEST_FIELD, { ...entry, patch: null })) {
+  if (hasTooDeepField(entry)) {
     return `has a field that is nested more than ${DEEPEST_FIELD} deep`;
   }
   return entry.time < 0 ? 'is dated before 1970' : undefined;
@@ -62,9 +62,4 @@ function proofFault(entry: Entry, isSigned: boolean): string | undefined {
   } catch {
     return 'has a patch that cannot be hashed';
   }
-}
-
-function isDeeperThan(depth: number, value: unknown): boolean {
-  const parts = typeof value === 'object' && value !== null ? Object.values(value) : [];
-  return parts.some((part) => depth === 0 || isDeeperThan(depth - 1, part));
 }

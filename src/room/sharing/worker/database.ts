@@ -56,8 +56,9 @@ export class Database {
    */
   async push(entries: Entry[], upTo = 0): Promise<Hash[]> {
     const tooLarge = entries.filter((entry) => !fitsDatabase(entry));
-    const push = this.#store.append(entries.filter((entry) => !tooLarge.includes(entry)));
-    await (this.#follower?.after(push, upTo) ?? push);
+    const follower = this.#follower;
+    await this.#store.append(entries.filter((entry) => !tooLarge.includes(entry)));
+    follower?.notePushed(upTo);
     return tooLarge.map(({ hash }) => hash);
   }
 

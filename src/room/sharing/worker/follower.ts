@@ -7,8 +7,10 @@ import { Rounds } from '../rounds';
 import { check } from './check';
 import { faultOf } from './fault';
 
-/** A notification can be lost, as behind a pooler. */
+/** A notification can be lost, and a connection can die without a word. */
 const POLL_MS = 5000;
+/** Nobody waits to see that a push has lasted, so those of a burst share one read. */
+const CONFIRM_MS = 20;
 /** So many pages may await storing while the next is read and checked. */
 const PAGES_AHEAD = 4;
 
@@ -19,8 +21,8 @@ export class Follower {
   readonly #rounds = new Rounds(() => this.#readToEnd());
   readonly #unstored: Deferred<void>[] = [];
   #poll: NodeJS.Timeout | undefined;
+  #confirming: NodeJS.Timeout | undefined;
   #pushed = 0;
-  #pushes = 0;
   #isStopped = false;
 
   constructor(
@@ -31,7 +33,7 @@ export class Follower {
 
   async start(): Promise<void> {
     await this.store.listen({
-      onWake: () => this.#pushes === 0 && this.#wake(),
+      onWake: () => this.#wake(),
       onLost: (failure) => this.#end({ type: 'lost', fault: faultOf(failure) }),
     });
     if (!this.#isStopped) {
@@ -40,18 +42,11 @@ export class Follower {
     }
   }
 
-  /**
-   * The next read shows whether the push has lasted. It waits for the push's answer, without which
-   * the feed would not know those rows for our own.
-   */
-  async after(push: Promise<unknown>, upTo: number): Promise<void> {
-    this.#pushes++;
-    try {
-      await push;
-      this.#pushed = Math.max(this.#pushed, upTo);
-    } finally {
-      this.#pushes--;
-      this.#wake();
+  /** The next read to the end shows whether all up to this local `seq` has lasted. */
+  notePushed(upTo: number): void {
+    this.#pushed = Math.max(this.#pushed, upTo);
+    if (!this.#isStopped) {
+      this.#confirming ??= setTimeout(() => this.#wake(), CONFIRM_MS);
     }
   }
 
@@ -68,6 +63,7 @@ export class Follower {
   stop(): void {
     this.#isStopped = true;
     clearInterval(this.#poll);
+    clearTimeout(this.#confirming);
     this.#unstored.splice(0).forEach((page) => page.resolve());
   }
 
@@ -89,14 +85,16 @@ export class Follower {
 
   /** Undefined once it has stopped. */
   async #read(): Promise<Read | undefined> {
-    const lasted = this.#pushed;
+    const pushed = this.#pushed;
+    clearTimeout(this.#confirming);
+    this.#confirming = undefined;
     try {
       const page = this.#isStopped ? undefined : await this.store.feed.readOthers(this.cursor);
       if (page?.wasReset) {
         this.#end({ type: 'reset' });
       } else if (page) {
         this.cursor = page.cursor;
-        return { ...page, lasted };
+        return { ...page, lasted: page.remaining === 0 ? pushed : 0 };
       }
     } catch (error) {
       this.#end({ type: 'lost', fault: faultOf(error) });
