@@ -14,6 +14,7 @@ import {
   type Hash,
   type Interaction,
   type Role,
+  type StoredEntry,
 } from './record';
 import type { Store } from './store';
 import type { Patch, Verb } from './verbs';
@@ -60,6 +61,7 @@ export class Ledger {
   readonly erasures: Erasures;
   readonly #identity: Identity;
   readonly #drafted = new Emitter<Drafted>();
+  readonly #added = new Emitter<StoredEntry[]>();
   readonly #appended = new Emitter<Interaction[]>();
   readonly #imported = new Emitter<Interaction[]>();
   readonly #received = new Emitter<Entry[]>();
@@ -85,6 +87,11 @@ export class Ledger {
   /** Fires before the record is on disk, which it may never be. Nothing may act on it. */
   onDidDraft(listener: (record: Drafted) => void): Disposable {
     return this.#drafted.on(listener);
+  }
+
+  /** Gets each entry that was made or imported here as it is stored, for sending it on. */
+  onDidAdd(listener: (entries: StoredEntry[]) => void): Disposable {
+    return this.#added.on(listener);
   }
 
   /** For the records that are made here. */
@@ -146,6 +153,7 @@ export class Ledger {
   /** Stores checked records that were made elsewhere, and answers with the new ones. */
   async admit(entries: Entry[]): Promise<Entry[]> {
     const added = await this.#take(entries, { imported: true });
+    this.#added.emit(added);
     this.#imported.emit(added.flatMap((entry) => understand(entry) ?? []));
     return added;
   }
@@ -154,7 +162,7 @@ export class Ledger {
    * The same for checked records from a shared room, even those under this home's key. One that is
    * held stays as it is, but that an imported one becomes synced. The answer is stamped.
    */
-  async receive(entries: Entry[]): Promise<Entry[]> {
+  async receive(entries: Entry[]): Promise<StoredEntry[]> {
     const added = await this.#take(entries, { imported: true, synced: true });
     if (added.length > 0) {
       this.#received.emit(added);
@@ -178,7 +186,7 @@ export class Ledger {
     }
   }
 
-  #take(entries: Entry[], marks: Pick<Entry, 'imported' | 'synced'>): Promise<Entry[]> {
+  #take(entries: Entry[], marks: Pick<Entry, 'imported' | 'synced'>): Promise<StoredEntry[]> {
     return this.store.append(entries.map((entry) => ({ ...portable(entry), ...marks })));
   }
 
@@ -201,7 +209,7 @@ export class Ledger {
     if (records.length === 0) {
       return;
     }
-    let added: Entry[];
+    let added: StoredEntry[];
     try {
       added = await this.store.append(await this.#sign(records));
     } catch (error) {
@@ -209,6 +217,7 @@ export class Ledger {
       this.#retry = setTimeout(() => void this.flush(), RETRY_MS).unref();
       throw error;
     }
+    this.#added.emit(added);
     this.#appended.emit(added.flatMap((entry) => understand(entry) ?? []));
   }
 

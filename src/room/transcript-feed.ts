@@ -128,7 +128,13 @@ export class TranscriptFeed implements Disposable {
     }
     const metered = artifacts.flat().filter((record) => !hasMovedSince(this.#frontier, record));
     this.#changedUsage = metered.map(usageOf).findLast(Boolean) ?? this.#changedUsage;
-    this.#schedule();
+    // A member's records come in batches already, and even the shortest timer would hold them up.
+    const isBatch = artifacts.some((records) => records.at(-1)?.synced);
+    if (isBatch && !this.#isDisposed && !this.#frame && this.#delayMs() === 0) {
+      this.#send();
+    } else {
+      this.#schedule();
+    }
   }
 
   async #reflag(notes: string[]): Promise<void> {
@@ -151,9 +157,12 @@ export class TranscriptFeed implements Disposable {
   /** The first change after a pause goes out at once, and those that follow it a frame apart. */
   #schedule(): void {
     if (!this.#isDisposed) {
-      const delay = Math.max(0, this.#lastSent + FRAME_MS - performance.now());
-      this.#frame ??= setTimeout(() => this.#send(), delay);
+      this.#frame ??= setTimeout(() => this.#send(), this.#delayMs());
     }
+  }
+
+  #delayMs(): number {
+    return Math.max(0, this.#lastSent + FRAME_MS - performance.now());
   }
 
   #send(): void {

@@ -9,3 +9,15 @@ export const DEEPEST_FIELD = 100;
 
 /** Records go to and from the store in batches that end at whichever of these comes first. */
 export const BATCH = { records: 500, bytes: 4 * 1024 * 1024 };
+
+export function hasTooDeepField(entry: object): boolean {
+  return isDeeperThan(DEEPEST_FIELD, { ...entry, patch: null });
+}
+
+function isDeeperThan(depth: number, value: unknown): boolean {
+  return (
+    typeof value === 'object' &&
+    value !== null &&
+    Object.values(value).some((part) => depth === 0 || isDeeperThan(depth - 1, part))
+  );
+}

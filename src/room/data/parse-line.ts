@@ -8,7 +8,7 @@ import { hasStorableNames } from '../../ledger/storable';
 import { ownFaults } from '../../ledger/verify';
 import { shortHash } from '../story/layout';
 import { BadLine } from './bad-line';
-import { DEEPEST_FIELD } from './limits';
+import { DEEPEST_FIELD, hasTooDeepField } from './limits';
 import type { Line } from './read-lines';
 
 /** The record on a line, with every field that it has, once all but its links are checked. */
@@ -56,7 +56,7 @@ function* faultsOf(entry: Entry, home: string): Generator<string> {
   if (!hasStorableNames(entry)) {
     yield 'has a name that is not valid text';
   }
-  if (isDeeperThan(DEEPEST_FIELD, { ...entry, patch: null })) {
+  if (hasTooDeepField(entry)) {
     yield `has a field that is nested more than ${DEEPEST_FIELD} deep`;
   }
   if (entry.time < 0) {
@@ -66,9 +66,4 @@ function* faultsOf(entry: Entry, home: string): Generator<string> {
   if (entry.time > horizon() && homeOf(entry.actor) !== home) {
     yield 'is dated more than a day ahead. Check the clocks of both machines';
   }
-}
-
-function isDeeperThan(depth: number, value: unknown): boolean {
-  const parts = typeof value === 'object' && value !== null ? Object.values(value) : [];
-  return parts.some((part) => depth === 0 || isDeeperThan(depth - 1, part));
 }
