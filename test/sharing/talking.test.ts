@@ -1,9 +1,11 @@
-import { existsSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { isErasure } from '../../src/ledger/erasure';
 import { readAll } from '../../src/ledger/reader';
 import { talkArtifact } from '../../src/ledger/talk-patches';
 import { newId } from '../../src/room/ids';
 import { openLedger, openRoomOn } from '../../src/room/open-room';
+import { SECRET } from '../support/erasure';
 import { trustingSite } from '../support/guests';
 import { exchange, forge, sharedPeers, type Peer } from '../support/peers';
 import { startPostgres } from '../support/postgres';
@@ -128,6 +130,35 @@ describe('a message to a member’s conversation', () => {
     expect(await messagesOf(ann)).toEqual([]);
   });
 
+  it('stays unsent if it is still queued when the right is withdrawn', async () => {
+    const { ann, bob, hosted, remote } = await talkers();
+    await hosted.send('until go');
+    const turn = await remote.send('say Late.');
+    await ann.pull(bob);
+    await expect.poll(() => answers(ann)).toEqual(['taken']);
+    const own = await hosted.send('say Mine.');
+
+    await ann.admit(bob, { canTalk: false });
+    writeFileSync(ann.site.file('go'), '');
+
+    expect(await hosted.ending(turn)).toMatchObject({ outcome: 'stopped', isUnsent: true });
+    await hosted.ending(own);
+    expect(ann.site.prompts.map(({ blocks }) => blocks[0])).toEqual(['until go', 'say Mine.']);
+  });
+
+  it('is refused if its erasure has come with it', async () => {
+    const { ann, bob, remote } = await talkers();
+    await remote.send(`say ${SECRET}`);
+    const whole = await bob.entries();
+    await bob.room.run({ type: 'erase', target: { text: SECRET }, place: 'panel' });
+    const erasures = (await bob.entries()).filter(isErasure);
+
+    await ann.ledger.receive([...whole, ...erasures]);
+
+    await expect.poll(() => answers(ann)).toEqual(['It has been erased.']);
+    expect(await messagesOf(ann)).toEqual([]);
+  });
+
   it('is refused by the host if it is too old, too long, dated ahead or has a path', async () => {
     const { ann, bob, hosted } = await talkers();
     const patch = { scope: hosted.scope, text: 'say Hi.' };
@@ -212,7 +243,7 @@ describe('a message to a member’s conversation', () => {
     const [ann, bob, cat, dan] = await sharedTeam(
       database,
       'Ann',
-      'Bob',
+      { name: 'Bob', site: trustingSite() },
       talker('Cat'),
       talker('Dan'),
     );
@@ -232,7 +263,13 @@ describe('a message to a member’s conversation', () => {
     const remote = await Chat.watch(cat.room, scope);
     expect(await remote.ending(turn)).toMatchObject({ outcome: 'replied' });
     await expect.poll(() => answers(bob)).toEqual(['taken', 'You are no longer a member.']);
-    expect(await messagesOf(bob)).toEqual(['say Cat.']);
+
+    await bob.reopen();
+    await synced(bob);
+    await remote.send('write a.txt a');
+    await expect.poll(() => seenBy(cat, remote).waitsFor).toBe('approval');
+    await expect.poll(() => bob.view.approvals).toMatchObject([{ guest: { name: 'Cat' } }]);
+    expect(await messagesOf(bob)).toEqual(['say Cat.', 'write a.txt a']);
   });
 
   it('is only answered if its message is on record already, as after a crash', async () => {

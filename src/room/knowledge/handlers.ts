@@ -4,7 +4,7 @@ import { ROOM_CHANNEL, type Hash } from '../../ledger/record';
 import { OWNER } from '../authors';
 import type { Handlers, Result } from '../commands';
 import type { RoomParts } from '../parts';
-import { findPeerConversation } from '../peers/find';
+import { isListed } from '../peers/listed';
 import type { KnowledgeCommandType } from './commands';
 import { addNote, findNote, invalidateNote, type NewNote, type Writer } from './writing';
 
@@ -43,19 +43,14 @@ export function makeKnowledgeHandlers(room: RoomParts): Pick<Handlers, Knowledge
   };
 }
 
-async function locate(
-  { ledger, state, peers }: RoomParts,
-  note: Note,
-): Promise<Result<'locateNote'>> {
-  const { store } = ledger;
+async function locate(room: RoomParts, note: Note): Promise<Result<'locateNote'>> {
+  const { store } = room.ledger;
   const { scope } = note;
   const [entry] = await store.get([note.position.hash]);
   const causes = await store.get(entry?.caused_by ?? []);
   const id = causes.find(({ verb }) => verb.startsWith('tool.'))?.target.artifact;
   const [request] = id === undefined ? [] : await store.query({ artifacts: [id], limit: 1 });
-  const isListed = (each: string): boolean =>
-    state.scopes.has(each) || findPeerConversation(peers.views, each) !== undefined;
-  if (scope === undefined || !isListed(scope) || !request) {
+  if (scope === undefined || !isListed(room, scope) || !request) {
     throw new Error(`${note.id} was not written in a conversation of this room.`);
   }
   return { scope, id: request.target.artifact, position: positionOf(request) };

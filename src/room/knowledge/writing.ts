@@ -89,13 +89,7 @@ export async function invalidateNote(
     );
   }
   if (outranks(note.author, asNoteAuthor(ledger, writer.author))) {
-    const { role, member } = note.author;
-    throw new Error(
-      writer.author.role === 'owner'
-        ? `${note.id} comes from ${member ?? 'a member'}, whose role "${role}" outranks yours.`
-        : `${note.id} was written by the role "${role}", which outranks yours. ` +
-            'If you think that it is wrong, say so in your reply.',
-    );
+    throw new Error(`${note.id} ${whyOutranked(note.author, writer.author)}`);
   }
   if (note.staleness?.source === note.id) {
     throw new Error(`${note.id} has been invalidated already.`);
@@ -119,6 +113,18 @@ export function findNote(notes: Note[], id: string, { role }: Author): Note {
     throw new Error(`This room has no note ${JSON.stringify(id)}.`);
   }
   return note;
+}
+
+function whyOutranked({ role, member }: NoteAuthor, writer: Author): string {
+  if (writer.role === 'owner') {
+    return `comes from ${member ?? 'a member'}, whose role "${role}" outranks yours.`;
+  }
+  // An agent would take the role "owner" for its own user.
+  const reason =
+    member === undefined
+      ? `was written by the role "${role}", which outranks yours.`
+      : `comes from the machine of ${member}, and its author outranks you.`;
+  return `${reason} If you think that it is wrong, say so in your reply.`;
 }
 
 /** As the fold will see whoever writes here. */

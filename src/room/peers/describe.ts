@@ -6,13 +6,16 @@ import { previewOf } from '../../ledger/folds/turn-rows';
 import type { Ledger } from '../../ledger/ledger';
 import { tidyName } from '../../ledger/members/roster';
 import { byPosition, queueOf } from '../queue-view';
-import type { RoomView } from '../views';
 import type { Hosted, OpenThing, PeerFolds } from './peer-folds';
 import { whyAgentTakesNone, whyReadOnly } from './rights';
 import { turnOfTalk } from './talks';
-import type { OutgoingMessage, PeerAgentView, PeerConversationView, PeerView } from './views';
-
-export type PeerViews = Pick<RoomView, 'peers' | 'formerPeers'>;
+import type {
+  OutgoingMessage,
+  PeerAgentView,
+  PeerConversationView,
+  PeerView,
+  PeerViews,
+} from './views';
 
 const UNKNOWN_AGENT = 'Agent';
 
@@ -26,7 +29,7 @@ export function describePeers(
   if (!membership) {
     return {};
   }
-  const agents = groupBy([...folds.agents.values()].sort(byPosition), ({ home }) => home);
+  const agents = groupBy([...folds.agents.values()].flat().sort(byPosition), ({ home }) => home);
   const scopes = groupBy([...folds.scopes.values()].sort(byPosition), ({ home }) => home);
   const open = groupBy([...folds.open.values()], ({ scope }) => scope);
   const sent = [...talks].filter(({ sender }) => sender === ledger.home);

@@ -1,7 +1,4 @@
-import type { RoomView } from '../views';
-import type { PeerAgentView, PeerConversationView, PeerView } from './views';
-
-type Views = Pick<RoomView, 'peers' | 'formerPeers'>;
+import type { PeerAgentView, PeerConversationView, PeerView, PeerViews } from './views';
 
 /** A member's conversation, with all that it belongs to. */
 export interface PeerConversation {
@@ -11,11 +8,11 @@ export interface PeerConversation {
 }
 
 /** Former members too. */
-export function peersIn(views: Views | undefined): PeerView[] {
+export function peersIn(views: PeerViews | undefined): PeerView[] {
   return [...(views?.peers ?? []), ...(views?.formerPeers ?? [])];
 }
 
-export function peerConversationsIn(views: Views | undefined): PeerConversation[] {
+export function peerConversationsIn(views: PeerViews | undefined): PeerConversation[] {
   return peersIn(views).flatMap((peer) =>
     peer.agents.flatMap((agent) =>
       agent.conversations.map((conversation) => ({ peer, agent, conversation })),
@@ -24,7 +21,7 @@ export function peerConversationsIn(views: Views | undefined): PeerConversation[
 }
 
 export function findPeerConversation(
-  views: Views | undefined,
+  views: PeerViews | undefined,
   scope: string,
 ): PeerConversation | undefined {
   return peerConversationsIn(views).find(({ conversation }) => conversation.scope === scope);

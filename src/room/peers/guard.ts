@@ -1,6 +1,6 @@
+import { memberName } from '../../ledger/members/roster';
 import type { Command } from '../commands';
 import type { RoomParts } from '../parts';
-import { peersIn } from './find';
 import { onlyItsMemberCan } from './rights';
 
 /** All that can be asked about a member's conversation. A new command is refused until it is here. */
@@ -26,14 +26,14 @@ interface Naming {
 
 /** Throws for a command that would act on what another member's machine hosts. */
 export function refuseIfOfMember(room: RoomParts, command: Command): void {
-  if (!room.ledger.members.membership || ALLOWED.has(command.type)) {
+  const { membership } = room.ledger.members;
+  if (!membership || ALLOWED.has(command.type)) {
     return;
   }
   const { state, peers } = room;
   const named: Naming = { ...command, ...('subject' in command && command.subject) };
   const { scopes, agents, open } = peers.folds;
-  const nameOf = (host: string): string =>
-    peersIn(peers.views).find(({ home }) => home === host)?.name ?? 'another member';
+  const nameOf = (host: string): string => memberName(membership.roster, host) ?? 'another member';
 
   const request = typeof named.approval === 'string' ? open.get(named.approval) : undefined;
   if (request) {
@@ -46,7 +46,7 @@ export function refuseIfOfMember(room: RoomParts, command: Command): void {
     throw new Error(onlyItsMemberCan('conversation', nameOf(conversation.home)));
   }
   for (const id of [named.agent, named.forkOf, named.companionOf]) {
-    const agent = typeof id === 'string' && !state.agents.has(id) && agents.get(`agent:${id}`);
+    const agent = typeof id === 'string' && !state.agents.has(id) && agents.get(`agent:${id}`)?.[0];
     if (agent) {
       throw new Error(onlyItsMemberCan('agent', nameOf(agent.home)));
     }

@@ -1,3 +1,4 @@
+import { groupBy } from '../../common/group-by';
 import { approvalOf, SETTLING_VERBS } from '../../ledger/folds/approval';
 import { foldAll } from '../../ledger/folds/fold';
 import { QUESTION_CLOSERS, questionFold } from '../../ledger/folds/question';
@@ -34,7 +35,8 @@ export type OpenThing =
 
 /** Members' agents, conversations and open things. The maps are by artifact. */
 export class PeerFolds {
-  readonly agents = new Map<string, Hosted<AgentProfile>>();
+  /** Every home that runs a knot has its agent, under the same id. */
+  readonly agents = new Map<string, Hosted<AgentProfile>[]>();
   readonly scopes = new Map<string, Hosted<ScopeState>>();
   readonly open = new Map<string, Hosted<OpenThing>>();
 
@@ -57,10 +59,18 @@ export class PeerFolds {
       }
     };
     const scope = foldAll(scopeFold, records);
-    const agent = foldAll(agentFold, records);
+    const agents = [...groupBy(records, signerOf)].flatMap(([host, own]) => {
+      const agent = foldAll(agentFold, own);
+      return agent ? { ...agent, home: host } : [];
+    });
     // Only an artifact's name is checked for intrusion, so what it describes must bear that name.
     put(this.scopes, scope && artifact === `scope:${scope.scope}` ? scope : undefined);
-    put(this.agents, agent && artifact === `agent:${agent.identity.id}` ? agent : undefined);
+    if (artifact.startsWith('agent:')) {
+      this.agents.set(
+        artifact,
+        agents.filter(({ identity }) => artifact === `agent:${identity.id}`),
+      );
+    }
     put(this.open, openThingOf(records));
   }
 }

@@ -7,11 +7,12 @@ import { groupByArtifact } from '../../ledger/folds/fold';
 import { actorForFolds } from '../../ledger/folds/imported-actor';
 import type { Ledger } from '../../ledger/ledger';
 import { readAll } from '../../ledger/reader';
-import type { Interaction } from '../../ledger/record';
+import { understand, type Entry, type Interaction } from '../../ledger/record';
 import type { Verb } from '../../ledger/verbs';
-import { describePeers, type PeerViews } from './describe';
+import { describePeers } from './describe';
 import { OPEN_THINGS, PeerFolds, STANDING_VERBS } from './peer-folds';
 import { Talks } from './talks';
+import type { PeerViews } from './views';
 
 /** A catch-up brings batches faster than anyone reads, and each view goes to every window. */
 const PACE_MS = 100;
@@ -53,6 +54,7 @@ export class Peers implements Disposable {
     this.#subscriptions = [
       this.talks.onDidChange(() => this.#onChange()),
       ledger.onDidImport((records) => void this.#onArrival(records).catch(onError)),
+      ledger.erasures.onDidErase((entries) => void this.#onErased(entries).catch(onError)),
     ];
   }
 
@@ -102,6 +104,17 @@ export class Peers implements Disposable {
     if (opened.length > 0) {
       opened.forEach(({ target }) => this.#unclosed.add(target.artifact));
       await this.#engine.refresh(opened);
+    }
+  }
+
+  /** An ending that has come without its patch is not folded, but a query still goes by its verb. */
+  async #onErased(entries: Entry[]): Promise<void> {
+    const isLostEnding = (entry: Entry): boolean =>
+      CLOSERS.has(entry.verb as Verb) &&
+      this.#unclosed.has(entry.target.artifact) &&
+      !understand(entry);
+    if (entries.some(isLostEnding)) {
+      await this.#engine.load(() => this.#read());
     }
   }
 

@@ -10,6 +10,7 @@ import { ROOM_CHANNEL } from '../../ledger/record';
 import { QUIPU } from '../authors';
 import type { Conversations } from '../conversations';
 import type { RoomParts } from '../parts';
+import { hasLostVoice } from './rights';
 import { turnOfTalk } from './talks';
 import { isAhead, vet } from './vetting';
 
@@ -32,6 +33,7 @@ export class Reception {
     this.#subscriptions = [
       parts.peers.talks.onDidChange(() => this.#look()),
       parts.sharing.onDidChange(() => this.#look()),
+      parts.ledger.members.onDidChange(() => this.#turnAway()),
       parts.ledger.onDidImport((records) => {
         if (records.some(({ verb }) => verb === 'image.added')) {
           this.#look();
@@ -104,8 +106,20 @@ export class Reception {
       const { speaker, attachments } = verdict;
       const message = { type: 'send', scope, text, attachments, speaker } as const;
       await this.conversations.say(message, { turn, cause: request.hash });
+      // The roster may have changed during that write.
+      this.#turnAway();
     }
     await this.#record(talk, { verb: 'talk.taken', patch: { turn } });
+  }
+
+  /** The right to talk ends for what is still queued too. A turn that has begun runs on. */
+  #turnAway(): void {
+    const { roster } = this.parts.ledger.members;
+    for (const conversation of this.conversations.live) {
+      conversation.leaveUnsent(
+        ({ guest, after }) => !after && !!guest && hasLostVoice(guest, roster),
+      );
+    }
   }
 
   /** Under this home's key, even if the record has come back from the database or a backup. */

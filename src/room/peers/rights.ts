@@ -1,8 +1,9 @@
 import type { Attachment, DraftAttachment } from '../../ledger/attachment';
 import { MOST_ATTACHED_TEXT } from '../../ledger/attachment-limits';
+import type { Speaker } from '../../ledger/discord-patches';
 import type { AgentProfile } from '../../ledger/folds/roster';
 import type { Ledger } from '../../ledger/ledger';
-import { memberName, tidyName } from '../../ledger/members/roster';
+import { memberName, tidyName, type Roster } from '../../ledger/members/roster';
 
 /** A sender keeps to these, and the host checks them again. Lengths are in characters. */
 export const TALK_LIMITS = {
@@ -13,6 +14,19 @@ export const TALK_LIMITS = {
   messages: 10,
   hours: 24,
 };
+
+const SPEAKER_PREFIX = 'member:';
+
+/** Who a member is in another home's conversation. */
+export function speakerIdOf(home: string): string {
+  return SPEAKER_PREFIX + home;
+}
+
+/** Whether a guest is a member who may no longer talk. */
+export function hasLostVoice({ id }: Speaker, roster: Roster | undefined): boolean {
+  const isMember = id.startsWith(SPEAKER_PREFIX);
+  return isMember && !roster?.members.get(id.slice(SPEAKER_PREFIX.length))?.canTalk;
+}
 
 /** Why this home cannot send a message to the conversations of another, if it cannot. */
 export function whyReadOnly({ members, home }: Ledger, host: string): string | undefined {

@@ -2,12 +2,13 @@ import type { Attachment, DraftAttachment } from '../../ledger/attachment';
 import { MOST_IMAGE_LENGTH } from '../../ledger/attachment-limits';
 import type { Speaker } from '../../ledger/discord-patches';
 import type { OpenTalk } from '../../ledger/folds/talk';
+import type { Ledger } from '../../ledger/ledger';
 import { readBytes } from '../../ledger/read-bytes';
 import type { Interaction } from '../../ledger/record';
 import type { Store } from '../../ledger/store';
 import { partiesOf } from '../../ledger/talk-patches';
 import type { RoomParts } from '../parts';
-import { faultInMessage, TALK_LIMITS, whyAgentTakesNone } from './rights';
+import { faultInMessage, speakerIdOf, TALK_LIMITS, whyAgentTakesNone } from './rights';
 
 const MINUTE_MS = 60_000;
 const MOST_AGE_MS = TALK_LIMITS.hours * 60 * MINUTE_MS;
@@ -33,7 +34,8 @@ export async function vet(room: RoomParts, talk: OpenTalk): Promise<Verdict> {
   if (!agent || agent.isImported) {
     return { kind: 'wait' };
   }
-  const fault = faultIn(request) ?? whyAgentTakesNone(agent) ?? (await excessOf(room, sender));
+  const fault =
+    (await faultIn(ledger, request)) ?? whyAgentTakesNone(agent) ?? (await excessOf(room, sender));
   const attachments = fault ? [] : await draftsOf(ledger.store, request.patch.attachments ?? []);
 
   // After all the reads, so that the roster is as fresh as it can be.
@@ -62,8 +64,13 @@ export function isAhead({ time }: Interaction): boolean {
   return time > Date.now() + MOST_AHEAD_MS;
 }
 
-function faultIn(request: Interaction<'talk.requested'>): string | undefined {
-  if (request.erased) {
+async function faultIn(
+  { store, erasures }: Ledger,
+  request: Interaction<'talk.requested'>,
+): Promise<string | undefined> {
+  // Its erasure may have arrived with it, and not be carried out yet.
+  const due = await erasures.accountedFor(await store.get([request.hash]));
+  if (request.erased ?? due.size > 0) {
     return 'It has been erased.';
   }
   return isAhead(request)
@@ -108,8 +115,4 @@ async function draftsOf(
     drafts.push({ kind: 'image', name: attachment.name, ...record.patch });
   }
   return drafts;
-}
-
-function speakerIdOf(home: string): string {
-  return `member:${home}`;
 }

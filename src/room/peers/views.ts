@@ -1,6 +1,12 @@
 import type { Attachment } from '../../ledger/attachment';
 import type { ConversationView } from '../conversation-view';
 
+/** Both are absent from the view of a room that has never been shared. */
+export interface PeerViews {
+  peers?: PeerView[];
+  formerPeers?: PeerView[];
+}
+
 /** Another member of the shared room, with all that runs on their machine. */
 export interface PeerView {
   /** The fingerprint of their key. */
