@@ -9,7 +9,7 @@ import { ROSTER_VERBS } from './members/patches';
 import { signerOf } from './members/roles';
 import { subjectOf, type Roster } from './members/roster';
 import { readEntries } from './reader';
-import { ROOM_CHANNEL, understand, type Entry } from './record';
+import { ROOM_CHANNEL, understand, type Entry, type Hash } from './record';
 import type { Store } from './store';
 
 /** Who may erase what in a shared room. */
@@ -18,9 +18,11 @@ export interface Rights {
   roster: Roster | undefined;
   /** The homes that are or once were owners. */
   owners: Set<string>;
+  /** The erasures that the founder had carried out when it changed or removed their home. */
+  upheld: Set<Hash>;
 }
 
-export const NO_RIGHTS: Rights = { roster: undefined, owners: new Set() };
+export const NO_RIGHTS: Rights = { roster: undefined, owners: new Set(), upheld: new Set() };
 
 export async function readRights(store: Store, members: Members): Promise<Rights> {
   await members.load();
@@ -28,24 +30,29 @@ export async function readRights(store: Store, members: Members): Promise<Rights
   if (!membership) {
     return NO_RIGHTS;
   }
-  const admissions = await readEntries(store, { verbs: ['member.admitted'] });
-  const promoted = admissions.flatMap((entry) => {
+  const claimed = await readEntries(store, { verbs: ['member.admitted', 'member.removed'] });
+  const changes = claimed.filter((entry) => subjectOf(membership.roster, entry) !== undefined);
+  const promoted = changes.flatMap((entry) => {
     const record = understand(entry);
     const isOwner = record?.verb === 'member.admitted' && record.patch.role === 'owner';
     return (isOwner && subjectOf(membership.roster, entry)) || [];
   });
-  return { roster, owners: new Set([membership.roster.founder, ...promoted]) };
+  return {
+    roster,
+    owners: new Set([membership.roster.founder, ...promoted]),
+    upheld: new Set(roster && changes.flatMap(({ caused_by }) => caused_by)),
+  };
 }
 
 /**
  * Whether a member's erasure takes a record's content on other machines. It must be the author's
  * or an owner's, and must leave the structure: without that a turn would be open again, or a
- * revoked rule in force.
+ * revoked rule in force. One that is upheld also reaches those who sync after that right has ended.
  */
-export function binds(erasure: Entry, entry: Entry, roster: Roster | undefined): boolean {
+export function binds(erasure: Entry, entry: Entry, { roster, upheld }: Rights): boolean {
   const role = roster?.members.get(signerOf(erasure))?.role;
   const isEntitled = role === 'owner' || (role !== undefined && isByAuthor(erasure, entry));
-  if (!isEntitled || !isWellFormed(erasure, entry)) {
+  if (!(isEntitled || upheld.has(erasure.hash)) || !isWellFormed(erasure, entry)) {
     return false;
   }
   return entry.patch === null || canLoseWords(entry) || remainsBy(erasure, entry) !== undefined;
@@ -63,10 +70,10 @@ export function stands(erasure: Entry, entry: Entry, { owners }: Rights): boolea
 }
 
 /** Whether a record that was made here still has words that a member has erased. */
-export function isOwed(entry: Entry, erasures: Entry[], { roster }: Rights): boolean {
+export function isOwed(entry: Entry, erasures: Entry[], rights: Rights): boolean {
   return (
     !entry.imported &&
-    erasures.some((erasure) => erasure.synced && binds(erasure, entry, roster)) &&
+    erasures.some((erasure) => erasure.synced && binds(erasure, entry, rights)) &&
     canLoseWords(entry)
   );
 }

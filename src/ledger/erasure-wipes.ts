@@ -21,7 +21,7 @@ export function outcomeOf(entry: Entry, erasures: Entry[], home: string, rights:
   if (isErasure(entry)) {
     return { wipes: accountsAmong(erasures) };
   }
-  const isBoundBySync = erasures.some((each) => each.synced && binds(each, entry, rights.roster));
+  const isBoundBySync = erasures.some((each) => each.synced && binds(each, entry, rights));
   return entry.synced || (entry.imported && isBoundBySync)
     ? ofMember(entry, erasures, rights)
     : ofThisLedger(entry, erasures, home);
@@ -32,16 +32,16 @@ export function sharedWipes(
   entry: Entry,
   erasures: Entry[],
   { by, wipes }: Outcome,
-  { roster }: Rights,
+  rights: Rights,
 ): Wipe[] {
   // A home that waits to be admitted may already have pushed a secret.
   const entitled = erasures.filter(
     (each) =>
       (!each.imported && isByAuthor(each, entry)) ||
-      ((!each.imported || each.synced) && binds(each, entry, roster)),
+      ((!each.imported || each.synced) && binds(each, entry, rights)),
   );
   const last = entitled.at(-1);
-  if (!roster || !by || !last) {
+  if (!rights.roster || !by || !last) {
     return [];
   }
   const outdated = erasures.flatMap((erasure) => {
@@ -90,7 +90,7 @@ function ofThisLedger(entry: Entry, all: Entry[], home: string): Outcome {
  */
 function ofMember(entry: Entry, erasures: Entry[], rights: Rights): Outcome {
   const binding = erasures.filter(
-    (each) => !each.imported || (each.synced && binds(each, entry, rights.roster)),
+    (each) => !each.imported || (each.synced && binds(each, entry, rights)),
   );
   const explains = (each: Entry): boolean =>
     each.synced && !each.importedFirst ? stands(each, entry, rights) : binding.length === 0;

@@ -2,8 +2,9 @@ import { Emitter, type Disposable } from '../common/emitter';
 import { groupBy } from '../common/group-by';
 import { Serial } from '../common/serial';
 import { erasedBy, erasureArtifactOf, isErasure } from './erasure';
-import { isOwed, NO_RIGHTS, readRights, stands, type Rights } from './erasure-rights';
+import { binds, isOwed, NO_RIGHTS, readRights, stands, type Rights } from './erasure-rights';
 import { outcomeOf, sharedWipes } from './erasure-wipes';
+import { signerOf } from './members/roles';
 import { TrustedStore } from './members/trusted-store';
 import { readEntries } from './reader';
 import type { Entry, Hash } from './record';
@@ -55,6 +56,25 @@ export class Erasures {
       byArtifact.get(erasureArtifactOf(entry))?.some((each) => stands(each, entry, rights)),
     );
     return new Set(accounted.map(({ hash }) => hash));
+  }
+
+  /**
+   * The erasures that bind by a home's present right alone. The founder names them as the causes of
+   * a change to that home, since their own times are its word and prove nothing.
+   */
+  async toUphold(home: string): Promise<Hash[]> {
+    const all = await readEntries(this.#raw, { verbs: ['record.erased'] });
+    // One that is dated ahead would carry the change along, and with it the end of the home's rights.
+    const erasures = all.filter((each) => signerOf(each) === home && each.time <= Date.now());
+    const rights = await this.#rights(erasures.length > 0);
+    const held = new Map(
+      (await this.#raw.get(erasures.map(erasedBy))).map((each) => [each.hash, each]),
+    );
+    return erasures.flatMap((erasure) => {
+      const entry = held.get(erasedBy(erasure));
+      const isDue = entry && !rights.upheld.has(erasure.hash) && binds(erasure, entry, rights);
+      return isDue ? erasure.hash : [];
+    });
   }
 
   /** As of the last `finish`. */

@@ -5,7 +5,7 @@ import type { Store } from '../store';
 import { cut, type Cuts } from './cuts';
 import { patchOf, withoutImages } from './words';
 
-const ATTACHING_VERBS = ['channel.message', 'turn.prompted', 'row.inherited'];
+const ATTACHING_VERBS = ['channel.message', 'turn.prompted', 'row.inherited', 'talk.requested'];
 
 /** The artifacts that hold the bytes which an edit or a message names. */
 export function bytesOf(record: Interaction | undefined): string[] {
@@ -15,6 +15,7 @@ export function bytesOf(record: Interaction | undefined): string[] {
         form?.type === 'binary' ? [`blob:${form.blob}`] : [],
       );
     case 'channel.message':
+    case 'talk.requested':
       return (record.patch.attachments ?? []).flatMap((attachment) =>
         attachment.kind === 'image' ? [attachment.image] : [],
       );

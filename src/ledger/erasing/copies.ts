@@ -14,13 +14,14 @@ import { wordsOf } from './words';
 const SHORTEST_QUOTE = 8;
 
 /** What an agent is prompted with, and so may repeat. */
-const PROMPTING_VERBS = ['channel.message', 'message.edited', 'mail.sent'];
+const PROMPTING_VERBS = ['channel.message', 'message.edited', 'mail.sent', 'talk.requested'];
 
 type Take = (copy: Entry) => Promise<void>;
 
 /** Adds what Quipu has made from the records in `cuts`, and what quotes a message or a note. */
 export async function cutCopies(store: Store, cuts: Cuts, take: Take): Promise<void> {
   const messages = entriesIn(cuts).filter(({ verb }) => PROMPTING_VERBS.includes(verb));
+  await takeRequests(store, messages, take);
   await takeParts(store, cuts, take);
   const originals = entriesIn(cuts);
   const trail = new Trail(await withSiblings(store, originals), originals);
@@ -65,6 +66,14 @@ function quotableIn(entry: Entry): string[] {
 
 function isDistinct(text: string): boolean {
   return text.trim().length >= SHORTEST_QUOTE && text !== ERASED;
+}
+
+/** A member's message has come as a request, which holds the same words. */
+async function takeRequests(store: Store, messages: Entry[], take: Take): Promise<void> {
+  const causes = await store.get(messages.flatMap(({ caused_by }) => caused_by));
+  for (const request of causes.filter(({ verb }) => verb === 'talk.requested')) {
+    await take(request);
+  }
 }
 
 /** What is recorded apart, and earlier: a message's images, an edit's bytes, and calls. */

@@ -6,6 +6,7 @@ import { canLoseWords } from '../../ledger/erasing/by-record';
 import { erasedBy } from '../../ledger/erasure';
 import { readEntries } from '../../ledger/reader';
 import type { Hash } from '../../ledger/record';
+import { turnOfTalk } from '../peers/talks';
 import type { WholeRoom } from '../whole-room';
 import { erase } from './erase';
 
@@ -27,6 +28,12 @@ export class SyncedErasures implements Disposable {
       ledger.onDidReceive((entries) => {
         // While a run is reading, it is not yet known which records its erasures name.
         if (this.#last || entries.some((entry) => ledger.erasures.bearsOn(entry))) {
+          this.#catchUp();
+        }
+      }),
+      ledger.onDidAppend((records) => {
+        // Its request may have been erased while it was being taken.
+        if (records.some(({ verb }) => verb === 'talk.taken')) {
           this.#catchUp();
         }
       }),
@@ -83,10 +90,12 @@ export class SyncedErasures implements Disposable {
     // An erasure that was made here has taken from the copies what the owner meant.
     const causes = await store.get(requests.flatMap((request) => request.erased?.by ?? []));
     const hashes = new Set(causes.filter(({ synced }) => synced).map(erasedBy));
-    const filter = { home, verbs: ['channel.message'] };
-    return (hashes.size > 0 ? await readEntries(store, filter) : [])
-      .filter((entry) => entry.caused_by.some((cause) => hashes.has(cause)) && canLoseWords(entry))
-      .map(({ hash }) => hash);
+    const artifacts = requests
+      .filter(({ hash }) => hashes.has(hash))
+      .map(({ target }) => turnOfTalk(target.artifact, home));
+    const filter = { home, artifacts, verbs: ['channel.message'] };
+    const messages = artifacts.length > 0 ? await readEntries(store, filter) : [];
+    return messages.filter(canLoseWords).map(({ hash }) => hash);
   }
 
   #warn(error: unknown): void {
