@@ -71,6 +71,11 @@ export class Conversation {
     );
   }
 
+  /** Ends the turns of the queued requests that match, without running them. */
+  leaveUnsent(matches: (request: TurnRequest) => boolean): void {
+    recordUnsent(this.#parts.ledger, this.scope, this.#runner.queue.remove(matches), 'stopped');
+  }
+
   /** Rejects with what keeps the agent from starting. */
   connect(): Promise<Session> {
     return this.#host.connect();

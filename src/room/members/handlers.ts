@@ -94,6 +94,6 @@ async function recordAbout(
     newestFirst: true,
     limit: 1,
   });
-  const reasons = last.map(({ hash }) => hash);
+  const reasons = [...last.map(({ hash }) => hash), ...(await ledger.erasures.toUphold(home))];
   await recordOn(ledger, artifact, statement, reasons);
 }

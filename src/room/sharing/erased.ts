@@ -1,5 +1,5 @@
 import { erasedBy, erasureArtifactOf, isByAuthor, isErasure } from '../../ledger/erasure';
-import { binds } from '../../ledger/erasure-rights';
+import { binds, readRights } from '../../ledger/erasure-rights';
 import type { Ledger } from '../../ledger/ledger';
 import { signerOf } from '../../ledger/members/roles';
 import { portable } from '../../ledger/portable';
@@ -56,15 +56,18 @@ export async function receiveErased(
 
 /** The erasures among entries that have just arrived that take nothing from a record here. */
 export async function voidErasures(ledger: Ledger, added: Entry[]): Promise<Refusal[]> {
-  const { roster } = ledger.members;
   const erasures = added.filter(isErasure);
-  const held = erasures.length > 0 ? await ledger.store.raw.get(erasures.map(erasedBy)) : [];
+  if (erasures.length === 0) {
+    return [];
+  }
+  const rights = await readRights(ledger.store.raw, ledger.members);
+  const held = await ledger.store.raw.get(erasures.map(erasedBy));
   const byHash = new Map(held.map((entry) => [entry.hash, entry]));
   return erasures.flatMap((erasure) => {
     const [entry, home] = [byHash.get(erasedBy(erasure)), signerOf(erasure)];
     // A newcomer's erasure of its own record will bind once it is admitted.
-    const isEarly = entry && isByAuthor(erasure, entry) && !roster?.members.has(home);
-    return !entry || isEarly || binds(erasure, entry, roster)
+    const isEarly = entry && isByAuthor(erasure, entry) && !rights.roster?.members.has(home);
+    return !entry || isEarly || binds(erasure, entry, rights)
       ? []
       : { hash: erasure.hash, fault: `would erase ${entry.hash}, which the key ${home} may not` };
   });

@@ -2,6 +2,7 @@ import { printable } from '../../common/text';
 import { OWNER, QUIPU } from '../authors';
 import type { Handlers } from '../commands';
 import type { RoomParts } from '../parts';
+import { isListed } from '../peers/listed';
 import { Cast } from '../story/cast';
 import type { TimelineResults } from './commands';
 import { explainRecord } from './explain-record';
@@ -45,7 +46,7 @@ export function makeTimelineHandlers(room: RoomParts): Pick<Handlers, keyof Time
         {
           ...source,
           fates: fatesIn(room),
-          hasConversation: (scope) => room.state.scopes.has(scope),
+          hasConversation: (scope) => isListed(room, scope),
           isDenied: (path) => checkouts.isDenied(checkouts.fileOf(path)),
         },
         hash,
