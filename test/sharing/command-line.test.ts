@@ -49,7 +49,11 @@ describe('sharing on the command line', () => {
       stdout: `Admitted Bobby (${fingerprint}): human, may talk.\n`,
       stderr: '',
     });
+    const serving = bob.start('serve');
+    await serving.shows('in sync.');
     expect((await bob.quipu('team')).stdout).toContain('You          Bobby, a member');
+    serving.child.kill();
+    expect((await serving.ended).stderr).not.toContain('not admitted');
     expect((await ann.quipu('team', 'remove', fingerprint)).code).toBe(0);
     expect((await statusOf(bob)).standing).toBe('removed');
 
@@ -151,6 +155,9 @@ describe('sharing on the command line', () => {
     shell.configureRepository({ 'quipu.team.room': 'shop' });
     expect(await shell.quipu('ask', 'hi')).toMatchObject(failure('settings lack quipu.team.room'));
     expect(await database.sql(`SELECT FROM pg_namespace WHERE nspname = 'quipu'`)).toEqual([]);
+
+    // Leaving asks for no access, so it cannot begin by joining.
+    expect(await shell.quipu('team', 'leave')).toMatchObject(failure('has not joined'));
 
     delete shell.variables.QUIPU_LEDGER_URL;
     shell.configure({ 'quipu.team.room': 'shop' });

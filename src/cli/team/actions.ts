@@ -16,6 +16,8 @@ export interface Action {
   /** Those of the command's options that it takes. */
   options: string[];
   takesFingerprint?: boolean;
+  /** The room is opened without the URL, with which it would join and start sending. */
+  staysOffline?: boolean;
   /** Checks the arguments before the room is opened, and answers with the work. */
   prepare(invocation: Invocation, fingerprint: string): (context: Context) => Promise<void>;
 }
@@ -29,7 +31,7 @@ export const ACTIONS = new Map<string, Action>([
     { options: ['name', 'role', 'talk', 'no-talk'], takesFingerprint: true, prepare: admit },
   ],
   ['remove', { options: [], takesFingerprint: true, prepare: remove }],
-  ['leave', { options: [], prepare: () => leave }],
+  ['leave', { options: [], staysOffline: true, prepare: () => leave }],
   ['join', { options: [], prepare: () => join }],
   ['dismiss', { options: [], prepare: () => dismiss }],
 ]);

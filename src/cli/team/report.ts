@@ -26,7 +26,10 @@ export function serveSharing(
       told = { state, time: performance.now() };
       output.note(syncSentence(sharing));
     }
-    notices.show([...(members ? admissionsOf(members) : []), ...suspicionsOf(unverified)]);
+    // Until it has caught up, an admission may be yet to come.
+    if (sharing && sharing.state !== 'connecting' && sharing.state !== 'catchingUp') {
+      notices.show([...(members ? admissionsOf(members) : []), ...suspicionsOf(unverified)]);
+    }
   });
   return settings.onDidChangeUserFile(() => {
     if (room.isHolder) {

@@ -36,7 +36,8 @@ export const team: Command = {
 
   async run(invocation) {
     const { home, folder, output, operands } = invocation;
-    const work = prepare(invocation);
+    const action = actionOf(invocation);
+    const work = prepare(invocation, action);
     await refuseAgents(invocation);
     const { roomOptions, setting } = new Settings(invocation);
     // Opening would make a room of this folder.
@@ -48,7 +49,8 @@ export const team: Command = {
       return;
     }
     const interruptions = new Interruptions();
-    await withRoom(roomOptions, { kind: 'command', signal: interruptions.any }, async (room) => {
+    const options = action.staysOffline ? { ...roomOptions, access: undefined } : roomOptions;
+    await withRoom(options, { kind: 'command', signal: interruptions.any }, async (room) => {
       try {
         await refuseHalfSharing(room);
         await work({ ...invocation, room, interruptions });
@@ -59,19 +61,24 @@ export const team: Command = {
   },
 };
 
-function prepare(invocation: Invocation): (context: Context) => Promise<void> {
-  const { flags, values } = invocation;
+function actionOf({ operands }: Invocation): Action {
   // The other refusals repeat what was given, and a URL may hold a password.
-  if (invocation.operands.some((operand) => operand.includes('://'))) {
+  if (operands.some((operand) => operand.includes('://'))) {
     throw new UsageError(`The database’s URL is no argument. Set ${URL_VARIABLE} to it.`);
   }
-  const [verb, ...rest] = invocation.operands;
+  const [verb] = operands;
   const action = verb === undefined ? STATUS : ACTIONS.get(verb);
   if (!action) {
     throw new UsageError(
       `Unknown action "${verb}". Choose from ${[...ACTIONS.keys()].join(', ')}.`,
     );
   }
+  return action;
+}
+
+function prepare(invocation: Invocation, action: Action): (context: Context) => Promise<void> {
+  const { flags, values } = invocation;
+  const [verb, ...rest] = invocation.operands;
   const name = `team ${verb ?? ''}`.trim();
   const stranger = Object.keys(team.options).find(
     (option) => (flags.has(option) || values.has(option)) && !action.options.includes(option),
