@@ -24,7 +24,9 @@ const CLEAN_UP_WHEN_INPUT_ENDS = `
 /** Fills `folder/data`. `initdb` takes seconds, so it runs once and its result is copied. */
 export async function createCluster(programs: Programs, folder: string): Promise<void> {
   const data = path.join(folder, 'data');
-  const recipe = sha256(JSON.stringify([programs.bin, programs.version(), INITDB, PASSWORD]));
+  // Only the user who made a copy can read it.
+  const maker = [process.getuid?.(), programs.bin, programs.version()];
+  const recipe = sha256(JSON.stringify([maker, INITDB, PASSWORD]));
   const template = path.join(TOOLS, `postgres-cluster-${recipe.slice(0, 12)}`);
   if (existsSync(template)) {
     await cp(template, data, { recursive: true });
