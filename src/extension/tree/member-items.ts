@@ -41,7 +41,7 @@ export function memberFields({ peer, isFormer }: MemberNode): Partial<vscode.Tre
 export function memberAgentFields({ peer, agent }: MemberAgentNode): Partial<vscode.TreeItem> {
   const { name, avatar, type, isRemoved, conversations } = agent;
   const look = busiest([agent], peer.name);
-  const facts = [look?.text, isRemoved && 'Removed', type];
+  const facts = [look?.text, isRemoved && 'Removed', type !== name && type];
   const where = `on ${peer.name}’s machine`;
   const folding = peer.agents.length === 1 ? Expanded : Collapsed;
   return {

@@ -35,7 +35,8 @@ export interface MemberConversationNode extends NodeBase {
 export function memberNodes(room: FolderRoom, parent: NodeBase['parent']): MemberNode[] {
   return peersIn(room.view).map((peer) => {
     const isFormer = !room.view?.peers?.includes(peer);
-    return { kind: 'member', id: `${room.id}/member/${peer.home}`, room, parent, peer, isFormer };
+    const id = `${room.id}/member/${nameWith(peer.agents, peer.home)}`;
+    return { kind: 'member', id, room, parent, peer, isFormer };
   });
 }
 
@@ -49,7 +50,11 @@ export function memberChildren(parent: MembersNode): MembersNode[] {
   });
   switch (parent.kind) {
     case 'member':
-      return peer.agents.map((agent) => ({ kind: 'memberAgent', ...under(agent.id), agent }));
+      return peer.agents.map((agent) => ({
+        kind: 'memberAgent',
+        ...under(nameWith(agent.conversations, agent.id)),
+        agent,
+      }));
     case 'memberAgent': {
       const all = parent.agent.conversations;
       const conversations = all.filter(({ isArchived }) => isArchived);
@@ -62,4 +67,9 @@ export function memberChildren(parent: MembersNode): MembersNode[] {
     case 'memberConversation':
       return [];
   }
+}
+
+/** VS Code leaves a row folded if it first drew it with no children, so such a row is another one. */
+function nameWith(children: unknown[], name: string): string {
+  return children.length > 0 ? name : `${name}/empty`;
 }
