@@ -120,7 +120,7 @@ describe('what the editor shows', () => {
 
     const text = reportText(SHARED_ROOM, { unverified: report });
 
-    const order = ['Suspicious records', eve.home, forged.hash, 'Other unverified', cat.home];
+    const order = ['Suspicious records', eve.home, forged.hash, 'Unverified records', cat.home];
     expect(text).toMatch(new RegExp(order.join('[^]*')));
     expect(text).not.toContain('Refused rows');
   });

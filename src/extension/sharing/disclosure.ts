@@ -17,8 +17,8 @@ export function disclosureOf({ kinds, records, bytes }: SharingPreview, probe: P
   const amounts = kinds.map((each) => `• ${each.kind}: ${amountOf(each)}`);
   const history =
     records === 0
-      ? `This room has no history yet. All that it records from now on is sent: ${whole}.`
-      : `The room’s whole history is sent, and all that it records from now on: ${whole}, ` +
+      ? `This folder has no history yet. All that Quipu records here from now on is sent: ${whole}.`
+      : `This folder’s whole history is sent, and all that Quipu records here from now on: ${whole}, ` +
         `with any secret in them. So far that is ${amountOf({ records, bytes })}:`;
   return [
     [history, ...amounts],
@@ -39,7 +39,7 @@ export function partIn({ database, home }: SharingPreview): Paragraph {
       ? 'You are its founder. Your fingerprint:'
       : 'You join it, and its founder has to admit you. Ask the founder whether this is their fingerprint:';
   return [
-    `The room exists, with ${recordsOf(database.records)}. ${part}`,
+    `The shared room exists, with ${recordsOf(database.records)}. ${part}`,
     grouped(database.founder),
   ];
 }

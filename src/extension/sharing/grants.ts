@@ -20,7 +20,7 @@ const TALK = [
   {
     label: 'May talk',
     canTalk: true,
-    detail: 'They can prompt the others’ agents, which then ask for everything but reads',
+    detail: 'They can prompt the others’ agents. Anything but a read needs approval there',
   },
 ];
 

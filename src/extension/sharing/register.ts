@@ -9,6 +9,7 @@ import { sharingCommandsFor, type SharingCommand } from './applies';
 import type { FolderSharing, Target } from './folder-sharing';
 import { lendAccesses } from './lend';
 import { notifyOfSharing } from './notices';
+import { standingOf } from './standing';
 import { showStatusItem } from './status-item';
 import { Warnings } from './warnings';
 
@@ -52,10 +53,11 @@ export function registerSharing(parts: SharingParts): vscode.Disposable {
     await rooms.opened();
     const fitting = rooms.all.filter((room) => commandsFor(room).includes(name));
     const among = fitting.length > 0 ? fitting : [...rooms.all];
-    return pickOne(among, 'The room of which folder?', ({ folder }) => [
-      folder.name,
-      folder.uri.fsPath,
-    ]);
+    return pickOne(among, 'The room of which folder?', (room) => {
+      const { name, uri } = room.folder;
+      const standing = standingOf(room.view, warnings.count(room));
+      return [name, standing ? `${standing.room}: ${standing.summary}` : uri.fsPath];
+    });
   }
 
   async function run(name: SharingCommand, target: Partial<Target> | undefined): Promise<void> {

@@ -27,7 +27,7 @@ export function reportText(room: string, { sharing, unverified }: SharingViews):
         'marks them as unverified, and "quipu why HASH" shows one.',
       findings.filter(({ isSuspicious }) => isSuspicious).map(withExamples),
     ),
-    section('Other unverified records', 'These are kept, and decide nothing for now.', [
+    section('Unverified records', 'These are kept, and decide nothing for now.', [
       ...findings.filter(({ isSuspicious }) => !isSuspicious).map(({ sentence }) => sentence),
       ...(omitted > 0 ? [`And ${counted(omitted, 'more finding')}.`] : []),
     ]),

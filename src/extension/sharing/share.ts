@@ -4,6 +4,7 @@ import { attempt } from '../../common/attempt';
 import { LONGEST_NAME } from '../../ledger/members/patches';
 import { tidyName } from '../../ledger/members/roster';
 import { checkedFingerprint, checkedName } from '../../room/members/names';
+import { peersIn } from '../../room/peers/find';
 import {
   FOUNDER_SETTING,
   NAME_SETTING,
@@ -12,6 +13,8 @@ import {
 } from '../../room/sharing/access';
 import { confirm } from '../confirm';
 import { inertText } from '../notification-text';
+import type { FolderRoom } from '../rooms/folder-room';
+import { showError } from '../show-error';
 import { textSetting } from './accesses';
 import { changeUrl } from './change-url';
 import { disclosureOf, partIn } from './disclosure';
@@ -21,6 +24,8 @@ import { connect, lookAt } from './sync';
 import { grouped } from './wording';
 
 const TITLE = 'Share Room';
+const OTHERS_TOO =
+  'This folder was shared before. What came from other members then is part of its history.';
 
 /** No record leaves this machine before the confirmation. */
 export async function shareRoom(sharing: FolderSharing): Promise<void> {
@@ -44,12 +49,13 @@ export async function shareRoom(sharing: FolderSharing): Promise<void> {
       : `Join "${names.room}" and share ${room.folder.name} with it?`,
     isFounder ? 'Share' : 'Join',
     ...disclosureOf(preview, database.probe),
+    ...(peersIn(client.view).length > 0 ? [OTHERS_TOO] : []),
     partIn(preview),
   );
   if (isConfirmed) {
     // With the founder that was shown, so that no other can take its place meanwhile.
     await join(sharing, { url: database.url, ...names, founder });
-    void tellWhatIsNext(sharing, isFounder);
+    tellWhatIsNext(room, isFounder).catch(showError);
   }
 }
 
@@ -107,12 +113,12 @@ async function join(sharing: FolderSharing, access: Access): Promise<void> {
   }
 }
 
-async function tellWhatIsNext({ room }: FolderSharing, isFounder: boolean): Promise<void> {
+async function tellWhatIsNext({ folder, view }: FolderRoom, isFounder: boolean): Promise<void> {
   const next = isFounder
     ? 'Give your team the URL, the room’s name and your fingerprint.'
-    : 'The founder admits you by your fingerprint.';
-  const isInside = room.view?.members?.me.standing === 'member';
-  const text = inertText(`${room.folder.name} is shared. ${isInside ? '' : next}`);
+    : 'To be admitted, give the founder your fingerprint.';
+  const isAdmitted = view?.members?.me.standing === 'member';
+  const text = inertText(`${folder.name} is shared. ${isAdmitted ? '' : next}`.trim());
   if (await vscode.window.showInformationMessage(text, 'Copy My Fingerprint')) {
     await vscode.commands.executeCommand('quipu.copyFingerprint');
   }

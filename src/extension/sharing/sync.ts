@@ -5,8 +5,9 @@ import type { SharingPreview } from '../../room/sharing/views';
 import { syncLabel } from '../../room/sharing/wording';
 import { inertText } from '../notification-text';
 import type { FolderRoom } from '../rooms/folder-room';
+import { showError } from '../show-error';
 import { whileBusy } from '../while-busy';
-import { membersOf, type FolderSharing } from './folder-sharing';
+import { membersOf, perform, type FolderSharing } from './folder-sharing';
 
 /** Longer than one attempt to connect. */
 const PATIENCE_MS = 30_000;
@@ -14,10 +15,11 @@ const PATIENCE_MS = 30_000;
 export async function syncNow(room: FolderRoom): Promise<void> {
   const name = membersOf(room).room;
   const failure = await sync(await room.open(), name);
-  if (failure !== undefined) {
-    throw new Error(`"${name}" is not in sync. ${failure}`);
+  if (failure === undefined) {
+    void vscode.window.showInformationMessage(inertText(`"${name}" is in sync.`));
+  } else {
+    tellOfFailure(room, `"${name}" is not in sync. ${failure}`).catch(showError);
   }
-  void vscode.window.showInformationMessage(inertText(`"${name}" is in sync.`));
 }
 
 /** Keeps the access, and syncs with it. Answers with why it could not. */
@@ -44,6 +46,12 @@ export async function lookAt(
     throw new Error(`${preview.database.reason} Nothing was sent.`);
   }
   return preview;
+}
+
+async function tellOfFailure(room: FolderRoom, text: string): Promise<void> {
+  if (await vscode.window.showErrorMessage(inertText(text), 'Change Database URL...')) {
+    await perform('changeDatabaseUrl', { room });
+  }
 }
 
 async function sync(client: RoomClient, name: string): Promise<string | undefined> {

@@ -121,7 +121,7 @@ export function Composer({ screen, onSend }: Props): ReactNode {
             <p className="command-hint line small muted">
               <Icon name="remote" />
               <span className="grow">
-                Runs on {host.name}’s machine, where {host.name} is asked for all but reads.
+                Runs on {host.name}’s machine. Anything but a read needs their approval.
               </span>
             </p>
           )}
