@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { Disposable } from '../../common/emitter';
 import type { RoomClient } from '../../room/client';
 import type { Access } from '../../room/sharing/access';
 import type { SharingPreview } from '../../room/sharing/views';
@@ -70,7 +71,7 @@ async function sync(client: RoomClient, name: string): Promise<string | undefine
 function reportProgress(
   client: RoomClient,
   progress: vscode.Progress<{ message: string; increment?: number }>,
-): vscode.Disposable {
+): Disposable {
   let shown = 0;
   return client.watchRoom(({ sharing }) => {
     if (sharing) {
