@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { listFiles, PackageManager } from '@vscode/vsce';
 import { expect, it } from 'vitest';
@@ -9,9 +9,9 @@ const FOR_THE_COMMAND_LINE = [
   'cli.js',
   'demo-agent.js',
   'discord-worker.js',
-  'sharing-worker.js',
   'gate-hook.js',
   'ledger-worker.js',
+  'sharing-worker.js',
   'sql-wasm.wasm',
   'third-party-notices.txt',
   'tree-sitter-bash.wasm',
@@ -59,6 +59,13 @@ it('carries the licences of what is bundled', () => {
   expect(notices).toMatch(/^zod \S+ \(MIT\)\n\nMIT License/m);
   expect(notices).toMatch(/^@vscode\/tree-sitter-wasm \S+ \(MIT\)$/m);
   expect(notices).not.toMatch(/^vitest /m);
+});
+
+it('has the PostgreSQL client in the sharing worker alone', () => {
+  const hasClient = (name: string): boolean =>
+    name.endsWith('.js') && readFileSync(path.join(DIST, name), 'utf8').includes('SCRAM-SHA-256');
+
+  expect(readdirSync(DIST).filter(hasClient)).toEqual(['sharing-worker.js']);
 });
 
 function untidyProject(): string {
