@@ -69,6 +69,9 @@ async function catchUp(url: string): Promise<CatchUp> {
     if (count < RECORDS) {
       throw new Error(`Only ${count} records have arrived.`);
     }
+    if (steps.size === 0) {
+      throw new Error('No view showed the progress of the catch-up.');
+    }
     return { ms, cpu: (user + system) / count, steps: steps.size, longestStall: stalls.max / 1e6 };
   } finally {
     await member.close();

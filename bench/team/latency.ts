@@ -7,22 +7,22 @@ import { median, type Figure } from '../report';
 import { atDistance } from './distance';
 import { Member } from './member';
 
-const SAMPLES_PER_RUN = 100;
-const WARM_UP = 100;
-/** Longer than a frame, so that no view is holding back its next batch. */
-const PAUSE_MS = 25;
+const SAMPLES_PER_RUN = 40;
+const WARM_UP = 50;
+/** So long that no view holds back its next batch, and that the last trip's work is all done. */
+const PAUSE_MS = 40;
 const TIMES_BARE = 3;
 /** The round trip to a database in the same region. */
 const NETWORK_MS = 10;
 
-/** In microseconds, from the moment that the record is on its author's disk. */
+/** In microseconds, from the moment that the author's room is given the record. */
 interface Trip {
-  /** Until it is on the peer's disk too. */
+  /** Until it is on the author's disk, and so exists. */
+  saved: number;
+  /** Until it is checked and on the peer's disk too. */
   stored: number;
   /** Until the peer's transcript has its row. */
   shown: number;
-  /** What the author's own write took before that. */
-  saving: number;
 }
 
 export async function* measureLatency(
@@ -65,29 +65,30 @@ async function* compare(place: string, url: string, runs: number): AsyncGenerato
         trips.push(trip);
       }
     }
-    const unit = 'µs';
-    const of = (field: keyof Trip): number[] => trips.map((trip) => trip[field]);
-    const limit = TIMES_BARE * median(bares);
-    yield {
-      name: `${place}: a bare INSERT, until a listener has its NOTIFY`,
-      samples: bares,
-      unit,
-    };
-    yield { name: '  A record, until it is on its author’s disk', samples: of('saving'), unit };
-    yield {
-      name: '  From there until it is checked and on a peer’s disk',
-      samples: of('stored'),
-      unit,
-    };
-    yield {
-      name: '  From there until the peer’s transcript shows it',
-      samples: of('shown'),
-      unit,
-      limit,
-    };
+    yield* figuresOf(place, bares, trips);
   } finally {
     await Promise.all([ann.close(), bob.close(), bare.close()]);
   }
+}
+
+function figuresOf(place: string, bares: number[], trips: Trip[]): Figure[] {
+  const unit = 'µs';
+  const bare = median(bares);
+  const judged = (name: string, samples: number[]): Figure => ({
+    name: `${name}: ${(median(samples) / bare).toFixed(1)}× that`,
+    samples,
+    unit,
+    limit: TIMES_BARE * bare,
+  });
+  const stored = trips.map((trip) => trip.stored - trip.saved);
+  const shown = trips.map((trip) => trip.shown - trip.saved);
+  const whole = trips.map((trip) => trip.shown);
+  return [
+    { name: `${place}: a bare INSERT, until a listener has its NOTIFY`, samples: bares, unit },
+    { name: '  From the author’s disk to a peer’s disk, checked', samples: stored, unit },
+    judged('  From the author’s disk to a peer’s transcript', shown),
+    judged('  With the author’s own signing and saving', whole),
+  ];
 }
 
 async function watch(
@@ -98,7 +99,7 @@ async function watch(
   let shown = deferred<number>();
   let saved = 0;
   let stored = 0;
-  author.ledger.onDidAppend(() => (saved = microseconds()));
+  author.ledger.onDidAdd(() => (saved = microseconds()));
   peer.ledger.onDidReceive(() => (stored = microseconds()));
   await peer.room.watchTranscript(scope, () => shown.resolve(microseconds()));
   return async (id) => {
@@ -106,7 +107,7 @@ async function watch(
     const start = microseconds();
     author.say(id, scope);
     const end = await shown.promise;
-    return { saving: saved - start, stored: stored - saved, shown: end - saved };
+    return { saved: saved - start, stored: stored - start, shown: end - start };
   };
 }
 

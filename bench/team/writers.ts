@@ -5,7 +5,7 @@ import type { Figure } from '../report';
 import { Member } from './member';
 
 const WRITERS = 20;
-const RECORDS_EACH = 100;
+const RECORDS_EACH = 50;
 
 /** Each has its own home, ledger and connections. It throws unless all end with the same export. */
 export async function* measureWriters(server: PostgresServer): AsyncGenerator<Figure> {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { describeStore } from '../ledger/store-contract';
 import { entries, entry, textOfSize, timesOf } from '../ledger/support/entries';
-import { postgresForFile } from '../support/postgres';
+import { PASSWORD, postgresForFile } from '../support/postgres';
 import { Follower, insertByHand, openStore } from './postgres-stores';
 import { newSigner } from './signed';
 
@@ -40,6 +40,25 @@ describe('the schema', () => {
     await expect(new Follower().rows(store)).rejects.toMatchObject(refusal);
     expect(await database.sql('SELECT version FROM quipu.format')).toEqual([{ version: 2 }]);
     expect(await database.sql('SELECT * FROM quipu.records')).toEqual(before);
+  });
+
+  test('serves a user who has only been granted its use', async () => {
+    const database = await server.newDatabase();
+    await openStore(database);
+    await database.sql(`CREATE ROLE member LOGIN PASSWORD '${PASSWORD}';
+      GRANT USAGE ON SCHEMA quipu TO member;
+      GRANT USAGE ON ALL SEQUENCES IN SCHEMA quipu TO member;
+      GRANT SELECT, INSERT, UPDATE ON ALL TABLES IN SCHEMA quipu TO member;
+      GRANT DELETE ON quipu.leases TO member`);
+    const store = await openStore({ url: database.url.replace('//quipu:', '//member:') });
+
+    await store.found({ founder: 'a key', founding: entry(1).hash });
+    await store.append(entries(1, 2));
+    await store.erase([{ hash: entry(1).hash, by: entry(2).hash }]);
+    await store.leases.take('card', 'ann', 1000);
+    await store.leases.release('card', 'ann');
+
+    expect(await new Follower().times(store)).toEqual([2, 1]);
   });
 
   test('keeps rooms apart', async () => {
