@@ -44,7 +44,7 @@ test('the room reports each way out of its folder, and no name that is merely un
   expect(report.findings.map(({ home }) => home)).not.toContain(ann.peer.home);
 });
 
-test('"quipu verify" reports such a record, and nothing is written', async () => {
+test('"quipu team" and "quipu verify" report such a record, and nothing is written', async () => {
   const { ann, bea } = await terminalAndDesk(await server.newDatabase());
   const outside = path.join(ann.root, 'outside');
   mkdirSync(outside);
@@ -55,8 +55,11 @@ test('"quipu verify" reports such a record, and nothing is written', async () =>
   await synced(bea.peer);
 
   const sentence = `Suspicious: The key of Bea (${bea.peer.home}) has signed 8 records about a path outside`;
-  await ann.quipu('team', 'sync');
+  expect((await ann.quipu('team')).stdout).toContain(sentence);
   expect((await ann.quipu('verify')).stdout).toContain(sentence);
+  expect(JSON.parse((await ann.quipu('team', '--json')).stdout).findings).toMatchObject([
+    { doubt: 'outside', count: 8, isSuspicious: true },
+  ]);
   expect(readdirSync(outside)).toEqual([]);
   expect(existsSync(ann.file('.git'))).toBe(false);
 });
