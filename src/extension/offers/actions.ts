@@ -49,7 +49,7 @@ export class OfferActions {
   async dismissShown(plan: Plan): Promise<void> {
     const { target, token } = plan;
     if (pathsIn(plan).length === 0) {
-      explainNothing(plan);
+      this.#explain(plan);
     } else if (await confirmDismissal(plan)) {
       const client = await target.room.open();
       const command = { type: 'dismissOffers', ...selectionOf(target), token } as const;
@@ -59,7 +59,7 @@ export class OfferActions {
 
   async #previewAndTake(plan: Plan): Promise<void> {
     if (plan.files.length === 0) {
-      explainNothing(plan);
+      this.#explain(plan);
       return;
     }
     const files = plan.files.map((file) => ({ ...file, now: file.before }));
@@ -90,27 +90,33 @@ export class OfferActions {
     deed: 'taken' | 'dismissed',
     outcome: Promise<Value>,
   ): Promise<Value | undefined> {
+    let value: Value;
     try {
-      const value = await outcome;
-      await this.diffs.close(target);
-      return value;
+      value = await outcome;
     } catch (error) {
       const now = await planOf(target);
       if (now.token === token) {
         throw error;
       }
+      // Short, because a toast without buttons shows one line.
+      void vscode.window.showWarningMessage(
+        `Nothing was ${deed}: the offer or your file has changed.`,
+      );
       await this.diffs.close(target);
-      if (pathsIn(now).length === 0) {
-        explainNothing(now);
-        return undefined;
-      }
-      const text = `Nothing was ${deed}: ${target.memberName}’s offer or your file has changed since you looked. Review it again.`;
-      void vscode.window.showWarningMessage(inertText(text));
       if (deed === 'taken' || now.files.length === 1) {
         await this.review(target);
       }
       return undefined;
     }
+    await this.diffs.close(target);
+    return value;
+  }
+
+  /** Waits for no answer, since a notification may never get one. */
+  #explain(plan: Plan): void {
+    explainNothing(plan)
+      .then((dismisses) => (dismisses ? this.dismissShown(plan) : undefined))
+      .catch(showError);
   }
 }
 

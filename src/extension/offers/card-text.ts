@@ -33,6 +33,7 @@ function conflictSection(name: string, conflict: SharedConflict): CardLine[] {
   const { drafts } = conflict;
   return [
     { text: `Conflict in ${name}: ${drafts.length} drafts of the same lines`, conflict },
+    { text: 'No rank decides between them. What an owner chooses is offered to every member.' },
     ...drafts.flatMap((draft) =>
       draftLines(draft.letter, draft, { conflict, letter: draft.letter }),
     ),

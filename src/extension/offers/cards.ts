@@ -72,7 +72,6 @@ export class Cards implements vscode.Disposable {
   async #read(uri: vscode.Uri): Promise<string> {
     const { room: id, path: file } = querySchema.parse(JSON.parse(uri.query));
     const room = this.rooms.get(id);
-    // After a reload, the card is read again as soon as its room has read its offers.
     if (!room?.view?.offers) {
       this.#served.delete(uri.toString());
       return 'This card belongs to a shared room that is not open.';

@@ -30,7 +30,7 @@ export function buttonsOf(
   }
   const diff = { path: contest.path, oldText: first.text, newText: draft.text };
   const compare = {
-    label: `Compare with ${first.letter}`,
+    label: `$(diff) Compare with ${first.letter}`,
     run: () => openDiff(diff, extension, `${first.letter} ↔ ${draft.letter}`),
   };
   return [
@@ -64,7 +64,7 @@ export async function pickRuling(
 
 function choosing({ room, path, conflict }: Contest, draft: Lettered): Choice {
   return {
-    label: `Choose ${draft.letter}`,
+    label: `$(check) Choose ${draft.letter}`,
     description: pickText(authorsOf(draft)),
     detail: pickText(excerptOf(draft)),
     run: () => rule(room, { path, conflict: conflict.id, choice: { draft: draft.letter } }),
@@ -82,5 +82,5 @@ function writing(contest: Contest, extension: vscode.ExtensionContext): Choice[]
   const { line = 1 } = placeOf(contest);
   const beginning = { path, line, conflict: conflict.id, text: start.text, isShared: true };
   const run = (): Promise<void> => editResolution(room, beginning, cardAt(room, path), extension);
-  return [{ label: 'Write my own', run }];
+  return [{ label: '$(edit) Write my own', run }];
 }

@@ -114,11 +114,10 @@ function conversationLook(node: NodeOf<'conversation'>, rooms: Rooms): Look {
     const label = `${target.memberName}’s own edits`;
     return { label, icon: iconOf('edit'), traits: traitsOf(offers) };
   }
-  const label = author?.topic ?? 'A conversation';
+  const label = [author?.name, author?.topic].filter(Boolean).join(': ');
   const isKnown = locateElsewhere(rooms, { room: room.id, scope }) !== undefined;
   return {
     label,
-    description: author?.name,
     icon: iconOf('comment-discussion'),
     traits: [...traitsOf(offers), isKnown && 'conversation'],
   };

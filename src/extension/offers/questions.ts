@@ -29,19 +29,20 @@ export function confirmDismissal(plan: Plan): Promise<boolean> {
   return confirm(
     `Dismiss ${describeTarget(plan.target, pathsIn(plan))}?`,
     'Dismiss',
-    `They will not be offered here again, but later changes will. Your files and ${plan.target.memberName}’s stay as they are.`,
+    'They will not be offered here again, but later changes will. Nobody’s files change.',
   );
 }
 
-/** For a plan that would write no file. */
-export function explainNothing(plan: Plan): void {
-  const subject = describeTarget(plan.target);
-  if (plan.left.length === 0) {
+/** For a plan that would write no file. Answers whether the owner wants to dismiss it. */
+export async function explainNothing({ target, left }: Plan): Promise<boolean> {
+  const subject = describeTarget(target);
+  if (left.length === 0) {
     void vscode.window.showInformationMessage(inertText(`${subject} are no longer on offer.`));
-  } else {
-    const text = [`${subject} cannot be taken.`, ...reasonsOf(plan)].join(' ');
-    void vscode.window.showWarningMessage(inertText(text));
+    return false;
   }
+  const reasons = new Set(left.map(({ reason }) => reason));
+  const text = inertText([`${subject} cannot be taken.`, ...reasons].join(' '));
+  return (await vscode.window.showWarningMessage(text, 'Dismiss...')) !== undefined;
 }
 
 export function unsavedIn({ files }: Plan): vscode.TextDocument[] {
@@ -63,8 +64,4 @@ export async function askToSave(documents: vscode.TextDocument[]): Promise<boole
     throw new Error(`Nothing was taken: VS Code could not save ${names}.`);
   }
   return isAgreed;
-}
-
-function reasonsOf({ left }: Plan): Set<string> {
-  return new Set(left.map(({ reason }) => reason));
 }

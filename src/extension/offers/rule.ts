@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { CommandOf } from '../../room/commands';
 import { inertText } from '../notification-text';
 import type { FolderRoom } from '../rooms/folder-room';
+import { VIEW_ID } from './tree';
 
 /** Records the ruling, and says what it has done, since choosing a draft writes no file. */
 export async function rule(
@@ -21,5 +22,7 @@ export async function rule(
           `Your text stands in ${path}, and is offered to the other members.`,
           ...(delay === undefined ? [] : [`It is not written here yet. ${delay}`]),
         ];
-  void vscode.window.showInformationMessage(inertText(sentences.join(' ')));
+  void vscode.window
+    .showInformationMessage(inertText(sentences.join(' ')), 'Show Offers')
+    .then((answer) => answer && vscode.commands.executeCommand(`${VIEW_ID}.focus`));
 }
