@@ -45,11 +45,17 @@ function emptyView(): Locator {
   return window.page.getByText('Nothing reaches your files until you take it');
 }
 
+/** A pointer that rests on a row brings up a tooltip, which covers the row below. */
+function leaveRows(): Promise<void> {
+  return window.page.mouse.move(0, 0);
+}
+
 /** A list that is being redrawn loses a click. */
 async function openRow(name: string | RegExp, outcome: Locator): Promise<void> {
   await expect
     .poll(async () => {
       if (!(await outcome.isVisible())) {
+        await leaveRows();
         await row(name).click({ position: { x: 70, y: 10 } });
         await outcome.waitFor({ timeout: 5000 }).catch(() => undefined);
       }
@@ -59,6 +65,7 @@ async function openRow(name: string | RegExp, outcome: Locator): Promise<void> {
 }
 
 async function chooseOnRow(name: string | RegExp, item: string): Promise<void> {
+  await leaveRows();
   await window.openMenu(row(name));
   await window.chooseInMenu(item);
 }

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { counted } from '../../common/counted';
+import type { Disposable } from '../../common/emitter';
 import { describePlace } from '../../webview/shared/file-place';
 import { clipped } from '../attention/news-text';
 import { inertText } from '../notification-text';
@@ -13,7 +14,7 @@ import { authorsOf, placeOf } from './wording';
  * Tells those who can rule, or have a draft in it, when members come to conflict in a file. By file,
  * because a conflict has another id after each edit of a draft.
  */
-export function notifyOfContests(shelves: Shelves, cards: Cards): vscode.Disposable {
+export function notifyOfContests(shelves: Shelves, cards: Cards): Disposable {
   let told = new Set<string>();
 
   async function notify(first: Contest, count: number): Promise<void> {

@@ -17,10 +17,10 @@ export function describeTarget({ memberName, paths: own }: Target, paths = own):
 /** Such as "does not fit · +2 −1". What needs a look comes first, since a narrow view cuts the end. */
 export function describeOffer(offer: ListedOffer): string {
   const { fits, added, removed } = offer;
-  const partly = fits.fits + fits.wins > 0 ? ' in part' : '';
+  const isPartly = fits.fits + fits.wins > 0;
   return joined(
-    fits.conflict > 0 && `in conflict${partly}`,
-    fits.misfit > 0 && `does not fit${partly}`,
+    fits.conflict > 0 && (isPartly ? 'partly in conflict' : 'in conflict'),
+    fits.misfit > 0 && (isPartly ? 'partly fits' : 'does not fit'),
     fits.wins > 0 && 'overrides yours',
     changeOf(offer),
     [added > 0 && `+${added}`, removed > 0 && `−${removed}`].filter(Boolean).join(' '),
