@@ -62,7 +62,8 @@ export class Conversations {
     return this.#writes.run(async () => {
       const { ledger } = this.#parts;
       const folder = folderOf(this.#parts, scope);
-      const turn = request?.turn ?? (source ? turnIdOf(scope, source) : newTurnId(ledger.home));
+      const turn =
+        request?.turn ?? (source ? turnIdOf(ledger.home, scope, source) : newTurnId(ledger.home));
       if ((request ?? source) && (await this.#isKnown(turn))) {
         return turn;
       }

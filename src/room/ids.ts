@@ -12,7 +12,7 @@ export function newId(): string {
 
 /** For what a home hosts. In a shared room, the seal keeps any other from claiming it. */
 export function newIdOf(home: string): string {
-  return sealed(newId().slice(0, -SEAL_DIGITS), home);
+  return sealedBy(home, newId());
 }
 
 export function newTurnId(home: string): string {
@@ -20,11 +20,19 @@ export function newTurnId(home: string): string {
 }
 
 /** The turn that a message from elsewhere opens in a conversation, however often it arrives. */
-export function turnIdOf(scope: string, source: Pick<Source, 'channelId' | 'messageId'>): string {
-  return `turn:${idFrom(scope, source.channelId, source.messageId)}`;
+export function turnIdOf(
+  home: string,
+  scope: string,
+  source: Pick<Source, 'channelId' | 'messageId'>,
+): string {
+  return `turn:${idFrom(home, scope, source.channelId, source.messageId)}`;
 }
 
-/** The same for the same parts, so that what is asked for twice is made once. */
-export function idFrom(...parts: string[]): string {
-  return sha256(JSON.stringify(parts)).slice(0, ID_BYTES * 2);
+/** Like `newIdOf`, but the same for the same parts, so that what is asked for twice is made once. */
+export function idFrom(home: string, ...parts: string[]): string {
+  return sealedBy(home, sha256(JSON.stringify([home, ...parts])).slice(0, ID_BYTES * 2));
+}
+
+function sealedBy(home: string, id: string): string {
+  return sealed(id.slice(0, -SEAL_DIGITS), home);
 }

@@ -1,5 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { Identity } from '../../src/ledger/identity';
+import { isSealedBy } from '../../src/ledger/members/roots';
 import { turnIdOf } from '../../src/room/ids';
 import { filesHolding, SECRET } from '../support/erasure';
 import { answer, PEER, SAM, sendAsGuest, trustingSite } from '../support/guests';
@@ -14,7 +16,8 @@ describe('a message from elsewhere', () => {
     const site = trustingSite();
     let chat = await site.chat();
     const send = () => sendAsGuest(chat, `say ${SECRET}`, { source });
-    const turn = turnIdOf(chat.scope, source);
+    const { home } = await Identity.load(site.home);
+    const turn = turnIdOf(home, chat.scope, source);
 
     expect(await Promise.all([send(), send()])).toEqual([turn, turn]);
     await chat.ending(turn);
@@ -30,6 +33,18 @@ describe('a message from elsewhere', () => {
     expect(messages).toMatchObject([
       { role: 'human', actor: expect.stringMatching(/^discord:2@/) },
     ]);
+  });
+
+  it('opens a conversation and a turn that no member of a shared room can claim', async () => {
+    const site = trustingSite();
+    const chat = await site.chat();
+    const { home } = await Identity.load(site.home);
+    const command = { type: 'newConversation', agentType: 'scripted', key: 'thread' };
+    const { scope } = await chat.room.run(command);
+    const turn = await sendAsGuest(chat, 'say Hi', { source });
+
+    expect(isSealedBy(`scope:${scope}`, home)).toBe(true);
+    expect(isSealedBy(turn, home)).toBe(true);
   });
 
   it('brings context to the agent, which no row shows and an erasure reaches', async () => {

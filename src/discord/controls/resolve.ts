@@ -49,7 +49,7 @@ export async function resolve(
   }
   const takers = await takersOf(parts, present, message);
   if (takers.includes(link)) {
-    return { message, link, about: { turn: turnIdOf(link.scope, message) } };
+    return { message, link, about: { turn: turnIdOf(parts.ledger.home, link.scope, message) } };
   }
   const isSpokesman = takers.length === 0 && link === present[0];
   return { message, link, about: isSpokesman ? 'unrelated' : 'others' };
@@ -72,7 +72,7 @@ async function takersOf(
   message: MessageAddress,
 ): Promise<Link[]> {
   const turns = await Promise.all(
-    links.map(({ scope }) => readTurn(ledger, turnIdOf(scope, message))),
+    links.map(({ scope }) => readTurn(ledger, turnIdOf(ledger.home, scope, message))),
   );
   return links.filter((_, index) => turns[index]);
 }

@@ -36,7 +36,7 @@ export async function takersOf(
   const source = { channelId: message.channel_id, messageId: message.id };
   const takers: string[] = [];
   for (const { scope, bot } of [...links.inThread(threadId), ...links.formerIn(threadId)]) {
-    const artifacts = [turnIdOf(scope, source)];
+    const artifacts = [turnIdOf(ledger.home, scope, source)];
     if (await readLatest(ledger.store, { home: ledger.home, artifacts })) {
       takers.push(bot);
     }

@@ -3,7 +3,6 @@ import { FoldEngine } from '../../ledger/fold-engine';
 import { groupByArtifact } from '../../ledger/folds/fold';
 import { openTalkOf, type OpenTalk } from '../../ledger/folds/talk';
 import type { Ledger } from '../../ledger/ledger';
-import { SEAL_DIGITS, sealed } from '../../ledger/members/roots';
 import { readAll } from '../../ledger/reader';
 import type { Interaction } from '../../ledger/record';
 import { partiesOf, TALK_VERBS } from '../../ledger/talk-patches';
@@ -83,5 +82,5 @@ export class Talks implements Disposable {
 
 /** The turn that a request opens. It has only the one, however often it is looked at. */
 export function turnOfTalk(artifact: string, host: string): string {
-  return `turn:${sealed(idFrom(artifact).slice(0, -SEAL_DIGITS), host)}`;
+  return `turn:${idFrom(host, artifact)}`;
 }
