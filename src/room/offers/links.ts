@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { remembered } from '../../common/remembered';
-import { leadsOutside, type LinkCheck } from '../../ledger/offers/outside';
+import type { LinkCheck } from '../../ledger/offers/outside';
+import { leadsOutside } from '../../ledger/offers/unsafe-path';
 import { pathBelow } from '../../policy/path-pattern';
 import { realPath } from '../permissions/real-path';
 

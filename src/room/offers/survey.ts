@@ -14,6 +14,7 @@ import { offersArtifact } from '../../ledger/offers/patches';
 import { whyUnsafe } from '../../ledger/offers/unsafe-path';
 import { verdictOn } from '../../ledger/offers/verdict';
 import { editsOf, isWork } from '../../ledger/offers/work';
+import { Worktrees } from '../../ledger/offers/worktrees';
 import { readEntries } from '../../ledger/reader';
 import { understand, type Entry } from '../../ledger/record';
 import { readSnapshot } from '../files/read-snapshot';
@@ -24,6 +25,8 @@ import { DENIED, whyNotHere } from './place';
 
 export type OfferParts = Pick<RoomParts, 'ledger' | 'files' | 'permissions' | 'inbox' | 'log'>;
 
+const IN_WORKTREE =
+  'It was changed in a worktree or another folder beside the member’s room. Git can bring it here.';
 const MALFORMED = 'Its member’s records of it are malformed.';
 export const TANGLED = 'Its changes are too large or too tangled to merge.';
 
@@ -62,7 +65,14 @@ export async function survey(room: OfferParts, path: string): Promise<Survey | u
   };
   const fault = whyUnsafe(path);
   if (fault) {
-    return refusing(fault);
+    const worktrees = new Worktrees();
+    (await readEntries(store, { verbs: ['agent.identity'] })).forEach((entry) =>
+      worktrees.learn(entry),
+    );
+    const reasonFor = (member: string): string =>
+      worktrees.hold(member, path) ? IN_WORKTREE : fault;
+    const refusals = new Map([...work.keys()].map((member) => [member, reasonFor(member)]));
+    return { ...refusing(fault), refusals };
   }
   const obstacle = await whyNotHere(room, path).catch(whyUnreadable);
   if (obstacle === DENIED) {

@@ -1,6 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { createWorktree } from '../../../src/room/team/worktree';
+import { put } from '../../support/files';
 import { postgresForFile } from '../../support/postgres';
 import { until } from '../../support/room';
 import { tempFolder } from '../../support/sandbox';
@@ -42,6 +44,30 @@ test('the room reports each way out of its folder, and no name that is merely un
   await bea.peer.pull(ann.peer);
   const { report } = await bea.room.run({ type: 'listUnverified' });
   expect(report.findings.map(({ home }) => home)).not.toContain(ann.peer.home);
+});
+
+test('work in a member’s worktree raises no alarm in any order, and covers for no other path', async () => {
+  const [ann, bea] = await desksWith({ 'a.txt': 'a\n' }, 'human');
+  const { site } = bea.shop;
+  bea.shop.commit();
+  const folder = await createWorktree(site.folder, 'side', site.env);
+  await (await bea.shop.hire('Ada', { folder })).ask(put('a.txt', 'side\n'));
+  await ann.room.run({ type: 'listUnverified' });
+  await ann.peer.ledger.receive((await bea.peer.entries()).reverse());
+
+  expect(await ann.room.run({ type: 'listUnverified' })).toEqual({ report: undefined });
+  expect(await ann.list()).toMatchObject({
+    offers: [],
+    refused: [{ path: '../project-side/a.txt', reason: expect.stringContaining('in a worktree') }],
+  });
+  await ann.dismiss();
+  await bea.peer.pull(ann.peer);
+  expect(await bea.room.run({ type: 'listUnverified' })).toEqual({ report: undefined });
+
+  const names = ['../x', '../project-side/../x', '../project-side/.git/config', `${folder}/x`];
+  await ann.peer.ledger.receive(names.flatMap((name) => creation(bea.peer.identity, name)));
+  const { report } = await ann.room.run({ type: 'listUnverified' });
+  expect(report.findings).toMatchObject([{ doubt: 'outside', count: names.length * 2 }]);
 });
 
 test('"quipu team" and "quipu verify" report such a record, and nothing is written', async () => {
