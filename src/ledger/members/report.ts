@@ -1,6 +1,6 @@
 import { counted } from '../../common/counted';
 import { compare, positionOf, type Position } from '../folds/order';
-import { namesOutside, type LinkCheck } from '../offers/outside';
+import { Strays, type LinkCheck } from '../offers/outside';
 import type { Doubt, Entry, Hash } from '../record';
 import { signerOf } from './roles';
 import { announcedName, memberName, type Roster } from './roster';
@@ -42,30 +42,26 @@ interface Group {
 /** Counts unverified entries, which may come in any order and more than once. */
 export class Tally {
   readonly #groups = new Map<string, Group>();
+  readonly #strays: Strays;
 
-  constructor(private readonly isLinkedOut?: LinkCheck) {}
+  constructor(isLinkedOut?: LinkCheck) {
+    this.#strays = new Strays(isLinkedOut);
+  }
 
-  /** Answers whether the entry is one to report. */
+  /** Answers whether the report may have changed. */
   add(entry: Entry): boolean {
-    const { unverified, hash } = entry;
-    const doubt = unverified ?? (namesOutside(entry, this.isLinkedOut) && 'outside');
-    if (!doubt) {
-      return false;
+    if (!entry.unverified) {
+      return this.#strays.add(entry);
     }
-    const home = signerOf(entry);
-    const key = `${doubt} ${home}`;
-    const group = this.#groups.get(key) ?? { doubt, home, hashes: new Set(), earliest: [] };
-    this.#groups.set(key, group);
-    if (!group.hashes.has(hash)) {
-      group.hashes.add(hash);
-      group.earliest = [...group.earliest, positionOf(entry)].sort(compare).slice(0, MOST_EXAMPLES);
-    }
+    addTo(this.#groups, entry.unverified, signerOf(entry), positionOf(entry));
     return true;
   }
 
   /** Undefined if nothing is unverified. */
   report(roster: Roster | undefined): Report | undefined {
-    const all = [...this.#groups.values()].map((group) => findingOf(group, roster)).sort(byWeight);
+    const groups = new Map(this.#groups);
+    this.#strays.all.forEach(({ home, position }) => addTo(groups, 'outside', home, position));
+    const all = [...groups.values()].map((group) => findingOf(group, roster)).sort(byWeight);
     if (all.length === 0) {
       return undefined;
     }
@@ -81,6 +77,21 @@ export function spellOutReport({ findings, omitted }: Report): string[] {
     isSuspicious ? `Suspicious: ${sentence} See ${examples.join(', ')}.` : sentence,
   );
   return omitted > 0 ? [...lines, `And ${counted(omitted, 'more finding')}.`] : lines;
+}
+
+function addTo(
+  groups: Map<string, Group>,
+  doubt: Group['doubt'],
+  home: string,
+  position: Position,
+): void {
+  const key = `${doubt} ${home}`;
+  const group = groups.get(key) ?? { doubt, home, hashes: new Set(), earliest: [] };
+  groups.set(key, group);
+  if (!group.hashes.has(position.hash)) {
+    group.hashes.add(position.hash);
+    group.earliest = [...group.earliest, position].sort(compare).slice(0, MOST_EXAMPLES);
+  }
 }
 
 function findingOf(group: Group, roster: Roster | undefined): Finding {
