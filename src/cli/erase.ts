@@ -3,6 +3,7 @@ import { counted } from '../common/counted';
 import type { Target } from '../room/erasure/commands';
 import type { ErasureView } from '../room/erasure/views';
 import { consequencesOf, isEmpty, leftoversOf, OUT_OF_REACH } from '../room/erasure/wording';
+import type { SharedRoom } from '../room/remote/shared-room';
 import { dateOf, shortHash, timeOf } from '../room/story/layout';
 import { refuseAgents, withRoom } from './as-owner';
 import { confirm, hasTerminal } from './ask/question';
@@ -11,6 +12,7 @@ import { readHidden } from './hidden-input';
 import { Interruptions } from './interruptions';
 import { readStoredLedger } from '../room/data/stored-ledger';
 import { Settings } from './settings';
+import { seemsShared } from './team/standing';
 import { syncOrWarn } from './team/syncing';
 
 const HINT = 'Give a hash from "quipu timeline", or --text to read the text from stdin.';
@@ -29,7 +31,7 @@ export const erase: Command = {
   },
 
   async run(invocation) {
-    const { flags, output, folder } = invocation;
+    const { flags, folder } = invocation;
     const hash = hashIn(invocation);
     await refuseAgents(invocation);
     // Looked at before the room opens, so that the wrong folder is left without a trace.
@@ -38,31 +40,65 @@ export const erase: Command = {
     }
     const target: Target = hash === undefined ? { text: await secretFor(invocation) } : { hash };
     const interruptions = new Interruptions();
-    const signal = interruptions.any;
-    await withRoom(
-      new Settings(invocation).roomOptions,
-      { kind: 'command', signal },
-      async (room) => {
-        const preview = await room.run({ type: 'previewErasure', target });
-        if (isEmpty(preview)) {
-          const [reason = `No record of ${folder} holds that text.`] = leftoversOf(preview);
-          throw new Error(`Nothing was erased. ${reason}`);
+    const { roomOptions } = new Settings(invocation);
+    // A secret that has not been sent yet must not leave while its erasure is being agreed to.
+    let mayConnect = false;
+    const access: typeof roomOptions.access = async (joined) =>
+      mayConnect ? roomOptions.access?.(joined) : undefined;
+    const joining = { kind: 'command', signal: interruptions.any } as const;
+    await withRoom({ ...roomOptions, access }, joining, async (room) => {
+      const work = { invocation, room, target, signal: interruptions.any };
+      let last = await eraseIfAny(work);
+      if (!flags.has('dry-run') && (room.view.members || seemsShared(invocation))) {
+        mayConnect = true;
+        if (room.isHolder) {
+          await room.run({ type: 'loadSharing' });
         }
-        show(invocation, preview);
-        if (flags.has('dry-run')) {
-          return;
-        }
-        await requireConsent(invocation, signal);
-        const done = await room.run({ type: 'erase', target, place: 'terminal' });
-        output.line(`Erased the content of ${counted(done.records.length, 'record')}.`);
         await syncOrWarn(room, invocation, interruptions);
-        if (done.kept.length > 0) {
-          throw new Error(`The text stays in ${counted(done.kept.length, 'record')}.`);
+        // What has only now come from the members may hold the text too.
+        const again = 'text' in target ? await eraseIfAny(work) : undefined;
+        if (again && !isEmpty(again)) {
+          last = again;
+          await syncOrWarn(room, invocation, interruptions);
         }
-      },
-    );
+      }
+      conclude(last, invocation);
+    });
   },
 };
+
+interface Work {
+  invocation: Invocation;
+  room: SharedRoom;
+  target: Target;
+  signal: AbortSignal;
+}
+
+/** Answers with what it has erased, or else with the preview. */
+async function eraseIfAny({ invocation, room, target, signal }: Work): Promise<ErasureView> {
+  const preview = await room.run({ type: 'previewErasure', target });
+  if (isEmpty(preview)) {
+    return preview;
+  }
+  show(invocation, preview);
+  if (invocation.flags.has('dry-run')) {
+    return preview;
+  }
+  await requireConsent(invocation, signal);
+  const done = await room.run({ type: 'erase', target, place: 'terminal' });
+  invocation.output.line(`Erased the content of ${counted(done.records.length, 'record')}.`);
+  return done;
+}
+
+function conclude(last: ErasureView, { flags, folder }: Invocation): void {
+  if (isEmpty(last)) {
+    const [reason = `No record of ${folder} holds that text.`] = leftoversOf(last);
+    throw new Error(`Nothing was erased. ${reason}`);
+  }
+  if (!flags.has('dry-run') && last.kept.length > 0) {
+    throw new Error(`The text stays in ${counted(last.kept.length, 'record')}.`);
+  }
+}
 
 /** No message repeats an operand, which may be the secret. */
 function hashIn({ operands, flags }: Invocation): string | undefined {

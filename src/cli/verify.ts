@@ -3,6 +3,7 @@ import { verify as verifyStore } from '../ledger/verify';
 import { linkCheckIn } from '../room/offers/links';
 import { sharingFile } from '../room/sharing/files';
 import { readReports } from '../room/sharing/reports';
+import { noteIfNeverSynced } from './team/standing';
 import { reportLines } from './team/status';
 import { refuseOperands, type Command } from './command';
 import { readStoredLedger } from '../room/data/stored-ledger';
@@ -18,6 +19,7 @@ export const verify: Command = {
   async run(invocation) {
     const { operands, output, folder, log } = invocation;
     refuseOperands(operands);
+    noteIfNeverSynced(invocation);
     // What the store warns of on opening, it mostly names again as a fault.
     const warnings: string[] = [];
     const quiet = { ...invocation, log: { ...log, warn: (text: string) => warnings.push(text) } };

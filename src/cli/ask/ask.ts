@@ -2,12 +2,14 @@ import { roomStorage } from '../../room/home';
 import { readEndpoint } from '../../room/remote/endpoint';
 import { describeParty } from '../../room/remote/party';
 import { agentServer, agentTypes, findAgentType } from '../../room/settings';
+import { URL_VARIABLE } from '../../room/sharing/access';
 import { refuseAgents, withRoom } from '../as-owner';
 import { UsageError, type Command, type Invocation } from '../command';
 import { Interruptions } from '../interruptions';
 import { catchUpOnVerdicts } from '../offers/catch-up';
 import { Settings } from '../settings';
-import { refuseHalfSharing, syncOrWarn } from '../team/syncing';
+import { standingTeller } from '../team/standing';
+import { refuseHalfSharing, syncBeforePrompt, syncOrWarn } from '../team/syncing';
 import { Exchange } from './exchange';
 import { reportFileNews } from './file-news';
 import { latestConversation } from './latest';
@@ -40,13 +42,20 @@ export const ask: Command = {
     }
 
     const interruptions = new Interruptions();
+    const tellStanding = standingTeller(invocation);
     const joining = { kind: 'command', signal: interruptions.any } as const;
     await withRoom(settings.roomOptions, joining, async (room) => {
       if (!room.isHolder) {
         output.note(`The room is held by ${describeParty(room.holder)}, whose settings apply.`);
       }
-      await refuseHalfSharing(room);
+      // The room's name is set for every folder, and the URL only in the one that is to be shared.
+      if (process.env[URL_VARIABLE]) {
+        await refuseHalfSharing(room);
+      }
       const agentType = (room.isHolder ? checkedAgentType : wantedAgentType)(invocation, settings);
+      if (!flags.has('continue')) {
+        await syncBeforePrompt(room, output, interruptions);
+      }
       const scope = flags.has('continue')
         ? await latestConversation(room, agentType)
         : (await room.run({ type: 'newConversation', agentType, skipsStartup: true })).scope;
@@ -58,6 +67,7 @@ export const ask: Command = {
         await new Exchange({ ...invocation, room, scope, interruptions }).run(text);
       } finally {
         await syncOrWarn(room, invocation, interruptions);
+        tellStanding(room);
         await linger(room, output, interruptions);
       }
     });

@@ -2,6 +2,7 @@ import { counted } from '../../common/counted';
 import { exportChunks } from '../../room/data/export';
 import { readStoredLedger } from '../../room/data/stored-ledger';
 import { refuseOperands, type Command } from '../command';
+import { noteIfNeverSynced } from '../team/standing';
 
 export const exportCommand: Command = {
   synopsis: '',
@@ -14,6 +15,7 @@ export const exportCommand: Command = {
   async run(invocation) {
     const { operands, output, folder } = invocation;
     refuseOperands(operands);
+    noteIfNeverSynced(invocation);
     await readStoredLedger(invocation, async (store) => {
       for await (const { text, records, leftOut } of exportChunks(store)) {
         output.write(text);

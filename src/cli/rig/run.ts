@@ -12,6 +12,7 @@ import type { Invocation } from '../command';
 import { Interruptions } from '../interruptions';
 import { Notices, warnOfProblems } from '../notices';
 import { Settings } from '../settings';
+import { syncOrWarn } from '../team/syncing';
 import { HeldChanges } from './held';
 import { Keeper } from './keeper';
 import { RigReport } from './report';
@@ -38,6 +39,7 @@ export async function run(invocation: Invocation, wanted: string | undefined): P
       const stopped = signal.aborted ? Promise.resolve() : once(signal, 'abort');
       const idle = await Promise.race([work(room, desk, name), stopped.then(() => undefined)]);
       if (idle) {
+        await syncOrWarn(room, invocation, interruptions);
         await linger(room, output, interruptions);
         conclude(idle, report, invocation);
         return;

@@ -18,6 +18,8 @@ export interface Action {
   takesFingerprint?: boolean;
   /** The room is opened without the URL, with which it would join and start sending. */
   staysOffline?: boolean;
+  /** "In sync" alone would hide that this home is not admitted. */
+  tellsStanding?: boolean;
   /** Checks the arguments before the room is opened, and answers with the work. */
   prepare(invocation: Invocation, fingerprint: string): (context: Context) => Promise<void>;
 }
@@ -25,14 +27,14 @@ export interface Action {
 export const NOT_SHARED = `This room is not shared. Set ${URL_VARIABLE} and ${ROOM_SETTING} to share it.`;
 
 export const ACTIONS = new Map<string, Action>([
-  ['sync', { options: [], prepare: () => syncOrFail }],
+  ['sync', { options: [], tellsStanding: true, prepare: () => syncOrFail }],
   [
     'admit',
     { options: ['name', 'role', 'talk', 'no-talk'], takesFingerprint: true, prepare: admit },
   ],
   ['remove', { options: [], takesFingerprint: true, prepare: remove }],
   ['leave', { options: [], staysOffline: true, prepare: () => leave }],
-  ['join', { options: [], prepare: () => join }],
+  ['join', { options: [], tellsStanding: true, prepare: () => join }],
   ['dismiss', { options: [], prepare: () => dismiss }],
 ]);
 

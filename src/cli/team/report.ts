@@ -8,6 +8,7 @@ import { syncSentence } from '../../room/sharing/wording';
 import type { Invocation } from '../command';
 import { Notices } from '../notices';
 import type { Settings } from '../settings';
+import { exclusionOf } from './standing';
 
 const PROGRESS_MS = 2000;
 
@@ -53,15 +54,10 @@ function suspicionsOf(report: Report | undefined): string[] {
     .map(({ home }) => `warning: The key ${home} has signed suspicious records. See "quipu team".`);
 }
 
-function admissionsOf({ me, waiting }: MembersView): string[] {
-  switch (me.standing) {
-    case 'founder':
-      return waiting.map(({ home, name }) => `The key ${home} asks to join as "${name}".`);
-    case 'waiting':
-      return [`This home is not admitted yet. Give the founder its fingerprint, ${me.home}.`];
-    case 'removed':
-      return ['The founder has removed this home, so what it records counts for no other.'];
-    case 'member':
-      return [];
+function admissionsOf(members: MembersView): string[] {
+  if (members.me.standing === 'founder') {
+    return members.waiting.map(({ home, name }) => `The key ${home} asks to join as "${name}".`);
   }
+  const exclusion = exclusionOf(members);
+  return exclusion === undefined ? [] : [exclusion];
 }

@@ -1,12 +1,10 @@
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
 import { messageOf } from '../../common/errors';
 import { roomStorage } from '../../room/home';
 import { readEndpoint } from '../../room/remote/endpoint';
 import { describeParty } from '../../room/remote/party';
 import type { SharedRoom } from '../../room/remote/shared-room';
 import { accessFrom, URL_VARIABLE } from '../../room/sharing/access';
-import { sharingFile } from '../../room/sharing/files';
 import { NO_ACCESS, syncSentence } from '../../room/sharing/wording';
 import { refuseAgents, withRoom } from '../as-owner';
 import { linger } from '../ask/linger';
@@ -14,8 +12,11 @@ import type { Invocation } from '../command';
 import { Interruptions } from '../interruptions';
 import type { Output } from '../output';
 import { Settings } from '../settings';
+import { seemsShared, standingTeller } from './standing';
 
 const PROGRESS_MS = 2000;
+/** A database that is silent must not hold a prompt back for long. */
+const PROMPT_PATIENCE_MS = 3000;
 
 /** A mistake must not look like sharing. A room that has joined one works on, and is warned of. */
 export async function refuseHalfSharing(room: SharedRoom): Promise<void> {
@@ -31,8 +32,7 @@ export async function syncOrWarn(
   { output, log }: Invocation,
   interruptions: Interruptions,
 ): Promise<void> {
-  const { sharing, members } = room.view;
-  if (!sharing && !members && !process.env[URL_VARIABLE]) {
+  if (!isMeantToSync(room)) {
     return;
   }
   const failure = await sync(room, output, interruptions).catch(messageOf);
@@ -41,11 +41,30 @@ export async function syncOrWarn(
   }
 }
 
+/**
+ * Fetches the notes that members have added or invalidated while the room was closed, so that they
+ * go with the prompt. A failure is told of when the command syncs again at its end.
+ */
+export async function syncBeforePrompt(
+  room: SharedRoom,
+  output: Output,
+  interruptions: Interruptions,
+): Promise<void> {
+  if (!room.isHolder || !isMeantToSync(room)) {
+    return;
+  }
+  await sync(room, output, interruptions, PROMPT_PATIENCE_MS).catch(() => undefined);
+  if (interruptions.any.aborted) {
+    throw new Error('Interrupted before the prompt was sent.');
+  }
+}
+
 /** Answers with why it could not, if the room is meant to be shared. */
 export async function sync(
   room: SharedRoom,
   output: Output,
   interruptions: Interruptions,
+  patienceMs?: number,
 ): Promise<string | undefined> {
   // What a stopped turn has recorded is still worth sending.
   const signal = interruptions.stop.aborted ? interruptions.quit : interruptions.any;
@@ -53,7 +72,7 @@ export async function sync(
   try {
     const interrupted = signal.aborted ? undefined : once(signal, 'abort').then(() => undefined);
     const outcome =
-      interrupted && (await Promise.race([room.run({ type: 'syncNow' }), interrupted]));
+      interrupted && (await Promise.race([room.run({ type: 'syncNow', patienceMs }), interrupted]));
     if (!outcome) {
       return room.view.sharing && 'Syncing was interrupted. It goes on when the room is next open.';
     }
@@ -73,8 +92,7 @@ export async function sync(
 /** For a command that reads the ledger's files. It opens no room that shows no sign of being shared. */
 export async function syncBeforeReading(invocation: Invocation): Promise<void> {
   const { home, folder, output, log } = invocation;
-  const hasJoined = existsSync(sharingFile(invocation, 'progress'));
-  if (!hasJoined && !process.env[URL_VARIABLE]) {
+  if (!seemsShared(invocation)) {
     return;
   }
   // An agent may read, and the room that started it syncs by itself.
@@ -87,6 +105,7 @@ export async function syncBeforeReading(invocation: Invocation): Promise<void> {
     return;
   }
   const interruptions = new Interruptions();
+  const tellStanding = standingTeller(invocation);
   try {
     const { roomOptions, setting } = new Settings(invocation);
     if (!readEndpoint(roomStorage(home, folder)) && !accessFrom(process.env, setting)) {
@@ -94,6 +113,7 @@ export async function syncBeforeReading(invocation: Invocation): Promise<void> {
     }
     await withRoom(roomOptions, { kind: 'command', signal: interruptions.any }, async (room) => {
       await syncOrWarn(room, invocation, interruptions);
+      tellStanding(room);
       await linger(room, output, interruptions);
     });
   } catch (error) {
@@ -104,6 +124,10 @@ export async function syncBeforeReading(invocation: Invocation): Promise<void> {
   if (interruptions.any.aborted) {
     throw new Error('Interrupted.');
   }
+}
+
+function isMeantToSync({ view: { sharing, members } }: SharedRoom): boolean {
+  return Boolean(sharing ?? members ?? process.env[URL_VARIABLE]);
 }
 
 /** A short sync says nothing. */

@@ -8,6 +8,7 @@ import { refuseOperands, UsageError, type Command, type Invocation } from '../co
 import { Interruptions } from '../interruptions';
 import { Settings } from '../settings';
 import { ACTIONS, NOT_SHARED, type Action, type Context } from './actions';
+import { standingTeller } from './standing';
 import { hasLeftSharing, statusJson, statusLines, type Status } from './status';
 import { refuseHalfSharing, sync } from './syncing';
 
@@ -49,11 +50,15 @@ export const team: Command = {
       return;
     }
     const interruptions = new Interruptions();
+    const tellStanding = standingTeller(invocation);
     const options = action.staysOffline ? { ...roomOptions, access: undefined } : roomOptions;
     await withRoom(options, { kind: 'command', signal: interruptions.any }, async (room) => {
       try {
         await refuseHalfSharing(room);
         await work({ ...invocation, room, interruptions });
+        if (action.tellsStanding) {
+          tellStanding(room);
+        }
       } finally {
         await linger(room, output, interruptions);
       }

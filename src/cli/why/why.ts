@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import type { Hash } from '../../ledger/record';
 import type { Store } from '../../ledger/store';
-import { refuseOperands, UsageError, type Command } from '../command';
+import { refuseOperands, UsageError, type Command, type Invocation } from '../command';
 import { readStoredLedger } from '../../room/data/stored-ledger';
+import { seemsShared } from '../team/standing';
 import { printChain } from './chain';
 import { whyLine } from './line';
 import { parsePlace } from './place';
@@ -29,7 +30,7 @@ export const why: Command = {
     }
     const prefix = prefixIn(operand);
     await readStoredLedger(invocation, async (store) =>
-      printChain(invocation, store, [await resolve(store, prefix, invocation.folder)]),
+      printChain(invocation, store, [await resolve(store, prefix, invocation)]),
     );
   },
 };
@@ -44,10 +45,13 @@ function prefixIn(operand: string | undefined): string {
   return operand.toLowerCase();
 }
 
-async function resolve(store: Store, prefix: string, folder: string): Promise<Hash> {
+async function resolve(store: Store, prefix: string, invocation: Invocation): Promise<Hash> {
   const [hash, ...others] = await store.complete(prefix, CANDIDATES_SHOWN);
   if (!hash) {
-    throw new Error(`No record of ${folder} has a hash that starts with ${prefix}.`);
+    const advice = seemsShared(invocation) ? ' "quipu team sync" fetches the members’ latest.' : '';
+    throw new Error(
+      `No record of ${invocation.folder} has a hash that starts with ${prefix}.${advice}`,
+    );
   }
   if (others.length > 0) {
     const candidates = [hash, ...others].join('\n  ');

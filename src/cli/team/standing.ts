@@ -1,0 +1,66 @@
+import { existsSync } from 'node:fs';
+import { counted } from '../../common/counted';
+import type { MembersView } from '../../room/members/views';
+import type { SharedRoom } from '../../room/remote/shared-room';
+import { URL_VARIABLE } from '../../room/sharing/access';
+import { sharingFile } from '../../room/sharing/files';
+import type { Invocation } from '../command';
+
+/** Told from its files, so the room need not be open. */
+export function hasJoined(invocation: Invocation): boolean {
+  return existsSync(sharingFile(invocation, 'progress'));
+}
+
+export function seemsShared(invocation: Invocation): boolean {
+  return hasJoined(invocation) || Boolean(process.env[URL_VARIABLE]);
+}
+
+/** For a command that does not sync, whose answer would look like that of the shared room. */
+export function noteIfNeverSynced(invocation: Invocation): void {
+  if (seemsShared(invocation) && !hasJoined(invocation)) {
+    invocation.output.note(
+      `${URL_VARIABLE} is set, but this room has never synced. "quipu team sync" does that.`,
+    );
+  }
+}
+
+/**
+ * Call it before the room is opened, and its answer after syncing. Otherwise nothing would show
+ * that a mistyped name has founded a new room, or that this home's work counts for nobody else.
+ */
+export function standingTeller(invocation: Invocation): (room: SharedRoom) => void {
+  const isNew = !hasJoined(invocation);
+  return ({ view: { members, sharing } }) => {
+    // Until it has caught up, an admission may be yet to come.
+    if (members && (sharing?.state === 'inSync' || sharing?.state === 'sending')) {
+      const lines = [isNew && beginningOf(members), waitingOf(members), exclusionOf(members)];
+      lines.forEach((line) => line && invocation.output.note(line));
+    }
+  };
+}
+
+/** Why this home's records count for no other, if they do not. */
+export function exclusionOf({ me }: MembersView): string | undefined {
+  switch (me.standing) {
+    case 'waiting':
+      return `This home is not admitted yet. Give the founder its fingerprint, ${me.home}.`;
+    case 'removed':
+      return 'The founder has removed this home, so what it records counts for no other.';
+    case 'founder':
+    case 'member':
+      return undefined;
+  }
+}
+
+/** A founder who has company is joining from another folder. */
+function beginningOf({ room, me, members, waiting }: MembersView): string {
+  return me.standing === 'founder' && members.length + waiting.length === 1
+    ? `This room is now shared as "${room}". You are its founder and only member.`
+    : `This room has joined the shared room "${room}".`;
+}
+
+function waitingOf({ me, waiting, moreWaiting }: MembersView): string | undefined {
+  return me.standing === 'founder' && waiting.length > 0
+    ? `Waiting to be admitted: ${counted(waiting.length + moreWaiting, 'key')}. See "quipu team".`
+    : undefined;
+}
