@@ -2,9 +2,13 @@ import { exactLine, oneLine } from '../../common/text';
 import type { Speaker } from '../discord-patches';
 import type { MessageRow } from './rows';
 
-/** A guest chooses their own name, so it never stands alone, where it could pass for the owner's. */
-export function nameGuest({ name, role }: Speaker): string {
-  return `${exactLine(oneLine(name))} (${role === 'human' ? 'guest' : 'guest bot'})`;
+/**
+ * A guest chooses their own name, so it never stands alone, where it could pass for the owner's.
+ * `host` is the member whose guest they are, if not this machine's.
+ */
+export function nameGuest({ name, role }: Speaker, host?: string): string {
+  const kind = role === 'human' ? 'guest' : 'guest bot';
+  return `${exactLine(oneLine(name))} (${host === undefined ? kind : `${kind} of ${host}`})`;
 }
 
 /**

@@ -64,7 +64,9 @@ export class Cast {
     const record = entry.verb === 'channel.message' ? understand(entry) : undefined;
     const speaker = record?.verb === 'channel.message' ? record.patch.speaker : undefined;
     if (speaker) {
-      return this.#placed(entry, nameGuest(speaker));
+      return entry.synced
+        ? nameGuest({ ...speaker, name: tidyName(speaker.name) }, this.#nameHome(signerOf(entry)))
+        : nameGuest(speaker);
     }
     const id = nameOf(entry.actor);
     return this.in(entry, id, entry.synced ? id : entry.actor);
