@@ -5,6 +5,7 @@ import { signerOf } from '../../ledger/members/roles';
 import { portable } from '../../ledger/portable';
 import type { Entry, Hash, StoredEntry } from '../../ledger/record';
 import type { Wipe } from '../../ledger/store';
+import { erasuresOfGuestCopies } from '../erasure/guest-copies';
 import type { Refusal } from './protocol';
 import type { Call } from './thread';
 
@@ -63,14 +64,19 @@ export async function voidErasures(ledger: Ledger, added: Entry[]): Promise<Refu
   const rights = await readRights(ledger.store.raw, ledger.members);
   const held = await ledger.store.raw.get(erasures.map(erasedBy));
   const byHash = new Map(held.map((entry) => [entry.hash, entry]));
-  return erasures.flatMap((erasure) => {
+  const idle = erasures.filter((erasure) => {
     const [entry, home] = [byHash.get(erasedBy(erasure)), signerOf(erasure)];
     // A newcomer's erasure of its own record will bind once it is admitted.
     const isEarly = entry && isByAuthor(erasure, entry) && !rights.roster?.members.has(home);
-    return !entry || isEarly || binds(erasure, entry, rights)
-      ? []
-      : { hash: erasure.hash, fault: `would erase ${entry.hash}, which the key ${home} may not` };
+    return entry && !isEarly && !binds(erasure, entry, rights);
   });
+  const excused = await erasuresOfGuestCopies(ledger.store, idle);
+  return idle
+    .filter(({ hash }) => !excused.has(hash))
+    .map((erasure) => ({
+      hash: erasure.hash,
+      fault: `would erase ${erasedBy(erasure)}, which the key ${signerOf(erasure)} may not`,
+    }));
 }
 
 /** Puts back patches that are gone without an erasure, even from rows that are marked as erased. */
