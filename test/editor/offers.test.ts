@@ -78,6 +78,12 @@ function titleButton(name: string | RegExp): Locator {
   return window.page.locator('.editor-actions').getByRole('button', { name });
 }
 
+/** The buttons are redrawn while a diff settles, which loses a click. The palette is checked. */
+async function takeShown(button = /^Take/, command = 'Quipu: Take This Offer'): Promise<void> {
+  await titleButton(button).waitFor();
+  await window.command(command);
+}
+
 function lens(name: string): Locator {
   return window.page.locator('.codelens-decoration a', { hasText: name });
 }
@@ -153,7 +159,7 @@ test('an offer that has grown since its diff was opened is not taken', async () 
   await openRow('stale.txt, +1', window.tabs('stale.txt (Bea’s offer)'));
   await bea.ask(replace('stale.txt', 'five', 'unseen'));
   await row('stale.txt, +2').waitFor();
-  await window.command('Quipu: Take This Offer');
+  await takeShown();
   await window.notified('Nothing was taken: the offer or your file has changed');
   await shown('unseen').waitFor();
   expect(read('stale.txt')).toBe(START);
@@ -170,12 +176,12 @@ test('unsaved typing is saved and shown before anything is taken', async () => {
   await window.page.keyboard.insertText('-typed');
   await window.page.locator('.tab.dirty').waitFor();
   await openRow('typed.txt', window.tabs('typed.txt (Bea’s offer)'));
-  await titleButton(/^Take/).click();
+  await takeShown();
   await answerDialog('unsaved typing in typed.txt', 'Save and Review');
   await expect.poll(() => read('typed.txt')).toBe(lines('one two three four five-typed'));
   await shown('five-typed').waitFor();
 
-  await titleButton(/^Take/).click();
+  await takeShown();
   await expect.poll(() => read('typed.txt')).toBe(lines('bea two three four five-typed'));
 });
 
@@ -183,7 +189,7 @@ test('an offer that does not fit replaces the lines here only on request', async
   writeFileSync(path.join(folder, 'misfit.txt'), lines('one two mine four five'));
   await bea.ask(replace('misfit.txt', 'three', 'bea'));
   await openRow('misfit.txt, does not fit', window.tabs('Bea’s lines in place of yours'));
-  await titleButton(/^Replace My Lines/).click();
+  await takeShown(/^Replace My Lines/, 'Quipu: Replace My Lines with This Offer...');
   await answerDialog('They do not merge with the lines here', 'Replace My Lines');
   await expect.poll(() => read('misfit.txt')).toBe(lines('one two bea four five'));
 });
@@ -234,7 +240,7 @@ test('a conflict has a card, whose ruling reaches the other machine and writes n
   expect(read('tied.txt')).toBe(lines('one two mine four five'));
 
   await openRow('tied.txt, overrides yours', window.tabs('tied.txt (Bea’s offer)'));
-  await titleButton(/^Take/).click();
+  await takeShown();
   await expect.poll(() => read('tied.txt')).toBe(START.replace('three', MARKED_UP));
 });
 

@@ -88,7 +88,7 @@ test('a member’s conversation arrives live, and each talks as the roster allow
   const { panel } = window;
   const bob = await connect('Bob', 'workshop');
   const chat = await titledChat(bob, 'Fix the parser');
-  await window.clickTreeRow('Fix the parser');
+  await controls.openConversation('Fix the parser');
 
   await chat.send('say Looking at it.', 'run touch parser.txt', 'say The parser is fixed.');
   await panel.reply('Looking at it.');
@@ -111,7 +111,7 @@ test('a member’s conversation arrives live, and each talks as the roster allow
   await window.pick('May talk');
   await until(() => bob.view.peers[0].whyReadOnly === undefined);
   await talk();
-  await window.clickTreeRow('Before sharing');
+  await controls.openConversation('Before sharing');
   await panel.reply('Hello from Bob.');
   await window.clearNotifications();
 });
@@ -125,6 +125,8 @@ test('work goes on while the database is away, and catches up by itself', async 
   await window.panel.send('say Written offline.');
   await window.panel.reply('Written offline.');
   await controls.statusIs('workshop: offline, \\d+ waiting');
+  // The first reason is a lost connection, and the menu keeps the one that it opens with.
+  await controls.statusExplains('No database is listening');
   await window.command('Quipu: Show Sharing Status');
   await window.pickRows('No database is listening').waitFor();
   await window.screenshot('sharing offline');
@@ -192,7 +194,7 @@ test('another folder joins a room, whose conversations are live and read-only', 
   await controls.press('Join');
   await controls.statusIs('archive: waiting to be admitted');
   await window.notified('give the founder your fingerprint');
-  await window.clickTreeRow('Sort the index');
+  await controls.openConversation('Sort the index');
   await panel.reply('From before Ann came.');
 
   await cat.room.run({ type: 'admitMember', home: fingerprint, name: ME });
@@ -235,7 +237,7 @@ test('a reloaded window syncs again, also through a holder that has no URL', asy
 });
 
 test('the URL is in no agent, terminal, log or other file', async () => {
-  await window.clickTreeRow('Before sharing');
+  await controls.openConversation('Before sharing');
   await window.panel.reply('Written offline.');
   await window.panel.send('run env > agent.txt', 'say Printed.');
   await window.panel.button('Allow').click();
@@ -269,7 +271,7 @@ test('a removed member’s history stays readable, and sharing stops for one fol
   await controls.press('Remove');
   await until(() => bob.view.members.me.standing === 'removed');
   await window.treeRows(/Former member/).waitFor();
-  await window.clickTreeRow('Fix the parser');
+  await controls.openConversation('Fix the parser');
   await window.panel.card('Read-only').getByText('Bob has been removed').waitFor();
 
   // Last, because the item then keeps the focus, and its tooltip covers the notifications.

@@ -106,8 +106,8 @@ it('takes a file’s lines, a note and an open view with it', async () => {
 
   await expectGone(database, 'write key.txt [erased]\nsay Saved [erased]', ann, bob);
   await expect.poll(() => JSON.stringify([seen.rows, ann.view])).not.toContain('sk-live');
-  expect(seen.story).toContain('reply: Saved [erased]');
-  expect(await notesIn(ann.room)).toMatchObject([{ standing: 'erased' }]);
+  await expect.poll(() => seen.story).toContain('reply: Saved [erased]');
+  await expect.poll(() => notesIn(ann.room)).toMatchObject([{ standing: 'erased' }]);
 });
 
 it.for(['host', 'sender'])('takes a guest’s message with its request, for the %s', async (who) => {

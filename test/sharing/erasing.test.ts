@@ -140,7 +140,7 @@ describe('an owner’s erasure of a member’s record', () => {
 
     await until(() => chat.view.remembered.length === 0 && chat.view.watches.length === 0);
     await expect.poll(() => patchAt(bob, rule)).toEqual({ rule: '[erased]' });
-    expect(await patchAt(bob, watch)).toMatchObject({ command: '[erased]' });
+    await expect.poll(() => patchAt(bob, watch)).toMatchObject({ command: '[erased]' });
     await bob.reopen();
     expect(bob.view).toMatchObject({ remembered: [], watches: [] });
   });
@@ -213,6 +213,6 @@ describe('an erasure that does not bind', () => {
     await bob.ledger.receive([erasureBy(bob, rule, { rule: 'Bash(*)' })]);
 
     await expect.poll(() => patchAt(bob, rule)).toEqual({ rule: '[erased]' });
-    expect(bob.view.remembered).toEqual([]);
+    await expect.poll(() => bob.view.remembered).toEqual([]);
   });
 });

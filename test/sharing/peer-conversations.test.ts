@@ -3,7 +3,7 @@ import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import type { Command } from '../../src/room/commands';
 import { ownCopyOf } from '../../src/room/peers/own-copy';
-import { exchange, forge, sharedPeers, type Peer } from '../support/peers';
+import { forge, sharedPeers, type Peer } from '../support/peers';
 import { Chat, Site, until } from '../support/room';
 import { answerOf } from '../support/knowledge';
 import { follow, seenBy } from './peer-views';
@@ -185,8 +185,9 @@ describe('a member’s conversation', () => {
   it('catches up on finished turns without publishing a view', async () => {
     const [ann, bob] = await sharedPeers('Ann', 'Bob');
     const chat = await bob.chat();
-    await exchange(ann, bob);
     await follow(ann, bob, chat);
+    // The first view of the offers would otherwise be published at any moment.
+    await ann.room.run({ type: 'listOffers' });
     const told = (verb: string, artifact: string, patch: object) =>
       forge(bob.identity, { verb, artifact, patch, channel: chat.scope });
     const titles = [];

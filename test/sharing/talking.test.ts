@@ -262,7 +262,10 @@ describe('a message to a member’s conversation', () => {
 
     const remote = await Chat.watch(cat.room, scope);
     expect(await remote.ending(turn)).toMatchObject({ outcome: 'replied' });
-    await expect.poll(() => answers(bob)).toEqual(['taken', 'You are no longer a member.']);
+    // Two machines may stamp their requests in one millisecond.
+    await expect
+      .poll(async () => (await answers(bob)).sort())
+      .toEqual(['You are no longer a member.', 'taken']);
 
     await bob.reopen();
     await synced(bob);

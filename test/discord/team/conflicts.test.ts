@@ -74,7 +74,8 @@ test('when the holder is killed before it posts, another posts, and the first do
   await bea.person.submit(bea.person.click(card, 'Write my own'), 'both');
   await expectClosed(card, 'Bea wrote their own text');
   await team.sync();
-  expect([ann.word, bea.word, await ann.conflicts()]).toEqual(['ann', 'both', []]);
+  await expect.poll(() => bea.word).toBe('both');
+  expect([ann.word, await ann.conflicts()]).toEqual(['ann', []]);
   expect([cards(), send.hits]).toEqual([[card], hits]);
 });
 

@@ -1,8 +1,10 @@
 import type { Locator } from 'playwright-core';
-import type { Workbench } from './workbench';
+import { vi } from 'vitest';
+import { PATIENCE, type Workbench } from './workbench';
 
 /** Enough for thirteen rows. */
 const LIST_HEIGHT = 310;
+const ATTEMPT = { timeout: 5000 };
 
 /** The questions, the dialogs and the status item of sharing. */
 export class SharingControls {
@@ -33,6 +35,20 @@ export class SharingControls {
   /** Waits until the pattern matches the whole text of the status item. */
   statusIs(pattern: string): Promise<void> {
     return this.status.filter({ hasText: new RegExp(`^\\s*${pattern}\\s*$`) }).waitFor();
+  }
+
+  /** Waits until the status item gives this reason to a screen reader. */
+  statusExplains(reason: string): Promise<void> {
+    return this.status.getByRole('button', { name: reason }).waitFor();
+  }
+
+  /** Members' records redraw the list at any moment, which loses a click. */
+  async openConversation(title: string): Promise<void> {
+    const header = this.window.page.locator('.sidebar .pane-header', { hasText: title });
+    await vi.waitFor(async () => {
+      await this.window.clickTreeRow(title);
+      await header.waitFor(ATTEMPT);
+    }, PATIENCE);
   }
 
   memberRow(name: string): Locator {
