@@ -3,14 +3,13 @@ import { counted } from '../../common/counted';
 import { SHELL_TYPE } from '../../ledger/agent';
 import { pathBelow } from '../../policy/path-pattern';
 import type { AgentView } from '../../room/views';
-import { visibleText } from '../../webview/shared/visible-text';
 import { literalMarkdown } from '../literal-markdown';
 import { pickText } from '../permissions/pick-text';
 import { addressOfAgent, type LocatedAgent } from '../rooms/agents';
 import { agentCommandsFor } from '../team/applies';
 import type { Terminals } from '../team/terminals';
 import { decorationUri } from './decorations';
-import { iconFor, PRESENCES } from './look';
+import { iconFor, joined, PRESENCES } from './look';
 import { isSoleTalker, type AgentNode, type FormerAgentNode } from './nodes';
 
 const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
@@ -102,8 +101,4 @@ function tooltipOf(agent: AgentView, standing: Line[]): vscode.MarkdownString {
 
 function literal(text: string): string {
   return literalMarkdown(pickText(text));
-}
-
-function joined(parts: (string | undefined)[], separator: string): string {
-  return visibleText(parts.filter(Boolean).join(separator));
 }

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { PeerConversationView } from '../../room/peers/views';
 import type { ConversationView, Obstacle, Presence, RoomView } from '../../room/views';
+import { visibleText } from '../../webview/shared/visible-text';
 
 /** How a list shows the state of an agent or a conversation. */
 export interface Look {
@@ -76,4 +77,9 @@ export function traitsOf({ agent, hasTurn, isArchived }: ConversationView): stri
     agent.state === 'blocked' && agent.obstacle.kind === 'needsConsent' && 'needsConsent',
   ];
   return traits.filter(Boolean).join(' ');
+}
+
+/** The parts that are present, with any character that cannot be seen spelt out. */
+export function joined(parts: (string | false | undefined)[], separator: string): string {
+  return visibleText(parts.filter(Boolean).join(separator));
 }

@@ -6,7 +6,7 @@ import { visibleText } from '../../webview/shared/visible-text';
 import { describeAge } from '../history/age';
 import type { Address } from '../rooms/address';
 import { titleOf } from '../rooms/conversations';
-import { iconFor, lookOfMembers, MEMBERS_TRAITS, type Look } from './look';
+import { iconFor, joined, lookOfMembers, MEMBERS_TRAITS, type Look } from './look';
 import type { MemberAgentNode, MemberConversationNode, MemberNode } from './member-nodes';
 
 const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
@@ -86,8 +86,4 @@ function describeOutgoing({ outgoing }: PeerConversationView): string {
   const refused = outgoing.filter(({ refusal }) => refusal !== undefined).length;
   const pending = outgoing.length - refused;
   return joined([pending > 0 && `${pending} pending`, refused > 0 && `${refused} refused`], ', ');
-}
-
-function joined(parts: (string | false | undefined)[], separator: string): string {
-  return visibleText(parts.filter(Boolean).join(separator));
 }

@@ -1,13 +1,12 @@
 import { useRef, useState, type ReactNode } from 'react';
 import type { Call } from '../../ledger/call';
-import { nameGuest } from '../../ledger/folds/guest-words';
 import type { Approval } from '../../ledger/folds/rows';
 import { Card } from '../components/card';
-import { Button, Icon, LinkButton } from '../components/controls';
+import { Button, LinkButton } from '../components/controls';
 import { request } from '../state/panel';
-import { CallDetails } from './call-details';
 import { ReasonForm } from './reason-form';
 import { RememberForm } from './remember-form';
+import { RequestedCall } from './requested-call';
 import { Ruling } from './ruling';
 import { useKept } from './use-kept';
 
@@ -29,7 +28,7 @@ interface Props {
 }
 
 export function PermissionPrompt({ approval, subject, folder }: Props): ReactNode {
-  const { id, scope, call, rule, proposals, guest } = approval;
+  const { id, scope, call, rule, proposals } = approval;
   const [form, setForm] = useKept<'remember' | 'reason' | undefined>(`${id} form`, undefined);
   // A form that is only scrolled back into view must leave the focus where it is.
   const [isJustOpened, setJustOpened] = useState(false);
@@ -52,18 +51,7 @@ export function PermissionPrompt({ approval, subject, folder }: Props): ReactNod
 
   return (
     <Card ref={card} icon="shield" tone="attention" title={QUESTIONS[call.kind]}>
-      {guest && (
-        <p className="line small">
-          <Icon name="person" />
-          On behalf of {nameGuest(guest)}
-        </p>
-      )}
-      <CallDetails
-        id={id}
-        call={call}
-        diffs={call.kind === 'edit' ? call.diffs : []}
-        folder={folder}
-      />
+      <RequestedCall approval={approval} folder={folder} />
       {rule && <Ruling call={call} rule={rule} subject={subject} folder={folder} />}
       {form === 'remember' && (
         <RememberForm approval={approval} takesFocus={isJustOpened} onCancel={closeForm} />
