@@ -221,8 +221,7 @@ test('a reloaded window syncs again, also through a holder that has no URL', asy
   // In one step, the window might be back in time to hold the room itself.
   await window.page.goto('about:blank');
   await until(() => holder.isHolder && holder.view.sharing?.state === 'off');
-  await window.page.goto(address);
-  await window.ready();
+  await window.load(address);
 
   await until(() => holder.view.sharing?.state === 'inSync');
   await holder.close();

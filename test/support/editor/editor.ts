@@ -91,16 +91,7 @@ export class Editor {
     const page = await this.#newPage();
     const window = new Workbench(page);
     this.latestWindow = window;
-    const load = async (): Promise<void> => {
-      await page.goto(`${this.server.origin}/?${query}`);
-      await window.ready();
-    };
-    await load();
-    // Now and then a workspace file comes up with none of its folders, and stays so.
-    if (kind === 'workspace' && !(await window.listsFolders())) {
-      console.warn(`VS Code opened ${target} without its folders, so it is loaded again.`);
-      await load();
-    }
+    await window.load(`${this.server.origin}/?${query}`);
     return window;
   }
 

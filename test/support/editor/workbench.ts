@@ -57,13 +57,16 @@ export class Workbench {
     );
   }
 
-  /** Whether the Explorer, which a new window shows, comes to list a folder. */
-  listsFolders(): Promise<boolean> {
-    const row = this.page.locator('.explorer-folders-view [role=treeitem]').first();
-    return row.waitFor({ timeout: 15_000 }).then(
-      () => true,
-      () => false,
-    );
+  async load(address: string): Promise<void> {
+    await this.page.goto(address);
+    await this.ready();
+    const workspace = new URL(address).searchParams.get('workspace');
+    // Now and then a workspace file comes up with none of its folders, and stays so.
+    if (workspace && !(await this.#listsFolders())) {
+      console.warn(`VS Code opened ${workspace} without its folders, so it is loaded again.`);
+      await this.page.goto(address);
+      await this.ready();
+    }
   }
 
   /** Runs a command by its full title. */
@@ -298,6 +301,18 @@ export class Workbench {
   async close(): Promise<void> {
     await this.page.goto('about:blank');
     await this.page.close();
+  }
+
+  /** A new window shows the Explorer, and one that comes back may show Quipu's lists. */
+  #listsFolders(): Promise<boolean> {
+    const rows = this.page.locator('.explorer-folders-view [role=treeitem]').or(this.treeRows());
+    return rows
+      .first()
+      .waitFor({ timeout: 15_000 })
+      .then(
+        () => true,
+        () => false,
+      );
   }
 
   /** A menu closes when a page takes the focus, and no setting keeps it open. */
