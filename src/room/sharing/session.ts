@@ -26,7 +26,9 @@ export class WasReset extends Error {}
 
 /** Both directions, for as long as one connection lasts. The first failure ends it. */
 export class Session {
-  readonly #pushes = new Rounds(() => this.#wiper.wipeAfter(() => this.#push()));
+  readonly #pushes = new Rounds(() =>
+    this.#hasRead ? this.#wiper.wipeAfter(() => this.#push()) : this.#push(),
+  );
   readonly #pages = new Serial();
   readonly #ending = deferred<unknown>();
   readonly #events: Disposable;
@@ -34,6 +36,8 @@ export class Session {
   readonly #wiper: Wiper;
   /** All that the database had to give before this is known to `progress`, or has to go back. */
   readonly #firstSeq: number;
+  /** Until then the database may have lost an erasure, and a wiped row would look forged. */
+  #hasRead = false;
   #sent = 0;
   /** The entries that were added last, which need not be read back. */
   #latest: StoredEntry[] = [];
@@ -139,6 +143,7 @@ export class Session {
       this.#fail(error);
       return;
     }
+    this.#hasRead = true;
     if (this.#wiper.hasWork) {
       this.push();
     }
