@@ -52,10 +52,10 @@ export function exclusionOf({ me }: MembersView): string | undefined {
   }
 }
 
-/** A founder who has company is joining from another folder. */
-function beginningOf({ room, me, members, waiting }: MembersView): string {
-  return me.standing === 'founder' && members.length + waiting.length === 1
-    ? `This room is now shared as "${room}". You are its founder and only member.`
+function beginningOf({ room, me, members }: MembersView): string {
+  const company = members.length === 1 ? ' and only member' : '';
+  return me.standing === 'founder'
+    ? `This room is now shared as "${room}". You are its founder${company}.`
     : `This room has joined the shared room "${room}".`;
 }
 

@@ -63,6 +63,15 @@ export class Narrator {
       const reason = entry.patch === null ? loss : 'not understood by this version';
       return `(${entry.verb}: ${reason})`;
     }
+    const { roster } = this.#cast;
+    // Machines that begin at once each record a founding, and the database keeps one.
+    if (
+      record.verb === 'sharing.founded' &&
+      record.patch.room === roster?.room &&
+      record.hash !== roster.founding
+    ) {
+      return `tries to found the shared room ${roster.room}`;
+    }
     return sentenceFor(record, await this.#subjectOf(record, entry), this.#folder);
   }
 
