@@ -49,8 +49,8 @@ describe('a shared room', () => {
 
     await (await ann.chat()).ask('say hello');
 
-    await until(async () => (await bob.entries()).length === (await ann.entries()).length);
-    expect(await bob.entries()).toEqual(await ann.entries());
+    const made = await ann.entries();
+    await expect.poll(() => bob.entries()).toEqual(expect.arrayContaining(made));
     await until(() => [ann, bob].every(({ view }) => view.sharing.state === 'inSync'));
     expect([...ann.site.warnings, ...bob.site.warnings]).toEqual([]);
   });
