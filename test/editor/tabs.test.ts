@@ -83,7 +83,7 @@ describe('two tabs and the side panel', () => {
     const third = await window.panelInTab('Plums');
     await third.reply('You said: Plums');
     expect(await window.tabs().count()).toBe(3);
-    await window.command('View: Close Editor');
+    await window.closeTab('Plums');
   });
 
   test('a hidden tab has a sign while it waits, and the list leads to it', async () => {

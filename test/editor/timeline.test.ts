@@ -130,7 +130,7 @@ test('answers why, from the keyboard, and leads on to the conversation and the d
   await tab.button('Show Diff').click();
   await window.tabs(/cart\.js \(edit \w{10}\)/).waitFor();
   await window.screenshot('timeline narrow');
-  await window.command('View: Close Editor');
+  await window.closeTab('cart.js');
 });
 
 test('reaches a step that is bookkeeping', async () => {

@@ -112,6 +112,14 @@ export class Workbench {
     return this.page.locator('.part.editor [role=tab]', { hasText: text });
   }
 
+  /** A page reports its focus late, so Close Editor might close that page instead. */
+  async closeTab(text: string | RegExp): Promise<void> {
+    await this.tabs(text)
+      .getByRole('button', { name: /^Close/ })
+      .click();
+    await this.tabs(text).waitFor({ state: 'detached' });
+  }
+
   /** The panel of a tab that is in front in its group. Ask again after a reload. */
   async panelInTab(title: string): Promise<Panel> {
     const group = this.page.locator('.editor-group-container', {
