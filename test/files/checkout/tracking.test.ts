@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import type { Checkout } from '../../../src/room/files/checkout/contract';
 import { Site } from './site';
 
@@ -59,6 +59,18 @@ it('keeps a committed file that comes to be ignored, until git lets go of it', a
   expect(await trackedAmong(['a', 'x'], site, checkout)).toEqual(['a']);
   site.run('git rm -q --cached a');
   expect(await trackedAmong(['a', 'x'], site, checkout)).toEqual([]);
+});
+
+it('sees new rules whose file is dated before it last asked git', async () => {
+  const site = Site.committed({ '.gitignore': 'x\n', a: '' });
+  const checkout = site.open();
+  vi.setSystemTime(Date.now() + 1000);
+  onTestFinished(() => void vi.useRealTimers());
+  expect(await trackedAmong(['a', 'x'], site, checkout)).toEqual(['a']);
+
+  site.run('echo a >> .gitignore');
+
+  expect(await trackedAmong(['a', 'x'], site, checkout)).toEqual(['a']);
 });
 
 it('obeys a repository around the folder, unless that ignores all of it', async () => {

@@ -6,16 +6,20 @@ import { pathBelow } from '../../../policy/path-pattern';
 import { stampOf, targetStatsOf, textOf } from './disk';
 import type { Repository } from './git/repository';
 
+/** A file's times come from a coarser clock than ours, and some disks round them to this. */
+const FILE_TIME_LAG_MS = 2000;
+
 /** The rules of one ignore file, which hold below `folder`. */
 export interface Layer {
   folder: string;
   rules: Ignore;
+  /** The latest time at which they may have changed. */
   changedAt: number;
 }
 
 /** Reads ignore files, and again whenever they have changed. */
 export class IgnoreFiles {
-  readonly #parsed = new Map<string, { stamp: string; rules: Ignore }>();
+  readonly #parsed = new Map<string, { stamp: string; rules: Ignore; changedAt: number }>();
 
   constructor(private readonly env: NodeJS.ProcessEnv) {}
 
@@ -48,10 +52,11 @@ export class IgnoreFiles {
     let parsed = this.#parsed.get(file);
     if (parsed?.stamp !== stamp) {
       const ignorecase = (await repository?.settings())?.ignoresCase ?? false;
-      parsed = { stamp, rules: ignore({ ignorecase, allowRelativePaths: true }).add(textOf(file)) };
+      const rules = ignore({ ignorecase, allowRelativePaths: true }).add(textOf(file));
+      parsed = { stamp, rules, changedAt: Math.min(stats.ctimeMs + FILE_TIME_LAG_MS, Date.now()) };
       this.#parsed.set(file, parsed);
     }
-    return [{ folder, rules: parsed.rules, changedAt: stats.ctimeMs }];
+    return [{ folder, rules: parsed.rules, changedAt: parsed.changedAt }];
   }
 }
 

@@ -21,7 +21,7 @@ export class Committed {
   async has(repository: Repository, file: string, rulesChangedAt: number): Promise<boolean> {
     const stamp = repository.stamp('index');
     let listing = this.#listings.get(repository);
-    if (listing?.stamp !== stamp || listing.madeAt < Math.min(rulesChangedAt, Date.now())) {
+    if (listing?.stamp !== stamp || listing.madeAt <= Math.min(rulesChangedAt, Date.now())) {
       listing = { stamp, madeAt: Date.now(), paths: list(repository) };
       this.#listings.set(repository, listing);
     }
