@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { buffer } from 'node:stream/consumers';
 import { exact, exactLine, indent } from '../../common/text';
 import type { Draft, Override, SharedConflict } from '../../room/offers/views';
+import { authorsOf } from '../../room/offers/wording';
 import { refuseOperands, UsageError } from '../command';
 import { syncOrWarn } from '../team/syncing';
 import type { Action, Context } from './action';
@@ -88,7 +89,7 @@ function spellOutOverride(path: string, { outcome, loser, winners }: Override): 
 
 /** The margin keeps a member's text from passing for another draft. */
 function spellOutDraft(label: string, { authors, places, text }: Draft): string {
-  const names = [...new Set(authors.map(({ name }) => name))].join(', ');
+  const names = authorsOf({ authors });
   const title = exactLine(`  ${label}, by ${names}, at their line ${places[0]?.line ?? 1}`);
   const body = text === '' ? '    (no lines)' : indent(exact(text.replace(/\n$/, '')), '    | ');
   return `${title}\n${body}`;

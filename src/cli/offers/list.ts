@@ -2,6 +2,7 @@ import { counted } from '../../common/counted';
 import { groupBy } from '../../common/group-by';
 import { exactLine, oneLine } from '../../common/text';
 import type { Fit, ListedOffer, OfferList } from '../../room/offers/views';
+import { authorsOf } from '../../room/offers/wording';
 import type { Action, Context } from './action';
 
 export const NOTHING_OFFERED = 'Nothing is offered.';
@@ -37,7 +38,7 @@ function paragraphsOf({ offers, refused, contested }: OfferList): string[] {
 }
 
 function lineOf(offer: ListedOffer): string {
-  const { change, path, movedFrom, added, removed, fits, authors } = offer;
+  const { change, path, movedFrom, added, removed, fits } = offer;
   const remarks = REMARKS.filter(([fit]) => fits[fit] > 0).map(
     ([fit, remark]) => `${counted(fits[fit], 'change')} ${remark}`,
   );
@@ -45,7 +46,7 @@ function lineOf(offer: ListedOffer): string {
     change.padEnd('modified'.length),
     movedFrom === undefined ? path : `${path} (from ${movedFrom})`,
     `+${added} -${removed}`,
-    `by ${[...new Set(authors.map(({ name }) => name))].join(', ')}`,
+    `by ${authorsOf(offer)}`,
     ...(remarks.length > 0 ? [`(${remarks.join(', ')})`] : []),
   ].join('  ');
 }

@@ -3,6 +3,7 @@ import { ledgerFolder } from '../../room/home';
 import { accessFrom } from '../../room/sharing/access';
 import { refuseAgents, withRoom } from '../as-owner';
 import { linger } from '../ask/linger';
+import { chooseAction } from '../choose-action';
 import { UsageError, type Command, type Invocation } from '../command';
 import { Interruptions } from '../interruptions';
 import { Settings } from '../settings';
@@ -64,21 +65,14 @@ export const offers: Command = {
 
 function prepare(invocation: Invocation): Work {
   const { flags, values } = invocation;
-  const [verb, ...operands] = invocation.operands;
-  const action = verb === undefined ? list : ACTIONS.get(verb);
-  if (!action) {
-    throw new UsageError(
-      `Unknown action "${verb}". Choose from ${[...ACTIONS.keys()].join(', ')}.`,
-    );
-  }
-  const stranger = Object.keys(offers.options).find(
-    (option) => (flags.has(option) || values.has(option)) && !action.options.includes(option),
-  );
-  if (stranger) {
-    throw new UsageError(`--${stranger} is no option of "${`offers ${verb ?? ''}`.trim()}".`);
-  }
+  const action = chooseAction(invocation, {
+    name: 'offers',
+    options: offers.options,
+    byVerb: ACTIONS,
+    usual: list,
+  });
   if (flags.has('replace') && !values.has('member')) {
     throw new UsageError('--replace needs --member, to say whose lines replace those here.');
   }
-  return action.prepare(operands, invocation);
+  return action.prepare(invocation.operands.slice(1), invocation);
 }

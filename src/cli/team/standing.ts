@@ -3,6 +3,7 @@ import { counted } from '../../common/counted';
 import type { MembersView } from '../../room/members/views';
 import type { SharedRoom } from '../../room/remote/shared-room';
 import { URL_VARIABLE } from '../../room/sharing/access';
+import { isCaughtUp } from '../../room/sharing/caught-up';
 import { sharingFile } from '../../room/sharing/files';
 import type { Invocation } from '../command';
 
@@ -32,7 +33,7 @@ export function standingTeller(invocation: Invocation): (room: SharedRoom) => vo
   const isNew = !hasJoined(invocation);
   return ({ view: { members, sharing } }) => {
     // Until it has caught up, an admission may be yet to come.
-    if (members && (sharing?.state === 'inSync' || sharing?.state === 'sending')) {
+    if (members && isCaughtUp(sharing)) {
       const lines = [isNew && beginningOf(members), waitingOf(members), exclusionOf(members)];
       lines.forEach((line) => line && invocation.output.note(line));
     }

@@ -4,6 +4,7 @@ import { ledgerFolder } from '../../room/home';
 import { accessFrom, URL_VARIABLE } from '../../room/sharing/access';
 import { refuseAgents, withRoom } from '../as-owner';
 import { linger } from '../ask/linger';
+import { chooseAction } from '../choose-action';
 import { refuseOperands, UsageError, type Command, type Invocation } from '../command';
 import { Interruptions } from '../interruptions';
 import { Settings } from '../settings';
@@ -66,35 +67,25 @@ export const team: Command = {
   },
 };
 
-function actionOf({ operands }: Invocation): Action {
+function actionOf(invocation: Invocation): Action {
   // The other refusals repeat what was given, and a URL may hold a password.
-  if (operands.some((operand) => operand.includes('://'))) {
+  if (invocation.operands.some((operand) => operand.includes('://'))) {
     throw new UsageError(`The database’s URL is no argument. Set ${URL_VARIABLE} to it.`);
   }
-  const [verb] = operands;
-  const action = verb === undefined ? STATUS : ACTIONS.get(verb);
-  if (!action) {
-    throw new UsageError(
-      `Unknown action "${verb}". Choose from ${[...ACTIONS.keys()].join(', ')}.`,
-    );
-  }
-  return action;
+  return chooseAction(invocation, {
+    name: 'team',
+    options: team.options,
+    byVerb: ACTIONS,
+    usual: STATUS,
+  });
 }
 
 function prepare(invocation: Invocation, action: Action): (context: Context) => Promise<void> {
-  const { flags, values } = invocation;
   const [verb, ...rest] = invocation.operands;
-  const name = `team ${verb ?? ''}`.trim();
-  const stranger = Object.keys(team.options).find(
-    (option) => (flags.has(option) || values.has(option)) && !action.options.includes(option),
-  );
-  if (stranger) {
-    throw new UsageError(`--${stranger} is no option of "${name}".`);
-  }
   if (!action.takesFingerprint) {
     refuseOperands(rest);
   } else if (rest.length === 0) {
-    throw new UsageError(`"${name}" needs a fingerprint, which "quipu team" shows its owner.`);
+    throw new UsageError(`"team ${verb}" needs a fingerprint, which "quipu team" shows its owner.`);
   }
   // The editor shows a fingerprint in groups, which a shell takes apart.
   return action.prepare(invocation, rest.join(''));

@@ -1,7 +1,7 @@
 import type { Draft, Override, SharedConflict, Verdict } from '../../room/offers/views';
+import { authorsOf } from '../../room/offers/wording';
 import { DELETES_THE_LINES } from '../../webview/shared/conflict-words';
 import { visibleText } from '../../webview/shared/visible-text';
-import { authorsOf } from './wording';
 
 /** A line of a card. The headings of a conflict and of its drafts say what they head. */
 export interface CardLine {

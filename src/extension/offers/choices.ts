@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { authorsOf } from '../../room/offers/wording';
 import { describePlace } from '../../webview/shared/file-place';
 import { visibleText } from '../../webview/shared/visible-text';
 import type { Choice } from '../conflicts/choices';
@@ -10,7 +11,7 @@ import { openDiff } from '../reading/open-diff';
 import { cardAt } from './cards';
 import { rule } from './rule';
 import { canRule, placeHere, type Contest } from './shelves';
-import { authorsOf, placeOf } from './wording';
+import { placeOf } from './wording';
 
 type Lettered = Contest['conflict']['drafts'][number];
 

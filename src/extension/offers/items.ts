@@ -3,15 +3,17 @@ import * as vscode from 'vscode';
 import { counted } from '../../common/counted';
 import { shortFingerprint } from '../../ledger/members/roster';
 import type { ListedOffer } from '../../room/offers/views';
+import { authorsOf } from '../../room/offers/wording';
 import { describePlace } from '../../webview/shared/file-place';
 import { describeTime } from '../../webview/shared/time-words';
 import { visibleText } from '../../webview/shared/visible-text';
 import { clipped } from '../attention/news-text';
+import { joined } from '../review/wording';
 import { locateElsewhere } from '../rooms/conversations';
 import type { Rooms } from '../rooms/rooms';
 import type { Node, NodeOf } from './nodes';
 import { canRule } from './shelves';
-import { authorsOf, describeOffer, explainOffer, joined, placeOf } from './wording';
+import { describeOffer, explainOffer, placeOf } from './wording';
 
 const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
 

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { counted } from '../../common/counted';
 import type { Disposable } from '../../common/emitter';
+import { authorsOf } from '../../room/offers/wording';
 import { describePlace } from '../../webview/shared/file-place';
 import { clipped } from '../attention/news-text';
 import { inertText } from '../notification-text';
@@ -8,7 +9,7 @@ import { showError } from '../show-error';
 import type { Cards } from './cards';
 import { canRule, placeHere, type Contest, type Shelves } from './shelves';
 import { VIEW_ID } from './tree';
-import { authorsOf, placeOf } from './wording';
+import { placeOf } from './wording';
 
 /**
  * Tells those who can rule, or have a draft in it, when members come to conflict in a file. By file,

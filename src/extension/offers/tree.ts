@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
 import { counted } from '../../common/counted';
 import { inertText } from '../notification-text';
+import { joined } from '../review/wording';
 import type { Rooms } from '../rooms/rooms';
 import { itemOf } from './items';
 import { nodesOf, type Node } from './nodes';
 import { canRule, type Shelves } from './shelves';
-import { joined } from './wording';
 
 export const VIEW_ID = 'quipu.offers';
 

@@ -1,8 +1,8 @@
 import { counted } from '../../common/counted';
-import type { Draft, ListedOffer } from '../../room/offers/views';
+import type { ListedOffer } from '../../room/offers/views';
 import { describePlace } from '../../webview/shared/file-place';
 import { clipped } from '../attention/news-text';
-import { changeOf } from '../review/wording';
+import { changeOf, joined } from '../review/wording';
 import type { Plan, Target } from './plan';
 import { placeHere, type Contest } from './shelves';
 
@@ -53,14 +53,6 @@ export function describeCautions({ files }: Plan): string[] {
 export function placeOf({ room, path, conflict }: Contest): { path: string; line?: number } {
   const [own] = conflict.drafts.flatMap((draft) => placeHere(room, draft) ?? []);
   return { path, line: (own ?? conflict.drafts[0]?.places[0])?.line };
-}
-
-export function authorsOf({ authors }: Draft): string {
-  return [...new Set(authors.map(({ name }) => name))].join(', ');
-}
-
-export function joined(...parts: (string | false | undefined)[]): string {
-  return parts.filter(Boolean).join(' · ');
 }
 
 function shortened(lines: string[]): string[] {

@@ -24,25 +24,25 @@ export function actionsOnAll(blocks: BlockView[] | undefined): Action[] {
 }
 
 export function describeBlock(block: BlockView): string {
-  return joined([
+  return joined(
     sizeOf([block]),
     standingOf(block),
     block.isUncertain && UNCERTAIN,
     !block.canUndo && 'undo unavailable',
-  ]);
+  );
 }
 
 export function describeFile(file: ListedFile, blocks: BlockView[] = []): string {
   const states = new Set(blocks.map(({ state }) => state));
   const [only] = states.size === 1 ? states : [];
-  return joined([
+  return joined(
     changeOf(file),
     sizeOf(blocks),
     (only === 'kept' || only === 'undone') && only,
     states.has('conflict') && 'in conflict',
     file.isUncertain === true && UNCERTAIN,
     blocks.some(({ canUndo }) => !canUndo) && 'undo unavailable',
-  ]);
+  );
 }
 
 /** Such as "2 changes in a.txt" or "5 changes in 3 files". */
@@ -98,6 +98,6 @@ function lowered(name: string): string {
   return name.toLowerCase();
 }
 
-function joined(parts: (string | false)[]): string {
+export function joined(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join(' · ');
 }

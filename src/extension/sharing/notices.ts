@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Disposable } from '../../common/emitter';
 import type { MembersView, Newcomer } from '../../room/members/views';
+import { isCaughtUp } from '../../room/sharing/caught-up';
 import { inertText } from '../notification-text';
 import type { FolderRoom } from '../rooms/folder-room';
 import type { Rooms } from '../rooms/rooms';
@@ -54,7 +55,7 @@ export function notifyOfSharing(
       const { members, sharing } = room.view ?? {};
       if (!members) {
         standings.delete(room);
-      } else if (sharing?.state === 'inSync' || sharing?.state === 'sending') {
+      } else if (isCaughtUp(sharing)) {
         // Halfway through a catch-up, an admission that explains a stranger may be yet to come.
         followNewcomers(room, members);
         followStanding(room, members);

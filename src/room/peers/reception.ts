@@ -10,6 +10,7 @@ import { ROOM_CHANNEL } from '../../ledger/record';
 import { QUIPU } from '../authors';
 import type { Conversations } from '../conversations';
 import type { RoomParts } from '../parts';
+import { isCaughtUp } from '../sharing/caught-up';
 import { hasLostVoice } from './rights';
 import { turnOfTalk } from './talks';
 import { isAhead, vet } from './vetting';
@@ -60,8 +61,8 @@ export class Reception {
 
   /** Until all has been fetched, the sender's removal, or an earlier answer, may be yet to come. */
   get #isBehind(): boolean {
-    const state = this.parts.sharing.view?.state;
-    return state !== undefined && state !== 'inSync' && state !== 'sending';
+    const view = this.parts.sharing.view;
+    return view !== undefined && !isCaughtUp(view);
   }
 
   async #answerAll(): Promise<void> {

@@ -3,6 +3,7 @@ import type { Disposable } from '../../../common/emitter';
 import { messageOf } from '../../../common/errors';
 import { Serial } from '../../../common/serial';
 import { sha256 } from '../../../ledger/hash';
+import { isCaughtUp } from '../../../room/sharing/caught-up';
 import type { BridgeParts } from '../../parts';
 import type { Turnstile } from '../kind';
 import { CardLease, type Standing } from './lease';
@@ -98,8 +99,7 @@ export class Claims implements Turnstile, Disposable {
 
   /** A machine that is behind may not have the ruling yet. */
   get #isInSync(): boolean {
-    const state = this.parts.sharing.view?.state;
-    return state === 'inSync' || state === 'sending';
+    return isCaughtUp(this.parts.sharing.view);
   }
 
   #claimFor(wish: Wish): Claim {
