@@ -188,7 +188,7 @@ describe('a team', () => {
     await window.screenshot('agent tooltip');
 
     // A selected row has the colours of the selection.
-    await window.treeRows('Dashboard').click();
+    await window.clickInTree(window.treeRows('Dashboard'));
     await (await window.panelInTab('Dashboard')).frame.getByText('Add Agent').waitFor();
     const dots = ['Pal', 'Cy', 'Ada', 'Term'].map((name) =>
       colourOf(name, '.custom-view-tree-node-item-icon'),
@@ -252,7 +252,7 @@ describe('a team', () => {
     await expectPaneOf('Bob');
     expect(await list.row('Bob').getAttribute('aria-expanded')).toBe('false');
     await list.unfold(list.row('Bob'));
-    await window.treeRows('say After it.').click();
+    await window.clickInTree(window.treeRows('say After it.'));
     await panel.reply('After it.');
     await expectPaneOf('Bob');
     await list.unfold(list.row('Bob'));
@@ -358,9 +358,9 @@ describe('a team', () => {
       .poll(() => list.names())
       .toEqual([...PINNED, 'Bob', 'Term', 'Cy', '🐱 Ada copy', 'Removed']);
 
-    await window.treeRows('Removed').click();
+    await window.clickInTree(window.treeRows('Removed'));
     await list.unfold(list.row('Ada', 'Removed'));
-    await window.treeRows('tool set-status').click();
+    await window.clickInTree(window.treeRows('tool set-status'));
     await panel.reply('Shown.');
     await window.screenshot('removed agents');
     expect(await list.menuOf('Ada')).toEqual(['Restore Agent']);
@@ -369,7 +369,7 @@ describe('a team', () => {
   });
 
   test('the pinned rows and the rest of the menu lead to their pages', async () => {
-    await window.treeRows('Pull Requests').click();
+    await window.clickInTree(window.treeRows('Pull Requests'));
     await window.page.locator('.quick-input-title', { hasText: 'Pull Requests' }).waitFor();
     await window.pickInput.press('Escape');
 

@@ -92,7 +92,7 @@ test('the list switches conversations, each with its draft', async () => {
   await window.newConversation();
   expect(await panel.composer.inputValue()).toBe('');
 
-  await window.treeRows('A long one').click();
+  await window.clickInTree(window.treeRows('A long one'));
   await panel.reply('Answer 120');
   expect(await panel.composer.inputValue()).toBe('unsent');
 });

@@ -103,9 +103,9 @@ describe('your data', () => {
     await importFile('good.jsonl', text);
     await told(`Imported ${entriesIn(text).length} new records.`);
 
-    await window.treeRows('Imported').click();
-    await window.treeRows('Grace').locator('.monaco-tl-twistie').click();
-    await window.treeRows('Hello from afar').click();
+    await window.clickInTree(window.treeRows('Imported'));
+    await window.clickInTree(window.treeRows('Grace').locator('.monaco-tl-twistie'));
+    await window.clickInTree(window.treeRows('Hello from afar'));
     await window.panel.button('Restore Agent').waitFor();
     await window.panel.reply('Hello from afar.');
     await window.screenshot('imported conversation');

@@ -119,7 +119,7 @@ test('a mention appears in the panel, where an approval from Discord shows as se
   await window.showQuipu();
   const asked = owner.say(channel, `${bot.mention} run touch phone.txt\nsay Touched it.`);
   thread = await discord.thread(asked);
-  await window.treeRows(/touch phone\.txt.*Discord/).click();
+  await window.clickInTree(window.treeRows(/touch phone\.txt.*Discord/));
   await panel.prompts.filter({ hasText: 'touch phone.txt' }).waitFor();
 
   owner.click(await cardFor('touch phone.txt'), 'Allow');

@@ -78,7 +78,7 @@ describe('history', () => {
 
     await window.command('Quipu: Unarchive Conversation');
     await window.treeRows('Archived').waitFor({ state: 'hidden' });
-    await window.treeRows('Train the model').click();
+    await window.clickInTree(window.treeRows('Train the model'));
     await panel.reply('You said: Train the model');
   });
 

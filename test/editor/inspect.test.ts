@@ -112,6 +112,7 @@ test('the view starts collapsed, and then shows what the agent in use is running
   await toggle(/^Processes/);
   await row('Processes, sh, sleep, node').waitFor();
   await toggle(/^Processes/);
+  await row(/^Processes, \d running, 1 helper$/).waitFor();
 });
 
 test('a process can be copied, and terminated alone after a question', async () => {
@@ -171,7 +172,7 @@ test("servers give their tools when opened, and a repository's only after a ques
     await window.screenshot(`inspect servers ${theme}`);
   }
 
-  await row(/^Run It to List Its Tools/).click();
+  await window.clickInTree(row(/^Run It to List Its Tools/));
   expect(await answerDialog('Cancel')).toContain(shared.entry.args[1]);
   expect(shared.starts()).toEqual([]);
   await window.page.keyboard.press('Enter');
@@ -190,7 +191,7 @@ test('the view follows Inspect Agent, a selected shell, and a conversation', asy
   await row('Processes, none running').waitFor();
   await row('quipu, not connected').waitFor();
 
-  await window.treeRows('Terminal').click();
+  await window.clickInTree(window.treeRows('Terminal'));
   await isAbout('Terminal');
   await row(/^sleep 701, .* · background$/).waitFor();
   await row(/^sleep 702, .* · foreground$/).waitFor();

@@ -112,7 +112,7 @@ describe('a conversation of 2,000 rows', () => {
     const offset = await offsetOf(item);
 
     await window.newConversation();
-    await window.treeRows('A long one').click();
+    await window.clickInTree(window.treeRows('A long one'));
     await expect.poll(() => offsetOf(item)).toBeCloseTo(offset, -0.5);
 
     await window.reload();

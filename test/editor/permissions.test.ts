@@ -234,7 +234,7 @@ describe('a repository’s settings', () => {
     expect(command).toContain(`--state ${theirs}`);
     await screenshots('consent');
 
-    await window.treeRows('Needs consent').click();
+    await window.clickInTree(window.treeRows('Needs consent'));
     await window.page.getByRole('button', { name: 'Review Launch Command...' }).click();
     const dialog = window.page.locator('.monaco-dialog-box');
     expect(await dialog.innerText()).toContain(command);

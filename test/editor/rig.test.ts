@@ -4,6 +4,7 @@ import path from 'node:path';
 import type { Locator } from 'playwright-core';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { useEditor } from '../support/editor/editor';
+import { treesAtRest } from '../support/editor/trees';
 import { PATIENCE, type Workbench } from '../support/editor/workbench';
 import { knot, profile } from '../support/rig';
 import { promptsSeen, scriptedServer } from '../support/scripted-agent';
@@ -69,6 +70,8 @@ async function moveAway(): Promise<void> {
 
 async function press(label: RegExp, button: string): Promise<void> {
   await moveAway();
+  await row(label).first().waitFor();
+  await treesAtRest(window.page);
   await row(label).first().hover();
   await row(label).first().getByRole('button', { name: button }).click();
   await moveAway();
@@ -113,7 +116,7 @@ describe('a rig in the editor', () => {
     await window.command('Explorer: Focus on Rig View');
     await enlargeView();
     await row(/^rig, not enabled/).waitFor();
-    await row(/^Enable this rig/).click();
+    await window.clickInTree(row(/^Enable this rig/));
     const consent = await agree('Enable');
     expect(consent).toContain('Folders: menus, orders');
     expect(consent).toContain('without asking: Edit, Read');
@@ -147,7 +150,7 @@ describe('a rig in the editor', () => {
   });
 
   test('a run opens in the panel, where its changes can be reviewed', async () => {
-    await row(/^lunch.md, check/).click();
+    await window.clickInTree(row(/^lunch.md, check/));
     await window.panel.reply('Prices agree.');
     expect(await header('Conversation').innerText()).toContain('Modified on lunch.md');
     await window.screenshot('rig panel');

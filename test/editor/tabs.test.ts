@@ -92,7 +92,7 @@ describe('two tabs and the side panel', () => {
     await window.tabs('● Apples').waitFor();
     await window.screenshot('tab waiting');
 
-    await window.treeRows('Apples').click();
+    await window.clickInTree(window.treeRows('Apples'));
     await left.button('Allow').click();
     await window.tabs('●').waitFor({ state: 'hidden' });
     expect(await window.tabs('Apples').count()).toBe(1);
@@ -129,7 +129,7 @@ describe('two tabs and the side panel', () => {
       .waitFor();
     await window.openFile('notes.txt');
     await window.reload();
-    await window.treeRows('Apples').click();
+    await window.clickInTree(window.treeRows('Apples'));
     await findTabs();
     await expect.poll(() => left.composer.and(left.frame.locator(':focus')).count()).toBe(1);
     expect(await window.tabs('Apples').count()).toBe(1);

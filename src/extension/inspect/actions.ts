@@ -13,8 +13,12 @@ export function registerActions(tree: InspectTree): vscode.Disposable {
 
   function subjectOf<Kind extends Subject['kind']>(
     kind: Kind,
-    id: string,
+    id: string | undefined,
   ): Extract<Subject, { kind: Kind }> {
+    // VS Code passes no row while that row's parent is being refreshed.
+    if (id === undefined) {
+      throw new Error('The list changed just as you chose. Choose it again.');
+    }
     const subject = tree.rowOf(id)?.subject;
     if (subject?.kind !== kind) {
       throw new Error(`That ${kind} is no longer listed.`);

@@ -4,6 +4,7 @@ import type { RoomClient, RoomOptions } from '../../../src/room/client';
 import { openRoom } from '../../../src/room/open-room';
 import { DIST } from '../sandbox';
 import type { Editor } from './editor';
+import { treesAtRest } from './trees';
 import { PATIENCE, type Workbench } from './workbench';
 
 const ATTEMPT = { timeout: 5000 };
@@ -76,6 +77,8 @@ export class AgentList {
 
   /** By its place in the list, because a redraw gives a row's element to another row. */
   async click(name: string, button: 'left' | 'right' = 'left'): Promise<void> {
+    await this.window.treeRows(name).first().waitFor();
+    await treesAtRest(this.window.page);
     const top = await vi.waitUntil(async () => {
       const rows = await this.window
         .treeRows()
@@ -104,7 +107,10 @@ export class AgentList {
   }
 
   async chooseForRow(row: Locator, item: string): Promise<void> {
-    await this.#choose(item, () => row.click({ ...ATTEMPT, button: 'right' }));
+    await this.#choose(item, async () => {
+      await treesAtRest(this.window.page);
+      await row.click({ ...ATTEMPT, button: 'right' });
+    });
   }
 
   async chooseInViewMenu(item: string): Promise<void> {

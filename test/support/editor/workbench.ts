@@ -6,6 +6,7 @@ import type { Settings } from './code-server';
 import { Panel } from './panel';
 import { PATIENCE } from './patience';
 import { SavedTerminals } from './saved-terminals';
+import { treesAtRest } from './trees';
 
 export { PATIENCE };
 
@@ -144,8 +145,17 @@ export class Workbench {
     return this.page.locator('.sidebar .customview-tree [role=treeitem]', { hasText: text });
   }
 
+  /** Clicks a row of any tree. */
+  async clickInTree(row: Locator): Promise<void> {
+    await row.waitFor();
+    await treesAtRest(this.page);
+    await row.click();
+  }
+
   /** By its place in the agent list, because a redraw gives a row's element to another row. */
   async clickTreeRow(text: string): Promise<void> {
+    await this.treeRows(text).first().waitFor();
+    await treesAtRest(this.page);
     const { top } = await vi.waitUntil(async () => {
       const places = await this.treeRows(text).evaluateAll((rows) =>
         rows.map((row) => ({ top: row.offsetTop })),
@@ -171,6 +181,7 @@ export class Workbench {
   async chooseInMenu(name: string): Promise<void> {
     const item = this.page.getByRole('menuitem', { name, exact: true });
     await this.#inMenu(async () => {
+      await treesAtRest(this.page);
       await item.hover(ATTEMPT);
       await item.press('Enter', ATTEMPT);
     });
