@@ -5,7 +5,7 @@ import { beforeAll, expect, test, vi } from 'vitest';
 import type { RoomClient } from '../../src/room/client';
 import { AgentList, inRoom } from '../support/editor/agent-list';
 import { useEditor } from '../support/editor/editor';
-import { treesAtRest } from '../support/editor/trees';
+import { rowAtRest } from '../support/editor/trees';
 import { PATIENCE, type Workbench } from '../support/editor/workbench';
 import { put, replace } from '../support/files';
 import { Chat } from '../support/room';
@@ -96,8 +96,7 @@ function lineOnRight(text: string): Locator {
 }
 
 async function clickInRow(name: RegExp, button: string): Promise<void> {
-  await row(name).waitFor();
-  await treesAtRest(window.page);
+  await rowAtRest(row(name));
   await row(name).hover();
   await row(name).getByRole('button', { name: button }).click();
 }

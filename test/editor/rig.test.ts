@@ -4,7 +4,7 @@ import path from 'node:path';
 import type { Locator } from 'playwright-core';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { useEditor } from '../support/editor/editor';
-import { treesAtRest } from '../support/editor/trees';
+import { rowAtRest } from '../support/editor/trees';
 import { PATIENCE, type Workbench } from '../support/editor/workbench';
 import { knot, profile } from '../support/rig';
 import { promptsSeen, scriptedServer } from '../support/scripted-agent';
@@ -70,8 +70,7 @@ async function moveAway(): Promise<void> {
 
 async function press(label: RegExp, button: string): Promise<void> {
   await moveAway();
-  await row(label).first().waitFor();
-  await treesAtRest(window.page);
+  await rowAtRest(row(label).first());
   await row(label).first().hover();
   await row(label).first().getByRole('button', { name: button }).click();
   await moveAway();

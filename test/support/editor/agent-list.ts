@@ -4,7 +4,7 @@ import type { RoomClient, RoomOptions } from '../../../src/room/client';
 import { openRoom } from '../../../src/room/open-room';
 import { DIST } from '../sandbox';
 import type { Editor } from './editor';
-import { treesAtRest } from './trees';
+import { rowAtRest, treesAtRest } from './trees';
 import { PATIENCE, type Workbench } from './workbench';
 
 const ATTEMPT = { timeout: 5000 };
@@ -77,8 +77,7 @@ export class AgentList {
 
   /** By its place in the list, because a redraw gives a row's element to another row. */
   async click(name: string, button: 'left' | 'right' = 'left'): Promise<void> {
-    await this.window.treeRows(name).first().waitFor();
-    await treesAtRest(this.window.page);
+    await rowAtRest(this.window.treeRows(name).first());
     const top = await vi.waitUntil(async () => {
       const rows = await this.window
         .treeRows()

@@ -1,4 +1,4 @@
-import type { Page } from 'playwright-core';
+import type { Locator, Page } from 'playwright-core';
 
 /** VS Code holds a tree's refresh back for 200 ms after the one before. */
 const REST_MS = 300;
@@ -25,4 +25,10 @@ export function treesAtRest(page: Page): Promise<void> {
     },
     { restMs: REST_MS, longestMs: LONGEST_MS },
   );
+}
+
+/** Waits for the row first, because the change that brings it is often followed by others. */
+export async function rowAtRest(row: Locator): Promise<void> {
+  await row.waitFor();
+  await treesAtRest(row.page());
 }

@@ -6,7 +6,7 @@ import type { Settings } from './code-server';
 import { Panel } from './panel';
 import { PATIENCE } from './patience';
 import { SavedTerminals } from './saved-terminals';
-import { treesAtRest } from './trees';
+import { rowAtRest, treesAtRest } from './trees';
 
 export { PATIENCE };
 
@@ -147,15 +147,13 @@ export class Workbench {
 
   /** Clicks a row of any tree. */
   async clickInTree(row: Locator): Promise<void> {
-    await row.waitFor();
-    await treesAtRest(this.page);
+    await rowAtRest(row);
     await row.click();
   }
 
   /** By its place in the agent list, because a redraw gives a row's element to another row. */
   async clickTreeRow(text: string): Promise<void> {
-    await this.treeRows(text).first().waitFor();
-    await treesAtRest(this.page);
+    await rowAtRest(this.treeRows(text).first());
     const { top } = await vi.waitUntil(async () => {
       const places = await this.treeRows(text).evaluateAll((rows) =>
         rows.map((row) => ({ top: row.offsetTop })),
