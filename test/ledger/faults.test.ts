@@ -47,6 +47,25 @@ describe.runIf(isPosix)('with no room to write', () => {
     expect(site.contents()).toEqual(before);
     expect(await allTimes(await site.open())).toHaveLength(1001);
   });
+
+  test('sealing fails with one warning, leaves no file behind, and is done later', async () => {
+    const site = new Site();
+    await site.fill(entries(1, 1000));
+    const writer = new Writer(buildWriter(), BLOCKS);
+    await writer.open(site, 500);
+    expect(await writer.order({ type: 'append', entries: [entry(1001)] })).toEqual({
+      warnings: [expect.stringMatching(/volumes.*EFBIG.*safe in the journal/)],
+    });
+    expect(await writer.order({ type: 'append', entries: [entry(1002)] })).toEqual({
+      warnings: [],
+    });
+    await writer.kill();
+    expect(site.volumes('')).toEqual([]);
+
+    await site.seal([entry(1003)]);
+    expect(site.volumes()).toHaveLength(1);
+    expect(await allTimes(await site.read())).toHaveLength(1003);
+  });
 });
 
 test.runIf(isPosix)('a read-only home can be read, and says why it cannot be written', async () => {

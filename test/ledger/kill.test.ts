@@ -1,4 +1,4 @@
-import { watch } from 'node:fs';
+import { mkdirSync, watch } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { deferred } from '../../src/common/deferred';
@@ -10,7 +10,9 @@ import { buildWriter, Writer } from './support/writer';
 const SEED = Number(process.env.KILL_SEED ?? 1);
 const KILLS = Number(process.env.KILLS ?? 24);
 
-/** Each kill comes a random while after one of these files is touched. */
+const RECORDS_PER_VOLUME = 60;
+
+/** Each kill comes a random while after a file with one of these endings is touched. */
 const TARGETS = [
   { file: 'journal', maxDelayMs: 60 },
   { file: 'ledger.sqlite.draft', maxDelayMs: 4 },
@@ -18,6 +20,8 @@ const TARGETS = [
   { file: 'spare.sqlite.draft', maxDelayMs: 4 },
   { file: 'spare.sqlite', maxDelayMs: 0 },
   { file: 'journal.draft', maxDelayMs: 0 },
+  { folder: 'volumes', file: '.sqlite.draft', maxDelayMs: 4 },
+  { folder: 'volumes', file: '.spare', maxDelayMs: 10 },
 ];
 
 test(
@@ -26,15 +30,20 @@ test(
   async () => {
     const site = new Site();
     await site.fill([]);
+    mkdirSync(site.file('volumes'));
     const script = buildWriter();
     const moments = seededRandom(SEED);
     const nextBatch = batches(seededRandom(SEED + 1));
     const acknowledged: Entry[] = [];
 
     for (let kill = 0; kill < KILLS; kill++) {
-      const { file, maxDelayMs } = TARGETS[kill % TARGETS.length] as (typeof TARGETS)[number];
+      const {
+        folder = '.',
+        file,
+        maxDelayMs,
+      } = TARGETS[kill % TARGETS.length] as (typeof TARGETS)[number];
       const writer = new Writer(script);
-      const killed = killAfterTouch(writer, site, file, moments() * maxDelayMs);
+      const killed = killAfterTouch(writer, site.file(folder), file, moments() * maxDelayMs);
       const doubtful = await writeUntilKilled(writer, site, nextBatch, acknowledged);
       await killed;
 
@@ -58,7 +67,7 @@ async function writeUntilKilled(
   nextBatch: () => Entry[],
   acknowledged: Entry[],
 ): Promise<Entry[]> {
-  while (succeeded(await writer.open(site))) {
+  while (succeeded(await writer.open(site, RECORDS_PER_VOLUME))) {
     for (let count = 0; count < 15; count++) {
       const entries = nextBatch();
       if (!succeeded(await writer.order({ type: 'append', entries }))) {
@@ -78,12 +87,12 @@ function succeeded({ error }: { error?: string }): boolean {
 
 async function killAfterTouch(
   writer: Writer,
-  site: Site,
+  folder: string,
   file: string,
   delayMs: number,
 ): Promise<void> {
   const touched = deferred<undefined>();
-  const watcher = watch(site.directory, (_, name) => name === file && touched.resolve(undefined));
+  const watcher = watch(folder, (_, name) => name?.endsWith(file) && touched.resolve(undefined));
   await touched.promise;
   watcher.close();
   if (delayMs >= 1) {

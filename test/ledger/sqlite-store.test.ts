@@ -66,12 +66,12 @@ describe('the database file', () => {
     const site = new Site();
     await site.fill([entry(1)]);
     const database = await databaseOf(site);
-    database.run('PRAGMA user_version = 2');
+    database.run('PRAGMA user_version = 3');
     writeFileSync(site.file('ledger.sqlite'), database.export());
     rmSync(site.file('lease'));
     const before = site.contents();
-    await expect(site.open()).rejects.toThrow(/ledger\.sqlite is in format 2.*Update Quipu/);
-    await expect(site.read()).rejects.toThrow(/format 2/);
+    await expect(site.open()).rejects.toThrow(/ledger\.sqlite is in format 3.*Update Quipu/);
+    await expect(site.read()).rejects.toThrow(/format 3/);
     expect(site.contents()).toEqual(before);
     expect(existsSync(site.file('lease'))).toBe(false);
   });

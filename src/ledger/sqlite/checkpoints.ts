@@ -49,6 +49,13 @@ export class Checkpoints {
     }
   }
 
+  /** Makes a checkpoint at once, unless one has failed and little has come since. */
+  hasten(): void {
+    if (this.#failedAt === 0 || this.#exceeds(0)) {
+      this.flush();
+    }
+  }
+
   /** Makes a checkpoint whatever the journal holds, and throws if that fails. */
   force(): void {
     this.#databaseSize = this.#write();

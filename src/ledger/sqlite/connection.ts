@@ -1,6 +1,7 @@
 import type { Database, SqlJsStatic, SqlValue, Statement } from 'sql.js';
+import { PAGE_BYTES } from './format';
 
-/** A database in memory, whose statements are prepared once. */
+/** A database whose statements are prepared once. */
 export class Connection {
   readonly #database: Database;
   readonly #statements = new Map<string, Statement>();
@@ -8,6 +9,15 @@ export class Connection {
   constructor(sqlite: SqlJsStatic, bytes?: Uint8Array) {
     this.#database = new sqlite.Database(bytes);
     this.#configure();
+  }
+
+  get format(): number {
+    return this.values<number>('PRAGMA user_version')[0] ?? 0;
+  }
+
+  /** In bytes. */
+  get size(): number {
+    return (this.values<number>('PRAGMA page_count')[0] ?? 0) * PAGE_BYTES;
   }
 
   script(sql: string): void {
@@ -29,6 +39,12 @@ export class Connection {
   /** The first column of each row. */
   values<Value>(sql: string, parameters: SqlValue[] = []): Value[] {
     return this.#results(sql, parameters).map(([first]) => first as Value);
+  }
+
+  /** For one column of text. Many rows come far sooner as one value. */
+  texts(sql: string, parameters: SqlValue[] = []): string[] {
+    const all = `WITH found (text) AS (${sql}) SELECT json_group_array(text) FROM found`;
+    return JSON.parse(this.values<string>(all, parameters)[0] ?? '[]') as string[];
   }
 
   transaction<Result>(work: () => Result): Result {

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { SqlJsStatic } from 'sql.js';
+import { messageOf } from '../../common/errors';
 import type { Log } from '../../common/log';
 import type { Entry, Hash, StoredEntry } from '../record';
 import type { Query, Wipe } from '../store';
@@ -9,14 +10,16 @@ import { layoutOf, type Layout } from './format';
 import { Journal } from './journal';
 import { Patches } from './patches';
 import type { Answer, SyncStore } from './protocol';
+import type { Records } from './records';
 import { damagedLine, inspect, recover, type Recovery } from './recovery';
 import { remove, removeStrays } from './scrub';
 import { writeSnapshots } from './snapshot';
-import type { Table } from './table';
+import { removeUnlisted } from './volume-folder';
 
 interface EngineOptions {
   directory: string;
   readOnly: boolean;
+  recordsPerVolume?: number;
   log: Log;
 }
 
@@ -24,90 +27,107 @@ interface EngineOptions {
 export class Engine implements SyncStore {
   readonly #layout: Layout;
   readonly #log: Log;
-  readonly #table: Table;
+  readonly #records: Records;
   readonly #journal: Journal;
   readonly #patches: Patches;
   readonly #checkpoints: Checkpoints;
   /** Found on opening, and still there because this engine may not write. */
   readonly #unrepaired: string[] = [];
 
-  constructor(sqlite: SqlJsStatic, { directory, readOnly, log }: EngineOptions) {
+  constructor(sqlite: SqlJsStatic, { directory, ...options }: EngineOptions) {
+    const { readOnly, log } = options;
     this.#layout = layoutOf(directory);
     this.#log = log;
     this.#journal = new Journal(this.#layout.journal);
     this.#patches = new Patches(this.#layout.patches, log);
-    const recovery = recover(sqlite, this.#layout);
-    this.#table = recovery.table;
+    const recovery = recover(sqlite, this.#layout, { ...options, folder: this.#layout.volumes });
+    this.#records = recovery.records;
     this.#checkpoints = new Checkpoints(() => this.#checkpoint(), recovery.databaseSize, log);
     if (readOnly) {
       this.#report(recovery);
     } else {
       this.#repair(recovery);
     }
+    this.#records.shelf.volumes.forEach(({ files }) => files.mend());
   }
 
   append(entries: Entry[]): Answer<'append'> {
     // Neither the journal nor a patch's file may get back what was erased.
-    const gone = new Set(this.#table.withoutPatch(entries.map(({ hash }) => hash)));
+    const gone = new Set(this.#records.withoutPatch(entries.map(({ hash }) => hash)));
     const packed = entries.map((entry) =>
       this.#patches.pack(gone.has(entry.hash) ? { ...entry, patch: null } : entry),
     );
     // The journal is written inside the transaction, so a failed write rolls the table back.
-    return this.#table.transaction(() => {
-      let seq = this.#table.lastSeq;
-      const outcomes = packed.map((entry) => this.#table.add(entry));
+    const seqs = this.#records.recent.transaction(() => {
+      let seq = this.#records.lastSeq;
+      const outcomes = packed.map((entry) => this.#records.add(entry));
       const changes = packed.filter((_, index) => outcomes[index] !== 'known');
       if (changes.length > 0) {
         this.#checkpoints.journalGrew(this.#journal.append(changes));
       }
       return packed.map(({ hash }, index) => {
         if (outcomes[index] === 'adopted') {
-          return this.#table.seqOf(hash);
+          return this.#records.recent.seqOf(hash);
         }
         return outcomes[index] === 'new' ? ++seq : undefined;
       });
     });
+    if (this.#records.shelf.isSealingDue) {
+      this.#checkpoints.hasten();
+    }
+    return seqs;
   }
 
   erase(wipes: Wipe[]): void {
     replaceFile(this.#layout.erasing, '');
-    this.#table.transaction(() => wipes.forEach((wipe) => this.#table.erase(wipe)));
+    this.#records.recent.transaction(() => wipes.forEach((wipe) => this.#records.erase(wipe)));
     this.#checkpoints.force();
   }
 
   get(hashes: Hash[]): StoredEntry[] {
-    return this.#table.get(hashes).map((entry) => this.#patches.unpack(entry));
+    return this.#records.get(hashes).map((entry) => this.#patches.unpack(entry));
   }
 
   query(query: Query): StoredEntry[] {
-    return this.#table.query(query).map((entry) => this.#patches.unpack(entry));
+    return this.#records.query(query).map((entry) => this.#patches.unpack(entry));
   }
 
   count(): number {
-    return this.#table.count();
+    return this.#records.lastSeq;
   }
 
   complete(prefix: string, limit: number): Hash[] {
-    return this.#table.complete(prefix, limit);
+    return this.#records.complete(prefix, limit);
   }
 
   latestTime(channels: string[], hashes: Hash[]): number {
-    return this.#table.latestTime(channels, hashes);
+    return this.#records.latestTime(channels, hashes);
   }
 
   check(): string[] {
     return [
       ...new Set([...this.#unrepaired, ...inspect(this.#layout)]),
-      ...this.#table
+      ...this.#records.recent
         .check()
         .map((fault) => `SQLite finds ${this.#layout.database} unsound: ${fault}.`),
-      ...this.#table.patchesApart().flatMap((hash) => this.#patches.fault(hash) ?? []),
+      ...new Set([
+        ...this.#records.shelf.volumes.flatMap(({ files }) => files.check()),
+        ...this.#patchFaults(),
+      ]),
     ];
   }
 
   close(): void {
     this.#checkpoints.flush();
-    this.#table.close();
+    this.#records.close();
+  }
+
+  #patchFaults(): string[] {
+    try {
+      return this.#records.patchesApart().flatMap((hash) => this.#patches.fault(hash) ?? []);
+    } catch (error) {
+      return [messageOf(error)];
+    }
   }
 
   #report({ journal, faults }: Recovery): void {
@@ -150,17 +170,32 @@ export class Engine implements SyncStore {
   /** The journal goes last: until then it still holds all that either copy may lack. */
   #checkpoint(): number {
     const isErasing = this.#isErasing();
+    const { recent, shelf } = this.#records;
+    shelf.settle();
     if (isErasing) {
-      this.#table.vacuum();
+      recent.vacuum();
     }
-    const bytes = this.#table.export();
+    const bytes = recent.export();
     writeSnapshots([this.#layout.database, this.#layout.spare], bytes, this.#log);
-    this.#journal.restart(this.#table.lastSeq);
+    this.#journal.restart({ format: recent.sql.format, follows: this.#records.lastSeq });
+    this.#removeUnlisted(isErasing);
     if (isErasing) {
-      removeStrays(this.#layout, this.#table.patchesApart());
+      removeStrays(this.#layout, this.#records.patchesApart());
       remove([this.#layout.erasing]);
     }
     return bytes.length;
+  }
+
+  /** Only an erasure depends on it. Otherwise the next checkpoint tries again. */
+  #removeUnlisted(isErasing: boolean): void {
+    try {
+      removeUnlisted(this.#layout.volumes, this.#records.shelf.listings, isErasing);
+    } catch (error) {
+      if (isErasing) {
+        throw error;
+      }
+      this.#log.warn(messageOf(error));
+    }
   }
 
   /** After a crash or a full disk, whichever checkpoint comes next finishes an erasure. */

@@ -2,7 +2,12 @@ import { open } from 'node:fs/promises';
 import path from 'node:path';
 
 /** The version of all the files of a store. It is the database's `user_version`. */
-export const FORMAT = 1;
+export const FORMAT = 2;
+/** A store stays in this one until its first volume is sealed, since nothing else differs. */
+export const FORMAT_WITHOUT_VOLUMES = 1;
+
+/** SQLite's default. It never reads across two pages at once. */
+export const PAGE_BYTES = 4096;
 
 const SQLITE_MAGIC = 'SQLite format 3\0';
 const SQLITE_HEADER_BYTES = 100;
@@ -14,6 +19,7 @@ export interface Layout {
   spare: string;
   journal: string;
   patches: string;
+  volumes: string;
   /** Empty, and there only while erased content may be left in the other files. */
   erasing: string;
 }
@@ -24,6 +30,7 @@ export function layoutOf(directory: string): Layout {
     spare: path.join(directory, 'spare.sqlite'),
     journal: path.join(directory, 'journal'),
     patches: path.join(directory, 'patches'),
+    volumes: path.join(directory, 'volumes'),
     erasing: path.join(directory, 'erasing'),
   };
 }

@@ -1,7 +1,7 @@
 import { closeSync, fdatasyncSync, fstatSync, ftruncateSync, openSync, writeSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import { readIfPresent, replaceFile, writing } from './files';
-import { FORMAT, refuseNewer } from './format';
+import { refuseNewer } from './format';
 import type { PackedEntry } from './patches';
 
 interface Header {
@@ -77,8 +77,8 @@ export class Journal {
   }
 
   /** Empties the journal. Call it only once a database with `follows` records is on disk. */
-  restart(follows: number): void {
-    replaceFile(this.#file, encode({ format: FORMAT, follows }));
+  restart(header: Header): void {
+    replaceFile(this.#file, encode(header));
   }
 
   #appendTo(descriptor: number, line: Buffer): number {

@@ -14,6 +14,7 @@ export type SyncStore = { [M in Method]: (...args: Parameters<Store[M]>) => Answ
 export interface WorkerOptions {
   directory: string;
   readOnly: boolean;
+  recordsPerVolume?: number;
   wasm: string;
 }
 

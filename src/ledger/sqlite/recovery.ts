@@ -3,12 +3,15 @@ import path from 'node:path';
 import type { SqlJsStatic } from 'sql.js';
 import type { Layout } from './format';
 import { Journal, type JournalContent } from './journal';
+import { Records } from './records';
+import type { ShelfOptions } from './shelf';
 import { readSnapshot } from './snapshot';
 import { Table } from './table';
+import { volumesOnDisk } from './volume-folder';
 
 export interface Recovery {
   /** All that the files hold. */
-  table: Table;
+  records: Records;
   journal: JournalContent;
   /** The size of the database that was loaded; 0 if there was none. */
   databaseSize: number;
@@ -22,14 +25,25 @@ export interface Recovery {
  * The journal is read first, and a checkpoint replaces it last. So even beside a live writer the
  * database is never older than the journal, and the two give a state that the store has been in.
  */
-export function recover(sqlite: SqlJsStatic, layout: Layout): Recovery {
-  const journal = new Journal(layout.journal).read();
-  const { table, databaseSize, faults } = loadDatabase(sqlite, layout, journal);
-  if (!journal.header && table.lastSeq > 0) {
+export function recover(sqlite: SqlJsStatic, layout: Layout, options: ShelfOptions): Recovery {
+  const onDisk = volumesOnDisk(layout.volumes);
+  const recovery = load(sqlite, layout, options);
+  const { records, journal, faults } = recovery;
+  records.shelf.volumes.forEach(({ files }) => files.refuseIfMissing());
+  if (!journal.header && records.lastSeq > 0) {
     faults.push(lostJournal(layout));
   }
-  table.transaction(() => journal.batches.flat().forEach((entry) => table.add(entry)));
-  return { table, journal, databaseSize, faults };
+  records.recent.transaction(() => journal.batches.flat().forEach((entry) => records.add(entry)));
+  // A checkpoint deletes the volumes that are not listed, and this one has records of its own.
+  const ahead = onDisk.find(({ lastSeq }) => lastSeq > records.lastSeq);
+  if (ahead) {
+    throw new Error(
+      `The ledger cannot be opened: ${ahead.file} has records up to number ${ahead.lastSeq}, but ` +
+        `${layout.database} and its journal know of only ${records.lastSeq}. Nothing was ` +
+        'changed. Restore the whole folder from one backup, or move that volume away.',
+    );
+  }
+  return recovery;
 }
 
 /** What is wrong with the files now, as sentences. */
@@ -64,9 +78,26 @@ export function damagedLine(layout: Layout, line: number): string {
   );
 }
 
+/** A writer may delete a volume's earlier version just after the database that lists it was read. */
+function load(sqlite: SqlJsStatic, layout: Layout, options: ShelfOptions): Recovery {
+  let lackedBefore = '';
+  for (;;) {
+    const journal = new Journal(layout.journal).read();
+    const loaded = loadDatabase(sqlite, layout, options, journal);
+    const lacking = loaded.records.shelf.volumes.filter(({ files }) => files.lacksCopy);
+    const lacked = lacking.map(({ listing }) => listing.name).join();
+    if (lacked === '' || lacked === lackedBefore) {
+      return { ...loaded, journal };
+    }
+    lackedBefore = lacked;
+    loaded.records.close();
+  }
+}
+
 function loadDatabase(
   sqlite: SqlJsStatic,
   layout: Layout,
+  options: ShelfOptions,
   journal: JournalContent,
 ): Omit<Recovery, 'journal'> {
   const needed = journal.header?.follows ?? 0;
@@ -79,17 +110,17 @@ function loadDatabase(
       faults.push(`${file} ${fault}`);
       continue;
     }
-    const table = new Table(sqlite, bytes);
-    if (table.lastSeq >= needed) {
-      return { table, databaseSize: bytes.length, faults: faults.map(passedOver) };
+    const records = new Records(sqlite, new Table(sqlite, bytes), options);
+    if (records.lastSeq >= needed) {
+      return { records, databaseSize: bytes.length, faults: faults.map(passedOver) };
     }
-    faults.push(`${file} is out of date (it has ${table.lastSeq} of ${needed} records)`);
-    table.close();
+    faults.push(`${file} is out of date (it has ${records.lastSeq} of ${needed} records)`);
+    records.close();
   }
   const isNew = !isAnyPresent && needed === 0;
   if (isNew || journal.header?.follows === 0) {
     return {
-      table: new Table(sqlite),
+      records: new Records(sqlite, new Table(sqlite), options),
       databaseSize: 0,
       faults: isNew ? [] : faults.map(passedOver),
     };

@@ -1,4 +1,4 @@
-import { FORMAT } from './format';
+import { FORMAT_WITHOUT_VOLUMES } from './format';
 
 /**
  * Hashes and signatures are bytes, and what many rows repeat is named once, to keep rows small.
@@ -7,7 +7,7 @@ import { FORMAT } from './format';
  * Indexes stop at `time`: it seldom ties, and SQLite sorts just the ties by hash.
  */
 export const SCHEMA = `
-  PRAGMA user_version = ${FORMAT};
+  PRAGMA user_version = ${FORMAT_WITHOUT_VOLUMES};
 
   CREATE TABLE names (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
 

@@ -8,15 +8,20 @@ const SET_ASIDE = /\.(torn|damaged)-[^.]*(\.\d+Z)?$/;
 
 /** The files that recovery has set aside. Nothing can tell for sure what they hold. */
 export function setAsideIn(directory: string): string[] {
-  const folders = [directory, ...patchFolders(layoutOf(directory))];
-  return folders.flatMap(filesIn).filter((file) => SET_ASIDE.test(file));
+  const layout = layoutOf(directory);
+  const volumes = existsSync(layout.volumes) ? [layout.volumes] : [];
+  return [directory, ...volumes, ...patchFolders(layout)].flatMap(filesIn).filter(isSetAside);
+}
+
+export function isSetAside(file: string): boolean {
+  return SET_ASIDE.test(file);
 }
 
 /** Deletes each file that may hold erased content and that the store can do without. */
 export function removeStrays(layout: Layout, patchesInUse: Hash[]): void {
   const directory = path.dirname(layout.database);
   const needed = new Set(patchesInUse.map((hash) => `${hash}.json`));
-  remove(filesIn(directory).filter((file) => SET_ASIDE.test(file) || file.endsWith('.draft')));
+  remove(filesIn(directory).filter((file) => isSetAside(file) || file.endsWith('.draft')));
   for (const folder of patchFolders(layout)) {
     // That includes the patches of appends that failed, which no record names.
     remove(filesIn(folder).filter((file) => !needed.has(path.basename(file))));

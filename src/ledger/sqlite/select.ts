@@ -7,6 +7,9 @@ export interface Selection {
   parameters: SqlValue[];
 }
 
+/** `except` has the `seq` of entries to pass over. */
+export type TableQuery = Query & { except?: number[] };
+
 // A list is one JSON parameter, so that its length neither changes the SQL nor meets a limit.
 const LIST = 'SELECT value FROM json_each(?)';
 const NAMED = `SELECT id FROM names WHERE name IN (${LIST})`;
@@ -14,8 +17,8 @@ const ID_OF_NAME = 'SELECT id FROM names WHERE name = ?';
 const OF_HOME = `author IN (SELECT id FROM authors WHERE home = ?)
   AND extra ->> 'imported' IS ?`;
 
-/** SQL whose first column is the `seq` of each entry that matches, in order. */
-export function select(query: Query): Selection {
+/** SQL for the `seq`, `time` and `hash` of each entry that matches, in order. */
+export function select(query: TableQuery): Selection {
   if (query.arrivedAfter !== undefined) {
     return selectArrivals(query, query.arrivedAfter);
   }
@@ -29,22 +32,34 @@ export function select(query: Query): Selection {
   return ordered(union, runs, query);
 }
 
-function selectArrivals(query: Query, seq: number): Selection {
+/** SQL for the artifact of each entry that matches, once, whatever the limit. */
+export function selectArtifacts(query: TableQuery): Selection {
+  const conditions = conditionsOf(query);
+  return {
+    sql: `SELECT DISTINCT artifact FROM ${matching(query, conditions)}`,
+    parameters: conditions.flatMap(({ parameters }) => parameters),
+  };
+}
+
+function selectArrivals(query: TableQuery, seq: number): Selection {
   const conditions = [{ sql: 'seq > ?', parameters: [seq] }, ...conditionsOf(query)];
   const where = conditions.map(({ sql }) => sql).join(' AND ');
   const direction = query.newestFirst ? 'DESC' : 'ASC';
   return {
-    sql: `SELECT seq FROM entries AS found NOT INDEXED WHERE ${where}
+    sql: `SELECT seq, time, hash FROM entries AS found NOT INDEXED WHERE ${where}
       ORDER BY seq ${direction} LIMIT ?`,
     parameters: [...conditions.flatMap(({ parameters }) => parameters), query.limit],
   };
 }
 
-function selectRun(query: Query): Selection {
+function selectRun(query: TableQuery): Selection {
   const conditions = conditionsOf(query);
+  return ordered(`SELECT seq, time, hash FROM ${matching(query, conditions)}`, conditions, query);
+}
+
+function matching(query: Query, conditions: Selection[]): string {
   const where = conditions.map(({ sql }) => sql).join(' AND ') || 'true';
-  const source = `entries AS found INDEXED BY ${indexFor(query)}`;
-  return ordered(`SELECT seq, time, hash FROM ${source} WHERE ${where}`, conditions, query);
+  return `entries AS found INDEXED BY ${indexFor(query)} WHERE ${where}`;
 }
 
 function ordered(sql: string, parts: Selection[], { newestFirst, limit }: Query): Selection {
@@ -66,8 +81,8 @@ function indexFor({ artifacts, channel, verbs }: Query): string {
   return verbs ? 'by_verb' : 'by_time';
 }
 
-function conditionsOf(query: Query): Selection[] {
-  const { channel, artifacts, verbs, unless, home, after, before } = query;
+function conditionsOf(query: TableQuery): Selection[] {
+  const { channel, artifacts, verbs, unless, home, after, before, except } = query;
   const conditions: Selection[] = [];
   const add = (sql: string, ...parameters: SqlValue[]): void => {
     conditions.push({ sql, parameters });
@@ -91,6 +106,9 @@ function conditionsOf(query: Query): Selection[] {
   }
   if (before) {
     add('time <= ? AND (time < ? OR hex(hash) < upper(?))', before.time, before.time, before.hash);
+  }
+  if (except?.length) {
+    add(`seq NOT IN (${LIST})`, JSON.stringify(except));
   }
   if (unless) {
     const closing = `SELECT 1 FROM entries INDEXED BY by_artifact

@@ -13,6 +13,8 @@ export interface SqliteStoreOptions {
   dist: string;
   /** Takes no lease and changes nothing. It shows the store as it was at the moment of opening. */
   readOnly?: boolean;
+  /** Seals a volume at this many records, if their size has not called for it before. */
+  recordsPerVolume?: number;
   log: Log;
 }
 

@@ -1,5 +1,5 @@
 import type { SqlJsStatic, SqlValue } from 'sql.js';
-import { horizon } from '../folds/order';
+import { horizon, type Position } from '../folds/order';
 import { fingerprint } from '../identity';
 import type { Hash } from '../record';
 import type { Query, Wipe } from '../store';
@@ -14,25 +14,35 @@ import {
   type Row,
 } from './row';
 import { SCHEMA } from './schema';
-import { select } from './select';
+import { select, selectArtifacts, type TableQuery } from './select';
 
 const HASHES = 'SELECT unhex(value) FROM json_each(?)';
 const IS_SYNCED = "extra ->> 'synced' IS NOT NULL";
 
-/** The entries of one database, in memory. It knows nothing of files. */
+export type Outcome = 'new' | 'adopted' | 'earlier' | 'known';
+export type Place = Position & { seq: number };
+
+/** Whether `Table.add` would answer anything but `known` for an entry that it holds. */
+export function wouldChange(entry: PackedEntry, held: PackedEntry): boolean {
+  if (entry.synced) {
+    return held.imported === true && !held.synced;
+  }
+  return (held.imported === true && !entry.imported) || entry.time < held.time;
+}
+
+/** The entries of one database. It knows nothing of files. */
 export class Table {
-  readonly #sql: Connection;
+  readonly sql: Connection;
   /** The names and authors of the present transaction, whose entries mostly share them. */
   #ids: Map<string, number> | undefined;
 
   constructor(sqlite: SqlJsStatic, bytes?: Uint8Array) {
-    this.#sql = new Connection(sqlite, bytes);
+    this.sql = new Connection(sqlite, bytes);
     if (!bytes) {
-      this.#sql.script(SCHEMA);
+      this.sql.script(SCHEMA);
     }
   }
 
-  /** How many entries have ever arrived. */
   get lastSeq(): number {
     return this.#number('SELECT max(seq) FROM entries');
   }
@@ -40,19 +50,22 @@ export class Table {
   transaction<Result>(work: () => Result): Result {
     this.#ids = new Map();
     try {
-      return this.#sql.transaction(work);
+      return this.sql.transaction(work);
     } finally {
       this.#ids = undefined;
     }
   }
 
-  /** Adding an entry again changes nothing, so a journal can be replayed over any later state. */
-  add(entry: PackedEntry): 'new' | 'adopted' | 'earlier' | 'known' {
-    const [heldTime] = this.#sql.values<number>('SELECT time FROM entries WHERE hash = unhex(?)', [
+  /**
+   * Adding an entry again changes nothing, so a journal can be replayed over any later state.
+   * A new one is numbered after its own entries, and after `lastSealed`.
+   */
+  add(entry: PackedEntry, lastSealed: number): Outcome {
+    const [heldTime] = this.sql.values<number>('SELECT time FROM entries WHERE hash = unhex(?)', [
       entry.hash,
     ]);
     if (heldTime === undefined) {
-      this.#insert(entry);
+      this.#insert(entry, Math.max(this.lastSeq, lastSealed) + 1);
       return 'new';
     }
     if (entry.synced) {
@@ -62,19 +75,30 @@ export class Table {
     if (entry.time >= heldTime) {
       return isAdopted ? 'adopted' : 'known';
     }
-    this.#sql.run('UPDATE entries SET time = ?, author = ?, signature = ? WHERE hash = unhex(?)', [
+    this.sql.run('UPDATE entries SET time = ?, author = ?, signature = ? WHERE hash = unhex(?)', [
       ...this.#envelope(entry),
       entry.hash,
     ]);
     return isAdopted ? 'adopted' : 'earlier';
   }
 
+  /** Holds an entry of another table just as it is there, in place of any with its `seq`. */
+  put(entry: PackedStoredEntry): void {
+    this.sql.run('DELETE FROM entries WHERE seq = ?', [entry.seq]);
+    this.#insert(entry, entry.seq);
+  }
+
+  seqsUpTo(last: number): number[] {
+    return this.sql.values('SELECT seq FROM entries WHERE seq <= ?', [last]);
+  }
+
+  /** 0 if it does not hold the hash. */
   seqOf(hash: Hash): number {
     return this.#number('SELECT seq FROM entries WHERE hash = unhex(?)', [hash]);
   }
 
   erase({ hash, ...erased }: Wipe): void {
-    this.#sql.run(
+    this.sql.run(
       `UPDATE entries SET patch = 'null', extra = json_set(coalesce(extra, '{}'), '$.erased', json(?))
         WHERE hash = unhex(?)`,
       [JSON.stringify(erased), hash],
@@ -83,7 +107,7 @@ export class Table {
 
   /** Those of the hashes that it holds without a patch, unless only a database has said so. */
   withoutPatch(hashes: Hash[]): Hash[] {
-    return this.#sql.values(
+    return this.sql.values(
       `SELECT lower(hex(hash)) FROM entries WHERE hash IN (${HASHES}) AND patch = 'null'
         AND NOT (${IS_SYNCED} AND extra ->> 'erased' IS NULL)`,
       [JSON.stringify(hashes)],
@@ -92,37 +116,51 @@ export class Table {
 
   /** Builds the database afresh, so that no free page or gap in one has what a row once held. */
   vacuum(): void {
-    this.#sql.script('VACUUM');
+    this.sql.script('VACUUM');
   }
 
   get(hashes: Hash[]): PackedStoredEntry[] {
     const sql = `SELECT seq FROM entries WHERE hash IN (${HASHES}) ORDER BY time, hash`;
-    return this.#entries(sql, [JSON.stringify(hashes)]);
+    return this.at(this.sql.values(sql, [JSON.stringify(hashes)]));
   }
 
   query(query: Query): PackedStoredEntry[] {
     const { sql, parameters } = select(query);
-    return this.#entries(sql, parameters);
+    return this.at(this.sql.values(sql, parameters));
   }
 
-  count(): number {
-    return this.#number('SELECT count(*) FROM entries');
+  places(query: TableQuery): Place[] {
+    const { sql, parameters } = select(query);
+    return this.sql.rows(`SELECT seq, time, lower(hex(hash)) AS hash FROM (${sql})`, parameters);
+  }
+
+  artifacts(query: TableQuery): string[] {
+    const { sql, parameters } = selectArtifacts(query);
+    return this.sql.texts(sql, parameters);
+  }
+
+  /** Rows are fetched only once chosen, so that sorting never carries patches around. */
+  at(seqs: number[]): PackedStoredEntry[] {
+    const sql = `SELECT records.* FROM json_each(?) AS chosen
+      CROSS JOIN records ON seq = chosen.value ORDER BY chosen.rowid`;
+    return seqs.length > 0 ? this.sql.rows<Row>(sql, [JSON.stringify(seqs)]).map(toEntry) : [];
   }
 
   complete(prefix: string, limit: number): Hash[] {
-    return this.#sql.values(
+    return this.sql.values(
       `SELECT lower(hex(hash)) FROM entries WHERE hash BETWEEN unhex(?) AND unhex(?)
         ORDER BY hash LIMIT ?`,
       [prefix.padEnd(64, '0'), prefix.padEnd(64, 'f'), limit],
     );
   }
 
-  latestTime(channels: string[], hashes: Hash[]): number {
+  latestTime(channels: string[], hashes: Hash[], except: number[] = []): number {
     const inChannel = (channel: string): number =>
       this.#number(
         `SELECT time FROM entries WHERE channel = (SELECT id FROM names WHERE name = ?)
-          AND NOT ${IS_SYNCED} ORDER BY time DESC LIMIT 1`,
-        [channel],
+          AND NOT ${IS_SYNCED} AND seq NOT IN (SELECT value FROM json_each(?))
+          ORDER BY time DESC LIMIT 1`,
+        [channel, JSON.stringify(except)],
       );
     // The plus keeps SQLite from walking the index of time in search of the hashes.
     const amongHashes = this.#number(
@@ -134,30 +172,31 @@ export class Table {
   }
 
   patchesApart(): Hash[] {
-    return this.#sql.values(
+    return this.sql.values(
       'SELECT DISTINCT lower(hex(patch_hash)) FROM entries WHERE patch IS NULL',
     );
   }
 
   /** What SQLite itself finds wrong. */
   check(): string[] {
-    return this.#sql.values<string>('PRAGMA integrity_check').filter((line) => line !== 'ok');
+    return this.sql.values<string>('PRAGMA integrity_check').filter((line) => line !== 'ok');
   }
 
   export(): Uint8Array {
-    return this.#sql.export();
+    return this.sql.export();
   }
 
   close(): void {
-    this.#sql.close();
+    this.sql.close();
   }
 
-  #insert(entry: PackedEntry): void {
-    this.#sql.run(
-      `INSERT INTO entries (time, author, signature, channel, verb, effect, v, artifact, anchor,
+  #insert(entry: PackedEntry, seq: number): void {
+    this.sql.run(
+      `INSERT INTO entries (seq, time, author, signature, channel, verb, effect, v, artifact, anchor,
         patch, extra, hash, patch_hash, caused_by)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, unhex(?), unhex(?), unhex(?))`,
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, unhex(?), unhex(?), unhex(?))`,
       [
+        seq,
         ...this.#envelope(entry),
         this.#nameId(entry.channel),
         this.#nameId(entry.verb),
@@ -222,16 +261,8 @@ export class Table {
     return id;
   }
 
-  /** Rows are fetched only once chosen, so that sorting never carries patches around. */
-  #entries(seqSql: string, parameters: SqlValue[]): PackedStoredEntry[] {
-    const seqs = JSON.stringify(this.#sql.values<number>(seqSql, parameters));
-    const sql = `SELECT records.* FROM json_each(?) AS chosen
-      CROSS JOIN records ON seq = chosen.value ORDER BY chosen.rowid`;
-    return this.#sql.rows<Row>(sql, [seqs]).map(toEntry);
-  }
-
   /** 0 for no row and for NULL. */
   #number(sql: string, parameters: SqlValue[] = []): number {
-    return this.#sql.values<number | null>(sql, parameters)[0] ?? 0;
+    return this.sql.values<number | null>(sql, parameters)[0] ?? 0;
   }
 }

@@ -10,6 +10,7 @@ interface ThreadOptions {
   directory: string;
   dist: string;
   readOnly: boolean;
+  recordsPerVolume?: number;
   log: Log;
 }
 
@@ -26,11 +27,12 @@ export class Thread {
   readonly #waiting: Deferred<unknown>[] = [];
   #end: Error | undefined;
 
-  constructor({ directory, dist, readOnly, log }: ThreadOptions) {
+  constructor({ directory, dist, readOnly, recordsPerVolume, log }: ThreadOptions) {
     const script = path.join(dist, 'ledger-worker.js');
     const workerData: WorkerOptions = {
       directory,
       readOnly,
+      recordsPerVolume,
       wasm: path.join(dist, 'sql-wasm.wasm'),
     };
     const died = (cause: string): void =>

@@ -12,9 +12,9 @@ const log: Log = {
   trace: (message) => reply({ type: 'log', level: 'trace', message }),
 };
 
-async function serve({ directory, readOnly, wasm }: WorkerOptions): Promise<void> {
+async function serve({ wasm, ...options }: WorkerOptions): Promise<void> {
   const sqlite = await initSqlJs({ wasmBinary: new Uint8Array(readFileSync(wasm)).buffer });
-  const engine = new Engine(sqlite, { directory, readOnly, log });
+  const engine = new Engine(sqlite, { ...options, log });
   parentPort?.on('message', ({ method, args }: Request) => {
     try {
       const call = engine[method].bind(engine) as (...args: unknown[]) => unknown;

@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
 import { Identity } from '../../../src/ledger/identity';
@@ -37,6 +37,22 @@ export class Site {
     const store = await this.open();
     await store.append(entries);
     await store.close();
+  }
+
+  /** Makes a volume of each batch. */
+  async seal(...batches: Entry[][]): Promise<void> {
+    const store = await this.open({ recordsPerVolume: 1 });
+    for (const batch of batches) {
+      await store.append(batch);
+    }
+    await store.close();
+  }
+
+  /** The files of the volumes, oldest first. */
+  volumes(ending = '.sqlite'): string[] {
+    const folder = this.file('volumes');
+    const names = existsSync(folder) ? readdirSync(folder).sort() : [];
+    return names.filter((name) => name.endsWith(ending)).map((name) => path.join(folder, name));
   }
 
   /** A copy of the files as they are now, which is what a crash would leave. */

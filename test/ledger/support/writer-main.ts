@@ -5,7 +5,7 @@ import { openSqliteStore } from '../../../src/ledger/sqlite/sqlite-store';
 import type { Store } from '../../../src/ledger/store';
 
 export type Order =
-  | { type: 'open'; directory: string; dist: string; readOnly?: boolean }
+  | { type: 'open'; directory: string; dist: string; readOnly?: boolean; recordsPerVolume?: number }
   | { type: 'append'; entries: Entry[] }
   | { type: 'count' }
   | { type: 'close' }

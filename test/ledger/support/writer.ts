@@ -34,8 +34,8 @@ export class Writer {
     return this.#child.pid;
   }
 
-  open({ directory }: Site): Promise<Outcome> {
-    return this.order({ type: 'open', directory, dist: DIST });
+  open({ directory }: Site, recordsPerVolume?: number): Promise<Outcome> {
+    return this.order({ type: 'open', directory, dist: DIST, recordsPerVolume });
   }
 
   /** The error is `killed` if the process ended without answering. */
