@@ -1,4 +1,4 @@
-import { closeSync, fdatasyncSync, openSync, writeSync } from 'node:fs';
+import { closeSync, fdatasyncSync, mkdirSync, openSync, writeSync } from 'node:fs';
 import path from 'node:path';
 import type { Ledger } from '../../src/ledger/ledger';
 import { OWNER } from '../../src/room/authors';
@@ -18,6 +18,7 @@ export async function* measureAppend(runs: number): AsyncGenerator<Figure> {
   const project = new Project();
   const { folder, home } = project.options;
   try {
+    mkdirSync(folder);
     await writeHistory(folder, home, RECORDS);
     const ledger = await openLedger(project.options);
     const descriptor = openSync(path.join(home, 'bare'), 'a');

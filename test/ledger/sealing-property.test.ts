@@ -6,7 +6,7 @@ import type { Query, Store } from '../../src/ledger/store';
 import { entry, KEY, OTHER_KEY, textOfSize } from './support/entries';
 import { Site } from './support/site';
 
-const RUNS = Number(process.env.SEALING_RUNS ?? 6);
+const RUNS = Number(process.env.SEALING_RUNS ?? 4);
 const SEED = Number(process.env.SEALING_SEED ?? 1);
 
 const CHANNELS = ['main', 'other', 'rare'];

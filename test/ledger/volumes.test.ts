@@ -93,6 +93,19 @@ test('a volume that cannot hold an answer is not read', async () => {
   await expect(store.query({ limit: 2 })).rejects.toThrow('Records 1 to 50');
 });
 
+test('a sealed ending closes things for the home that it is of now', async () => {
+  const asked = entry(1, { artifact: 'call:a', verb: 'tool.asked' });
+  const approved = entry(2, { artifact: 'call:a', verb: 'tool.approved' });
+  const site = new Site();
+  await site.seal([asked, approved].map((each) => ({ ...each, imported: true })));
+  const store = await site.open();
+  const home = `${fingerprint(KEY)}/imported`;
+  const open = { home, verbs: ['tool.asked'], unless: ['tool.approved'], limit: 9 };
+  expect(await store.query(open)).toEqual([]);
+  await store.append([approved]);
+  expect(timesOf(await store.query(open))).toEqual([1]);
+});
+
 describe('erasing a sealed record', () => {
   const secrets = [
     entry(1, { patch: { text: SECRET } }),
@@ -106,8 +119,8 @@ describe('erasing a sealed record', () => {
     const large = entry(4, { patch: textOfSize(10_000) });
     await site.seal(secrets, [large], [{ ...secrets[0], time: 0.5 }, entry(5)]);
     const [volume] = site.volumes();
-    for (const stray of [`${volume}.draft`, `${volume}.damaged-2026`]) {
-      cpSync(volume, stray);
+    for (const stray of ['draft', 'damaged-2026', 'damaged-2026.draft']) {
+      cpSync(volume, `${volume}.${stray}`);
     }
     const store = await site.open();
     await store.erase(wipes);

@@ -10,18 +10,21 @@ const SET_ASIDE = /\.(torn|damaged)-[^.]*(\.\d+Z)?$/;
 export function setAsideIn(directory: string): string[] {
   const layout = layoutOf(directory);
   const volumes = existsSync(layout.volumes) ? [layout.volumes] : [];
-  return [directory, ...volumes, ...patchFolders(layout)].flatMap(filesIn).filter(isSetAside);
+  return [directory, ...volumes, ...patchFolders(layout)]
+    .flatMap(filesIn)
+    .filter((file) => SET_ASIDE.test(file));
 }
 
-export function isSetAside(file: string): boolean {
-  return SET_ASIDE.test(file);
+/** A file that was set aside, or whose writing was cut short. */
+export function isStray(file: string): boolean {
+  return SET_ASIDE.test(file) || file.endsWith('.draft');
 }
 
 /** Deletes each file that may hold erased content and that the store can do without. */
 export function removeStrays(layout: Layout, patchesInUse: Hash[]): void {
   const directory = path.dirname(layout.database);
   const needed = new Set(patchesInUse.map((hash) => `${hash}.json`));
-  remove(filesIn(directory).filter((file) => isSetAside(file) || file.endsWith('.draft')));
+  remove(filesIn(directory).filter(isStray));
   for (const folder of patchFolders(layout)) {
     // That includes the patches of appends that failed, which no record names.
     remove(filesIn(folder).filter((file) => !needed.has(path.basename(file))));

@@ -12,6 +12,8 @@ export type TableQuery = Query & { except?: number[] };
 
 // A list is one JSON parameter, so that its length neither changes the SQL nor meets a limit.
 const LIST = 'SELECT value FROM json_each(?)';
+// SQLite prepares a statement anew whenever a bare parameter of LIMIT is bound.
+const LIMIT = 'LIMIT CAST(? AS INTEGER)';
 const NAMED = `SELECT id FROM names WHERE name IN (${LIST})`;
 const ID_OF_NAME = 'SELECT id FROM names WHERE name = ?';
 const OF_HOME = `author IN (SELECT id FROM authors WHERE home = ?)
@@ -47,7 +49,7 @@ function selectArrivals(query: TableQuery, seq: number): Selection {
   const direction = query.newestFirst ? 'DESC' : 'ASC';
   return {
     sql: `SELECT seq, time, hash FROM entries AS found NOT INDEXED WHERE ${where}
-      ORDER BY seq ${direction} LIMIT ?`,
+      ORDER BY seq ${direction} ${LIMIT}`,
     parameters: [...conditions.flatMap(({ parameters }) => parameters), query.limit],
   };
 }
@@ -65,7 +67,7 @@ function matching(query: Query, conditions: Selection[]): string {
 function ordered(sql: string, parts: Selection[], { newestFirst, limit }: Query): Selection {
   const direction = newestFirst ? 'DESC' : 'ASC';
   return {
-    sql: `${sql} ORDER BY time ${direction}, hash ${direction} LIMIT ?`,
+    sql: `${sql} ORDER BY time ${direction}, hash ${direction} ${LIMIT}`,
     parameters: [...parts.flatMap(({ parameters }) => parameters), limit],
   };
 }

@@ -3,7 +3,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { attempt } from '../../common/attempt';
 import { makeFolder, replaceFile } from './files';
-import { isSetAside, remove } from './scrub';
+import { isStray, remove } from './scrub';
 import type { Summary } from './summary';
 import { checksumsOf } from './volume-copy';
 import { filesOfVolume } from './volume-files';
@@ -47,7 +47,7 @@ export function volumesOnDisk(folder: string): { file: string; lastSeq: number }
 export function removeUnlisted(folder: string, listings: Listing[], isErasing: boolean): void {
   const listed = new Set(listings.flatMap(({ name }) => filesOfVolume(folder, name)));
   const files = namesIn(folder)
-    .filter((name) => VOLUME_FILE.test(name) || (isErasing && isSetAside(name)))
+    .filter((name) => VOLUME_FILE.test(name) || (isErasing && isStray(name)))
     .map((name) => path.join(folder, name));
   remove(files.filter((file) => !listed.has(file)));
 }

@@ -13,6 +13,8 @@ const log: Log = {
 };
 
 async function serve({ wasm, ...options }: WorkerOptions): Promise<void> {
+  // With nothing to wait for, Node would block this thread until V8 has optimized SQLite's code.
+  parentPort?.ref();
   const sqlite = await initSqlJs({ wasmBinary: new Uint8Array(readFileSync(wasm)).buffer });
   const engine = new Engine(sqlite, { ...options, log });
   parentPort?.on('message', ({ method, args }: Request) => {
