@@ -5,7 +5,7 @@ const MINUTE = 60_000;
 
 /** The projects that run other people's programs, one test file at a time. */
 const HEAVY = {
-  editor: ['test/editor', 'test/start'],
+  editor: ['test/editor', 'test/start', 'test/soak/editor'],
   'real-agents': ['test/real-agents'],
 };
 

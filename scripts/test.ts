@@ -1,12 +1,9 @@
 // usage: test.ts all|editor|real-agents [argument for vitest...]
-import path from 'node:path';
 import { setUp, type Project } from './setup/needs';
-import { loopbackOnly } from './support/loopback-only';
-import { ROOT } from './support/paths';
-import { announce, run, runMain, runScript, type Command } from './support/run';
+import { announce, runMain, runScript } from './support/run';
+import { runVitest } from './support/vitest';
 
 const CHECKS = ['format', 'lint', 'types', 'layers'];
-const VITEST = path.join(ROOT, 'node_modules', 'vitest', 'vitest.mjs');
 
 runMain(async () => {
   const [suite, ...vitestArguments] = process.argv.slice(2);
@@ -22,15 +19,6 @@ runMain(async () => {
   await runScript('package');
   for (const project of projects) {
     announce(`Running the ${project} tests`);
-    const vitest: Command = [
-      process.execPath,
-      VITEST,
-      'run',
-      '--project',
-      project,
-      ...vitestArguments,
-    ];
-    // The editor and the real agents are other people's programs, which would call home.
-    await run(project === 'core' ? vitest : await loopbackOnly(vitest));
+    await runVitest(project, vitestArguments);
   }
 });
