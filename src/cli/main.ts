@@ -1,7 +1,7 @@
 import { version } from '../../package.json';
 import { messageOf } from '../common/errors';
 import type { Log } from '../common/log';
-import { findRoomFolder, quipuHome } from '../room/home';
+import { findRoomFolder } from '../room/home';
 import { commandNameIn, parseArguments } from './arguments';
 import { ask } from './ask/ask';
 import { UsageError, type Command } from './command';
@@ -15,6 +15,7 @@ import { Output } from './output';
 import { policy } from './policy/policy';
 import { rig } from './rig/rig';
 import { serve } from './serve';
+import { homeFor } from './settings';
 import { team } from './team/team';
 import { timeline } from './timeline';
 import { verify } from './verify';
@@ -68,7 +69,7 @@ async function dispatch(name: string, args: string[], output: Output): Promise<v
   } else if (parsed.flags.has('version')) {
     output.line(version);
   } else if (command) {
-    const home = quipuHome(process.env);
+    const home = homeFor(parsed.values.get('settings'));
     const folder = findRoomFolder(home, process.cwd());
     const log = logTo(output, parsed.flags.has('trace'));
     await command.run({ ...parsed, home, folder, dist: __dirname, output, log });

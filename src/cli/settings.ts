@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { Disposable } from '../common/emitter';
 import { messageOf } from '../common/errors';
 import { hostRig } from '../knot/host';
+import { HOME_SETTING, quipuHome } from '../room/home';
 import type { HoldingOptions } from '../room/open-room';
 import { SettingsFile } from '../room/settings-file';
 import { accessFrom, type Access } from '../room/sharing/access';
@@ -38,7 +39,7 @@ export class Settings {
   get roomOptions(): HoldingOptions {
     const { folder, home, dist, log } = this.#invocation;
     const { setting, repositorySettings } = this;
-    const { env } = process;
+    const env = { ...process.env, QUIPU_HOME: home };
     const access = (): Promise<Access | undefined> => Promise.resolve(accessFrom(env, setting));
     return { folder, home, dist, env, setting, repositorySettings, access, log, hostRig };
   }
@@ -74,6 +75,16 @@ export class Settings {
   #readAll(): SettingsFile[] {
     return [this.#readUser(), ...this.#readRepository()];
   }
+}
+
+/** With the editor's settings, a command works in the editor's home. A pipe cannot be read twice. */
+export function homeFor(settingsFile: string | undefined): string {
+  const isFile = settingsFile && statSync(settingsFile, { throwIfNoEntry: false })?.isFile();
+  const file =
+    isFile && !process.env.QUIPU_HOME
+      ? SettingsFile.read(path.resolve(settingsFile), { mayBeAbsent: false })
+      : undefined;
+  return quipuHome(process.env, file?.get(HOME_SETTING));
 }
 
 /** A pipe, as in `--settings <(…)`, is empty the second time, so its one reading has to last. */

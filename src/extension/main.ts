@@ -2,7 +2,6 @@ import * as vscode from 'vscode';
 import type { QuipuExtension } from '../../api/quipu';
 import { BridgeHost } from '../discord/host';
 import { hostRig } from '../knot/host';
-import { quipuHome } from '../room/home';
 import { AgentForms } from './agent-editor/forms';
 import { registerAgentEditor } from './agent-editor/register';
 import { offerApi } from './api/api';
@@ -19,6 +18,7 @@ import { registerData } from './data/register';
 import { registerDiscord } from './discord/register';
 import { Tokens } from './discord/tokens';
 import { registerErasure } from './erasure/register';
+import { chooseHome } from './home';
 import { registerInspect } from './inspect/register';
 import { registerKnowledge } from './knowledge/register';
 import { ChannelLog } from './log';
@@ -54,13 +54,13 @@ let close: (() => Promise<void>) | undefined;
 
 export function activate(context: vscode.ExtensionContext): QuipuExtension {
   const log = new ChannelLog();
-  const site = { home: quipuHome(process.env), dist: context.asAbsolutePath('dist'), log };
+  const site = { home: chooseHome(context), dist: context.asAbsolutePath('dist'), log };
   const tokens = new Tokens(context.secrets, process.env);
   const accesses = new Accesses(context.secrets, site.home, process.env);
   const rooms = new Rooms({
     ...site,
     // VS Code sets this for its own host. It would make an agent's `electron .` start as Node.
-    env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined },
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined, QUIPU_HOME: site.home },
     accessOf: (folder, joined) => accesses.of(folder, joined),
     hostRig,
     hostDiscord: (room) =>

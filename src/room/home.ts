@@ -3,8 +3,24 @@ import os from 'node:os';
 import path from 'node:path';
 import { sha256 } from '../ledger/hash';
 
-export function quipuHome(env: NodeJS.ProcessEnv): string {
-  return env.QUIPU_HOME ? path.resolve(env.QUIPU_HOME) : path.join(os.homedir(), '.quipu');
+export const HOME_SETTING = 'quipu.home';
+
+/** The variable comes before the setting, which throws if it names no certain place. */
+export function quipuHome(env: NodeJS.ProcessEnv, setting: unknown = ''): string {
+  if (env.QUIPU_HOME) {
+    return path.resolve(env.QUIPU_HOME);
+  }
+  if (setting === '') {
+    return path.join(os.homedir(), '.quipu');
+  }
+  const written = typeof setting === 'string' ? setting.trim() : '';
+  const folder = written.replace(/^~(?=$|[/\\])/, () => os.homedir());
+  if (!path.isAbsolute(folder)) {
+    throw new Error(
+      `The setting ${HOME_SETTING} is wrong: expected an absolute path, or one below ~.`,
+    );
+  }
+  return path.resolve(folder);
 }
 
 /** Where the room of a folder keeps its data. Every spelling of one folder gives the same place. */

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { PageBoundary } from './components/boundary';
 import { Button, Icon } from './components/controls';
 import { Conversation } from './components/conversation';
 import { Placeholder } from './components/placeholder';
@@ -10,7 +11,12 @@ export function App(): ReactNode {
   const screen = useStore(screenStore);
   switch (screen.kind) {
     case 'conversation':
-      return <Conversation key={screen.conversation.scope} screen={screen} />;
+      // A boundary of its own, so that another conversation shows after this one has failed.
+      return (
+        <PageBoundary key={screen.conversation.scope}>
+          <Conversation screen={screen} />
+        </PageBoundary>
+      );
     case 'opening':
       return (
         <div className="placeholder muted" role="status" aria-label="Opening">

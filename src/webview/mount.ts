@@ -1,5 +1,6 @@
-import type { ReactNode } from 'react';
+import { createElement, type ReactNode } from 'react';
 import { createRoot } from 'react-dom/client';
+import { PageBoundary } from './components/boundary';
 
 /** The editor does not count on a page's `load` either, and has shown the page by then. */
 const LOAD_PATIENCE_MS = 1000;
@@ -15,6 +16,7 @@ export function mount(page: ReactNode): void {
   function render(): void {
     clearTimeout(timer);
     window.removeEventListener('load', render);
-    createRoot(document.getElementById('root') ?? document.body).render(page);
+    const root = createRoot(document.getElementById('root') ?? document.body);
+    root.render(createElement(PageBoundary, null, page));
   }
 }

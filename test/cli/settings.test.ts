@@ -1,4 +1,5 @@
 import { rmSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
 import { expect, test } from 'vitest';
 import { Shell } from './shell';
 
@@ -76,4 +77,20 @@ test('of any other setting that is there twice, the last counts', async () => {
   const rest = JSON.stringify(shell.settings).slice(1);
   writeFileSync(shell.settingsFile, `{"quipu.defaultAgentType": "hal", ${rest}`);
   expect(await shell.quipu('ask', 'say Hello')).toMatchObject({ code: 0, stdout: 'Hello\n' });
+});
+
+test('quipu.home in the given settings moves the data, unless QUIPU_HOME is set', async () => {
+  const shell = new Shell();
+  const ledgerOf = () => shell.quipu('ledger', '--settings', shell.settingsFile);
+  shell.configure({ 'quipu.home': '~/mounted' });
+  expect((await ledgerOf()).stdout).toContain(shell.home);
+
+  delete shell.variables.QUIPU_HOME;
+  expect((await ledgerOf()).stdout).toContain(path.join(shell.root, 'mounted', 'rooms'));
+
+  shell.configure({ 'quipu.home': 'data' });
+  expect(await ledgerOf()).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('quipu.home is wrong: expected an absolute path'),
+  });
 });

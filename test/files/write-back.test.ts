@@ -91,3 +91,18 @@ test('a file that the owner has changed comes back when an agent deletes it unaw
   expect(shop.read('a.txt')).toBe(lines('one mine'));
   expect(await shop.notes()).toMatchObject([{ outcome: 'overridden', yours: '(no file)\n' }]);
 });
+
+test('the owner is warned once when an edit gives a Windows-1252 file a line in UTF-8', async () => {
+  const shop = await new Workshop({ 'a.txt': Buffer.from('café\none\ntwo\n', 'latin1') }).open();
+  const warnings = () => shop.site.warnings.filter((text) => text.includes('two encodings'));
+  await shop.ada.ask(put('a.txt', 'caf\ufffd\nthé\ntwo\n'));
+  expect(warnings()).toEqual([]);
+
+  await shop.ada.ask(put('a.txt', 'caf\ufffd\nth\ufffd\na → b\n'));
+  await shop.ada.ask('run echo more >> a.txt');
+
+  expect(warnings()).toEqual([expect.stringMatching(/^a\.txt .* line 3 /)]);
+  expect(shop.bytes('a.txt')).toEqual(
+    Buffer.concat([Buffer.from('café\nthé\n', 'latin1'), Buffer.from('a → b\nmore\n')]),
+  );
+});

@@ -9,6 +9,7 @@ import {
 } from '../../webview/protocol/timeline';
 import { onPageMessage } from '../panel/page';
 import type { FolderRoom } from '../rooms/folder-room';
+import type { Errand } from './errand';
 import { carryOut, type TimelineParts } from './requests';
 
 /** Each time that the page hears of new records, it reads them and what they have changed. */
@@ -22,14 +23,17 @@ export class TimelinePresenter implements vscode.Disposable {
   readonly #untold = new Map<string, Position>();
   #presented: string | undefined;
   #timer: NodeJS.Timeout | undefined;
+  #isReady = false;
   #isDisposed = false;
 
   constructor(
     private readonly panel: vscode.WebviewPanel,
     private readonly parts: TimelineParts,
+    private readonly errand: Errand,
   ) {
     this.#listeners = vscode.Disposable.from(
       parts.rooms.onDidChange(() => this.#followRooms()),
+      errand.onDidGive(() => this.#showSought()),
       panel.onDidChangeViewState(() => this.#tell()),
       onPageMessage(panel.webview, timelineMessageSchema, (message) => this.#take(message)),
     );
@@ -45,7 +49,9 @@ export class TimelinePresenter implements vscode.Disposable {
   async #take(message: TimelineMessage): Promise<void> {
     if (message.type === 'ready') {
       this.#presented = undefined;
+      this.#isReady = true;
       this.#followRooms();
+      this.#showSought();
       return;
     }
     const { id, request } = message;
@@ -53,6 +59,13 @@ export class TimelinePresenter implements vscode.Disposable {
       this.#post({ type: 'answer', id, result: await carryOut(this.parts, request) });
     } catch (error) {
       this.#post({ type: 'answer', id, failure: messageOf(error) });
+    }
+  }
+
+  #showSought(): void {
+    const sought = this.#isReady && this.errand.take();
+    if (sought) {
+      this.#post({ type: 'show', ...sought });
     }
   }
 

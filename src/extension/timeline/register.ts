@@ -1,13 +1,41 @@
+import * as vscode from 'vscode';
+import { positionOf } from '../../ledger/folds/order';
 import { SingleTab } from '../panel/single-tab';
+import { register } from '../register-command';
+import { Errand } from './errand';
 import { TimelinePresenter } from './presenter';
 import type { TimelineParts } from './requests';
 
-export function registerTimeline(parts: TimelineParts): SingleTab {
-  return new SingleTab(parts.extension.extensionUri, {
-    viewType: 'quipu.timeline',
-    command: 'quipu.showTimeline',
-    title: 'Timeline',
-    bundle: 'timeline-page',
-    present: (panel) => new TimelinePresenter(panel, parts),
-  });
+const SHOW = 'quipu.showTimeline';
+
+/** What the context menu of a conversation's row passes. */
+interface RowContext {
+  room: string;
+  hash: string;
+}
+
+export function registerTimeline(parts: TimelineParts): vscode.Disposable {
+  const errand = new Errand();
+
+  async function showRow(row: RowContext | undefined): Promise<void> {
+    const room = row && parts.rooms.get(row.room);
+    if (!room) {
+      throw new Error('Right-click a row of a conversation for this.');
+    }
+    const client = await room.open();
+    const { record } = await client.run({ type: 'whyRecord', hash: row.hash });
+    errand.give({ room: room.id, record: positionOf(record), isBookkeeping: record.isBookkeeping });
+    await vscode.commands.executeCommand(SHOW);
+  }
+
+  return vscode.Disposable.from(
+    new SingleTab(parts.extension.extensionUri, {
+      viewType: 'quipu.timeline',
+      command: SHOW,
+      title: 'Timeline',
+      bundle: 'timeline-page',
+      present: (panel) => new TimelinePresenter(panel, parts, errand),
+    }),
+    register('quipu.showInTimeline', showRow),
+  );
 }

@@ -47,6 +47,15 @@ export function isLegacy(lines: string[]): boolean {
   return special.every(hasStrayBytes) && special.some((line) => !isUtf8(encodeLine(line)));
 }
 
+/** The index of the first line in UTF-8, if an edit has added one to a file of another encoding. */
+export function firstMisfit(before: string[], after: string[]): number | undefined {
+  if (!after.some(hasStrayBytes) || !isLegacy(before)) {
+    return undefined;
+  }
+  const index = after.findIndex((line) => line.search(NOT_ASCII) !== -1 && !hasStrayBytes(line));
+  return index === -1 ? undefined : index;
+}
+
 /** The reverse of `readable`. Undefined if such a file has no byte for one of the characters. */
 export function toLegacy(text: string): string | undefined {
   const special = text.match(NOT_ASCII) ?? [];

@@ -1,5 +1,6 @@
 import type { AgentSite } from '../../agents/contract';
 import { holdsErased } from '../../ledger/files/lingering';
+import { firstMisfit } from '../../ledger/files/stray-bytes';
 import type { Ledger } from '../../ledger/ledger';
 import type { Permissions } from '../permissions/permissions';
 import type { RoomState } from '../room-state';
@@ -42,6 +43,16 @@ export function makeFileParts(
       files.report(
         `${path} holds text that you erased, and is being worked on, so the ledger has that ` +
           'text again. Take it out of the file, then erase it once more.',
+      );
+    }
+    const isByAgent = record.verb === 'workspace.edit' && record.patch.call !== undefined;
+    const misfit = isByAgent
+      ? firstMisfit(before.content.lines, history.current.content.lines)
+      : undefined;
+    if (misfit !== undefined) {
+      files.report(
+        `${path} now has two encodings: an agent has written line ${misfit + 1} in UTF-8, which ` +
+          'the rest is not. Change that line, or convert the file to UTF-8.',
       );
     }
   });

@@ -1,4 +1,5 @@
 import { useState, type FocusEvent, type ReactNode } from 'react';
+import { PartBoundary } from '../components/boundary';
 import { Button, Icon } from '../components/controls';
 import { Placeholder } from '../components/placeholder';
 import type { Card } from '../protocol/dashboard';
@@ -85,7 +86,9 @@ function Grid({ cards, sort }: { cards: Card[]; sort: Sort }): ReactNode {
   return (
     <div className="grid" onFocus={() => setPlaces(shown)} onBlur={onBlur}>
       {shown.map((card) => (
-        <AgentCard key={card.key} card={card} />
+        <PartBoundary key={card.key} name="agent" subject={card}>
+          <AgentCard card={card} />
+        </PartBoundary>
       ))}
       <button type="button" className="add-agent" onClick={() => post({ type: 'addAgent' })}>
         <Icon name="add" />

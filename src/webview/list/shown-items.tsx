@@ -2,6 +2,7 @@ import { memo, useLayoutEffect, type HTMLAttributes, type ReactNode } from 'reac
 import type { Row } from '../../ledger/folds/rows';
 import type { AgentState } from '../../room/views';
 import { AgentStatus } from '../components/agent-status';
+import { PartBoundary } from '../components/boundary';
 import type { ConversationScreen } from '../protocol';
 import { ReplyActions } from '../rows/row-actions';
 import { RowView } from '../rows/row-view';
@@ -29,8 +30,10 @@ export const ShownItems = memo(function ShownItems({ screen, viewport }: Props):
       tabIndex={-1}
       {...looksOf(item)}
     >
-      {item.reply && item.part === 0 && !item.row?.isRewound && <ReplyActions id={item.id} />}
-      {contentOf(item, screen)}
+      <PartBoundary name="row" subject={item.row ?? screen}>
+        {item.reply && item.part === 0 && !item.row?.isRewound && <ReplyActions id={item.id} />}
+        {contentOf(item, screen)}
+      </PartBoundary>
     </div>
   );
   return [...byRow(shown)].map(([id, items]) =>

@@ -31,8 +31,16 @@ export type TimelineHostMessage =
   | { type: 'rooms'; rooms: TimelineRoom[] }
   /** What the page has read of this room may be out of date, from that position on. */
   | { type: 'recorded'; room: string; since: Position }
+  | ({ type: 'show' } & SoughtRecord)
   /** With `failure`, the request was not carried out. */
   | { type: 'answer'; id: number; result?: unknown; failure?: string };
+
+/** A record that the page is to select, and explain. */
+export interface SoughtRecord {
+  room: string;
+  record: Position;
+  isBookkeeping: boolean;
+}
 
 export interface TimelineRoom {
   id: string;

@@ -1,8 +1,9 @@
 import type { Element } from 'hast';
-import { Component, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import ReactMarkdown, { type Components, type Options } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import remend from 'remend';
+import { Boundary } from '../components/boundary';
 import { ExactText } from '../components/exact-text';
 import { CodeBlock, StreamingContext } from '../markdown/code-block';
 import { Link } from '../markdown/link';
@@ -40,13 +41,14 @@ export function Markdown({ text, isStreaming }: { text: string; isStreaming: boo
       {text.length > PARSE_LIMIT ? (
         plain
       ) : (
-        <Fallback to={plain}>
+        // Deep enough nesting overflows the parser's stack.
+        <Boundary fallback={() => plain}>
           <StreamingContext value={isStreaming}>
             <ReactMarkdown {...OPTIONS}>
               {isStreaming ? remend(text, { linkMode: 'text-only', katex: false }) : text}
             </ReactMarkdown>
           </StreamingContext>
-        </Fallback>
+        </Boundary>
       )}
     </div>
   );
@@ -58,17 +60,4 @@ function fenceOf(pre: Element | undefined): { code: string; label: string } {
   const text = element?.children.find((child) => child.type === 'text')?.value ?? '';
   const label = String(element?.properties.className ?? '').replace(/^language-/, '');
   return { code: text.replace(/\n$/, ''), label: label.slice(0, LONGEST_LABEL) };
-}
-
-/** Deep enough nesting overflows the parser's stack, and one row must not blank the panel. */
-class Fallback extends Component<{ to: ReactNode; children: ReactNode }, { hasFailed: boolean }> {
-  override state = { hasFailed: false };
-
-  static getDerivedStateFromError(): { hasFailed: boolean } {
-    return { hasFailed: true };
-  }
-
-  override render(): ReactNode {
-    return this.state.hasFailed ? this.props.to : this.props.children;
-  }
 }

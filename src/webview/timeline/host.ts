@@ -3,6 +3,7 @@ import { Emitter } from '../../common/emitter';
 import type { Position } from '../../ledger/folds/order';
 import type { TimelineFilter, TimelineResults } from '../../room/timeline/commands';
 import type {
+  SoughtRecord,
   TimelineCommand,
   TimelineHostMessage,
   TimelineMessage,
@@ -22,6 +23,10 @@ const unanswered = new Map<number, Deferred<unknown>>();
 let lastId = 0;
 
 export const roomsStore = new Store<TimelineRoom[] | undefined>(undefined);
+/** The room whose timeline the user has asked for. */
+export const chosenStore = new Store(recall().room);
+/** The timeline of its room takes it, and clears this. */
+export const soughtStore = new Store<SoughtRecord | undefined>(undefined);
 export const recordings = new Emitter<{ room: string; since: Position }>();
 
 export function connect(): void {
@@ -32,6 +37,10 @@ export function connect(): void {
         break;
       case 'recorded':
         recordings.emit(message);
+        break;
+      case 'show':
+        chosenStore.set(message.room);
+        soughtStore.set(message);
         break;
       case 'answer': {
         const answer = unanswered.get(message.id);

@@ -10,6 +10,7 @@ import {
 } from 'react';
 import type { Position } from '../../ledger/folds/order';
 import type { Mark, Participant } from '../../room/timeline/views';
+import { PartBoundary } from '../components/boundary';
 import { Button, Icon } from '../components/controls';
 import type { Feed, FeedState } from './feed';
 import { Graph } from './graph';
@@ -107,14 +108,15 @@ export function RecordList(props: Props): ReactNode {
       <Scroller feed={feed} state={state} onFollow={setFollowing} attributes={listbox}>
         <div className="rows">
           {items.map((item, index) => (
-            <RecordRow
-              key={item.hash}
-              previous={items[index - 1]}
-              fates={fates[item.hash]}
-              tint={lanes.byActor.get(item.actor)?.tint}
-              isSelected={item === current}
-              {...{ item, sought, onChoose }}
-            />
+            <PartBoundary key={item.hash} name="record" subject={item}>
+              <RecordRow
+                previous={items[index - 1]}
+                fates={fates[item.hash]}
+                tint={lanes.byActor.get(item.actor)?.tint}
+                isSelected={item === current}
+                {...{ item, sought, onChoose }}
+              />
+            </PartBoundary>
           ))}
           <Graph {...{ items, fates, lanes, selected }} />
         </div>

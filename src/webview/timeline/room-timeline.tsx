@@ -3,10 +3,12 @@ import { flushSync } from 'react-dom';
 import { positionOf, type Position } from '../../ledger/folds/order';
 import type { TimelineFilter } from '../../room/timeline/commands';
 import type { Participant } from '../../room/timeline/views';
+import { PartBoundary } from '../components/boundary';
+import { isComposing } from '../components/keys';
 import { Placeholder } from '../components/placeholder';
 import { Details, DETAILS_ID } from './details';
 import { Filters, isFiltering, TEXT_FILTER_ID } from './filters';
-import { keep, recall } from './host';
+import { keep, recall, soughtStore } from './host';
 import { LIST_ID } from './markup';
 import { RecordList } from './record-list';
 import { bringIntoSight, focus } from './sight';
@@ -36,6 +38,20 @@ export function RoomTimeline({ room, picker }: { room: string; picker: ReactNode
   useEffect(() => {
     bringIntoSight(selected?.hash, 'nearest');
   }, [selected, hasDetails]);
+
+  useEffect(() => {
+    function show(): void {
+      const sought = soughtStore.get();
+      if (sought?.room === room) {
+        soughtStore.set(undefined);
+        setView({ filter: { withBookkeeping: sought.isBookkeeping }, at: sought.record });
+        setSelected(sought.record);
+        setHasDetails(true);
+      }
+    }
+    show();
+    return soughtStore.subscribe(show);
+  }, [room]);
 
   const choose = useCallback((record: Position, { takesFocus } = { takesFocus: false }) => {
     flushSync(() => {
@@ -68,7 +84,7 @@ export function RoomTimeline({ room, picker }: { room: string; picker: ReactNode
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.key === 'Escape') {
+    if (event.key === 'Escape' && !isComposing(event)) {
       closeDetails();
     } else if (event.key === 'f' && (event.ctrlKey || event.metaKey) && !event.shiftKey) {
       event.preventDefault();
@@ -94,13 +110,15 @@ export function RoomTimeline({ room, picker }: { room: string; picker: ReactNode
           {isEmpty && (isFiltering(filter) ? <NoMatch filter={filter} /> : <NothingYet />)}
         </RecordList>
         {hasDetails && selected && (
-          <Details
-            record={selected}
-            onSelect={select}
-            onReveal={isListed ? undefined : reveal}
-            onClose={closeDetails}
-            {...{ room, participants }}
-          />
+          <PartBoundary name="record" subject={selected}>
+            <Details
+              record={selected}
+              onSelect={select}
+              onReveal={isListed ? undefined : reveal}
+              onClose={closeDetails}
+              {...{ room, participants }}
+            />
+          </PartBoundary>
         )}
       </div>
       <Status feed={feed} state={state} isFiltering={isFiltering(filter)} />

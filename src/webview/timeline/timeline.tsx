@@ -1,13 +1,13 @@
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { Placeholder } from '../components/placeholder';
 import { useStore } from '../state/store';
 import { Choice } from './filters';
-import { keep, recall, roomsStore } from './host';
+import { chosenStore, keep, roomsStore } from './host';
 import { NothingYet, RoomTimeline } from './room-timeline';
 
 export function Timeline(): ReactNode {
   const rooms = useStore(roomsStore);
-  const [chosen, setChosen] = useState(() => recall().room);
+  const chosen = useStore(chosenStore);
   if (!rooms) {
     return null;
   }
@@ -24,7 +24,7 @@ export function Timeline(): ReactNode {
   function choose(id: string | undefined): void {
     // A filter names the agents and files of its room.
     keep({ room: id, filter: {} });
-    setChosen(id);
+    chosenStore.set(id);
   }
 
   const picker = rooms.length > 1 && (
