@@ -68,6 +68,7 @@ export class Ledger {
   readonly #failed = new Emitter<unknown>();
   readonly #burst = new BurstWait();
   #queue: Drafted[] = [];
+  #lastTime = 0;
   #lastWrite = Promise.resolve();
   #nextWrite: Promise<void> | undefined;
   #retry: NodeJS.Timeout | undefined;
@@ -229,10 +230,14 @@ export class Ledger {
     const channels = new Set(records.map((record) => record.channel));
     const own = new Set(records.map((record) => record.hash));
     const causes = records.flatMap((record) => record.caused_by).filter((hash) => !own.has(hash));
-    const latest = await this.store.latestTime([...channels], sortCauses(causes));
+    const now = Date.now();
+    // The clock counts whole milliseconds, and several writes may fall in one.
+    const floor = Math.floor(this.#lastTime) === now ? this.#lastTime : now - TICK_MS;
+    const latest = await this.store.raw.latestTime([...channels], sortCauses(causes), floor);
     const start = Math.max(Date.now(), latest + TICK_MS);
     const signed = records.map(async (record, index) => {
       const time = Number((start + index * TICK_MS).toFixed(3));
+      this.#lastTime = time;
       const position = { hash: record.hash, time };
       const signature = await (records.length < BURST
         ? this.#identity.sign(position)

@@ -52,8 +52,9 @@ export interface Store {
   /**
    * The latest `time` in the channels and among the hashes, or 0. Another machine's clock must not
    * drag this one's: a synced entry counts only by its hash, and not if it is dated far ahead.
+   * With `floor`, it may answer with that in place of an earlier time.
    */
-  latestTime(channels: string[], hashes: Hash[]): Promise<number>;
+  latestTime(channels: string[], hashes: Hash[], floor?: number): Promise<number>;
   /** Faults of the storage itself that a record's hash would not show, as sentences. */
   check(): Promise<string[]>;
   close(): Promise<void>;

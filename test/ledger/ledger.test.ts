@@ -76,6 +76,20 @@ test('a clock that goes back puts no record before its channel or its causes', a
   expect(await verify(ledger.store)).toEqual({ records: 3, faults: [] });
 });
 
+test('a record comes after one from a clock that is ahead, also after a restart', async () => {
+  const site = new Site();
+  const ahead = entry(Date.now() + 3_600_000);
+  await site.seal([ahead]);
+  const ledger = await site.openLedger();
+  const first = await ledger.commit(message('first'));
+  const further = entry(ahead.time + 1000, { channel: 'other' });
+  const [, second] = await Promise.all([
+    ledger.admit([further]),
+    ledger.commit(message('second', [further.hash])),
+  ]);
+  expect(await hashesIn(ledger)).toEqual([ahead.hash, first, further.hash, second]);
+});
+
 test('a failed write is reported, and tried again ahead of later records', async () => {
   const site = new Site();
   const ledger = await site.openLedger();

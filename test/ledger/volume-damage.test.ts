@@ -76,6 +76,19 @@ test('a page that both copies lack fails only what needs it, until one is restor
   expect(await allTimes(await site.open())).toEqual([...ALL, 101]);
 });
 
+test('a volume that cannot be written anew holds up no checkpoint', async () => {
+  const { site, volume, spare } = await sealedSite();
+  [volume, spare].forEach((file) => flipByte(file, 'Message 99'));
+  await site.fill([{ ...entry(1), time: 0.5 }, entry(101)]);
+  expect(site.warnings).toContainEqual(expect.stringContaining('Restore either file'));
+  expect(readFileSync(site.file('journal'), 'utf8')).not.toContain('Message');
+  const store = await site.read();
+  expect(await store.get([entry(1).hash, entry(101).hash])).toMatchObject([
+    { time: 0.5, seq: 1 },
+    { time: 101 },
+  ]);
+});
+
 test('a damaged list of volumes is taken from the spare database', async () => {
   const { site } = await sealedSite();
   flipByte(site.file('ledger.sqlite'), '000000001-');

@@ -37,6 +37,7 @@ describe('sealing', () => {
     await store.append(entries(1, 7000, { patch }));
     expect(site.volumes()).toEqual([]);
     await store.append(entries(7001, 8200, { patch }));
+    await store.close();
     expect(site.volumes()).toHaveLength(1);
     expect(readFileSync(site.file('ledger.sqlite')).length).toBeLessThan(200_000);
   });

@@ -1,5 +1,6 @@
 import { messageOf } from '../../common/errors';
 import type { Log } from '../../common/log';
+import { Serial } from '../../common/serial';
 
 const IDLE_MS = 5000;
 /** Longer than the pause between two batches of a catch-up or an import. */
@@ -11,7 +12,8 @@ const SHARE_FOR_AT_ONCE = 1;
 
 /** Decides when the journal moves into the database: when idle, when it is large, and on close. */
 export class Checkpoints {
-  readonly #write: () => number;
+  readonly #runs = new Serial();
+  readonly #write: () => Promise<number>;
   readonly #log: Log;
   #databaseSize: number;
   #journalSize = 0;
@@ -20,7 +22,7 @@ export class Checkpoints {
   #timer: NodeJS.Timeout | undefined;
 
   /** `write` makes a checkpoint, and answers with the size of the database. */
-  constructor(write: () => number, databaseSize: number, log: Log) {
+  constructor(write: () => Promise<number>, databaseSize: number, log: Log) {
     this.#write = write;
     this.#databaseSize = databaseSize;
     this.#log = log;
@@ -31,34 +33,41 @@ export class Checkpoints {
     this.#journalSize = size;
     if (!wasDue) {
       clearTimeout(this.#timer);
-      this.#timer = setTimeout(() => this.flush(), this.#delayMs());
+      this.#timer = setTimeout(() => void this.flush(), this.#delayMs());
     }
   }
 
   /** Makes a checkpoint if there is anything to move. A failure loses nothing, so it only warns. */
-  flush(): void {
+  flush(): Promise<void> {
     clearTimeout(this.#timer);
-    if (this.#journalSize === 0) {
-      return;
-    }
-    try {
-      this.force();
-    } catch (error) {
-      this.#log.warn(`${messageOf(error)} The records are safe in the journal meanwhile.`);
-      this.#failedAt = this.#journalSize;
-    }
+    return this.#attempt(() => this.#journalSize > 0);
   }
 
-  /** Makes a checkpoint at once, unless one has failed and little has come since. */
-  hasten(): void {
-    if (this.#failedAt === 0 || this.#exceeds(0)) {
-      this.flush();
-    }
+  /** The same if it is still due when its turn comes, unless one has failed and little has come since. */
+  hasten(isDue: () => boolean): Promise<void> {
+    return this.#attempt(() => (this.#failedAt === 0 || this.#exceeds(0)) && isDue());
   }
 
-  /** Makes a checkpoint whatever the journal holds, and throws if that fails. */
-  force(): void {
-    this.#databaseSize = this.#write();
+  /** Makes a checkpoint whatever the journal holds, and rejects if that fails. */
+  force(): Promise<void> {
+    return this.#runs.run(() => this.#make());
+  }
+
+  #attempt(isDue: () => boolean): Promise<void> {
+    return this.#runs.run(async () => {
+      try {
+        if (isDue()) {
+          await this.#make();
+        }
+      } catch (error) {
+        this.#log.warn(`${messageOf(error)} The records are safe in the journal meanwhile.`);
+        this.#failedAt = this.#journalSize;
+      }
+    });
+  }
+
+  async #make(): Promise<void> {
+    this.#databaseSize = await this.#write();
     this.#journalSize = 0;
     this.#failedAt = 0;
     clearTimeout(this.#timer);

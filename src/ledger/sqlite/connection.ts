@@ -67,6 +67,14 @@ export class Connection {
     return bytes;
   }
 
+  /** Gives up its lock, and answers with the name by which another connection can attach it. */
+  share(): string {
+    this.script('PRAGMA locking_mode = NORMAL; SELECT count(*) FROM sqlite_schema');
+    return (
+      this.values<string>("SELECT file FROM pragma_database_list WHERE name = 'main'")[0] ?? ''
+    );
+  }
+
   close(): void {
     this.#database.close();
   }

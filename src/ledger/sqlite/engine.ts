@@ -1,87 +1,101 @@
-import { existsSync } from 'node:fs';
 import type { SqlJsStatic } from 'sql.js';
 import { messageOf } from '../../common/errors';
 import type { Log } from '../../common/log';
 import type { Entry, Hash, StoredEntry } from '../record';
 import type { Query, Wipe } from '../store';
 import { Checkpoints } from './checkpoints';
-import { keepAside, replaceFile } from './files';
+import { keepAside } from './files';
 import { layoutOf, type Layout } from './format';
 import { Journal } from './journal';
-import { Patches } from './patches';
-import type { Answer, SyncStore } from './protocol';
+import { Patches, type PackedEntry } from './patches';
+import type { Answer, Served } from './protocol';
 import type { Records } from './records';
 import { damagedLine, inspect, recover, type Recovery } from './recovery';
-import { remove, removeStrays } from './scrub';
-import { writeSnapshots } from './snapshot';
-import { removeUnlisted } from './volume-folder';
+import { Saver } from './saver';
+import type { Sealer } from './sealer';
 
 interface EngineOptions {
   directory: string;
   readOnly: boolean;
   recordsPerVolume?: number;
+  sealer: Sealer;
   log: Log;
 }
 
-/** The store as it runs inside the worker, where one thing happens at a time. */
-export class Engine implements SyncStore {
+/** The store as it runs inside the worker. Only the writing of volumes goes on beside a request. */
+export class Engine implements Served {
   readonly #layout: Layout;
   readonly #log: Log;
   readonly #records: Records;
   readonly #journal: Journal;
   readonly #patches: Patches;
+  readonly #saver: Saver;
   readonly #checkpoints: Checkpoints;
   /** Found on opening, and still there because this engine may not write. */
   readonly #unrepaired: string[] = [];
+  /** In the journal and acknowledged, but not yet in the table. */
+  #behind: PackedEntry[] = [];
 
-  constructor(sqlite: SqlJsStatic, { directory, ...options }: EngineOptions) {
-    const { readOnly, log } = options;
-    this.#layout = layoutOf(directory);
+  private constructor({ directory, sealer, log }: EngineOptions, recovery: Recovery) {
+    const { records, databaseSize } = recovery;
+    const layout = layoutOf(directory);
+    this.#layout = layout;
     this.#log = log;
-    this.#journal = new Journal(this.#layout.journal);
-    this.#patches = new Patches(this.#layout.patches, log);
-    const recovery = recover(sqlite, this.#layout, { ...options, folder: this.#layout.volumes });
-    this.#records = recovery.records;
-    this.#checkpoints = new Checkpoints(() => this.#checkpoint(), recovery.databaseSize, log);
-    if (readOnly) {
-      this.#report(recovery);
+    this.#records = records;
+    this.#journal = new Journal(layout.journal);
+    this.#patches = new Patches(layout.patches, log);
+    this.#saver = new Saver({ layout, records, journal: this.#journal, sealer, log });
+    this.#checkpoints = new Checkpoints(() => this.#saver.checkpoint(), databaseSize, log);
+  }
+
+  static async open(sqlite: SqlJsStatic, options: EngineOptions): Promise<Engine> {
+    const layout = layoutOf(options.directory);
+    const recovery = recover(sqlite, layout, { ...options, folder: layout.volumes });
+    const engine = new Engine(options, recovery);
+    if (options.readOnly) {
+      engine.#report(recovery);
     } else {
-      this.#repair(recovery);
+      await engine.#repair(recovery);
+      engine.#sealIfFull();
     }
-    this.#records.shelf.volumes.forEach(({ files }) => files.mend());
+    recovery.records.shelf.volumes.forEach(({ files }) => files.mend());
+    return engine;
   }
 
-  append(entries: Entry[]): Answer<'append'> {
-    // Neither the journal nor a patch's file may get back what was erased.
-    const gone = new Set(this.#records.withoutPatch(entries.map(({ hash }) => hash)));
-    const packed = entries.map((entry) =>
-      this.#patches.pack(gone.has(entry.hash) ? { ...entry, patch: null } : entry),
-    );
-    // The journal is written inside the transaction, so a failed write rolls the table back.
-    const seqs = this.#records.recent.transaction(() => {
-      let seq = this.#records.lastSeq;
-      const outcomes = packed.map((entry) => this.#records.add(entry));
-      const changes = packed.filter((_, index) => outcomes[index] !== 'known');
-      if (changes.length > 0) {
-        this.#checkpoints.journalGrew(this.#journal.append(changes));
-      }
-      return packed.map(({ hash }, index) => {
-        if (outcomes[index] === 'adopted') {
-          return this.#records.recent.seqOf(hash);
-        }
-        return outcomes[index] === 'new' ? ++seq : undefined;
-      });
-    });
-    if (this.#records.shelf.isSealingDue) {
-      this.#checkpoints.hasten();
-    }
-    return seqs;
+  get lastTime(): number {
+    return this.#records.lastTime;
   }
 
-  erase(wipes: Wipe[]): void {
-    replaceFile(this.#layout.erasing, '');
+  append(entries: Entry[]): Answer<'append'> | Promise<Answer<'append'>> {
+    const { lastSeq, shelf } = this.#records;
+    if (shelf.hasQuotaAt(lastSeq + entries.length)) {
+      const seqs = this.#merge(entries);
+      return this.#checkpoints.hasten(() => shelf.isSealingDue).then(() => seqs);
+    }
+    if (entries.length === 0 || !this.#records.areNew(entries.map(({ hash }) => hash))) {
+      const seqs = this.#merge(entries);
+      this.#sealIfFull();
+      return seqs;
+    }
+    // The journal is what makes them durable, so the answer need not wait for the table.
+    const packed = entries.map((entry) => this.#patches.pack(entry));
+    this.#checkpoints.journalGrew(this.#journal.append(packed));
+    this.#behind = packed;
+    return packed.map((_, index) => lastSeq + 1 + index);
+  }
+
+  /** Call it after each answer, before anything else can run. */
+  catchUp(): void {
+    if (this.#behind.length > 0) {
+      this.#records.addNew(this.#behind.splice(0));
+      this.#sealIfFull();
+    }
+  }
+
+  erase(wipes: Wipe[]): Promise<void> {
+    this.#saver.beginErasure();
     this.#records.recent.transaction(() => wipes.forEach((wipe) => this.#records.erase(wipe)));
-    this.#checkpoints.force();
+    return this.#checkpoints.force();
   }
 
   get(hashes: Hash[]): StoredEntry[] {
@@ -117,9 +131,40 @@ export class Engine implements SyncStore {
     ];
   }
 
-  close(): void {
-    this.#checkpoints.flush();
+  async close(): Promise<void> {
+    await this.#checkpoints.flush();
     this.#records.close();
+  }
+
+  /** Appends entries of which some may be held. */
+  #merge(entries: Entry[]): Answer<'append'> {
+    // Neither the journal nor a patch's file may get back what was erased.
+    const gone = new Set(this.#records.withoutPatch(entries.map(({ hash }) => hash)));
+    const packed = entries.map((entry) =>
+      this.#patches.pack(gone.has(entry.hash) ? { ...entry, patch: null } : entry),
+    );
+    // The journal is written inside the transaction, so a failed write rolls the table back.
+    return this.#records.recent.transaction(() => {
+      let seq = this.#records.lastSeq;
+      const outcomes = packed.map((entry) => this.#records.add(entry));
+      const changes = packed.filter((_, index) => outcomes[index] !== 'known');
+      if (changes.length > 0) {
+        this.#checkpoints.journalGrew(this.#journal.append(changes));
+      }
+      return packed.map(({ hash }, index) => {
+        if (outcomes[index] === 'adopted') {
+          return this.#records.recent.seqOf(hash);
+        }
+        return outcomes[index] === 'new' ? ++seq : undefined;
+      });
+    });
+  }
+
+  #sealIfFull(): void {
+    const { shelf } = this.#records;
+    if (shelf.isFull) {
+      void this.#checkpoints.hasten(() => shelf.isFull);
+    }
   }
 
   #patchFaults(): string[] {
@@ -141,7 +186,7 @@ export class Engine implements SyncStore {
     }
   }
 
-  #repair({ journal, faults, databaseSize }: Recovery): void {
+  async #repair({ journal, faults, databaseSize }: Recovery): Promise<void> {
     // Going on would drop records that were acknowledged, which only the user may decide.
     const [line] = journal.damagedLines;
     if (line !== undefined) {
@@ -160,46 +205,10 @@ export class Engine implements SyncStore {
       );
     }
     const canAppend = journal.header && journal.isTerminated && !journal.torn;
-    if (!canAppend || faults.length > 0 || databaseSize === 0 || this.#isErasing()) {
-      this.#checkpoint();
+    if (!canAppend || faults.length > 0 || databaseSize === 0 || this.#saver.isErasing) {
+      await this.#checkpoints.force();
     } else if (journal.batches.length > 0) {
       this.#checkpoints.journalGrew(journal.size);
     }
-  }
-
-  /** The journal goes last: until then it still holds all that either copy may lack. */
-  #checkpoint(): number {
-    const isErasing = this.#isErasing();
-    const { recent, shelf } = this.#records;
-    shelf.settle();
-    if (isErasing) {
-      recent.vacuum();
-    }
-    const bytes = recent.export();
-    writeSnapshots([this.#layout.database, this.#layout.spare], bytes, this.#log);
-    this.#journal.restart({ format: recent.sql.format, follows: this.#records.lastSeq });
-    this.#removeUnlisted(isErasing);
-    if (isErasing) {
-      removeStrays(this.#layout, this.#records.patchesApart());
-      remove([this.#layout.erasing]);
-    }
-    return bytes.length;
-  }
-
-  /** Only an erasure depends on it. Otherwise the next checkpoint tries again. */
-  #removeUnlisted(isErasing: boolean): void {
-    try {
-      removeUnlisted(this.#layout.volumes, this.#records.shelf.listings, isErasing);
-    } catch (error) {
-      if (isErasing) {
-        throw error;
-      }
-      this.#log.warn(messageOf(error));
-    }
-  }
-
-  /** After a crash or a full disk, whichever checkpoint comes next finishes an erasure. */
-  #isErasing(): boolean {
-    return existsSync(this.#layout.erasing);
   }
 }

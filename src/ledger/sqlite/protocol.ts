@@ -1,5 +1,6 @@
 import type { Log } from '../../common/log';
 import type { Store } from '../store';
+import type { SealingJob } from './sealing';
 
 export type Method = keyof Store;
 
@@ -8,8 +9,10 @@ export type Answer<M extends Method> = M extends 'append'
   ? (number | undefined)[]
   : Awaited<ReturnType<Store[M]>>;
 
-/** `Store` without the promises. */
-export type SyncStore = { [M in Method]: (...args: Parameters<Store[M]>) => Answer<M> };
+/** `Store` with promises only where other requests may be answered meanwhile. */
+export type Served = {
+  [M in Method]: (...args: Parameters<Store[M]>) => Answer<M> | Promise<Answer<M>>;
+};
 
 export interface WorkerOptions {
   directory: string;
@@ -18,13 +21,23 @@ export interface WorkerOptions {
   wasm: string;
 }
 
+/** For a worker that does one job for the store's worker, and ends. */
+export interface SealerOptions {
+  wasm: string;
+  job: SealingJob;
+}
+
+/** The `id` under which the worker answers for its own start, with the latest time that it holds. */
+export const START = 0;
+
 export interface Request {
+  id: number;
   method: Method;
   args: unknown[];
 }
 
-/** The worker answers once for its own start, then once for each request, in order. */
+/** Requests take effect in order. The answer to one that waits for a checkpoint may be overtaken. */
 export type Reply =
-  | { type: 'answer'; value: unknown }
-  | { type: 'failure'; message: string }
+  | { type: 'answer'; id: number; value: unknown }
+  | { type: 'failure'; id: number; message: string }
   | { type: 'log'; level: keyof Log; message: string };

@@ -23,6 +23,29 @@ export class Records {
     return Math.max(this.recent.lastSeq, this.shelf.lastSealed);
   }
 
+  get lastTime(): number {
+    return Math.max(this.recent.lastTime, ...this.shelf.listings.map(({ lastTime }) => lastTime));
+  }
+
+  /** Whether each of the hashes is there once, and held nowhere. */
+  areNew(hashes: Hash[]): boolean {
+    const isIn = (table: Table, some: Hash[]): boolean =>
+      some.some((hash) => table.seqOf(hash) > 0);
+    return (
+      new Set(hashes).size === hashes.length &&
+      !isIn(this.recent, hashes) &&
+      !this.shelf.withHashes(hashes, (table, likely) => [isIn(table, likely)]).includes(true)
+    );
+  }
+
+  /** For entries of which `areNew` holds. */
+  addNew(entries: PackedEntry[]): void {
+    const first = this.lastSeq + 1;
+    this.recent.transaction(() =>
+      entries.forEach((entry, index) => this.recent.insert(entry, first + index)),
+    );
+  }
+
   add(entry: PackedEntry): Outcome {
     const [sealed] = this.#sealed([entry.hash]);
     if (sealed) {
@@ -31,12 +54,17 @@ export class Records {
       }
       this.recent.put(sealed);
     }
-    return this.recent.add(entry, this.shelf.lastSealed);
+    const outcome = this.recent.add(entry, this.shelf.lastSealed);
+    if (outcome === 'adopted' || outcome === 'earlier') {
+      this.shelf.noteChange(entry.hash);
+    }
+    return outcome;
   }
 
   erase(wipe: Wipe): void {
     this.#sealed([wipe.hash]).forEach((sealed) => this.recent.put(sealed));
     this.recent.erase(wipe);
+    this.shelf.noteChange(wipe.hash);
   }
 
   withoutPatch(hashes: Hash[]): Hash[] {

@@ -1,16 +1,17 @@
 import type { SqlJsStatic } from 'sql.js';
 import type { Hash } from '../record';
 import type { Query } from '../store';
-import { seal } from './sealing';
+import type { Sealer } from './sealer';
+import type { SealingJob } from './sealing';
 import type { Table } from './table';
 import { Volume } from './volume';
 import type { VolumeSite } from './volume-files';
 import { list, readListings, type Listing } from './volume-list';
 
-const MAX_RECENT_BYTES = 32 * 1024 * 1024;
+const VOLUME_BYTES = 32 * 1024 * 1024;
 
 export interface ShelfOptions extends VolumeSite {
-  /** Seals at this many recent records, if their size has not called for it before. */
+  /** Also seals at this many recent records. */
   recordsPerVolume?: number;
 }
 
@@ -18,7 +19,8 @@ export interface ShelfOptions extends VolumeSite {
  * The volumes, and the moving of records between them and the recent table, which lists them.
  *
  * A sealed record that has to change is recalled: the recent table gets a copy with the same `seq`,
- * which hides the sealed one until the next checkpoint writes that volume anew.
+ * which hides the sealed one until the next checkpoint writes that volume anew. A record that changes
+ * while its volume is being written stays in the recent table, and so is recalled from the start.
  */
 export class Shelf {
   /** Oldest first. */
@@ -26,6 +28,8 @@ export class Shelf {
   readonly #sqlite: SqlJsStatic;
   readonly #recent: Table;
   readonly #options: ShelfOptions;
+  /** While a volume is being written, the records that have changed since that began. */
+  #changed: Set<Hash> | undefined;
 
   constructor(sqlite: SqlJsStatic, recent: Table, options: ShelfOptions) {
     this.#sqlite = sqlite;
@@ -42,16 +46,22 @@ export class Shelf {
     return this.volumes.at(-1)?.listing.lastSeq ?? 0;
   }
 
+  /** Whether the recent records take as much as a volume. */
+  get isFull(): boolean {
+    return this.#recentBytes() >= VOLUME_BYTES && this.#recent.lastSeq > this.lastSealed;
+  }
+
   get isSealingDue(): boolean {
-    const count = this.#recent.lastSeq - this.lastSealed;
-    const listed = this.listings.reduce(
-      (sum, { filter, checksums }) => sum + filter.length + checksums.length,
-      0,
-    );
-    return (
-      count >= (this.#options.recordsPerVolume ?? Infinity) ||
-      (count > 0 && this.#recent.sql.size - listed >= MAX_RECENT_BYTES)
-    );
+    return this.isFull || this.hasQuotaAt(this.#recent.lastSeq);
+  }
+
+  /** Whether the recent records up to this one are `recordsPerVolume` or more. */
+  hasQuotaAt(seq: number): boolean {
+    return seq - this.lastSealed >= (this.#options.recordsPerVolume ?? Infinity);
+  }
+
+  noteChange(hash: Hash): void {
+    this.#changed?.add(hash);
   }
 
   /** The `seq` of each sealed record that a copy in the recent table hides. */
@@ -75,23 +85,28 @@ export class Shelf {
     });
   }
 
-  /**
-   * Writes recalled records back, and seals the recent ones if they are enough. That only adds files:
-   * the store on disk is as it was until the recent table is saved.
-   */
-  settle(): void {
-    const { folder } = this.#options;
-    const recalled = this.recalled();
-    for (const volume of this.volumes) {
-      const changed = this.#recent.at(recalled.filter((seq) => volume.has(seq)));
-      if (changed.length > 0) {
-        this.#add(seal(this.#sqlite, folder, volume.files.readWhole(), changed));
-      }
+  /** That only adds files: the store on disk is as it was until the recent table is saved. */
+  async sealIfDue(sealer: Sealer): Promise<void> {
+    if (!this.isSealingDue) {
+      return;
     }
-    if (this.isSealingDue) {
-      this.#add(seal(this.#sqlite, folder, this.#recent.export()));
-      this.#recent.sql.script('DELETE FROM names; DELETE FROM authors');
-      this.#recent.vacuum();
+    const [firstSeq, lastSeq] = [this.lastSealed + 1, this.#recent.lastSeq];
+    // A store from before there were volumes may be of any size.
+    const volumes = Math.max(1, Math.round(this.#recentBytes() / VOLUME_BYTES));
+    const job = { database: this.#recent.export(), firstSeq, changed: [], volumes };
+    await this.#write(sealer, job, (kept) => this.#recent.dropMost(firstSeq, lastSeq, kept));
+    this.#recent.vacuum();
+  }
+
+  /** Likewise writes anew each volume that has recalled records. */
+  async writeBack(sealer: Sealer): Promise<void> {
+    for (const volume of this.volumes) {
+      const { firstSeq, lastSeq } = volume.listing;
+      const changed = this.#recent.at(this.recalled().filter((seq) => volume.has(seq)));
+      if (changed.length > 0) {
+        const job = { database: volume.files.readWhole(), firstSeq, changed, volumes: 1 };
+        await this.#write(sealer, job, (kept) => this.#recent.drop(firstSeq, lastSeq, kept));
+      }
     }
   }
 
@@ -99,13 +114,31 @@ export class Shelf {
     this.volumes.forEach((volume) => volume.close());
   }
 
-  #add(listing: Listing): void {
-    const volume = new Volume(this.#sqlite, this.#options, listing);
-    this.#recent.transaction(() => list(this.#recent.sql, listing));
-    const replaced = this.volumes.find((each) => each.has(listing.firstSeq));
-    replaced?.close();
-    this.volumes = replaced
-      ? this.volumes.map((each) => (each === replaced ? volume : each))
-      : [...this.volumes, volume];
+  #recentBytes(): number {
+    const sizes = this.listings.map(({ filter, checksums }) => filter.length + checksums.length);
+    return sizes.reduce((rest, size) => rest - size, this.#recent.sql.size);
+  }
+
+  async #write(
+    sealer: Sealer,
+    job: Omit<SealingJob, 'folder'>,
+    dropRows: (kept: Hash[]) => void,
+  ): Promise<void> {
+    const changed = (this.#changed = new Set());
+    try {
+      const listings = await sealer({ ...job, folder: this.#options.folder });
+      const written = listings.map((each) => new Volume(this.#sqlite, this.#options, each));
+      this.#recent.transaction(() => {
+        listings.forEach((listing) => list(this.#recent.sql, listing));
+        dropRows([...changed]);
+      });
+      const replaced = this.volumes.find((each) => each.has(job.firstSeq));
+      replaced?.close();
+      this.volumes = replaced
+        ? this.volumes.flatMap((each) => (each === replaced ? written : each))
+        : [...this.volumes, ...written];
+    } finally {
+      this.#changed = undefined;
+    }
   }
 }

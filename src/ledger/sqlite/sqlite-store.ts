@@ -13,7 +13,7 @@ export interface SqliteStoreOptions {
   dist: string;
   /** Takes no lease and changes nothing. It shows the store as it was at the moment of opening. */
   readOnly?: boolean;
-  /** Seals a volume at this many records, if their size has not called for it before. */
+  /** Also seals a volume at this many records, and then before it answers the append. */
   recordsPerVolume?: number;
   log: Log;
 }
@@ -30,8 +30,7 @@ export async function openSqliteStore(options: SqliteStoreOptions): Promise<Stor
   let thread: Thread | undefined;
   try {
     thread = new Thread({ ...options, readOnly });
-    await thread.started;
-    return new SqliteStore(thread, lease);
+    return new SqliteStore(thread, lease, await thread.started);
   } catch (error) {
     await thread?.stop();
     lease?.release();
@@ -42,16 +41,20 @@ export async function openSqliteStore(options: SqliteStoreOptions): Promise<Stor
 class SqliteStore implements Store {
   readonly #thread: Thread;
   readonly #lease: Lease | undefined;
+  /** No entry is later, also of those that are on their way to the worker. */
+  #lastTime: number;
   #closed: Promise<void> | undefined;
 
-  constructor(thread: Thread, lease: Lease | undefined) {
+  constructor(thread: Thread, lease: Lease | undefined, lastTime: number) {
     this.#thread = thread;
     this.#lease = lease;
+    this.#lastTime = lastTime;
   }
 
   async append(given: Entry[]): Promise<StoredEntry[]> {
     this.#refuseReadOnly();
     const entries = given.map(storable);
+    this.#lastTime = entries.reduce((last, { time }) => Math.max(last, time), this.#lastTime);
     const seqs = await this.#call('append', entries);
     return entries.flatMap((entry, index) => {
       const seq = seqs[index];
@@ -80,8 +83,11 @@ class SqliteStore implements Store {
     return this.#call('query', query);
   }
 
-  latestTime(channels: string[], hashes: Hash[]): Promise<number> {
-    return this.#call('latestTime', channels, hashes);
+  latestTime(channels: string[], hashes: Hash[], floor = -Infinity): Promise<number> {
+    // While the clock is ahead of every entry, an append takes one trip to the worker and not two.
+    return floor >= this.#lastTime
+      ? Promise.resolve(floor)
+      : this.#call('latestTime', channels, hashes);
   }
 
   check(): Promise<string[]> {

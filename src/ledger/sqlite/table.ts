@@ -17,6 +17,7 @@ import { SCHEMA } from './schema';
 import { select, selectArtifacts, type TableQuery } from './select';
 
 const HASHES = 'SELECT unhex(value) FROM json_each(?)';
+const IS_DROPPED = `seq BETWEEN ? AND ? AND hash NOT IN (${HASHES})`;
 const IS_SYNCED = "extra ->> 'synced' IS NOT NULL";
 
 export type Outcome = 'new' | 'adopted' | 'earlier' | 'known';
@@ -47,6 +48,10 @@ export class Table {
     return this.#number('SELECT max(seq) FROM entries');
   }
 
+  get lastTime(): number {
+    return this.#number('SELECT max(time) FROM entries');
+  }
+
   transaction<Result>(work: () => Result): Result {
     this.#ids = new Map();
     try {
@@ -65,7 +70,7 @@ export class Table {
       entry.hash,
     ]);
     if (heldTime === undefined) {
-      this.#insert(entry, Math.max(this.lastSeq, lastSealed) + 1);
+      this.insert(entry, Math.max(this.lastSeq, lastSealed) + 1);
       return 'new';
     }
     if (entry.synced) {
@@ -82,10 +87,56 @@ export class Table {
     return isAdopted ? 'adopted' : 'earlier';
   }
 
+  /** For an entry and a `seq` that it does not hold. */
+  insert(entry: PackedEntry, seq: number): void {
+    this.sql.run(
+      `INSERT INTO entries (seq, time, author, signature, channel, verb, effect, v, artifact, anchor,
+        patch, extra, hash, patch_hash, caused_by)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, unhex(?), unhex(?), unhex(?))`,
+      [
+        seq,
+        ...this.#envelope(entry),
+        this.#nameId(entry.channel),
+        this.#nameId(entry.verb),
+        this.#nameId(entry.effect),
+        entry.v,
+        entry.target.artifact,
+        entry.target.anchor,
+        patchColumn(entry),
+        extraColumn(entry),
+        entry.hash,
+        entry.patch_hash,
+        entry.caused_by.join(''),
+      ],
+    );
+  }
+
   /** Holds an entry of another table just as it is there, in place of any with its `seq`. */
   put(entry: PackedStoredEntry): void {
     this.sql.run('DELETE FROM entries WHERE seq = ?', [entry.seq]);
-    this.#insert(entry, entry.seq);
+    this.insert(entry, entry.seq);
+  }
+
+  /** Drops the entries from one `seq` to another, but those with the `kept` hashes. */
+  drop(first: number, last: number, kept: Hash[]): void {
+    const parameters = [first, last, JSON.stringify(kept)];
+    this.sql.run(`DELETE FROM entries WHERE ${IS_DROPPED}`, parameters);
+  }
+
+  /** The same for nearly all entries: emptying a table takes far less time than deleting its rows. */
+  dropMost(first: number, last: number, kept: Hash[]): void {
+    const parameters = [first, last, JSON.stringify(kept)];
+    this.sql.script('CREATE TEMP TABLE staying AS SELECT * FROM entries WHERE false');
+    this.sql.run(`INSERT INTO staying SELECT * FROM entries WHERE NOT (${IS_DROPPED})`, parameters);
+    this.sql.script(`
+      DELETE FROM entries;
+      INSERT INTO entries SELECT * FROM staying;
+      DROP TABLE staying;
+      DELETE FROM authors WHERE id NOT IN (SELECT author FROM entries);
+      DELETE FROM names WHERE id NOT IN (
+        SELECT channel FROM entries UNION SELECT verb FROM entries UNION SELECT effect FROM entries
+      );
+    `);
   }
 
   seqsUpTo(last: number): number[] {
@@ -188,29 +239,6 @@ export class Table {
 
   close(): void {
     this.sql.close();
-  }
-
-  #insert(entry: PackedEntry, seq: number): void {
-    this.sql.run(
-      `INSERT INTO entries (seq, time, author, signature, channel, verb, effect, v, artifact, anchor,
-        patch, extra, hash, patch_hash, caused_by)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, unhex(?), unhex(?), unhex(?))`,
-      [
-        seq,
-        ...this.#envelope(entry),
-        this.#nameId(entry.channel),
-        this.#nameId(entry.verb),
-        this.#nameId(entry.effect),
-        entry.v,
-        entry.target.artifact,
-        entry.target.anchor,
-        patchColumn(entry),
-        extraColumn(entry),
-        entry.hash,
-        entry.patch_hash,
-        entry.caused_by.join(''),
-      ],
-    );
   }
 
   /** Equal records merge, so an imported one would otherwise swallow the same deed done here. */

@@ -4,7 +4,14 @@ import { deferred, type Deferred } from '../../common/deferred';
 import { messageOf } from '../../common/errors';
 import type { Log } from '../../common/log';
 import type { Store } from '../store';
-import type { Answer, Method, Reply, Request, WorkerOptions } from './protocol';
+import {
+  START,
+  type Answer,
+  type Method,
+  type Reply,
+  type Request,
+  type WorkerOptions,
+} from './protocol';
 
 interface ThreadOptions {
   directory: string;
@@ -21,10 +28,12 @@ interface ThreadOptions {
  * only safe way on is to open the room again and fold what is there.
  */
 export class Thread {
-  readonly started: Promise<unknown>;
+  /** With the latest time that the store holds. */
+  readonly started: Promise<number>;
   readonly #worker: Worker;
   readonly #log: Log;
-  readonly #waiting: Deferred<unknown>[] = [];
+  readonly #waiting = new Map<number, Deferred<unknown>>();
+  #lastId = START;
   #end: Error | undefined;
 
   constructor({ directory, dist, readOnly, recordsPerVolume, log }: ThreadOptions) {
@@ -45,7 +54,7 @@ export class Thread {
       .on('message', (reply: Reply) => this.#receive(reply))
       .on('error', (error) => died(messageOf(error)))
       .on('exit', (code) => died(`it exited with code ${code}`));
-    this.started = this.#nextAnswer();
+    this.started = this.#answerTo(START) as Promise<number>;
   }
 
   get isAlive(): boolean {
@@ -56,8 +65,9 @@ export class Thread {
     if (this.#end) {
       throw this.#end;
     }
-    this.#worker.postMessage({ method, args } satisfies Request);
-    return (await this.#nextAnswer()) as Answer<M>;
+    const id = ++this.#lastId;
+    this.#worker.postMessage({ id, method, args } satisfies Request);
+    return (await this.#answerTo(id)) as Answer<M>;
   }
 
   async stop(): Promise<void> {
@@ -66,9 +76,9 @@ export class Thread {
     await this.#worker.terminate();
   }
 
-  #nextAnswer(): Promise<unknown> {
+  #answerTo(id: number): Promise<unknown> {
     const answer = deferred<unknown>();
-    this.#waiting.push(answer);
+    this.#waiting.set(id, answer);
     this.#worker.ref();
     return answer.promise;
   }
@@ -78,20 +88,22 @@ export class Thread {
       this.#log[reply.level](reply.message);
       return;
     }
-    const answer = this.#waiting.shift();
+    const answer = this.#waiting.get(reply.id);
+    this.#waiting.delete(reply.id);
     if (reply.type === 'answer') {
       answer?.resolve(reply.value);
     } else {
       answer?.reject(new Error(reply.message));
     }
     // An idle store has everything on disk, and so no reason to keep the process alive.
-    if (this.#waiting.length === 0 && this.isAlive) {
+    if (this.#waiting.size === 0 && this.isAlive) {
       this.#worker.unref();
     }
   }
 
   #refuseAll(message: string): void {
     const end = (this.#end ??= new Error(message));
-    this.#waiting.splice(0).forEach((answer) => answer.reject(end));
+    this.#waiting.forEach((answer) => answer.reject(end));
+    this.#waiting.clear();
   }
 }

@@ -21,7 +21,7 @@ export function readListings(sql: Connection): Listing[] {
 }
 
 /**
- * Lists a volume in place of its rows, and of an earlier version of itself. The first one raises
+ * Lists a volume, in place of an earlier version of itself. The first one raises
  * the format, so that a Quipu that would not look into volumes refuses the store.
  */
 export function list(sql: Connection, listing: Listing): void {
@@ -41,5 +41,4 @@ export function list(sql: Connection, listing: Listing): void {
     ...[firstSeq, lastSeq, firstTime, lastTime],
     ...[name, checksums, filter],
   ]);
-  sql.run('DELETE FROM entries WHERE seq BETWEEN ? AND ?', [firstSeq, lastSeq]);
 }

@@ -1,10 +1,18 @@
 import { readFileSync } from 'node:fs';
 import { parentPort, workerData } from 'node:worker_threads';
-import initSqlJs from 'sql.js';
+import initSqlJs, { type SqlJsStatic } from 'sql.js';
 import { messageOf } from '../../common/errors';
 import type { Log } from '../../common/log';
 import { Engine } from './engine';
-import type { Reply, Request, WorkerOptions } from './protocol';
+import {
+  START,
+  type Reply,
+  type Request,
+  type SealerOptions,
+  type WorkerOptions,
+} from './protocol';
+import { makeSealer } from './sealer';
+import { seal } from './sealing';
 
 const log: Log = {
   info: (message) => reply({ type: 'log', level: 'info', message }),
@@ -12,28 +20,57 @@ const log: Log = {
   trace: (message) => reply({ type: 'log', level: 'trace', message }),
 };
 
-async function serve({ wasm, ...options }: WorkerOptions): Promise<void> {
-  // With nothing to wait for, Node would block this thread until V8 has optimized SQLite's code.
-  parentPort?.ref();
-  const sqlite = await initSqlJs({ wasmBinary: new Uint8Array(readFileSync(wasm)).buffer });
-  const engine = new Engine(sqlite, { ...options, log });
-  parentPort?.on('message', ({ method, args }: Request) => {
-    try {
-      const call = engine[method].bind(engine) as (...args: unknown[]) => unknown;
-      reply({ type: 'answer', value: call(...args) });
-    } catch (error) {
-      fail(error);
-    }
+async function serve({ wasm, ...options }: WorkerOptions): Promise<number> {
+  const sqlite = await loadSqlite(wasm);
+  const sealer = makeSealer(sqlite, __filename, wasm);
+  const engine = await Engine.open(sqlite, { ...options, sealer, log });
+  parentPort?.on('message', ({ id, method, args }: Request) => {
+    const call = engine[method].bind(engine) as (...args: unknown[]) => unknown;
+    answer(id, () => call(...args));
+    // If this throws the worker ends, and the journal has what it had yet to do.
+    engine.catchUp();
   });
-  reply({ type: 'answer', value: undefined });
+  return engine.lastTime;
 }
 
-function fail(error: unknown): void {
-  reply({ type: 'failure', message: messageOf(error) });
+async function sealOnce({ wasm, job }: SealerOptions): Promise<void> {
+  const { buffer, byteOffset, length } = job.database;
+  // sql.js copies any bytes but those of a `Buffer`.
+  const database = Buffer.from(buffer, byteOffset, length);
+  parentPort?.postMessage(seal(await loadSqlite(wasm), { ...job, database }));
+  parentPort?.close();
+}
+
+function loadSqlite(wasm: string): Promise<SqlJsStatic> {
+  // With nothing to wait for, Node would block this thread until V8 has optimized SQLite's code.
+  parentPort?.ref();
+  return initSqlJs({ wasmBinary: new Uint8Array(readFileSync(wasm)).buffer });
+}
+
+/** At once, unless the work answers with a promise. */
+function answer(id: number, work: () => unknown): void {
+  const succeed = (value: unknown): void => reply({ type: 'answer', id, value });
+  const fail = (error: unknown): void => reply({ type: 'failure', id, message: messageOf(error) });
+  try {
+    const value = work();
+    if (value instanceof Promise) {
+      value.then(succeed, fail);
+    } else {
+      succeed(value);
+    }
+  } catch (error) {
+    fail(error);
+  }
 }
 
 function reply(message: Reply): void {
   parentPort?.postMessage(message);
 }
 
-serve(workerData as WorkerOptions).catch(fail);
+const options = workerData as WorkerOptions | SealerOptions;
+if ('job' in options) {
+  // A rejection ends the thread, and reaches its owner as an error.
+  void sealOnce(options);
+} else {
+  answer(START, () => serve(options));
+}
