@@ -1,0 +1,99 @@
+import { randomBytes } from 'node:crypto';
+import { describe, expect, test } from 'vitest';
+import { sizeOf } from '../../src/room/data/stored-ledger';
+import { consequencesOf } from '../../src/room/erasure/wording';
+import { faultsOf, filesHolding, SECRET } from '../support/erasure';
+import { lines, put, replace, Workshop } from '../support/files';
+import type { Chat } from '../support/room';
+
+const SIZE = 400_000;
+
+/** Has the agent replace `a.bin` with new bytes, by a command. */
+async function writeVersion(shop: Workshop, chat: Chat) {
+  const bytes = randomBytes(SIZE);
+  shop.write('../next', bytes);
+  const { turn } = await chat.ask('run cp ../next a.bin');
+  return { bytes, turn };
+}
+
+async function undo({ room }: Workshop, subject: { scope: string } | { turn: string }) {
+  const request = { subject, direction: 'undo' } as const;
+  const { token, stops } = await room.run({ type: 'previewReversal', ...request });
+  if (stops.length === 0) {
+    await room.run({ type: 'reverseChanges', ...request, token });
+  }
+  return stops;
+}
+
+test('past their allowance, the versions of a file are noted and not kept', async () => {
+  const shop = new Workshop();
+  shop.site.settings['quipu.fileVersionsMegabytes'] = 1;
+  await shop.open();
+  const first = await writeVersion(shop, shop.ada);
+  await undo(shop, { turn: (await writeVersion(shop, shop.ada)).turn });
+  expect(shop.bytes('a.bin').equals(first.bytes)).toBe(true);
+
+  await shop.bo.ask('read a.bin');
+  await writeVersion(shop, shop.ada);
+  await shop.reopen();
+  const last = await writeVersion(shop, shop.bo);
+
+  const records = await shop.site.records();
+  expect(records.filter(({ verb }) => verb === 'blob.added')).toHaveLength(2);
+  expect(await shop.edits('a.bin')).toHaveLength(4);
+  expect(await undo(shop, { turn: last.turn })).toMatchObject([
+    { reason: expect.stringContaining('does not have the file’s bytes') },
+  ]);
+  expect(shop.bytes('a.bin').equals(last.bytes)).toBe(true);
+  expect(shop.conflicts).toEqual([]);
+  expect(shop.site.warnings).toEqual([expect.stringContaining('quipu.fileVersionsMegabytes')]);
+  expect(await faultsOf(shop.site)).toEqual([]);
+});
+
+describe('erasing a conversation', () => {
+  test('takes all its words and its title, and leaves the others and the files’ histories', async () => {
+    const shop = await new Workshop({ 'a.txt': lines('one two') }).open();
+    const { ada, bo, room, site } = shop;
+    await ada.ask(`say ${SECRET}`, `run echo ${SECRET}`, replace('a.txt', 'one', 'ONE'));
+    await ada.ask(`tool add-note {"body":"${SECRET}"}`);
+    await room.run({ type: 'rename', scope: ada.scope, title: SECRET });
+    await bo.ask('say Bo stays.', replace('a.txt', 'two', 'TWO'));
+    const target = { conversation: ada.scope };
+
+    const preview = await room.run({ type: 'previewErasure', target });
+    expect(consequencesOf(preview, target)[0]).toMatch(/2 messages.*3 tool calls.*1 note/);
+    await room.run({ type: 'erase', target, place: 'panel' });
+
+    expect(filesHolding(site.home)).toEqual([]);
+    expect(await faultsOf(site)).toEqual([]);
+    await shop.reopen();
+    expect(shop.ada.status).toMatchObject({ title: '[erased]', isArchived: true });
+    expect(shop.bo.story).toContain('reply: Bo stays.');
+    await undo(shop, { scope: bo.scope });
+    expect(shop.read('a.txt')).toBe(lines('ONE two'));
+  });
+
+  test('with its edits stops its turn, frees their space, and goes on tracking the files', async () => {
+    const shop = await new Workshop().open();
+    const { ada, bo, room, site } = shop;
+    await ada.ask(put('a.txt', 'a line that stays on disk\n'));
+    for (let count = 0; count < 3; count++) {
+      await writeVersion(shop, ada);
+    }
+    const turn = await ada.send('say Working', `until ${site.file('../never')}`);
+    await expect.poll(() => ada.story).toContain('reply: Working');
+    const before = await sizeOf(site.ledgerFolder);
+
+    const target = { conversation: ada.scope, withEdits: true };
+    await room.run({ type: 'erase', target, place: 'panel' });
+    expect(await ada.ending(turn)).toMatchObject({ outcome: 'stopped' });
+    await bo.ask(replace('a.txt', 'stays', 'changes'));
+    await undo(shop, { scope: bo.scope });
+    await room.close();
+
+    expect(shop.read('a.txt')).toBe('a line that stays on disk\n');
+    expect(await sizeOf(site.ledgerFolder)).toBeLessThan(before - SIZE);
+    expect(site.warnings).toEqual([]);
+    expect(await faultsOf(site)).toEqual([]);
+  });
+});
