@@ -1,13 +1,17 @@
 import { text as readText } from 'node:stream/consumers';
 import { counted } from '../common/counted';
+import { oneLine } from '../common/text';
+import { readLatest } from '../ledger/reader';
+import { ROOM_CHANNEL } from '../ledger/record';
 import type { Target } from '../room/erasure/commands';
+import { findEntry } from '../room/erasure/plan';
 import type { ErasureView } from '../room/erasure/views';
 import { consequencesOf, isEmpty, leftoversOf, OUT_OF_REACH } from '../room/erasure/wording';
 import type { SharedRoom } from '../room/remote/shared-room';
 import { dateOf, shortHash, timeOf } from '../room/story/layout';
 import { refuseAgents, withRoom } from './as-owner';
-import { confirm, hasTerminal } from './ask/question';
 import { UsageError, type Command, type Invocation } from './command';
+import { requireConsent } from './consent';
 import { readHidden } from './hidden-input';
 import { Interruptions } from './interruptions';
 import { readStoredLedger } from '../room/data/stored-ledger';
@@ -18,14 +22,19 @@ import { syncOrWarn } from './team/syncing';
 const HINT = 'Give a hash from "quipu timeline", or --text to read the text from stdin.';
 
 export const erase: Command = {
-  synopsis: '[--yes] HASH | --text',
-  summary: 'Erase a record’s content, or a text such as a secret, from every copy',
+  synopsis: '[--yes] HASH | --text | --conversation HASH',
+  summary: 'Erase a record’s content, a conversation, or a text such as a secret',
   details:
     'HASH is a hash from "quipu timeline", or enough of its start. Its direct copies go too.\n' +
     'With --text, the text is read from stdin, unseen on a terminal, and erased wherever it is.\n' +
+    'With --conversation, every word of the record’s conversation goes, and it is archived.\n' +
     'It shows what will go and asks first. The erasure is recorded, and cannot be undone.',
   options: {
     text: { summary: 'Erase the text that stdin gives' },
+    conversation: { summary: 'Erase the whole conversation that HASH is in' },
+    'with-edits': {
+      summary: 'With --conversation: also its edits, which ends those files’ histories',
+    },
     'dry-run': { summary: 'Show what would be erased, and change nothing' },
     yes: { summary: 'Do not ask' },
   },
@@ -38,7 +47,7 @@ export const erase: Command = {
     if ((await readStoredLedger(invocation, (store) => store.query({ limit: 1 }))).length === 0) {
       throw new Error(`${folder} has no records.`);
     }
-    const target: Target = hash === undefined ? { text: await secretFor(invocation) } : { hash };
+    const target = await targetOf(invocation, hash);
     const interruptions = new Interruptions();
     const { roomOptions } = new Settings(invocation);
     // A secret that has not been sent yet must not leave while its erasure is being agreed to.
@@ -80,11 +89,15 @@ async function eraseIfAny({ invocation, room, target, signal }: Work): Promise<E
   if (isEmpty(preview)) {
     return preview;
   }
-  show(invocation, preview);
+  show(invocation, preview, target);
   if (invocation.flags.has('dry-run')) {
     return preview;
   }
-  await requireConsent(invocation, signal);
+  await requireConsent(invocation, {
+    question: 'Erase this for good?',
+    otherwise: 'Nothing was erased',
+    signal,
+  });
   const done = await room.run({ type: 'erase', target, place: 'terminal' });
   invocation.output.line(`Erased the content of ${counted(done.records.length, 'record')}.`);
   return done;
@@ -92,7 +105,10 @@ async function eraseIfAny({ invocation, room, target, signal }: Work): Promise<E
 
 function conclude(last: ErasureView, { flags, folder }: Invocation): void {
   if (isEmpty(last)) {
-    const [reason = `No record of ${folder} holds that text.`] = leftoversOf(last);
+    const nothing = flags.has('conversation')
+      ? 'It has no words left.'
+      : `No record of ${folder} holds that text.`;
+    const [reason = nothing] = leftoversOf(last);
     throw new Error(`Nothing was erased. ${reason}`);
   }
   if (!flags.has('dry-run') && last.kept.length > 0) {
@@ -108,15 +124,40 @@ function hashIn({ operands, flags }: Invocation): string | undefined {
     const warning = ' A secret does not belong among the arguments, which your shell remembers.';
     throw new UsageError(HINT + (operands.length > 0 ? warning : ''));
   }
+  if (flags.has('conversation') ? flags.has('text') : flags.has('with-edits')) {
+    throw new UsageError('--conversation takes a hash, and --with-edits goes only with it.');
+  }
   return hash;
+}
+
+async function targetOf(invocation: Invocation, hash: string | undefined): Promise<Target> {
+  const { flags, output } = invocation;
+  if (hash === undefined) {
+    return { text: await secretFor(invocation) };
+  }
+  if (!flags.has('conversation')) {
+    return { hash };
+  }
+  const { channel, title } = await readStoredLedger(invocation, async (store) => {
+    const { channel } = await findEntry(store, hash.toLowerCase());
+    const titled = await readLatest(store, { channel, verbs: ['scope.titled'] });
+    return { channel, title: titled?.verb === 'scope.titled' ? titled.patch.title : undefined };
+  });
+  if (channel === ROOM_CHANNEL) {
+    throw new Error('That record is in no conversation. Give the hash of a message or a reply.');
+  }
+  output.note(`The conversation is "${oneLine(title ?? 'New conversation')}".`);
+  return { conversation: channel, withEdits: flags.has('with-edits') };
 }
 
 function secretFor({ output }: Invocation): Promise<string> {
   return process.stdin.isTTY ? readHidden(output, 'Text to erase:') : readText(process.stdin);
 }
 
-function show({ output, flags }: Invocation, preview: ErasureView): void {
-  for (const record of preview.records) {
+function show({ output, flags }: Invocation, preview: ErasureView, target: Target): void {
+  // A conversation has too many to read before a question.
+  const isListed = flags.has('dry-run') || !('conversation' in target);
+  for (const record of isListed ? preview.records : []) {
     const line = [shortHash(record.hash), dateOf(record), timeOf(record), record.verb].join('  ');
     if (flags.has('dry-run')) {
       output.line(line);
@@ -124,16 +165,6 @@ function show({ output, flags }: Invocation, preview: ErasureView): void {
       output.note(line);
     }
   }
-  [...consequencesOf(preview), OUT_OF_REACH].forEach((text) => output.note(`\n${text}`));
+  [...consequencesOf(preview, target), OUT_OF_REACH].forEach((text) => output.note(`\n${text}`));
   output.note('');
-}
-
-async function requireConsent({ flags, output }: Invocation, signal: AbortSignal): Promise<void> {
-  if (!flags.has('yes') && !hasTerminal()) {
-    throw new Error('Nothing was erased: there is no terminal to ask on. Add --yes to go ahead.');
-  }
-  const isAgreed = flags.has('yes') || (await confirm(output, 'Erase this for good?', signal));
-  if (!isAgreed || signal.aborted) {
-    throw new Error('Nothing was erased.');
-  }
 }

@@ -8,6 +8,7 @@ import { UsageError, type Command } from './command';
 import { exportCommand } from './data/export';
 import { importCommand } from './data/import';
 import { ledger } from './data/ledger';
+import { hintAtFormerRoom, rooms } from './data/rooms';
 import { erase } from './erase';
 import { commandHelp, overallHelp } from './help';
 import { offers } from './offers/offers';
@@ -35,6 +36,7 @@ const COMMANDS = new Map<string, Command>(
     export: exportCommand,
     import: importCommand,
     ledger,
+    rooms,
     erase,
   }),
 );
@@ -72,7 +74,11 @@ async function dispatch(name: string, args: string[], output: Output): Promise<v
     const home = homeFor(parsed.values.get('settings'));
     const folder = findRoomFolder(home, process.cwd());
     const log = logTo(output, parsed.flags.has('trace'));
-    await command.run({ ...parsed, home, folder, dist: __dirname, output, log });
+    const invocation = { ...parsed, home, folder, dist: __dirname, output, log };
+    if (command !== rooms) {
+      hintAtFormerRoom(invocation);
+    }
+    await command.run(invocation);
   } else {
     throw new UsageError(`No command was given. ${choices}`);
   }

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { onlyItsMemberCan } from '../room/peers/rights';
 import { MIRRORING_ACTIONS } from './discord/mirroring';
+import { eraseConversation } from './erasure/erase';
 import { exportConversation, renameConversation, setArchived } from './history/manage';
 import type { Panels } from './panel/panels';
 import type { PanelServices } from './panel/services';
@@ -40,6 +41,7 @@ export function registerConversationCommands(
     renameConversation,
     archiveConversation: (located) => setArchived(located, true),
     unarchiveConversation: (located) => setArchived(located, false),
+    eraseConversation,
     ...rewindActions(panels, services),
     addWatch,
     ...MIRRORING_ACTIONS,

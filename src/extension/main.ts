@@ -97,7 +97,7 @@ export function activate(context: vscode.ExtensionContext): QuipuExtension {
     forms,
     registerAgentEditor(rooms, terminals, forms),
     registerBench(rooms, terminals, forms),
-    registerData(rooms, site),
+    registerData(rooms, site, context.workspaceState),
     registerDiscord(rooms, tokens, log),
     registerSharing({ rooms, accesses, extension: context, home: site.home, log }),
     registerPersonas(rooms),

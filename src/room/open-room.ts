@@ -63,7 +63,7 @@ export async function openRoomOn(ledger: Ledger, options: HoldingOptions): Promi
     remembered: () => state.remembered.values(),
     workplaceOf: (scope) => workplaceOf(folder, agentOf(state, scope)),
   });
-  const fileParts = makeFileParts(ledger, state, permissions, site);
+  const fileParts = makeFileParts(ledger, state, permissions, site, options);
   const isPassing = options.isPassing ?? false;
   const watches = new Watches({ ledger, state, permissions, site, log, isPassing });
   try {

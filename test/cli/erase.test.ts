@@ -120,3 +120,15 @@ describe('quipu erase', () => {
     expect(await shell.timeline()).toEqual(before);
   });
 });
+
+it('--conversation erases all of the conversation that a record is in', async () => {
+  const shell = new Shell();
+  await shell.quipu('ask', `say ${SECRET}`);
+  const { hash } = (await shell.records()).find(({ verb }) => verb === 'turn.replied');
+
+  const { code, stderr } = await shell.quipu('erase', '--yes', '--conversation', hash);
+
+  expect(stderr).toMatch(/The conversation is "say [^]*It takes .*1 message/);
+  expect(code).toBe(0);
+  expect(filesHolding(shell.home)).toEqual([]);
+});

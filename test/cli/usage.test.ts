@@ -21,6 +21,7 @@ test('--help and --version answer on stdout', async () => {
     'export',
     'import',
     'ledger',
+    'rooms',
     'erase',
   ]) {
     expect(overall.stdout).toContain(`\n  ${name} `);

@@ -4,10 +4,15 @@ import { register } from '../register-command';
 import type { FolderRoom } from '../rooms/folder-room';
 import { pickLedger } from '../rooms/pick-ledger';
 import type { Rooms } from '../rooms/rooms';
+import { offerFormerRooms } from './former-room';
 
 type Action = (room: FolderRoom, site: LedgerSite) => Promise<void>;
 
-export function registerData(rooms: Rooms, shared: Omit<LedgerSite, 'folder'>): vscode.Disposable {
+export function registerData(
+  rooms: Rooms,
+  shared: Omit<LedgerSite, 'folder'>,
+  state: vscode.Memento,
+): vscode.Disposable {
   // Loaded on first use, for the sake of a light activation.
   const actions: Record<string, Action> = {
     showLedger: async (room, site) => (await import('./show-ledger')).showLedger(room, site),
@@ -26,5 +31,9 @@ export function registerData(rooms: Rooms, shared: Omit<LedgerSite, 'folder'>): 
     ...Object.entries(actions).map(([name, action]) =>
       register(`quipu.${name}`, () => perform(action)),
     ),
+    register('quipu.manageRooms', async () =>
+      (await import('./manage-rooms')).manageRooms(rooms, shared),
+    ),
+    offerFormerRooms(rooms, shared, state),
   );
 }

@@ -24,6 +24,11 @@ export async function showLedger(room: FolderRoom, site: LedgerSite): Promise<vo
     description: 'Add the records of an export',
     run: () => importLedger(room),
   };
+  const managing: Action = {
+    label: '$(database) Manage Rooms...',
+    description: 'Find the room of a moved folder, or delete one',
+    run: () => vscode.commands.executeCommand('quipu.manageRooms'),
+  };
   const actions: Action[] = [
     {
       label: '$(copy) Copy Path',
@@ -42,9 +47,10 @@ export async function showLedger(room: FolderRoom, site: LedgerSite): Promise<vo
       description: 'Check every hash, signature and link',
       run: () => verifyLedger(site),
     },
+    managing,
   ];
   const size = `${counted(facts.records, 'record')}, ${describeSize(facts.bytes)}`;
-  const picked = await vscode.window.showQuickPick(room.exists ? actions : [importing], {
+  const picked = await vscode.window.showQuickPick(room.exists ? actions : [importing, managing], {
     title: `Ledger of ${room.folder.name}: ${size}`,
     placeHolder: room.exists ? 'What to do with it' : 'Quipu has not been used in this folder yet',
   });

@@ -15,6 +15,7 @@ export class Rooms {
   readonly #changes = new Emitter<void>();
   readonly #news = new Emitter<RoomNews>();
   readonly #closing = new Set<Promise<void>>();
+  readonly #withheld = new Set<string>();
   readonly #listeners = vscode.Disposable.from(
     vscode.workspace.onDidChangeWorkspaceFolders(() => this.#follow()),
     vscode.workspace.onDidChangeConfiguration(() => this.#checkSettings()),
@@ -58,6 +59,19 @@ export class Rooms {
     return visitRoom(this.site, folder, task);
   }
 
+  /** Closes a room for a task on its storage. The folder then starts afresh, as if it were added. */
+  async withClosed<Value>(room: FolderRoom, task: () => Promise<Value>): Promise<Value> {
+    this.#withheld.add(room.id);
+    this.#follow();
+    try {
+      await Promise.all(this.#closing);
+      return await task();
+    } finally {
+      this.#withheld.delete(room.id);
+      this.#follow();
+    }
+  }
+
   async close(): Promise<void> {
     this.#listeners.dispose();
     this.#rooms.forEach((room) => this.#retire(room));
@@ -67,7 +81,7 @@ export class Rooms {
   #follow(): void {
     const before = this.#rooms;
     this.#rooms = (vscode.workspace.workspaceFolders ?? [])
-      .filter((folder) => folder.uri.scheme === 'file')
+      .filter(({ uri }) => uri.scheme === 'file' && !this.#withheld.has(uri.toString()))
       .map((folder) => this.get(folder.uri.toString()) ?? this.#roomFor(folder));
 
     for (const room of before.filter((each) => !this.#rooms.includes(each))) {

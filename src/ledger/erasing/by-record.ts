@@ -59,10 +59,17 @@ export function canLoseWords(entry: Entry): boolean {
   return WHOLE_VERBS.includes(entry.verb) ? entry.patch !== null : blanked(entry) !== undefined;
 }
 
-async function cutWithKin(store: Store, cuts: Cuts, chosen: Entry): Promise<void> {
+export async function cutWithKin(store: Store, cuts: Cuts, chosen: Entry): Promise<void> {
   const verbs = KIN.find((each) => each.includes(chosen.verb));
   const entries = verbs ? await entriesOf(store, chosen.target.artifact) : [chosen];
-  const kin = entries.filter(({ verb }) => verbs?.includes(verb) ?? true);
+  cutWords(
+    cuts,
+    entries.filter(({ verb }) => verbs?.includes(verb) ?? true),
+  );
+}
+
+/** Cuts all the words of some entries of one artifact. */
+export function cutWords(cuts: Cuts, kin: Entry[]): void {
   cutSegments(cuts, kin, (pieces) => pieces.map((_, index) => (index === 0 ? ERASED : '')));
   for (const entry of kin) {
     const isLost = entry.patch === null && !entry.erased;

@@ -1,3 +1,4 @@
+import { isLost } from './allowance';
 import { isSameContent, type Content } from './content';
 import type { FileHistory } from './history';
 import { regionOf, type Hunk, type Line, type Region } from './parts';
@@ -19,6 +20,8 @@ export interface Block {
 export interface Side {
   form?: Form;
   lines: string[];
+  /** The ledger does not have its bytes. */
+  isLost: boolean;
 }
 
 /** In the order of the file. */
@@ -75,6 +78,7 @@ function sideOf(lines: Set<Line>, others: Set<Line>): Side {
   return {
     form: net.find(({ form }) => form)?.form,
     lines: net.filter(({ form }) => !form).map(({ text }) => text),
+    isLost: net.some(isLost),
   };
 }
 

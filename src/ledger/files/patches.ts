@@ -66,6 +66,8 @@ const editSchema = z.object({
   call: z.string().optional(),
   /** It happened while the call ran, but something else may have done it. */
   isUncertain: z.boolean().optional(),
+  /** Its bytes are not in the ledger, since the file's versions had taken all that they may. */
+  isUnkept: z.boolean().optional(),
   /** This outside edit is what a switch of the checkout did to the file. */
   isSwitch: z.boolean().optional(),
   /** Present if this `resolution` takes an offer: the other homes' hunks that it brings here. */

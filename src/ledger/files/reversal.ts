@@ -1,5 +1,4 @@
 import { netChangeOf, opponentsOf, type Block } from './blocks';
-import { canRestore } from './content';
 import type { FileHistory, Ruling } from './history';
 import { overlapsBetween } from './overlap';
 import type { Hunk } from './parts';
@@ -46,7 +45,7 @@ export function rulingOn(history: FileHistory, direction: Direction, blocks: Blo
 /** Whether Quipu has the bytes of both sides, so that an undo can be made and taken back. */
 export function isReversible(block: Block): boolean {
   const { before, after } = netChangeOf(block);
-  return [before, after].every(({ form }) => !form || canRestore(form));
+  return !before.isLost && !after.isLost;
 }
 
 function stopOf(

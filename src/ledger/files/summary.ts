@@ -1,4 +1,4 @@
-import { canRestore } from './content';
+import { isLost } from './allowance';
 import type { FileHistory } from './history';
 import type { Edit, Line } from './parts';
 import type { ChangedFile } from './patches';
@@ -20,6 +20,6 @@ export function summarize(path: string, history: FileHistory, edit: Edit): Chang
     added: countOf(added),
     removed: countOf(removed),
     isUncertain,
-    cannotUndo: removed.some(({ form }) => form && !canRestore(form)) || undefined,
+    cannotUndo: removed.some(isLost) || edit.patch.isUnkept,
   };
 }

@@ -41,7 +41,7 @@ export async function readLedgerFacts(site: LedgerSite): Promise<LedgerFacts> {
   return { room: site.folder, path: directory, records, bytes };
 }
 
-async function sizeOf(place: string): Promise<number> {
+export async function sizeOf(place: string): Promise<number> {
   try {
     const stats = await stat(place);
     if (!stats.isDirectory()) {

@@ -7,6 +7,8 @@ const targetSchema = z.union([
   z.object({ hash: z.string() }),
   /** A text, wherever it is. It is neither recorded nor logged, and no answer repeats it. */
   z.object({ text: z.string() }),
+  /** Every word of a scope, which is then archived. Its edits go only `withEdits`. */
+  z.object({ conversation: z.string(), withEdits: z.boolean().optional() }),
 ]);
 
 export const erasureCommandSchemas = [

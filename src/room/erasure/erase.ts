@@ -7,6 +7,7 @@ import { ROOM_CHANNEL } from '../../ledger/record';
 import type { Place } from '../../ledger/verbs';
 import { OWNER } from '../authors';
 import type { Conversation } from '../conversation';
+import { changeScope } from '../scopes';
 import type { WholeRoom } from '../whole-room';
 import { describeErasure } from './describe';
 import { endingsFor } from './endings';
@@ -54,6 +55,13 @@ export async function erase(room: WholeRoom, aim: Aim, place?: Place): Promise<E
     await Promise.all(talks.filter((each) => !halted.has(each) || each.isRunning).map(halt));
     if (view) {
       await room.files.use(() => room.state.caughtUp());
+      if ('conversation' in aim) {
+        wereRunning.delete(room.conversations.get(aim.conversation));
+        await changeScope(room, aim.conversation, {
+          verb: 'scope.archived',
+          patch: { isArchived: true },
+        });
+      }
       restart(room, wereRunning);
       return { ...view, endings: [...ended.values()] };
     }

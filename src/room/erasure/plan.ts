@@ -1,3 +1,4 @@
+import { findByConversation } from '../../ledger/erasing/by-conversation';
 import { findByRecord } from '../../ledger/erasing/by-record';
 import { findByText } from '../../ledger/erasing/by-text';
 import { cutUsesOfBytes } from '../../ledger/erasing/bytes';
@@ -6,6 +7,7 @@ import { ERASED, Needles } from '../../ledger/erasing/needles';
 import { understand, type Entry, type Hash } from '../../ledger/record';
 import type { Store } from '../../ledger/store';
 import type { RoomParts } from '../parts';
+import { agentOf } from '../team/lookup';
 import type { Target } from './commands';
 import { adaptToMembers, findOwed } from './members';
 import { lingeringIn } from './on-disk';
@@ -36,6 +38,10 @@ export async function planErasure(room: RoomParts, aim: Aim): Promise<Plan> {
   const { cuts, kept, needles } = await find(room, aim);
   kept.push(...adaptToMembers(cuts, room.ledger.home, 'text' in aim ? needles : undefined));
   const files = lingeringIn(room, cuts, needles);
+  if ('conversation' in aim) {
+    // Its work is meant to stay in the files, so what they hold begins their new histories.
+    files.forEach((marks) => marks.splice(0));
+  }
   return { cuts, kept, files, ...(await outdateSessions(room, cuts)) };
 }
 
@@ -43,6 +49,11 @@ async function find(room: RoomParts, aim: Aim): Promise<Found> {
   const { store } = room.ledger;
   if ('text' in aim) {
     return findText(room, aim.text.trim());
+  }
+  if ('conversation' in aim) {
+    // It throws for a member's, and for one that does not exist.
+    agentOf(room.state, aim.conversation);
+    return { cuts: await findByConversation(store, aim), kept: [], needles: new Needles([]) };
   }
   const cuts =
     'hash' in aim
@@ -83,7 +94,8 @@ async function findText({ ledger, state }: RoomParts, text: string): Promise<Fou
   return { cuts, kept, needles };
 }
 
-async function findRecord(store: Store, prefix: string): Promise<Cuts> {
+/** The one record whose hash starts like that. */
+export async function findEntry(store: Store, prefix: string): Promise<Entry> {
   if (!/^[0-9a-f]{1,64}$/.test(prefix)) {
     // It is not repeated, in case it is the secret itself.
     throw new Error('That is not a hash, or the start of one.');
@@ -95,6 +107,11 @@ async function findRecord(store: Store, prefix: string): Promise<Cuts> {
   if (others.length > 0) {
     throw new Error(`Several hashes start with ${prefix}. Give more of it.`);
   }
+  return entry;
+}
+
+async function findRecord(store: Store, prefix: string): Promise<Cuts> {
+  const entry = await findEntry(store, prefix);
   // An unverified record is no part of anything, whatever it claims, so it goes alone.
   return entry.unverified && entry.patch !== null
     ? new Map([[entry.hash, { entry }]])

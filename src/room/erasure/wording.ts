@@ -1,6 +1,7 @@
 import { counted } from '../../common/counted';
 import { oneLine } from '../../common/text';
 import { shortHash } from '../story/layout';
+import type { Target } from './commands';
 import type { Ending, ErasedFile, ErasedRecord, ErasureView, SharedReach } from './views';
 
 const MOST_NAMED = 5;
@@ -37,11 +38,14 @@ export function isEmpty({ records, setAside }: ErasureView): boolean {
 }
 
 /** What the owner agrees to, as paragraphs. */
-export function consequencesOf(view: ErasureView): string[] {
-  const { records, conversations, files, endings, setAside, sharing } = view;
+export function consequencesOf(view: ErasureView, target?: Target): string[] {
+  const { records, files, endings, setAside, sharing } = view;
+  const whole = target && 'conversation' in target ? target : undefined;
+  const conversations = view.conversations.filter(({ scope }) => scope !== whole?.conversation);
   const kinds = [...new Set(endings)];
   const paragraphs = [
-    tally(records),
+    tally(records, whole ? 'It takes' : 'It is in'),
+    whole && aboutWhole(view, whole),
     conversations.length > 0 && aboutConversations(conversations),
     files.length > 0 && aboutFiles(files),
     kinds.map((kind) => ENDINGS[kind](endings.filter((each) => each === kind).length)).join(' '),
@@ -67,7 +71,7 @@ export function leftoversOf({ files, kept }: ErasureView): string[] {
 }
 
 /** By what the owner sees as one thing, which may be several records. */
-function tally(records: ErasedRecord[]): string {
+function tally(records: ErasedRecord[], opening: string): string {
   const counts = new Map<string, number>();
   for (const artifact of new Set(records.map((each) => each.artifact))) {
     const thing = THINGS[artifact.slice(0, artifact.indexOf(':'))];
@@ -78,7 +82,20 @@ function tally(records: ErasedRecord[]): string {
   const parts = [...counts].map(([thing, count]) =>
     thing.replace(/^(\w+(?= (of|between|on) )|.+)/, (noun) => counted(count, noun)),
   );
-  return parts.length > 0 ? `It is in ${parts.join(', ')}.` : '';
+  return parts.length > 0 ? `${opening} ${parts.join(', ')}.` : '';
+}
+
+function aboutWhole(
+  { conversations }: ErasureView,
+  { conversation, withEdits }: Extract<Target, { conversation: string }>,
+): string {
+  const isBusy = conversations.some((each) => each.scope === conversation && each.isBusy);
+  const sentences = [
+    isBusy && 'The turn that is running is stopped.',
+    'The conversation is archived. Its times and outcomes stay, as do the paths that its calls named.',
+    !withEdits && 'The lines that it wrote stay in the histories of their files.',
+  ];
+  return sentences.filter(Boolean).join(' ');
 }
 
 function aboutConversations(conversations: ErasureView['conversations']): string {

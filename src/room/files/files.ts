@@ -42,9 +42,10 @@ export class Files {
     readonly checkouts: Checkouts,
     private readonly log: Log,
     onRecord: OnRecord,
+    allowance: () => number,
   ) {
     const { claims, suspects } = this;
-    this.recorder = new Recorder({ ledger, checkouts, claims, suspects, log });
+    this.recorder = new Recorder({ ledger, checkouts, claims, suspects, log, allowance });
     this.#shelf = new Shelf(ledger, checkouts, onRecord);
     checkouts.onDidChange(() => this.schedule(QUIET_MS));
   }

@@ -1,15 +1,17 @@
 import type { AgentSite } from '../../agents/contract';
-import { holdsErased } from '../../ledger/files/lingering';
-import { firstMisfit } from '../../ledger/files/stray-bytes';
 import type { Ledger } from '../../ledger/ledger';
 import type { Permissions } from '../permissions/permissions';
 import type { RoomState } from '../room-state';
+import type { SettingSources } from '../settings';
 import { agentFolders } from '../team/lookup';
+import { preference } from '../team/preferences';
 import { Checkouts } from './checkouts';
 import { Files } from './files';
 import { Inbox } from './inbox';
 import { notesAbout } from './losers';
 import { OpenConflicts } from './open-conflicts';
+import type { OnRecord } from './tracked-file';
+import { warningsAbout } from './warnings';
 
 export interface FileParts {
   files: Files;
@@ -23,6 +25,7 @@ export function makeFileParts(
   state: RoomState,
   permissions: Permissions,
   site: AgentSite,
+  settings: SettingSources,
 ): FileParts {
   const folders = (): string[] => agentFolders(state, site.folder);
   const isDenied = (file: string): Promise<boolean> =>
@@ -31,30 +34,17 @@ export function makeFileParts(
   const conflicts = new OpenConflicts(ledger, state, checkouts);
   const inbox = new Inbox(ledger, state, checkouts);
   // The notes are appended with the record that they are about, so that a crash cannot part them.
-  const files: Files = new Files(ledger, checkouts, site.log, (tracked, record, before) => {
+  const onRecord: OnRecord = (tracked, record, before) => {
     if (tracked.history.current !== before) {
       const open = conflicts.update(tracked.path, tracked.history, record.hash);
       notesAbout(state, tracked, { record, before, conflicts: open }).forEach((letter) =>
         inbox.post(letter, record.hash),
       );
     }
-    const { path, history } = tracked;
-    if (holdsErased(history, history.current.content) && !holdsErased(history, before.content)) {
-      files.report(
-        `${path} holds text that you erased, and is being worked on, so the ledger has that ` +
-          'text again. Take it out of the file, then erase it once more.',
-      );
-    }
-    const isByAgent = record.verb === 'workspace.edit' && record.patch.call !== undefined;
-    const misfit = isByAgent
-      ? firstMisfit(before.content.lines, history.current.content.lines)
-      : undefined;
-    if (misfit !== undefined) {
-      files.report(
-        `${path} now has two encodings: an agent has written line ${misfit + 1} in UTF-8, which ` +
-          'the rest is not. Change that line, or convert the file to UTF-8.',
-      );
-    }
-  });
+    warningsAbout(tracked, record, before).forEach((warning) => files.report(warning));
+  };
+  const allowance = (): number =>
+    preference({ settings, log: site.log }, 'quipu.fileVersionsMegabytes') * 1_000_000;
+  const files: Files = new Files(ledger, checkouts, site.log, onRecord, allowance);
   return { files, conflicts, inbox };
 }

@@ -1,5 +1,6 @@
 import { messageOf } from '../../common/errors';
 import type { Log } from '../../common/log';
+import { exceeds } from '../../ledger/files/allowance';
 import { conform } from '../../ledger/files/conform';
 import { contentOf, isSameContent, type Content } from '../../ledger/files/content';
 import { lackingOnDisk } from '../../ledger/files/missed';
@@ -53,6 +54,8 @@ interface Parts {
   claims: Claims;
   suspects: Suspects;
   log: Log;
+  /** How many bytes the versions of one file may take, where each is kept whole. */
+  allowance: () => number;
 }
 
 /** Turns what is on disk, and not yet in the ledger, into edits by whoever made them. */
@@ -114,6 +117,14 @@ export class Recorder {
     }
     if (lacking.length > 0 && isSameContent(content, history.without(lacking).content)) {
       return undefined;
+    }
+    // A draft that may lose is overwritten on disk, so it is kept whatever it takes.
+    if (
+      content.form.type === 'binary' &&
+      missed.length === 0 &&
+      exceeds(history, content, this.parts.allowance())
+    ) {
+      return tracked.edit(content, { ...authorship, isUnkept: true });
     }
     keepBlob(this.parts.ledger, content, now);
     const isFromText = authorship.source === 'tool';

@@ -1,3 +1,4 @@
+import { isUnkept } from '../../ledger/files/allowance';
 import { conform } from '../../ledger/files/conform';
 import { isSameContent, type Content } from '../../ledger/files/content';
 import type { FileHistory } from '../../ledger/files/history';
@@ -22,7 +23,7 @@ export function missedByWriter(
   const lacking = lackingOnDisk(history);
   const onDisk = history.without(lacking);
   // Without the bytes of every version, there is only the last one to keep.
-  if ([content, onDisk.content].some(({ form }) => form.type === 'huge')) {
+  if ([content, onDisk.content].some(({ form }) => form.type === 'huge') || isUnkept(history)) {
     return lacking;
   }
   // Whoever resolves a conflict of git's means to replace what git has brought.

@@ -1,6 +1,7 @@
 import { messageOf } from '../../common/errors';
 import { roomStorage } from '../home';
 import { openRoom, type HoldingOptions } from '../open-room';
+import { tryLabelling } from '../stored/label';
 import { ClientDenials } from './denials';
 import { isResident, type Party } from './party';
 import type { Seat } from './seat';
@@ -10,10 +11,12 @@ import { RoomServer } from './server';
 export async function holdRoom(options: HoldingOptions, holder: Party): Promise<Seat> {
   const { home, folder, log } = options;
   const denials = new ClientDenials(options);
-  const server = new RoomServer(roomStorage(home, folder), log);
+  const storage = roomStorage(home, folder);
+  const server = new RoomServer(storage, log);
   // A passing holder would only interrupt what it started. Whoever takes over from it launches.
   const isPassing = !isResident(holder);
   const room = await openRoom({ ...options, setting: denials.setting, isPassing });
+  tryLabelling(storage, folder);
   await server.start({ room, holder, denials });
   const warn = (error: unknown): void => log.warn(messageOf(error));
   if (holder.kind !== 'visitor') {

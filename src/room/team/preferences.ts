@@ -1,9 +1,10 @@
 import * as z from 'zod';
 import { messageOf } from '../../common/errors';
-import type { RoomParts } from '../parts';
-import { parseSetting } from '../settings';
+import type { Log } from '../../common/log';
+import { parseSetting, type SettingSources } from '../settings';
 
 const PREFERENCES = {
+  'quipu.fileVersionsMegabytes': z.number().min(0).default(100),
   'quipu.idleMinutes': z.number().min(0).default(15),
   'quipu.loopGuardTurns': z.number().int().min(1).default(4),
   'quipu.primerCharacters': z.number().int().min(2000).default(48_000),
@@ -13,17 +14,19 @@ const PREFERENCES = {
   'quipu.rig.retrySeconds': z.number().min(0).max(3600).default(10),
 };
 
+interface Sources {
+  settings: SettingSources;
+  log: Log;
+}
+
 type Key = keyof typeof PREFERENCES;
 
 /** A mistake in one of these is logged, and its default applies: no work should fail for it. */
 export function preference<Name extends Key>(
-  { settings, log }: Pick<RoomParts, 'settings' | 'log'>,
+  { settings, log }: Sources,
   key: Name,
 ): z.infer<(typeof PREFERENCES)[Name]>;
-export function preference(
-  { settings, log }: Pick<RoomParts, 'settings' | 'log'>,
-  key: Key,
-): number | boolean {
+export function preference({ settings, log }: Sources, key: Key): number | boolean {
   const schema: z.ZodType<number | boolean> = PREFERENCES[key];
   try {
     return parseSetting(schema, settings.setting(key), key);

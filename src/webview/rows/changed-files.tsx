@@ -99,9 +99,9 @@ function ChangedFile({ file, isAlone, onReview }: FileProps): ReactNode {
 
 function whyNoUndo({ count, cannotUndoCount }: FileChanges): string {
   if (count === 1) {
-    return 'Undo is unavailable: its earlier contents were not kept.';
+    return 'Undo is unavailable: a version of it was not kept.';
   }
   return cannotUndoCount === 1
-    ? 'Undo is unavailable for one file: its earlier contents were not kept.'
-    : `Undo is unavailable for ${cannotUndoCount.toLocaleString()} files: their earlier contents were not kept.`;
+    ? 'Undo is unavailable for one file: a version of it was not kept.'
+    : `Undo is unavailable for ${cannotUndoCount.toLocaleString()} files: a version of each was not kept.`;
 }
