@@ -1,79 +1,112 @@
-import { execFile } from 'node:child_process';
-import { randomInt } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
-import path from 'node:path';
-import { promisify } from 'node:util';
-import { readStoredLedger } from '../../src/room/data/stored-ledger';
 import { Project } from '../project';
-import { median, repeat, type Figure } from '../report';
-import { writeHistory } from '../timeline/history';
-import type { Order, Visit } from './visit';
+import { median, type Figure } from '../report';
+import { keptRoom } from './kept-room';
+import type { Visit } from './visit';
+import { visit, Visitor } from './visitor';
 
 const OPEN_MS = 300;
-const GROWTH = 1.5;
+const GROWTH_PERCENT = 150;
 const MEMORY_MB = 150;
 const WHY_MS = 50;
 const SEARCH_MS = 300;
-const WHYS_PER_VISIT = 20;
+const WHYS_PER_VISIT = 40;
 
-/** Measures rooms of several sizes, each against the one with a tenth of its records. */
+/** Measures rooms of several sizes, and the largest against the one with a tenth of its records. */
 export class Rooms {
   readonly #openingMs = new Map<number, number>();
   #emptyMb: number | undefined;
 
   async *measure(size: number, runs: number): AsyncGenerator<Figure> {
-    const emptyMb = (this.#emptyMb ??= median((await visits(0, runs)).map(({ mb }) => mb)));
-    const all = await visits(size, runs);
-    const name = `${size.toLocaleString('en')} records`;
+    const room = await keptRoom(size);
+    const { records, conversations, files } = room.past;
+    const counts = [records, conversations, files].map((each) => each.toLocaleString('en'));
+    console.log(`\n${counts[0]} records, ${counts[1]} conversations, ${counts[2]} files`);
+    const visitor = new Visitor(room);
+    try {
+      yield* this.#open(visitor, size, runs);
+      yield* this.#use(visitor, runs);
+      yield* changeAndCrash(visitor, runs);
+    } finally {
+      visitor.remove();
+    }
+  }
 
-    const openings = all.map(({ openMs }) => openMs);
-    this.#openingMs.set(size, median(openings));
+  *#open(visitor: Visitor, size: number, runs: number): Generator<Figure> {
+    const uncached = times(runs, () => {
+      visitor.deleteCache();
+      return visitor.visit().openMs;
+    });
+    const samples = times(runs, () => visitor.visit().openMs);
+    yield { name: 'Open, and show the latest conversation', samples, limit: OPEN_MS };
+
+    this.#openingMs.set(size, median(samples));
     const smaller = size > 100_000 ? this.#openingMs.get(size / 10) : undefined;
-    const limit = Math.min(OPEN_MS, GROWTH * (smaller ?? Infinity));
-    yield { name: `${name}: open, and show the latest conversation`, samples: openings, limit };
+    if (smaller !== undefined) {
+      yield {
+        name: '  against a tenth of the records',
+        samples: samples.map((ms) => (100 * ms) / smaller),
+        unit: '%',
+        limit: GROWTH_PERCENT,
+      };
+    }
+    yield { name: '  with the cache of folds deleted', samples: uncached };
+  }
+
+  async *#use(visitor: Visitor, runs: number): AsyncGenerator<Figure> {
+    const emptyMb = (this.#emptyMb ??= median(times(runs, () => visitEmptyRoom().mb)));
+    const sought = {
+      'a common word': 'invoice',
+      'a file’s name': 'module7.ts',
+      'words of the first message only': await visitor.oldestTicket(),
+      'a word that is nowhere': 'marmalade',
+    };
+    const all: Visit[] = [];
+    while (all.length < runs) {
+      const hashes = await visitor.randomRecords(WHYS_PER_VISIT);
+      all.push(visitor.visit({ hashes, texts: Object.values(sought) }));
+    }
 
     const memory = all.map(({ mb }) => mb - emptyMb);
-    yield {
-      name: `${name}: memory above an empty room`,
-      samples: memory,
-      unit: 'MB',
-      limit: MEMORY_MB,
-    };
-    yield { name: `${name}: why`, samples: all.flatMap(({ whyMs }) => whyMs), limit: WHY_MS };
-    const searches = all.map(({ searchMs }) => searchMs);
-    yield { name: `${name}: first search results`, samples: searches, limit: SEARCH_MS };
+    yield { name: 'Memory above an empty room', samples: memory, unit: 'MB', limit: MEMORY_MB };
+    const whys = all.map(({ whyMs }) => whyMs);
+    yield { name: 'Why, on a random record', samples: whys.flat(), limit: WHY_MS };
+    const slowest = whys.map((each) => Math.max(...each));
+    yield { name: `  the slowest of ${WHYS_PER_VISIT}`, samples: slowest, limit: WHY_MS };
+    const hashes = await visitor.busiestEdits();
+    const edits = times(runs, () => Math.max(...visitor.visit({ hashes }).whyMs));
+    yield { name: '  on an edit of the busiest file', samples: edits, limit: WHY_MS };
+
+    for (const [index, what] of Object.keys(sought).entries()) {
+      const inRows = all.map((each) => each.conversationSearchMs[index] ?? NaN);
+      yield { name: `Search conversations for ${what}`, samples: inRows, limit: SEARCH_MS };
+      const inRecords = all.map((each) => each.timelineSearchMs[index] ?? NaN);
+      yield { name: `Search the timeline for ${what}`, samples: inRecords, limit: SEARCH_MS };
+    }
   }
 }
 
-async function visits(size: number, runs: number): Promise<Visit[]> {
+function* changeAndCrash(visitor: Visitor, runs: number): Generator<Figure> {
+  const turns = times(runs, () => visitor.visit({ steps: ['say Hello.'] }).turnMs ?? NaN);
+  yield { name: 'The first turn after opening, with its agent’s start', samples: turns };
+  const recoveries = times(runs, () => {
+    visitor.visit({ steps: ['say Hello.', 'wait'] });
+    return visitor.visit().openMs;
+  });
+  yield { name: 'Open and show, after a kill in a turn', samples: recoveries, limit: OPEN_MS };
+}
+
+function visitEmptyRoom(): Visit {
   const project = new Project();
   const { folder, home, dist } = project.options;
   try {
     mkdirSync(folder);
-    await writeHistory(folder, home, size);
-    return await repeat(runs, async () =>
-      visit({ folder, home, dist, ...(await choose(project)) }),
-    );
+    return visit({ folder, home, dist });
   } finally {
     project.remove();
   }
 }
 
-/** The latest conversation, and records from all over the ledger. */
-function choose(project: Project): Promise<Pick<Order, 'scope' | 'hashes'>> {
-  return readStoredLedger(project.options, async (store) => {
-    const count = await store.count();
-    const [opened] = await store.query({ verbs: ['scope.opened'], newestFirst: true, limit: 1 });
-    const chosen = await repeat(WHYS_PER_VISIT, () =>
-      store.query({ arrivedAfter: randomInt(count), limit: 1 }),
-    );
-    return { scope: opened?.channel, hashes: chosen.flat().map(({ hash }) => hash) };
-  });
-}
-
-/** In a new process, so that no code is warm and the memory is the room's alone. */
-async function visit(order: Order): Promise<Visit> {
-  const args = [...process.execArgv, path.join(__dirname, 'visit.ts'), JSON.stringify(order)];
-  const { stdout } = await promisify(execFile)(process.execPath, args);
-  return JSON.parse(stdout) as Visit;
+function times(runs: number, measure: () => number): number[] {
+  return Array.from({ length: runs }, measure);
 }

@@ -1,60 +1,125 @@
 // usage: visit.ts ORDER. Opens a room as a user would, and prints a `Visit` as JSON.
+import { writeSync } from 'node:fs';
+import path from 'node:path';
 import { runMain } from '../../scripts/support/run';
+import { deferred } from '../../src/common/deferred';
+import type { Position } from '../../src/ledger/folds/order';
+import type { RoomClient } from '../../src/room/client';
 import { openRoom } from '../../src/room/open-room';
+import { scriptedServer } from '../../test/support/scripted-agent';
+
+const RESULTS = 50;
 
 export interface Order {
   folder: string;
   home: string;
   dist: string;
   /** The conversation to show, if the room has any. */
-  scope: string | undefined;
+  scope?: string;
   /** The records to explain. */
-  hashes: string[];
+  hashes?: string[];
+  /** The texts to search for. */
+  texts?: string[];
+  /** A turn to take at the end. After a last step "wait", the process is killed in the midst of it. */
+  steps?: string[];
 }
 
 export interface Visit {
   openMs: number;
   whyMs: number[];
-  searchMs: number;
+  conversationSearchMs: number[];
+  timelineSearchMs: number[];
   /** Resident memory after all that, with the ledger's worker. */
   mb: number;
+  turnMs?: number;
 }
 
 runMain(async () => {
-  const { scope, hashes, ...site } = JSON.parse(process.argv[2] ?? '') as Order;
-  const ignore = (): undefined => undefined;
-  const log = { info: ignore, trace: ignore, warn: console.error };
+  const order = JSON.parse(process.argv[2] ?? '') as Order;
+  const { scope, hashes = [], texts = [], steps } = order;
 
   const start = performance.now();
+  const room = await open(order);
+  const visit: Visit = {
+    openMs: performance.now() - start,
+    whyMs: await timeEach(hashes, (hash) => room.run({ type: 'whyRecord', hash })),
+    conversationSearchMs: await timeEach(texts, (text) =>
+      room.run({ type: 'search', text, limit: RESULTS }),
+    ),
+    timelineSearchMs: await timeEach(texts, (text) => searchTimeline(room, text)),
+    mb: residentMb(),
+  };
+  if (scope !== undefined && steps) {
+    [visit.turnMs] = await timeEach([steps], () => takeTurn(room, scope, steps));
+  }
+  writeSync(process.stdout.fd, JSON.stringify(visit));
+  if (steps?.at(-1) === 'wait') {
+    process.kill(process.pid, 'SIGKILL');
+  }
+  await room.close();
+});
+
+async function open({ folder, home, dist, scope }: Order): Promise<RoomClient> {
+  const ignore = (): undefined => undefined;
+  const servers = { scripted: scriptedServer(path.join(home, 'agent')) };
   const room = await openRoom({
-    ...site,
-    log,
-    env: {},
-    setting: ignore,
+    ...{ folder, home, dist },
+    log: { info: ignore, trace: ignore, warn: console.error },
+    env: { PATH: process.env.PATH, SystemRoot: process.env.SystemRoot },
+    setting: (key) => (key === 'quipu.agentServers' ? servers : undefined),
     repositorySettings: () => [],
   });
   room.watchRoom(ignore);
   if (scope !== undefined) {
     await room.watchTranscript(scope, ignore);
   }
-  const openMs = performance.now() - start;
+  return room;
+}
 
-  const filter = { text: 'module7.ts' };
-  const searchMs = await timed(() =>
-    room.run({ type: 'timelinePage', direction: 'older', filter, limit: 50 }),
-  );
-  const whyMs: number[] = [];
-  for (const hash of hashes) {
-    whyMs.push(await timed(() => room.run({ type: 'whyRecord', hash })));
+/** Pages on as the timeline does, until it has something to show or has seen all. */
+async function searchTimeline(room: RoomClient, text: string, from?: Position): Promise<void> {
+  const request = { direction: 'older', from, filter: { text }, limit: RESULTS } as const;
+  const { items, hasMore, examined } = await room.run({ type: 'timelinePage', ...request });
+  if (items.length === 0 && hasMore) {
+    await searchTimeline(room, text, examined?.first);
   }
-  globalThis.gc?.();
-  const visit: Visit = { openMs, whyMs, searchMs, mb: process.memoryUsage.rss() / 2 ** 20 };
-  await room.close();
-  console.log(JSON.stringify(visit));
-});
+}
 
-async function timed(work: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
+/** Until the turn ends, or its agent has said that it waits. */
+async function takeTurn(room: RoomClient, scope: string, steps: string[]): Promise<void> {
+  const done = deferred<undefined>();
+  room.watchNews((news) => {
+    if (news.type === 'finished') {
+      done.resolve(undefined);
+    } else if (news.type === 'failed') {
+      done.reject(new Error(news.detail));
+    }
+  });
+  if (steps.at(-1) === 'wait') {
+    await room.watchTranscript(scope, (changes) => {
+      if (changes.some((change) => change.type === 'row' && change.row.kind === 'reply')) {
+        done.resolve(undefined);
+      }
+    });
+  }
+  await room.run({ type: 'send', scope, text: steps.join('\n') });
+  await done.promise;
+}
+
+async function timeEach<Item>(
+  items: Item[],
+  work: (item: Item) => Promise<unknown>,
+): Promise<number[]> {
+  const times: number[] = [];
+  for (const item of items) {
+    const start = performance.now();
+    await work(item);
+    times.push(performance.now() - start);
+  }
+  return times;
+}
+
+function residentMb(): number {
+  globalThis.gc?.();
+  return process.memoryUsage.rss() / 2 ** 20;
 }
