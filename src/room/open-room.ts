@@ -2,6 +2,7 @@ import path from 'node:path';
 import { endLeftovers } from '../agents/process/leftovers';
 import { Identity } from '../ledger/identity';
 import { Ledger } from '../ledger/ledger';
+import { layoutOf } from '../ledger/sqlite/format';
 import { openSqliteStore } from '../ledger/sqlite/sqlite-store';
 import { Approvals } from './approvals';
 import type { RoomClient, RoomOptions } from './client';
@@ -9,6 +10,7 @@ import { makeFileParts } from './files/open-files';
 import { ledgerFolder, roomStorage } from './home';
 import { Knowledge } from './knowledge/knowledge';
 import { LiveText } from './live-text';
+import { FoldCache } from './opening/fold-cache';
 import { Peers } from './peers/peers';
 import { Permissions } from './permissions/permissions';
 import { PullRequests } from './pull-requests/pull-requests';
@@ -24,7 +26,10 @@ import { agentOf, workplaceOf } from './team/lookup';
 import { Post } from './team/post';
 import { Watches } from './watches/watches';
 
-export type HoldingOptions = RoomOptions & Hosts;
+export interface HoldingOptions extends RoomOptions, Hosts {
+  /** Keeps a cache of folds from this many records on, in place of the usual number. */
+  cachesFrom?: number;
+}
 
 /** Takes the folder's room for this process, and tidies up after the one that had it before. */
 export async function openRoom(options: HoldingOptions): Promise<RoomClient> {
@@ -48,6 +53,8 @@ export async function openLedger({ folder, home, dist, log }: RoomOptions): Prom
 export async function openRoomOn(ledger: Ledger, options: HoldingOptions): Promise<RoomClient> {
   const { folder, home, dist, log } = options;
   const scratch = path.join(roomStorage(home, folder), 'scratch');
+  const cacheFile = layoutOf(ledgerFolder(home, folder)).folds;
+  const foldCache = new FoldCache(ledger, cacheFile, log, options.cachesFrom);
   const state = new RoomState(ledger, log);
   const bulletin = new Bulletin(ledger);
   const knowledge = new Knowledge(ledger, log);
@@ -72,12 +79,13 @@ export async function openRoomOn(ledger: Ledger, options: HoldingOptions): Promi
       log.info(`Ended what was left running after a crash (${leftovers}).`);
     }
     await ledger.erasures.finish();
-    await state.load();
-    await bulletin.load([...state.agents.keys()]);
-    await knowledge.load();
+    const { standings, unclosed, postings, notes } = await foldCache.read();
+    await state.load(standings, unclosed.things);
+    bulletin.load(postings);
+    await knowledge.load(notes);
     await peers.load();
-    await fileParts.conflicts.load();
-    await watches.load();
+    await fileParts.conflicts.load(unclosed.conflicts);
+    await watches.load(unclosed.watches);
     await markInterrupted(ledger, state);
     await state.caughtUp();
   } catch (error) {
@@ -88,6 +96,7 @@ export async function openRoomOn(ledger: Ledger, options: HoldingOptions): Promi
     {
       ...fileParts,
       ledger,
+      foldCache,
       state,
       approvals: new Approvals(ledger, state),
       questions: new Questions(ledger),

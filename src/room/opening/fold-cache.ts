@@ -1,0 +1,105 @@
+import { version } from '../../../package.json';
+import { messageOf } from '../../common/errors';
+import type { Log } from '../../common/log';
+import type { Ledger } from '../../ledger/ledger';
+import type { StoredEntry } from '../../ledger/record';
+import { CacheFile } from './cache-file';
+import { FOLDED_VERBS, readFolds, type Folds } from './folds';
+
+/** Raise it when `Folds` changes, or what any fold in it answers. */
+const FORMAT = 1;
+/** A smaller room is folded in about the time that a cache takes. */
+const FEWEST_RECORDS = 2000;
+/** To catch up on more is slower than to fold afresh. */
+const MOST_RECORDS_BEHIND = 50_000;
+const PAGE_SIZE = 500;
+
+interface Cached {
+  /** The last record that is sure to be folded in. */
+  cursor: Pick<StoredEntry, 'seq' | 'hash'>;
+  folds: Folds;
+}
+
+/**
+ * Spares an opening room the reading of its old records. It is made from the store alone, never from
+ * the room's live state, so it holds nothing that folding afresh would not give.
+ */
+export class FoldCache {
+  constructor(
+    private readonly ledger: Ledger,
+    private readonly file: string,
+    private readonly log: Log,
+    private readonly fewestRecords = FEWEST_RECORDS,
+  ) {}
+
+  /** As of now. It leaves them in the file. */
+  async read(): Promise<Folds> {
+    return (await this.#update()) ?? readFolds(this.ledger);
+  }
+
+  /** For a room that closes, so that the next opening has nothing to catch up on. */
+  async save(): Promise<void> {
+    await this.#optional(this.#update());
+  }
+
+  /** Undefined if the room goes without a cache. */
+  async #update(): Promise<Folds | undefined> {
+    const { store, home } = this.ledger;
+    if ((await store.count()) < this.fewestRecords) {
+      return undefined;
+    }
+    const label = `quipu ${version} folds ${FORMAT} of ${home}`;
+    const file = await this.#optional(CacheFile.open(this.file, label));
+    try {
+      return file && (await this.#catchUp(file));
+    } finally {
+      await this.#optional(file?.close());
+    }
+  }
+
+  async #catchUp(file: CacheFile): Promise<Folds> {
+    const [cached, [last]] = await Promise.all([
+      this.#optional(file.read()) as Promise<Cached | undefined>,
+      this.ledger.store.raw.query({ arrivedAfter: 0, newestFirst: true, limit: 1 }),
+    ]);
+    const arrivals = cached && last && (await this.#arrivalsSince(cached.cursor, last));
+    const known = arrivals && cached.folds;
+    const folds = await readFolds(this.ledger, known, arrivals);
+    if (last && !(known && cached.cursor.seq === last.seq)) {
+      const cursor = { seq: last.seq, hash: last.hash };
+      await this.#optional(file.write({ cursor, folds } satisfies Cached));
+    }
+    return folds;
+  }
+
+  /** Undefined if the cache is of no use, as when the ledger has been restored from a backup. */
+  async #arrivalsSince(
+    cursor: Cached['cursor'],
+    last: StoredEntry,
+  ): Promise<StoredEntry[] | undefined> {
+    const { store } = this.ledger;
+    const [held] = await store.raw.get([cursor.hash]);
+    if (held?.seq !== cursor.seq || last.seq - cursor.seq > MOST_RECORDS_BEHIND) {
+      return undefined;
+    }
+    // A version that knows of no cache may have carried an erasure out.
+    const verbs = [...FOLDED_VERBS, 'record.erased'];
+    const arrivals: StoredEntry[] = [];
+    for (let arrivedAfter = cursor.seq; arrivedAfter < last.seq;) {
+      const page = await store.raw.query({ arrivedAfter, verbs, limit: PAGE_SIZE });
+      arrivals.push(...(await store.stamp(page)).filter(({ unverified }) => !unverified));
+      arrivedAfter = page[PAGE_SIZE - 1]?.seq ?? last.seq;
+    }
+    return arrivals.some(({ verb }) => verb === 'record.erased') ? undefined : arrivals;
+  }
+
+  /** Without the cache a room only opens later. */
+  async #optional<Value>(work: Promise<Value> | undefined): Promise<Value | undefined> {
+    try {
+      return await work;
+    } catch (error) {
+      this.log.info(`Going without ${this.file}: ${messageOf(error)}`);
+      return undefined;
+    }
+  }
+}

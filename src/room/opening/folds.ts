@@ -1,0 +1,53 @@
+import { notesOf } from '../../ledger/knowledge/fold';
+import type { Ledger } from '../../ledger/ledger';
+import type { Entry } from '../../ledger/record';
+import { NoteSources, SOURCE_VERBS, type FoldedNotes } from '../knowledge/sources';
+import { BULLETIN_VERBS, readPostings, type Postings } from '../team/postings';
+import { lacksPatch, readStandings, STANDING_VERBS, type ListedStanding } from './standings';
+import { OPENING_VERBS, readUnclosed, type Unclosed } from './unclosed';
+
+/** All that an opening room needs from the whole length of its ledger. Plain data. */
+export interface Folds {
+  standings: ListedStanding[];
+  unclosed: Unclosed;
+  postings: Postings;
+  /** Absent if they can change without a record of theirs, as they do with a shared room's roster. */
+  notes?: FoldedNotes;
+}
+
+/** A record with any other verb changes nothing in `Folds`. */
+export const FOLDED_VERBS = [
+  ...new Set([...STANDING_VERBS, ...OPENING_VERBS, ...BULLETIN_VERBS, ...SOURCE_VERBS]),
+];
+
+/** From the whole ledger, or from what was `known` and the `arrivals` since. The result is the same. */
+export async function readFolds(
+  ledger: Ledger,
+  known?: Folds,
+  arrivals: Entry[] = [],
+): Promise<Folds> {
+  const [standings, unclosed, notes] = await Promise.all([
+    readStandings(ledger, known?.standings, arrivals),
+    readUnclosed(ledger, known?.unclosed, arrivals),
+    readNotes(ledger, known?.notes, arrivals),
+  ]);
+  const agents = standings.flatMap(({ agent }) => agent?.identity.id ?? []);
+  const postings = await readPostings(ledger, agents, known?.postings, arrivals);
+  return { standings, unclosed, postings, notes };
+}
+
+async function readNotes(
+  { store, members, home }: Ledger,
+  known: FoldedNotes | undefined,
+  arrivals: Entry[],
+): Promise<FoldedNotes | undefined> {
+  if (members.membership) {
+    return undefined;
+  }
+  const sources = known ? new NoteSources(store, known.entries) : await NoteSources.read(store);
+  if (known && !(await sources.add(arrivals))) {
+    return known;
+  }
+  const { entries } = sources;
+  return entries.some(lacksPatch) ? undefined : { entries, notes: notesOf(entries, home) };
+}
