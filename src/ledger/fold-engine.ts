@@ -52,7 +52,11 @@ export class FoldEngine implements Disposable {
 
   /** Folds the artifacts of these records again, and any others that are due. */
   refresh(records: Interaction[] = []): Promise<void> {
-    records.forEach((record) => this.#stale.add(record.target.artifact));
+    return this.refreshArtifacts(records.map(({ target }) => target.artifact));
+  }
+
+  refreshArtifacts(changed: string[]): Promise<void> {
+    changed.forEach((artifact) => this.#stale.add(artifact));
     return this.#reads.run(async () => {
       const known = this.#openCalls.take(this.#stale);
       const artifacts = [...this.#stale].filter((artifact) => !known.has(artifact));

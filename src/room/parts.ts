@@ -5,6 +5,7 @@ import type { Approvals } from './approvals';
 import type { FileParts } from './files/open-files';
 import type { Knowledge } from './knowledge/knowledge';
 import type { LiveText } from './live-text';
+import type { FoldCache } from './opening/fold-cache';
 import type { Peers } from './peers/peers';
 import type { Permissions } from './permissions/permissions';
 import type { PullRequests } from './pull-requests/pull-requests';
@@ -21,6 +22,7 @@ import type { Watches } from './watches/watches';
 /** What the conversations of one room share. */
 export interface RoomParts extends FileParts {
   ledger: Ledger;
+  foldCache: FoldCache;
   state: RoomState;
   approvals: Approvals;
   questions: Questions;

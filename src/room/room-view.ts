@@ -1,9 +1,10 @@
+import { groupBy } from '../common/group-by';
 import { compare } from '../ledger/folds/order';
 import type { AgentProfile, ScopeState } from '../ledger/folds/roster';
 import { describeMembers } from './members/views';
 import { byPosition, queueOf } from './queue-view';
 import { describeAgent } from './team/agent-view';
-import { members } from './team/lookup';
+import { currentScope, members } from './team/lookup';
 import type { AgentView, ConversationView, RoomView } from './views';
 import { describeWatches } from './watches/views';
 import type { WholeRoom } from './whole-room';
@@ -17,7 +18,7 @@ export function describeRoom(room: WholeRoom): RoomView {
   const questions = [...state.openQuestions.values()].sort(byPosition);
   const waiting = new Set([...approvals, ...questions].map(({ scope }) => scope));
   const turns = [...state.openTurns.values()];
-  const scopes = [...state.scopes.values()].sort(byPosition).reverse();
+  const scopes = groupBy([...state.scopes.values()], ({ agent }) => agent);
 
   function describeConversation(scopeState: ScopeState): ConversationView {
     const { scope, title, position, isArchived = false } = scopeState;
@@ -31,8 +32,10 @@ export function describeRoom(room: WholeRoom): RoomView {
   }
 
   function describe({ identity, isImported }: AgentProfile): AgentView {
-    const own = scopes.filter(({ agent }) => agent === identity.id);
-    return { ...describeAgent(room, identity, own.map(describeConversation)), isImported };
+    const own = scopes.get(identity.id) ?? [];
+    const current = currentScope(state, identity.id, own)?.scope;
+    const views = own.toSorted(byPosition).reverse().map(describeConversation);
+    return { ...describeAgent(room, identity, views, current), isImported };
   }
 
   const removed = [...state.agents.values()].filter(

@@ -184,6 +184,7 @@ export class Room implements RoomClient {
       this.#parts.toolServer.close();
       await this.#parts.sharing.close();
       await this.#parts.files.close();
+      await this.#parts.foldCache.save();
       await this.#parts.ledger.close();
     }
   }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { SqlJsStatic } from 'sql.js';
 import { messageOf } from '../../common/errors';
 import type { Log } from '../../common/log';
@@ -12,6 +13,7 @@ import type { Answer, Served } from './protocol';
 import type { Records } from './records';
 import { damagedLine, inspect, recover, type Recovery } from './recovery';
 import { Saver } from './saver';
+import { remove } from './scrub';
 import type { Sealer } from './sealer';
 
 interface EngineOptions {
@@ -93,6 +95,7 @@ export class Engine implements Served {
   }
 
   erase(wipes: Wipe[]): Promise<void> {
+    this.#dropFolds();
     this.#saver.beginErasure();
     this.#records.recent.transaction(() => wipes.forEach((wipe) => this.#records.erase(wipe)));
     return this.#checkpoints.force();
@@ -148,6 +151,9 @@ export class Engine implements Served {
       let seq = this.#records.lastSeq;
       const outcomes = packed.map((entry) => this.#records.add(entry));
       const changes = packed.filter((_, index) => outcomes[index] !== 'known');
+      if (outcomes.includes('adopted') || outcomes.includes('earlier')) {
+        this.#dropFolds();
+      }
       if (changes.length > 0) {
         this.#checkpoints.journalGrew(this.#journal.append(changes));
       }
@@ -158,6 +164,13 @@ export class Engine implements Served {
         return outcomes[index] === 'new' ? ++seq : undefined;
       });
     });
+  }
+
+  /** Ahead of the change, so that no crash can leave the one without the other. */
+  #dropFolds(): void {
+    if (existsSync(this.#layout.folds)) {
+      remove([this.#layout.folds]);
+    }
   }
 
   #sealIfFull(): void {

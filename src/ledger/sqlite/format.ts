@@ -22,6 +22,8 @@ export interface Layout {
   volumes: string;
   /** Empty, and there only while erased content may be left in the other files. */
   erasing: string;
+  /** The room's cache of what it has folded. It can catch up on new entries, but not on changed ones. */
+  folds: string;
 }
 
 export function layoutOf(directory: string): Layout {
@@ -32,6 +34,7 @@ export function layoutOf(directory: string): Layout {
     patches: path.join(directory, 'patches'),
     volumes: path.join(directory, 'volumes'),
     erasing: path.join(directory, 'erasing'),
+    folds: path.join(directory, 'folds'),
   };
 }
 

@@ -42,10 +42,10 @@ export class OpenConflicts {
       .flatMap(([path, { conflicts }]) => conflicts.map((each) => this.#viewOf(path, each)));
   }
 
-  async load(): Promise<void> {
+  /** `artifacts` are those of the conflicts that are not closed. */
+  async load(artifacts: string[]): Promise<void> {
     const { store, home } = this.ledger;
-    const open = { home, verbs: ['conflict.raised'], unless: ['conflict.closed'] };
-    for (const record of await readAll(store, open)) {
+    for (const record of await readAll(store, { home, artifacts })) {
       if (record.verb === 'conflict.raised') {
         const { path } = record.patch;
         const pointer = { artifact: record.target.artifact, hash: record.hash };

@@ -2,18 +2,13 @@ import { Emitter, type Disposable } from '../../common/emitter';
 import { messageOf } from '../../common/errors';
 import type { Log } from '../../common/log';
 import { Serial } from '../../common/serial';
-import { FRONTIER_VERBS } from '../../ledger/folds/frontier';
 import { sha256 } from '../../ledger/hash';
 import { flagsOf, type Flags } from '../../ledger/knowledge/flags';
-import { NOTE_VERBS, notesOf } from '../../ledger/knowledge/fold';
+import { notesOf } from '../../ledger/knowledge/fold';
 import type { Note } from '../../ledger/knowledge/note';
 import type { Ledger } from '../../ledger/ledger';
-import { readEntries } from '../../ledger/reader';
-import { ROOM_CHANNEL, type Entry, type Hash } from '../../ledger/record';
-import type { Verb } from '../../ledger/verbs';
-
-/** What changes how notes stand, or who wrote them, without being a record of theirs. */
-const SETTING_VERBS: Verb[] = ['frontier.rewind', 'agent.identity'];
+import type { Entry } from '../../ledger/record';
+import { NoteSources, SOURCE_VERBS, type FoldedNotes } from './sources';
 
 export interface KnowledgeState {
   /** Oldest first. */
@@ -26,16 +21,15 @@ export class Knowledge implements Disposable {
   /** Differs whenever the notes do. Undefined while there are none. */
   revision: string | undefined;
   readonly #ledger: Ledger;
-  readonly #entries = new Map<Hash, Entry>();
-  /** The conversations whose frontier is among the entries. */
-  readonly #channels = new Set<string>();
   readonly #reads = new Serial();
   readonly #changed = new Emitter<string[]>();
   readonly #subscriptions: Disposable[];
+  #sources: NoteSources;
   #state: KnowledgeState = { notes: [], flags: new Map() };
 
   constructor(ledger: Ledger, log: Log) {
     this.#ledger = ledger;
+    this.#sources = new NoteSources(ledger.store);
     const warn = (error: unknown): void =>
       log.warn(`Cannot read the room’s notes: ${messageOf(error)}`);
     const follow = (entries: Entry[]): void => void this.#follow(entries).catch(warn);
@@ -49,13 +43,14 @@ export class Knowledge implements Disposable {
     ];
   }
 
-  /** Forgets all, and reads it again. */
-  load(): Promise<void> {
+  /** Forgets all, and reads it again unless it is given. */
+  load(folded?: FoldedNotes): Promise<void> {
+    const { store } = this.#ledger;
     return this.#reads.run(async () => {
-      const entries = await readEntries(this.#ledger.store, { verbs: NOTE_VERBS });
-      this.#entries.clear();
-      this.#channels.clear();
-      await this.#add(entries);
+      this.#sources = folded
+        ? new NoteSources(store, folded.entries)
+        : await NoteSources.read(store);
+      this.#show(folded?.notes ?? this.#fold());
     });
   }
 
@@ -74,47 +69,22 @@ export class Knowledge implements Disposable {
     this.#subscriptions.forEach((subscription) => subscription.dispose());
   }
 
-  async #follow(records: Entry[]): Promise<void> {
-    const isOf = (verbs: string[], { verb }: Entry): boolean => verbs.includes(verb);
-    const hasNotes = records.some((record) => isOf(NOTE_VERBS, record));
-    // A member's conversation may be opened, as it seems here, after it has written a note.
-    const openings = records.filter(({ verb, synced }) => synced && verb === 'scope.opened');
-    const others = records.filter((each) => isOf(NOTE_VERBS, each) || isOf(SETTING_VERBS, each));
-    if (others.length + openings.length > 0) {
+  async #follow(entries: Entry[]): Promise<void> {
+    if (entries.some(({ verb }) => SOURCE_VERBS.includes(verb))) {
       await this.#reads.run(async () => {
-        const relevant = [
-          ...others,
-          ...openings.filter(({ channel }) => this.#channels.has(channel)),
-        ];
-        if (hasNotes || (this.#entries.size > 0 && relevant.length > 0)) {
-          await this.#add(relevant);
+        if (await this.#sources.add(entries)) {
+          this.#show(this.#fold());
         }
       });
     }
   }
 
-  async #add(entries: Entry[]): Promise<void> {
-    const channels = new Set(
-      entries
-        .filter(({ verb, channel }) => verb.startsWith('knowledge.') && channel !== ROOM_CHANNEL)
-        .map(({ channel }) => channel)
-        .filter((channel) => !this.#channels.has(channel)),
-    );
-    const isFirst = this.#entries.size === 0 && entries.length > 0;
-    const settings = await Promise.all([
-      isFirst ? readEntries(this.#ledger.store, { verbs: ['agent.identity'] }) : [],
-      ...[...channels].map((channel) =>
-        readEntries(this.#ledger.store, { channel, verbs: FRONTIER_VERBS }),
-      ),
-    ]);
-    channels.forEach((channel) => this.#channels.add(channel));
-    [...entries, ...settings.flat()].forEach((entry) => this.#entries.set(entry.hash, entry));
-    this.#refold();
+  #fold(): Note[] {
+    const { home, members } = this.#ledger;
+    return notesOf(this.#sources.entries, home, members.membership);
   }
 
-  #refold(): void {
-    const { home, members } = this.#ledger;
-    const notes = notesOf([...this.#entries.values()], home, members.membership);
+  #show(notes: Note[]): void {
     const revision = notes.length > 0 ? sha256(JSON.stringify(notes)) : undefined;
     if (revision === this.revision) {
       return;

@@ -1,15 +1,15 @@
 import type { AgentIdentity } from '../../ledger/agent';
 import type { RoomParts } from '../parts';
 import type { AgentView, ConversationView, Presence } from '../views';
-import { currentScope, workplaceOf } from './lookup';
+import { workplaceOf } from './lookup';
 
 export function describeAgent(
-  { state, site, post, bulletin }: RoomParts,
+  { site, post, bulletin }: RoomParts,
   identity: AgentIdentity,
   conversations: ConversationView[],
+  current: string | undefined,
 ): AgentView {
   const { id } = identity;
-  const current = currentScope(state, id)?.scope;
   return {
     ...identity,
     folder: workplaceOf(site.folder, identity).folder,

@@ -2,9 +2,9 @@ import { Emitter, type Disposable } from '../../common/emitter';
 import { homeOf } from '../../ledger/folds/actor';
 import type { Ledger } from '../../ledger/ledger';
 import { understand, type Entry, type Interaction } from '../../ledger/record';
+import type { Postings } from './postings';
 
 const MOST_FILES = 20;
-const MOST_RECORDS = 200;
 
 /**
  * What agents have put up for the owner: a line of status, and Markdown files. They may do so in
@@ -16,7 +16,7 @@ export class Bulletin implements Disposable {
   readonly #changed = new Emitter<void>();
   readonly #subscriptions: Disposable[];
 
-  constructor(private readonly ledger: Ledger) {
+  constructor(ledger: Ledger) {
     const follow = (records: Interaction[]): void => {
       const own = records.filter(({ actor }) => homeOf(actor) === ledger.home);
       if (own.filter((record) => this.#add(record)).length > 0) {
@@ -33,19 +33,10 @@ export class Bulletin implements Disposable {
     ];
   }
 
-  async load(agents: string[]): Promise<void> {
-    const { store, home } = this.ledger;
-    const queries = agents.flatMap((id) => [
-      { artifacts: [`status:${id}`], limit: 1 },
-      { artifacts: [`markdown:${id}`], limit: MOST_RECORDS },
-    ]);
-    const pages = await Promise.all(
-      queries.map((query) => store.query({ ...query, home, newestFirst: true })),
-    );
-    const records = pages.flatMap((page) =>
-      page.toReversed().flatMap((each) => understand(each) ?? []),
-    );
-    records.forEach((record) => this.#add(record));
+  load(postings: Postings): void {
+    Object.values(postings)
+      .flat()
+      .forEach((record) => this.#add(record));
   }
 
   statusOf(agent: string): string | undefined {

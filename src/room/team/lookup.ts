@@ -53,9 +53,13 @@ export function scopesOf(state: RoomState, id: string): ScopeState[] {
 }
 
 /** The conversation that the agent goes on in when it is selected or gets a message. */
-export function currentScope(state: RoomState, id: string): ScopeState | undefined {
+export function currentScope(
+  state: RoomState,
+  id: string,
+  own = scopesOf(state, id),
+): ScopeState | undefined {
   const freshSince = state.agents.get(id)?.freshSince ?? 0;
-  const [latest] = scopesOf(state, id).sort((a, b) => b.enteredAt - a.enteredAt);
+  const [latest] = own.toSorted((a, b) => b.enteredAt - a.enteredAt);
   return latest && !latest.isArchived && latest.enteredAt > freshSince ? latest : undefined;
 }
 

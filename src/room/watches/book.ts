@@ -8,7 +8,6 @@ import { compare } from '../../ledger/folds/order';
 import { openWatchOf, type Watch } from '../../ledger/folds/watch';
 import type { Ledger } from '../../ledger/ledger';
 import { readFrontier } from '../../ledger/read-frontier';
-import { readAll } from '../../ledger/reader';
 import type { Interaction } from '../../ledger/record';
 import { WATCH_PATCHES } from '../../ledger/watch-patches';
 
@@ -53,10 +52,9 @@ export class WatchBook implements Disposable {
     return this.#open.has(id);
   }
 
-  async load(): Promise<void> {
-    const { store, home } = this.ledger;
-    const open = { home, verbs: ['watch.armed'], unless: ['watch.closed'] };
-    await this.#engine.refresh(await readAll(store, open));
+  /** `artifacts` are those of the watches that are not closed. */
+  load(artifacts: string[]): Promise<void> {
+    return this.#engine.refreshArtifacts(artifacts);
   }
 
   /** Resolves when every record that is on disk has been folded. */

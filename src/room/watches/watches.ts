@@ -43,8 +43,8 @@ export class Watches {
   }
 
   /** Starts nothing: the watches of an earlier process wait for `launch`. */
-  async load(): Promise<void> {
-    await this.book.load();
+  async load(unclosed: string[]): Promise<void> {
+    await this.book.load(unclosed);
     const follow = (): void => this.#follow();
     this.#subscriptions = [this.book.onDidChange(follow), this.parts.state.onDidChange(follow)];
   }
