@@ -40,7 +40,9 @@ function installDependencies() {
   const verb = whole ? ['install', '--no-save'] : ['ci'];
   // No dependency needs its install script, and one would compile a keychain module for nothing.
   const how = ['--include=dev', '--ignore-scripts'];
-  npm([...verb, ...how, '--no-audit', '--no-fund', '--loglevel=error']);
+  // As `prepare`, this inherits the flags of a global install or of a dry run of `npm pack`.
+  const here = ['--global=false', '--location=project', '--dry-run=false'];
+  npm([...verb, ...how, ...here, '--no-audit', '--no-fund', '--loglevel=error']);
   writeFileSync(RECEIPT, hash);
 }
 

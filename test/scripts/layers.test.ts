@@ -1,6 +1,6 @@
-import { spawnSync } from 'node:child_process';
 import { copyFileSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import spawn from 'cross-spawn';
 import { expect, it } from 'vitest';
 import config from '../../.dependency-cruiser.mjs';
 import { ROOT, tempFolder } from '../support/sandbox';
@@ -65,7 +65,7 @@ it('fails the layer check for each breach, and for nothing else', () => {
   }
   symlinkSync(path.join(ROOT, 'node_modules'), path.join(project, 'node_modules'), 'junction');
 
-  const { status, stdout } = spawnSync('npm', ['run', 'check:layers'], {
+  const { status, stdout } = spawn.sync('npm', ['run', 'check:layers'], {
     cwd: project,
     env: { ...process.env, NO_COLOR: '1' },
     encoding: 'utf8',

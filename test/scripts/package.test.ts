@@ -1,23 +1,10 @@
-import { execFileSync } from 'node:child_process';
-import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { listFiles, PackageManager } from '@vscode/vsce';
 import { expect, it } from 'vitest';
+import { noticesFor } from '../../scripts/support/notices';
+import { FOR_THE_COMMAND_LINE, STRAYS } from '../install/contents';
 import { DIST, ROOT, tempFolder } from '../support/sandbox';
-
-const FOR_THE_COMMAND_LINE = [
-  'cli.js',
-  'demo-agent.js',
-  'discord-worker.js',
-  'gate-hook.js',
-  'ledger-worker.js',
-  'sharing-worker.js',
-  'sql-wasm.wasm',
-  'third-party-notices.txt',
-  'tree-sitter-bash.wasm',
-  'tree-sitter.wasm',
-].map((name) => `dist/${name}`);
-const STRAYS = ['dist/old-bundle.js', 'dist/cli.js.map', '.env', 'notes.md'];
 
 it('puts every bundle in the VSIX, and nothing stray', async () => {
   const files = await listFiles({ cwd: untidyProject(), packageManager: PackageManager.None });
@@ -39,26 +26,25 @@ it('puts every bundle in the VSIX, and nothing stray', async () => {
   expect(files.filter((file) => STRAYS.includes(file))).toEqual([]);
 });
 
-it('puts the command line in the npm package, and nothing else', () => {
-  const report = execFileSync('npm', ['pack', '--dry-run', '--json'], {
-    cwd: untidyProject(),
-    encoding: 'utf8',
-  });
-  const [packed] = Object.values<{ files: { path: string }[] }>(JSON.parse(report));
-
-  expect(packed?.files.map((file) => file.path).sort()).toEqual([
-    ...FOR_THE_COMMAND_LINE,
-    'package.json',
-  ]);
-});
-
 it('carries the licences of what is bundled', () => {
   const notices = readFileSync(path.join(DIST, 'third-party-notices.txt'), 'utf8');
 
   expect(notices).toMatch(/^@vscode\/codicons \S+ \(CC-BY-4\.0\)$/m);
   expect(notices).toMatch(/^zod \S+ \(MIT\)\n\nMIT License/m);
   expect(notices).toMatch(/^@vscode\/tree-sitter-wasm \S+ \(MIT\)$/m);
+  expect(notices).toMatch(/^pgpass \S+ \(MIT\)\n\nCopyright/m);
+  expect(notices).toMatch(/^Covers: terraform\nLicence: MPL-2\.0/m);
+  expect(notices).toContain('Emscripten');
   expect(notices).not.toMatch(/^vitest /m);
+});
+
+it('refuses to bundle a package or a grammar whose licence it does not have', async () => {
+  const bare = path.join(tempFolder(), 'node_modules', 'bare').replaceAll(path.sep, '/');
+  mkdirSync(bare, { recursive: true });
+  writeFileSync(`${bare}/package.json`, '{"name": "bare", "version": "1.0.0", "license": "MIT"}');
+  const files = [`${bare}/index.js`, 'node_modules/@shikijs/langs/dist/cobol.mjs'];
+
+  await expect(noticesFor(files)).rejects.toThrow('Add the licence of bare, cobol to a file in');
 });
 
 it('has the PostgreSQL client in the sharing worker alone', () => {
@@ -70,7 +56,7 @@ it('has the PostgreSQL client in the sharing worker alone', () => {
 
 function untidyProject(): string {
   const project = tempFolder();
-  for (const name of ['api', 'dist', 'skills', 'package.json', '.vscodeignore', '.npmignore']) {
+  for (const name of ['api', 'dist', 'skills', 'package.json', '.vscodeignore']) {
     cpSync(path.join(ROOT, name), path.join(project, name), { recursive: true });
   }
   STRAYS.forEach((name) => writeFileSync(path.join(project, name), ''));
