@@ -1,10 +1,11 @@
 // usage: build.ts [--production] [--watch] [bundle...]
 import { randomUUID } from 'node:crypto';
-import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { build, context, type BuildOptions, type BuildResult, type Plugin } from 'esbuild';
 import { noticesFor } from './support/notices';
+import { asCommonJs, inParts, PARTS_FOLDER } from './support/parts';
 import { runMain } from './support/run';
 
 const NODE: BuildOptions = {
@@ -28,7 +29,7 @@ const BROWSER: BuildOptions = {
 
 // A bundle whose name ends in `-page` is packaged with its style sheet, for `loadPage`.
 const BUNDLES: Record<string, BuildOptions> = {
-  extension: { ...NODE, entryPoints: ['src/extension/main.ts'] },
+  extension: { ...NODE, ...inParts('src/extension/main.ts') },
   webview: { ...BROWSER, entryPoints: ['src/webview/main.tsx'] },
   'agent-editor-page': { ...BROWSER, entryPoints: ['src/webview/agent-editor/main.tsx'] },
   'dashboard-page': { ...BROWSER, entryPoints: ['src/webview/dashboard/main.tsx'] },
@@ -47,6 +48,8 @@ const BUNDLES: Record<string, BuildOptions> = {
   'demo-agent': { ...NODE, entryPoints: ['src/agents/demo/main.ts'] },
 };
 
+const PARTS = path.resolve('dist', PARTS_FOLDER);
+
 const WEBASSEMBLY = [
   'node_modules/sql.js/dist/sql-wasm.wasm',
   'node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter.wasm',
@@ -61,7 +64,7 @@ runMain(async () => {
   const names = positionals.length > 0 ? positionals : Object.keys(BUNDLES);
   const bundles = names.map((name) => optionsFor(name, values.production ?? false));
 
-  await mkdir('dist', { recursive: true });
+  await mkdir(PARTS, { recursive: true });
   for (const file of WEBASSEMBLY) {
     await replace(path.join('dist', path.basename(file)), await readFile(file));
   }
@@ -69,8 +72,17 @@ runMain(async () => {
     await watch(bundles);
     return;
   }
-  const results = await Promise.all(bundles.map((options) => build(options)));
-  await Promise.all(results.map(save));
+  const results = await Promise.all(
+    bundles.map(async (options) => {
+      const result = await build(options);
+      await save(result, options);
+      // Not when watching, since an editor that runs the last build may still load its parts.
+      if (options.splitting) {
+        await removeOldParts(result);
+      }
+      return result;
+    }),
+  );
   if (positionals.length === 0) {
     const inputs = results.flatMap((result) => Object.keys(result.metafile?.inputs ?? {}));
     await replace('dist/third-party-notices.txt', Buffer.from(await noticesFor(inputs)));
@@ -86,12 +98,14 @@ function optionsFor(name: string, production: boolean): BuildOptions {
   }
   return {
     ...bundle,
-    outfile: `dist/${name}.js`,
+    outdir: 'dist',
+    entryNames: name,
     bundle: true,
     write: false,
     metafile: true,
     minify: production,
-    sourcemap: !production,
+    // Inline, so that it is carried through `asCommonJs`.
+    sourcemap: !production && (bundle.splitting ? 'inline' : true),
     logLevel: 'warning',
   };
 }
@@ -108,7 +122,7 @@ async function watch(bundles: BuildOptions[]): Promise<void> {
         }
       });
       bundler.onEnd(async (result) => {
-        await save(result);
+        await save(result, bundler.initialOptions);
         if (--building === 0) {
           console.log('Build finished');
         }
@@ -116,13 +130,27 @@ async function watch(bundles: BuildOptions[]): Promise<void> {
     },
   };
   const watchers = await Promise.all(
-    bundles.map((options) => context({ ...options, plugins: [report] })),
+    bundles.map((options) =>
+      context({ ...options, plugins: [...(options.plugins ?? []), report] }),
+    ),
   );
   await Promise.all(watchers.map((watcher) => watcher.watch()));
 }
 
-async function save({ outputFiles = [] }: BuildResult): Promise<void> {
-  await Promise.all(outputFiles.map((file) => replace(file.path, file.contents)));
+async function save({ outputFiles = [] }: BuildResult, options: BuildOptions): Promise<void> {
+  await Promise.all(
+    outputFiles.map(async (file) =>
+      replace(file.path, options.splitting ? await asCommonJs(file, options) : file.contents),
+    ),
+  );
+}
+
+async function removeOldParts({ outputFiles = [] }: BuildResult): Promise<void> {
+  const parts = (await readdir(PARTS)).map((name) => path.join(PARTS, name));
+  const old = parts.filter((part) => !outputFiles.some((file) => file.path === part));
+  await Promise.all(
+    old.filter((part) => part.endsWith('.js')).map((part) => rm(part, { force: true })),
+  );
 }
 
 /** By rename, so that a test or an editor that is using dist never loads half a bundle. */

@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import type { QuipuExtension } from '../../api/quipu';
 import { BridgeHost } from '../discord/host';
-import { hostRig } from '../knot/host';
 import { AgentForms } from './agent-editor/forms';
 import { registerAgentEditor } from './agent-editor/register';
 import { offerApi } from './api/api';
@@ -30,7 +29,6 @@ import type { PanelServices } from './panel/services';
 import { notifyOfBreaches } from './permissions/breach-notifier';
 import { notifyOfRuleProblems } from './permissions/problem-notifier';
 import { registerPersonas } from './personas/manage';
-import { showPullRequests } from './pull-requests/show-pull-requests';
 import { register } from './register-command';
 import { Previews } from './review/previews';
 import { registerReview } from './review/register';
@@ -62,7 +60,7 @@ export function activate(context: vscode.ExtensionContext): QuipuExtension {
     // VS Code sets this for its own host. It would make an agent's `electron .` start as Node.
     env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined, QUIPU_HOME: site.home },
     accessOf: (folder, joined) => accesses.of(folder, joined),
-    hostRig,
+    hostRig: async (...site) => (await import('../knot/host')).hostRig(...site),
     hostDiscord: (room) =>
       new BridgeHost(room, { dist: site.dist, tokenOf: (bot, bots) => tokens.of(bot, bots) }),
   });
@@ -82,7 +80,9 @@ export function activate(context: vscode.ExtensionContext): QuipuExtension {
     tree,
     showWaitingSigns(rooms, panels, tree),
     registerDashboard(context.extensionUri, rooms, terminals),
-    register('quipu.showPullRequests', () => showPullRequests(rooms)),
+    register('quipu.showPullRequests', async () =>
+      (await import('./pull-requests/show-pull-requests')).showPullRequests(rooms),
+    ),
     followMenuContext(rooms, panels, terminals),
     new ApprovalNotifier(rooms, panels),
     notifyOfBreaches(rooms, panels),
