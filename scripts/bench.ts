@@ -5,11 +5,13 @@ import { loopbackOnly } from './support/loopback-only';
 import { ROOT } from './support/paths';
 import { run, runMain, runScript, type Command } from './support/run';
 
+const IN_AN_EDITOR = ['host', 'panel', 'timeline'];
+
 runMain(async () => {
   const [name = '', ...args] = process.argv.slice(2);
   const main = path.join(ROOT, 'bench', name, 'main.ts');
   const command: Command = [process.execPath, '--expose-gc', '--import', 'tsx', main, ...args];
-  if (name === 'panel' || name === 'timeline') {
+  if (IN_AN_EDITOR.includes(name)) {
     await setUp(['editor']);
     await runScript('package');
     await run(await loopbackOnly(command));

@@ -22,7 +22,10 @@ interface BenchSite {
 }
 
 /** A window of code-server with Quipu and the bare chat installed, and the probes in every frame. */
-export async function withWindow(use: (window: BenchWindow) => Promise<void>): Promise<void> {
+export async function withWindow(
+  use: (window: BenchWindow) => Promise<void>,
+  prepare?: (root: string) => Promise<void>,
+): Promise<void> {
   const root = realpathSync.native(mkdtempSync(path.join(os.tmpdir(), 'quipu-bench-')));
   const folder = path.join(root, 'project');
   mkdirSync(folder);
@@ -35,6 +38,7 @@ export async function withWindow(use: (window: BenchWindow) => Promise<void>): P
   let server: CodeServer | undefined;
   let browser: Browser | undefined;
   try {
+    await prepare?.(root);
     const { vsix, agent } = await packageBare(path.join(root, 'bare'));
     const install = [
       '--extensions-dir',
@@ -69,12 +73,15 @@ export async function withWindow(use: (window: BenchWindow) => Promise<void>): P
 }
 
 export class BenchWindow {
+  folder = '';
+
   constructor(
     readonly page: Page,
     private readonly site: BenchSite,
   ) {}
 
   async openFolder(folder: string): Promise<void> {
+    this.folder = folder;
     await this.page.goto(`${this.site.origin}/?${new URLSearchParams({ folder }).toString()}`);
     await this.ready();
   }

@@ -3,6 +3,7 @@ import { messageOf } from '../common/errors';
 import { Serial } from '../common/serial';
 import type { DiscordHandlers, DiscordHost, DiscordSite } from '../room/discord/slot';
 import type { DiscordView } from '../room/discord/views';
+import { loadInSteps } from '../room/load-in-steps';
 import type { Bridge, BridgePlan } from './bridge';
 import { DISCORD_SETTING, discordSettings, type BotSettings } from './settings';
 
@@ -74,6 +75,10 @@ export class BridgeHost implements DiscordHost {
     this.#bridge = undefined;
     await running?.close();
     if (plan) {
+      await loadInSteps(
+        () => import('./gateway/open-bots'),
+        () => import('./mirror/mirror'),
+      );
       const { Bridge } = await import('./bridge');
       this.#bridge = await Bridge.open(this.site, plan);
     }

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { onlyItsMemberCan } from '../room/peers/rights';
+import { onlyItsMemberCan } from '../room/peers/wording';
 import { MIRRORING_ACTIONS } from './discord/mirroring';
 import { eraseConversation } from './erasure/erase';
 import { exportConversation, renameConversation, setArchived } from './history/manage';
@@ -11,7 +11,6 @@ import type { Address } from './rooms/address';
 import { locate, locateElsewhere, type Located } from './rooms/conversations';
 import type { Rooms } from './rooms/rooms';
 import type { TreeNode } from './tree/nodes';
-import { addWatch } from './watches/add-watch';
 
 type Action = (located: Located) => unknown;
 /** One that only reads, and so also applies to a member's conversation. */
@@ -43,7 +42,7 @@ export function registerConversationCommands(
     unarchiveConversation: (located) => setArchived(located, false),
     eraseConversation,
     ...rewindActions(panels, services),
-    addWatch,
+    addWatch: async (located) => (await import('./watches/add-watch')).addWatch(located),
     ...MIRRORING_ACTIONS,
   };
   const names = [...Object.keys(readings), ...Object.keys(actions)];

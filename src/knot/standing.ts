@@ -2,7 +2,7 @@ import { canonicalJson, sha256 } from '../ledger/hash';
 import type { Ledger, Statement } from '../ledger/ledger';
 import { readLatest } from '../ledger/reader';
 import { ROOM_CHANNEL, type Hash, type Interaction } from '../ledger/record';
-import { pathBelow } from '../policy/path-pattern';
+import { pathBelow } from '../policy/path-below';
 import { OWNER } from '../room/authors';
 import { realPath } from '../room/permissions/real-path';
 import type { Consent } from '../room/rig/views';

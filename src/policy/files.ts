@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { REMOVE_TREE } from './defaults';
 import type { Finding } from './finding';
-import { foldName, pathBelow, pathMatcher, type PathMatcher } from './path-pattern';
+import { pathBelow } from './path-below';
+import { foldName, pathMatcher, type PathMatcher } from './path-pattern';
 import type { Policy } from './policy';
 import { judge, restriction, type Question } from './rulebook';
 import type { Surroundings } from './surroundings';

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import picomatch from 'picomatch';
 import { QUIPU_HOME } from './defaults';
+import { pathBelow } from './path-below';
 import type { Surroundings } from './surroundings';
 
 /** Takes a normalized path. For a pattern that restricts, it must have been through `foldName`. */
@@ -33,13 +34,6 @@ export function pathMatcher(pattern: string, restricts: boolean, places: Places)
 /** Many file systems ignore case and Unicode form, and denying `.ENV` on the others does no harm. */
 export function foldName(file: string): string {
   return file.normalize().toLowerCase();
-}
-
-/** The way from `folder` down to `file` with forward slashes, or undefined if it is not inside. */
-export function pathBelow(folder: string, file: string): string | undefined {
-  const relative = path.relative(folder, file);
-  const steps = relative.split(path.sep);
-  return steps[0] === '..' || path.isAbsolute(relative) ? undefined : steps.join('/');
 }
 
 function readingsOf(pattern: string, restricts: boolean, places: Places): Anchored[] {

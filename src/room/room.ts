@@ -22,6 +22,7 @@ import { Errands } from './sessions/errands';
 import { SYNCHRONIZATIONS } from './synchronizations';
 import { Lifecycle } from './team/lifecycle';
 import { BEGINNING, changedSince } from './timeline/changes';
+import { loadMcp } from './tools/load-mcp';
 import { ToolServer } from './tools/tool-server';
 import { TranscriptFeed } from './transcript-feed';
 import type { News, RoomView, TranscriptChange } from './views';
@@ -52,8 +53,7 @@ export class Room implements RoomClient {
 
   constructor(opened: Omit<RoomParts, 'closing' | 'toolServer'>, hosts: Hosts) {
     const toolServer = new ToolServer(async (scope, request, response) => {
-      // Loaded on first use, for the sake of the MCP library.
-      const { answerMcp } = await import('./tools/mcp');
+      const { answerMcp } = await loadMcp();
       await answerMcp(this.#parts, scope, request, response);
     }, opened.log);
     const parts = { ...opened, toolServer, closing: this.#closing.signal };

@@ -11,6 +11,7 @@ import type { Address } from '../../src/extension/rooms/address';
 import { isAlive } from '../support/alive';
 import { agentPids, scriptedServer } from '../support/scripted-agent';
 import { apiChecks } from './api-checks';
+import { loadedLibraries } from './loaded-code';
 import { until } from './until';
 
 const AS_NODE = { ELECTRON_RUN_AS_NODE: '1' };
@@ -20,11 +21,12 @@ export async function run(): Promise<void> {
   const folder = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath;
   const home = process.env.QUIPU_HOME;
   assert.ok(extension && folder && home, 'The suite needs Quipu, a folder and QUIPU_HOME.');
+  const dist = path.join(extension.extensionPath, 'dist');
   const state = path.join(folder, 'agent');
   let address: Address | undefined;
 
   const cli = async (...args: string[]): Promise<string> => {
-    const program = path.join(extension.extensionPath, 'dist', 'cli.js');
+    const program = path.join(dist, 'cli.js');
     const options = { cwd: folder, env: { ...process.env, ...AS_NODE } };
     return (await promisify(execFile)(process.execPath, [program, ...args], options)).stdout;
   };
@@ -35,6 +37,10 @@ export async function run(): Promise<void> {
       assert.deepEqual(await quipu.rooms(), []);
       await assert.rejects(quipu.room(folder), /in which Quipu has been used/);
       assert.equal(existsSync(home), false);
+    },
+
+    async 'activation loads neither SQLite nor Discord'() {
+      assert.deepEqual(loadedLibraries(dist), []);
     },
 
     async 'every command of the manifest exists'() {
@@ -52,6 +58,10 @@ export async function run(): Promise<void> {
       address = await vscode.commands.executeCommand('quipu.newConversation');
       assert.ok(address);
       await until('the agent runs', () => agentPids(state).some(isAlive));
+    },
+
+    async 'a room loads SQLite, and still not Discord'() {
+      assert.deepEqual(loadedLibraries(dist), ['SQLite']);
     },
 
     async 'showing the latest conversation makes no other'() {

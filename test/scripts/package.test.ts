@@ -15,6 +15,7 @@ it('puts every bundle in the VSIX, and nothing stray', async () => {
       'api/quipu.d.ts',
       'skills/knot-init/SKILL.md',
       'dist/extension.js',
+      expect.stringMatching(/^dist\/parts\/bridge-\w+\.js$/),
       'dist/webview.js',
       'dist/highlighter.js',
       'dist/webview.css',
@@ -51,7 +52,8 @@ it('has the PostgreSQL client in the sharing worker alone', () => {
   const hasClient = (name: string): boolean =>
     name.endsWith('.js') && readFileSync(path.join(DIST, name), 'utf8').includes('SCRAM-SHA-256');
 
-  expect(readdirSync(DIST).filter(hasClient)).toEqual(['sharing-worker.js']);
+  const names = readdirSync(DIST, { recursive: true, encoding: 'utf8' });
+  expect(names.filter(hasClient)).toEqual(['sharing-worker.js']);
 });
 
 function untidyProject(): string {

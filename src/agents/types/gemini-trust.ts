@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import path from 'node:path';
-import { pathBelow } from '../../policy/path-pattern';
+import { pathBelow } from '../../policy/path-below';
 import type { Setting } from './agent-type';
 import { readConfig } from './config-files';
 import { geminiHome, machineSettingsFiles } from './gemini-config';

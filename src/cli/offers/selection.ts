@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { pathBelow } from '../../policy/path-pattern';
+import { pathBelow } from '../../policy/path-below';
 import type { OfferSelection } from '../../room/offers/commands';
 import { realPath } from '../../room/permissions/real-path';
 import type { Context } from './action';

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { abridged } from '../../common/abridged';
 import { indent, oneLine, withoutCarriageReturns } from '../../common/text';
 import { fileArtifact } from '../../ledger/files/patches';
-import { pathBelow } from '../../policy/path-pattern';
+import { pathBelow } from '../../policy/path-below';
 import { realPath } from '../../room/permissions/real-path';
 import { withholdingSecrets } from '../../room/secrets';
 import { dateOf, quote, timeOf } from '../../room/story/layout';

@@ -34,7 +34,8 @@ export function showWaitingSigns(rooms: Rooms, panels: Panels, tree: AgentTree):
       ...waitingIn(rooms).map(({ kind }) => kind),
       ...conflictsIn(rooms).map(() => 'conflict' as const),
     ];
-    const summary = summarize(waiting);
+    // The first list that a process formats takes 10 ms, which activation can do without.
+    const summary = waiting.length === 0 ? '' : summarize(waiting);
     if (summary === shownSummary) {
       return;
     }

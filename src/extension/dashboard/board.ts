@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { SHELL_TYPE } from '../../ledger/agent';
 import { describeCall } from '../../ledger/call-name';
-import { pathBelow } from '../../policy/path-pattern';
+import { pathBelow } from '../../policy/path-below';
 import type { Board, Card } from '../../webview/protocol/dashboard';
 import { visibleText } from '../../webview/shared/visible-text';
 import { addressOfAgent, agentsIn, type LocatedAgent } from '../rooms/agents';

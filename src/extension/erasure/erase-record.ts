@@ -1,15 +1,10 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
-import { counted } from '../../common/counted';
-import type { RoomClient } from '../../room/client';
 import type { Target } from '../../room/erasure/commands';
-import { consequencesOf, isEmpty, leftoversOf, OUT_OF_REACH } from '../../room/erasure/wording';
-import { confirm } from '../confirm';
-import { inertText } from '../notification-text';
 import type { FolderRoom } from '../rooms/folder-room';
 import { pickLedger } from '../rooms/pick-ledger';
 import type { Rooms } from '../rooms/rooms';
-import { whileBusy } from '../while-busy';
+import { erase } from './erase';
 
 /** `room` is the room's folder, as a path or a URI. */
 const recordSchema = z.object({ room: z.string(), hash: z.string() });
@@ -42,30 +37,4 @@ async function askForText({ folder }: FolderRoom): Promise<Target | undefined> {
     ignoreFocusOut: true,
   });
   return text ? { text } : undefined;
-}
-
-async function erase(client: RoomClient, target: Target): Promise<void> {
-  const preview = await whileBusy('Searching the ledger', () =>
-    client.run({ type: 'previewErasure', target }),
-  );
-  if (isEmpty(preview)) {
-    const [reason = 'No record holds that text.'] = leftoversOf(preview);
-    void vscode.window.showInformationMessage(inertText(`Nothing was erased. ${reason}`));
-    return;
-  }
-  const what = 'text' in target ? 'this text from' : 'the content of';
-  const question = `Erase ${what} ${counted(preview.records.length, 'record')} for good?`;
-  if (!(await confirm(question, 'Erase', ...consequencesOf(preview), OUT_OF_REACH))) {
-    return;
-  }
-  const done = await whileBusy('Erasing', () =>
-    client.run({ type: 'erase', target, place: 'panel' }),
-  );
-  const headline = `Erased ${what} ${counted(done.records.length, 'record')}.`;
-  const leftovers = leftoversOf(done);
-  if (leftovers.length > 0) {
-    void vscode.window.showWarningMessage(inertText([headline, ...leftovers].join(' ')));
-  } else {
-    void vscode.window.showInformationMessage(headline);
-  }
 }

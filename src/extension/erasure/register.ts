@@ -1,43 +1,10 @@
-import * as vscode from 'vscode';
-import * as z from 'zod';
-import type { Target } from '../../room/erasure/commands';
+import type * as vscode from 'vscode';
 import { register } from '../register-command';
-import type { FolderRoom } from '../rooms/folder-room';
-import { pickLedger } from '../rooms/pick-ledger';
 import type { Rooms } from '../rooms/rooms';
-import { erase } from './erase';
-
-/** `room` is the room's folder, as a path or a URI. */
-const recordSchema = z.object({ room: z.string(), hash: z.string() });
 
 export function registerErasure(rooms: Rooms): vscode.Disposable {
   return register('quipu.eraseRecord', async (argument: unknown) => {
-    const { data: record } = recordSchema.safeParse(argument);
-    const room = record
-      ? roomNamed(rooms, record.room)
-      : await pickLedger(rooms, 'Erase from the ledger of which folder?');
-    const target = record ? { hash: record.hash } : room && (await askForText(room));
-    if (room && target) {
-      await erase(await room.open(), target);
-    }
+    const { eraseRecord } = await import('./erase-record');
+    await eraseRecord(rooms, argument);
   });
-}
-
-function roomNamed(rooms: Rooms, folder: string): FolderRoom {
-  const room = rooms.get(folder) ?? rooms.get(vscode.Uri.file(folder).toString());
-  if (!room) {
-    throw new Error(`${folder} is not open in this window.`);
-  }
-  return room;
-}
-
-async function askForText({ folder }: FolderRoom): Promise<Target | undefined> {
-  const text = await vscode.window.showInputBox({
-    title: `Erase from the Ledger of ${folder.name}`,
-    prompt: 'Paste the text to erase, such as a secret. You will see what holds it first.',
-    password: true,
-    // It is often copied from another window.
-    ignoreFocusOut: true,
-  });
-  return text ? { text } : undefined;
 }

@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../common/errors';
-import { checkedTitle } from '../../room/scopes';
 import type { Located } from '../rooms/conversations';
 import { whileBusy } from '../while-busy';
 
@@ -39,7 +38,8 @@ export async function exportConversation({
   await vscode.window.showTextDocument(document);
 }
 
-function faultOfTitle(text: string): string | undefined {
+async function faultOfTitle(text: string): Promise<string | undefined> {
+  const { checkedTitle } = await import('../../room/scopes');
   try {
     checkedTitle(text);
     return undefined;

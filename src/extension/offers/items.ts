@@ -1,7 +1,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { counted } from '../../common/counted';
-import { shortFingerprint } from '../../ledger/members/roster';
+import { shortFingerprint } from '../../ledger/members/wording';
 import type { ListedOffer } from '../../room/offers/views';
 import { authorsOf } from '../../room/offers/wording';
 import { describePlace } from '../../webview/shared/file-place';

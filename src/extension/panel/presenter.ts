@@ -1,19 +1,13 @@
 import type * as vscode from 'vscode';
 import { Emitter, type Disposable } from '../../common/emitter';
 import { messageOf } from '../../common/errors';
-import {
-  panelMessageSchema,
-  type FocusTarget,
-  type PanelMessage,
-  type UncheckedRequest,
-} from '../../webview/protocol';
+import type { FocusTarget, PanelMessage, UncheckedRequest } from '../../webview/protocol';
 import type { Address } from '../rooms/address';
 import type { FolderRoom } from '../rooms/folder-room';
 import { showError } from '../show-error';
 import { setComposerFocus } from '../writing/composer-focus';
 import { Outbox } from './outbox';
 import { loadPage } from './page';
-import { answerRequest } from './requests';
 import type { PanelServices } from './services';
 import { runShortcut } from './shortcuts';
 import { addressOf, type Subject } from './subject';
@@ -25,6 +19,9 @@ export class Presenter implements vscode.Disposable {
       void this.webview.postMessage(parcel);
     }
   });
+  // Both load while the page does.
+  readonly #protocol = import('../../webview/protocol');
+  readonly #requests = import('./requests');
   readonly #focuses = new Emitter<void>();
   readonly #messageListener: vscode.Disposable;
   readonly #draftListener: Disposable;
@@ -42,7 +39,8 @@ export class Presenter implements vscode.Disposable {
     /** For a tab: the conversation that it is about. */
     private readonly tab?: Address,
   ) {
-    this.#messageListener = webview.onDidReceiveMessage((raw: unknown) => {
+    this.#messageListener = webview.onDidReceiveMessage(async (raw: unknown) => {
+      const { panelMessageSchema } = await this.#protocol;
       const message = panelMessageSchema.safeParse(raw);
       if (message.success) {
         this.#receive(message.data).catch(showError);
@@ -131,6 +129,7 @@ export class Presenter implements vscode.Disposable {
       if (request.type === 'send') {
         this.#outbox.holdForReply();
       }
+      const { answerRequest } = await this.#requests;
       const answer = await answerRequest(request, { ...this.services, room, source: this });
       this.#outbox.post({ type: 'answer', id, answer });
     } catch (error) {

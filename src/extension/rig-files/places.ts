@@ -3,7 +3,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import type { RigPlace } from '../../knot/format/definitions';
 import { findRigs } from '../../knot/format/find-rigs';
-import { pathBelow } from '../../policy/path-pattern';
+import { pathBelow } from '../../policy/path-below';
 
 export const RIG_GLOB = '**/{rig,*-rig}';
 

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { pathBelow } from '../../policy/path-pattern';
+import { pathBelow } from '../../policy/path-below';
 import type { Command, CommandOf, Result } from '../../room/commands';
 import type { ActiveRig, KnotView, RunView } from '../../room/rig/views';
 import type { FolderRoom } from '../rooms/folder-room';

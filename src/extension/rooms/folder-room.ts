@@ -3,6 +3,8 @@ import * as vscode from 'vscode';
 import { messageOf } from '../../common/errors';
 import type { RoomClient } from '../../room/client';
 import { roomStorage } from '../../room/home';
+import { HolderError } from '../../room/remote/holder-error';
+import { loadRoom } from '../../room/remote/load-room';
 import type { SharedRoom } from '../../room/remote/shared-room';
 import type { HoldingOptions } from '../../room/open-room';
 import type { Access } from '../../room/sharing/access';
@@ -113,10 +115,9 @@ export class FolderRoom {
       this.#setStatus({ state: 'opening' });
     }
     this.#retryTimer = undefined;
-    // Loaded here so that a window which never uses Quipu does not pay for it.
-    const { HolderError } = await import('../../room/remote/protocol');
     try {
-      const { joinRoom } = await import('../../room/remote/shared-room');
+      // Loaded here so that a window which never uses Quipu does not pay for it.
+      const { joinRoom } = await loadRoom();
       const folder = this.folder.uri.fsPath;
       const access: HoldingOptions['access'] = (joined) => this.site.accessOf(folder, joined);
       const options = { ...this.site, ...this.settings, folder, access };

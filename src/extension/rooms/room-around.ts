@@ -1,4 +1,4 @@
-import { pathBelow } from '../../policy/path-pattern';
+import { pathBelow } from '../../policy/path-below';
 import { realPath } from '../../room/permissions/real-path';
 import type { FolderRoom } from './folder-room';
 import type { Rooms } from './rooms';

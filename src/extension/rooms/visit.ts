@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { RoomClient } from '../../room/client';
+import { loadRoom } from '../../room/remote/load-room';
 import { isResident } from '../../room/remote/party';
-import { joinRoom } from '../../room/remote/shared-room';
 import { SettingsFile } from '../../room/settings-file';
 import { readUserSetting } from '../libraries/user-setting';
 import type { RoomSite } from './folder-room';
@@ -16,6 +16,7 @@ export async function visitRoom<Value>(
   folder: string,
   task: Visit<Value>,
 ): Promise<Value> {
+  const { joinRoom } = await loadRoom();
   const room = await joinRoom({ ...site, ...settingsAt(folder), folder }, 'visitor');
   try {
     return await task(room, { isHeld: isResident(room.holder) });

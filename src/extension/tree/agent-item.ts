@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { counted } from '../../common/counted';
 import { SHELL_TYPE } from '../../ledger/agent';
-import { pathBelow } from '../../policy/path-pattern';
+import { pathBelow } from '../../policy/path-below';
 import type { AgentView } from '../../room/views';
 import { literalMarkdown } from '../literal-markdown';
 import { pickText } from '../permissions/pick-text';

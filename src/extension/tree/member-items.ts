@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { counted } from '../../common/counted';
-import { shortFingerprint } from '../../ledger/members/roster';
+import { shortFingerprint } from '../../ledger/members/wording';
 import type { PeerAgentView, PeerConversationView } from '../../room/peers/views';
 import { visibleText } from '../../webview/shared/visible-text';
 import { describeAge } from '../history/age';

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { pathBelow } from '../../policy/path-pattern';
+import { pathBelow } from '../../policy/path-below';
 
 /** What a rig writes as it runs and nobody should commit, as lines of its own `.gitignore`. */
 export const RUNTIME_FILES = ['/state.json', '/events/', '/.rig-log', '.loom-log'];

@@ -1,6 +1,6 @@
 import { lstatSync } from 'node:fs';
 import path from 'node:path';
-import { pathBelow } from '../../policy/path-pattern';
+import { pathBelow } from '../../policy/path-below';
 
 /** Throws if the way from the rig to `file` has a link. One that came with a clone may lead anywhere. */
 export function refuseLinks(rig: string, file: string): void {

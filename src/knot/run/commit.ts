@@ -6,7 +6,7 @@ import { abridged } from '../../common/abridged';
 import { counted } from '../../common/counted';
 import { messageOf } from '../../common/errors';
 import type { Patch } from '../../ledger/verbs';
-import { pathBelow } from '../../policy/path-pattern';
+import { pathBelow } from '../../policy/path-below';
 import { realPath } from '../../room/permissions/real-path';
 import { Git } from '../../room/rig/git';
 import type { Task } from '../queue';

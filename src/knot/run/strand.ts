@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import type { Attachment } from '../../ledger/attachment';
 import { contentOf, describeContent } from '../../ledger/files/content';
-import { pathBelow } from '../../policy/path-pattern';
+import { pathBelow } from '../../policy/path-below';
 import { realPath } from '../../room/permissions/real-path';
 import type { WholeRoom } from '../../room/whole-room';
 import type { Knot } from '../format/definitions';

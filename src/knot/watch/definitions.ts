@@ -1,4 +1,4 @@
-import { pathBelow } from '../../policy/path-pattern';
+import { pathBelow } from '../../policy/path-below';
 import { watchFolder, type FolderWatch } from './folder';
 
 const QUIET_MS = 100;

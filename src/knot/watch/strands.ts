@@ -1,6 +1,6 @@
 import { messageOf } from '../../common/errors';
 import { Serial } from '../../common/serial';
-import { pathBelow } from '../../policy/path-pattern';
+import { pathBelow } from '../../policy/path-below';
 import { keyOf, type Knot } from '../format/definitions';
 import { isRuntimeFile, isTieOff } from '../output/layout';
 import { MOST_AT_ONCE } from './bursts';

@@ -3,7 +3,8 @@ import { homeOf, isByItsOwner, nameOf } from '../folds/actor';
 import { frontierOf, isRewound } from '../folds/frontier';
 import type { Membership } from '../members/members';
 import { roleOf, signerOf } from '../members/roles';
-import { memberName, shortFingerprint, tidyName } from '../members/roster';
+import { memberName } from '../members/roster';
+import { shortFingerprint, tidyName } from '../members/wording';
 import { understand, type Entry } from '../record';
 import type { NoteAuthor } from './note';
 

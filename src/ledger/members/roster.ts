@@ -1,8 +1,8 @@
-import { oneLine, printable } from '../../common/text';
 import { compare } from '../folds/order';
 import { understand, type Entry } from '../record';
-import { homeInArtifact, LONGEST_NAME, type Grant, type Pin } from './patches';
+import { homeInArtifact, type Grant, type Pin } from './patches';
 import { signerOf } from './roles';
+import { shortFingerprint, tidyName } from './wording';
 
 export interface Member extends Grant {
   /** The fingerprint of its key. */
@@ -97,17 +97,6 @@ export function memberName(roster: Roster | undefined, home: string): string | u
 export function announcedName(roster: Roster | undefined, home: string): string | undefined {
   const former = roster?.removed.get(home);
   return former?.wasAdmitted === false ? former.name : roster?.waiting.get(home)?.name;
-}
-
-/** To tell homes apart at a glance. Never enough to admit one by. */
-export function shortFingerprint(home: string): string {
-  return home.slice(0, 6);
-}
-
-export function tidyName(name: string): string {
-  return Array.from(printable(oneLine(name)).trim())
-    .slice(0, LONGEST_NAME)
-    .join('');
 }
 
 function byHome<Each extends { home: string }>(list: Each[]): Map<string, Each> {

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { pathBelow } from '../path-pattern';
+import { pathBelow } from '../path-below';
 import type { Surroundings } from '../surroundings';
 import { isTopOfRepository } from './repository';
 

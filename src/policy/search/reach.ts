@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { pathBelow } from '../path-pattern';
+import { pathBelow } from '../path-below';
 import type { FolderEntry, Surroundings } from '../surroundings';
 import { Ignores } from './ignores';
 import type { Search } from './search';

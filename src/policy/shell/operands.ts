@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { FileTool, Files } from '../files';
 import type { Finding } from '../finding';
-import { pathBelow } from '../path-pattern';
+import { pathBelow } from '../path-below';
 import { judgeSearch } from '../search/judge-search';
 import { reach } from '../search/reach';
 import type { Search } from '../search/search';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { Emitter, type Disposable } from '../../common/emitter';
-import { pathBelow } from '../../policy/path-pattern';
+import { pathBelow } from '../../policy/path-below';
 import { realPath } from '../permissions/real-path';
 import { openCheckout } from './checkout/checkout';
 import type { Checkout, CheckoutSite } from './checkout/contract';

@@ -1,7 +1,7 @@
 import { foldAll } from '../../ledger/folds/fold';
 import { scopeFold } from '../../ledger/folds/roster';
 import { signerOf } from '../../ledger/members/roles';
-import { tidyName } from '../../ledger/members/roster';
+import { tidyName } from '../../ledger/members/wording';
 import type { AgentNamer } from '../../ledger/offers/cards';
 import { readAll } from '../../ledger/reader';
 import type { Store } from '../../ledger/store';

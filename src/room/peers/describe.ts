@@ -4,7 +4,7 @@ import type { AgentProfile, ScopeState } from '../../ledger/folds/roster';
 import type { OpenTalk } from '../../ledger/folds/talk';
 import { previewOf } from '../../ledger/folds/turn-rows';
 import type { Ledger } from '../../ledger/ledger';
-import { tidyName } from '../../ledger/members/roster';
+import { tidyName } from '../../ledger/members/wording';
 import { byPosition, queueOf } from '../queue-view';
 import type { Hosted, OpenThing, PeerFolds } from './peer-folds';
 import { whyAgentTakesNone, whyReadOnly } from './rights';

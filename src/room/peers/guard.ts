@@ -1,7 +1,7 @@
 import { memberName } from '../../ledger/members/roster';
 import type { Command } from '../commands';
 import type { RoomParts } from '../parts';
-import { onlyItsMemberCan } from './rights';
+import { onlyItsMemberCan } from './wording';
 
 /** All that can be asked about a member's conversation. A new command is refused until it is here. */
 const ALLOWED = new Set<Command['type']>([

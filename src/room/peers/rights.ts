@@ -3,7 +3,8 @@ import { MOST_ATTACHED_TEXT } from '../../ledger/attachment-limits';
 import type { Speaker } from '../../ledger/discord-patches';
 import type { AgentProfile } from '../../ledger/folds/roster';
 import type { Ledger } from '../../ledger/ledger';
-import { memberName, tidyName, type Roster } from '../../ledger/members/roster';
+import { memberName, type Roster } from '../../ledger/members/roster';
+import { tidyName } from '../../ledger/members/wording';
 
 /** A sender keeps to these, and the host checks them again. Lengths are in characters. */
 export const TALK_LIMITS = {
@@ -56,10 +57,6 @@ export function whyAgentTakesNone({ identity, isRemoved }: AgentProfile): string
     return `${name} runs a knot, which only its rig prompts.`;
   }
   return isRemoved ? `${name} has been removed.` : undefined;
-}
-
-export function onlyItsMemberCan(what: 'conversation' | 'agent', member: string): string {
-  return `This ${what} runs on ${member}’s machine, and only ${member} can do that.`;
 }
 
 /** What is wrong with a message from one machine to another, if anything. */

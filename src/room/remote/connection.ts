@@ -9,11 +9,11 @@ import type { Command, CommandOf, Result } from '../commands';
 import type { News, RoomView, TranscriptChange } from '../views';
 import { denialsIn } from './denials';
 import type { Endpoint } from './endpoint';
+import { HolderError } from './holder-error';
 import { describeParty, type Party } from './party';
 import {
   CHANGING_HANDS,
   greetingSchema,
-  HolderError,
   isSameSecret,
   type Greeting,
   type Hello,

@@ -47,9 +47,6 @@ export type Report =
 /** Why a command fails that comes after `leaving`. */
 export const CHANGING_HANDS = 'The room was changing hands, so nothing was done. Try again.';
 
-/** Another process holds the room, and this one cannot be its client. That may pass. */
-export class HolderError extends Error {}
-
 export function isSameSecret(given: string, expected: string): boolean {
   const [one, other] = [Buffer.from(given), Buffer.from(expected)];
   return one.length === other.length && timingSafeEqual(one, other);

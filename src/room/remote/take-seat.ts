@@ -5,8 +5,8 @@ import type { HoldingOptions } from '../open-room';
 import { connectToHolder } from './connection';
 import { readEndpoint } from './endpoint';
 import { holdRoom } from './hold';
+import { HolderError } from './holder-error';
 import type { Party } from './party';
-import { HolderError } from './protocol';
 import type { Seat } from './seat';
 
 const PAUSE_MS = 100;

@@ -2,7 +2,7 @@ import { userInfo } from 'node:os';
 import { attempt } from '../../common/attempt';
 import type { Ledger } from '../../ledger/ledger';
 import { memberArtifact, type Pin } from '../../ledger/members/patches';
-import { tidyName } from '../../ledger/members/roster';
+import { tidyName } from '../../ledger/members/wording';
 import { portable } from '../../ledger/portable';
 import type { Founding } from '../../ledger/postgres/postgres-store';
 import type { Entry } from '../../ledger/record';

@@ -1,5 +1,5 @@
 import { MEMBER_PATCHES } from '../../ledger/members/patches';
-import { tidyName } from '../../ledger/members/roster';
+import { tidyName } from '../../ledger/members/wording';
 import type { Interaction } from '../../ledger/record';
 
 type MemberRecord = Interaction<keyof typeof MEMBER_PATCHES>;

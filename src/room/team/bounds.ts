@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import path from 'node:path';
 import type { Bound } from '../../ledger/agent';
-import { pathBelow } from '../../policy/path-pattern';
+import { pathBelow } from '../../policy/path-below';
 import type { Workplace } from '../../policy/standpoints';
 import { checkoutOf } from './worktree';
 

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import path from 'node:path';
 import { checkLaunchOptions } from '../../agents/launch-options';
 import { SHELL_TYPE, type AgentDetails } from '../../ledger/agent';
-import { pathBelow } from '../../policy/path-pattern';
+import { pathBelow } from '../../policy/path-below';
 import type { RoomParts } from '../parts';
 import { findAgentType } from '../settings';
 import { findPersona } from './personas';

@@ -2,7 +2,7 @@ import { remembered } from '../../common/remembered';
 import { oneLine, printable, withoutCarriageReturns } from '../../common/text';
 import { shorten } from '../../ledger/call-name';
 import { homeOf } from '../../ledger/folds/actor';
-import { shortFingerprint } from '../../ledger/members/roster';
+import { shortFingerprint } from '../../ledger/members/wording';
 import { readAll } from '../../ledger/reader';
 import { claimOf, ROOM_CHANNEL, type Entry, type Interaction } from '../../ledger/record';
 import type { Store } from '../../ledger/store';

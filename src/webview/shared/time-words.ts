@@ -1,11 +1,11 @@
-const TIME = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
-const DATE_AND_TIME = new Intl.DateTimeFormat(undefined, {
-  dateStyle: 'medium',
-  timeStyle: 'short',
-});
+// Made on first use, since the first format of a process takes 10 ms.
+let timeAlone: Intl.DateTimeFormat | undefined;
+let withDate: Intl.DateTimeFormat | undefined;
 
 /** With the date, unless that is today. */
 export function describeTime(time: number): string {
+  timeAlone ??= new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
+  withDate ??= new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
   const isToday = new Date(time).toDateString() === new Date().toDateString();
-  return (isToday ? TIME : DATE_AND_TIME).format(time);
+  return (isToday ? timeAlone : withDate).format(time);
 }

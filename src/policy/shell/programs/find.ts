@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { pathBelow } from '../../path-pattern';
+import { pathBelow } from '../../path-below';
 import { reach } from '../../search/reach';
 import { UNKNOWN, type Word } from '../command';
 import { nameMatcher } from '../glob';

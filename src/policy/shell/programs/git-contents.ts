@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { pathBelow } from '../../path-pattern';
+import { pathBelow } from '../../path-below';
 import { judgeSearch } from '../../search/judge-search';
 import { topOfRepository } from '../../search/repository';
 import type { Tracked } from '../../surroundings';

@@ -1,4 +1,4 @@
-import { pathBelow } from '../../path-pattern';
+import { pathBelow } from '../../path-below';
 import type { Word } from '../command';
 import type { Operands } from '../operands';
 import { Arguments } from '../options';

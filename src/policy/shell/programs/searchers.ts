@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { pathBelow } from '../../path-pattern';
+import { pathBelow } from '../../path-below';
 import { ripgrepFilter } from '../../search/globs';
 import type { Search } from '../../search/search';
 import { quote, type Word } from '../command';

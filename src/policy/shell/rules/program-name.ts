@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { pathBelow } from '../../path-pattern';
+import { pathBelow } from '../../path-below';
 import type { Surroundings } from '../../surroundings';
 import { locate } from '../command';
 

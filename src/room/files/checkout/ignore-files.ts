@@ -2,7 +2,7 @@ import os from 'node:os';
 import path from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { homeOf } from '../../../agents/locate/search-path';
-import { pathBelow } from '../../../policy/path-pattern';
+import { pathBelow } from '../../../policy/path-below';
 import { stampOf, targetStatsOf, textOf } from './disk';
 import type { Repository } from './git/repository';
 

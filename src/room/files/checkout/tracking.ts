@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import path from 'node:path';
 import { attempt } from '../../../common/attempt';
-import { pathBelow } from '../../../policy/path-pattern';
+import { pathBelow } from '../../../policy/path-below';
 import { quipuHome } from '../../home';
 import type { CheckoutSite } from './contract';
 import { Committed } from './git/committed';

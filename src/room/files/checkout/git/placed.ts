@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { pathBelow } from '../../../../policy/path-pattern';
+import { pathBelow } from '../../../../policy/path-below';
 import { tryReading, statsOf } from '../disk';
 import { paced } from '../paced';
 import { conversionsOf } from './attributes';
