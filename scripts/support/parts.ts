@@ -6,6 +6,13 @@ import { transform, type BuildOptions, type OutputFile, type Plugin } from 'esbu
 /** In `dist`. */
 export const PARTS_FOLDER = 'parts';
 
+/**
+ * `__part` is as long as `import`, so source maps hold. esbuild could lower `import()` by itself, but
+ * would also lower that of tree-sitter, where `require` is a variable that has no value yet.
+ */
+const PREAMBLE = `'use strict';
+const __part = (file) => Promise.resolve().then(() => require(file));`;
+
 export function inParts(entry: string): BuildOptions {
   return {
     entryPoints: [entry],
@@ -19,11 +26,10 @@ export function inParts(entry: string): BuildOptions {
 
 /** VS Code gives its API to an ES module through a loader thread, which would have to start first. */
 export async function asCommonJs(file: OutputFile, options: BuildOptions): Promise<Uint8Array> {
-  const { code } = await transform(file.text, {
+  const { code } = await transform(file.text.replaceAll('import("./', '__part("./'), {
     platform: 'node',
     format: 'cjs',
-    supported: { 'dynamic-import': false },
-    banner: `'use strict';`,
+    banner: PREAMBLE,
     minify: options.minify,
     sourcemap: options.sourcemap,
   });
