@@ -15,6 +15,7 @@ import type { SharedRoom } from '../room/remote/shared-room';
 import type { ActiveRig } from '../room/rig/views';
 import { refuseAgents, withRoom } from './as-owner';
 import { refuseOperands, type Command, type Invocation } from './command';
+import { reportCrossings } from './crossings';
 import { reportDiscord } from './discord-report';
 import { Interruptions } from './interruptions';
 import { Notices, warnOfProblems } from './notices';
@@ -55,6 +56,7 @@ export const serve: Command = {
       warnOfProblems(room, invocation.output);
       new RigReport(room, invocation).follow();
       noteRigWaits(room, invocation);
+      reportCrossings(room, invocation.output);
       reportDiscord(room, invocation.output);
       const sharing = serveSharing(room, settings, invocation);
       if (!signal.aborted) {

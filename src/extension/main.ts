@@ -7,6 +7,7 @@ import { offerApi } from './api/api';
 import { ApprovalNotifier } from './approvals/approval-notifier';
 import { notifyOfEndings } from './attention/news-notifier';
 import { notifyOfQuestions } from './attention/question-notifier';
+import { notifyOfSwitches } from './attention/switch-notifier';
 import { showWaitingSigns } from './attention/waiting-signs';
 import { registerBench } from './bench/register';
 import { registerCommands } from './commands';
@@ -90,6 +91,7 @@ export function activate(context: vscode.ExtensionContext): QuipuExtension {
     notifyOfFiles(rooms, panels, context),
     notifyOfQuestions(rooms, panels),
     notifyOfRuleProblems(rooms),
+    notifyOfSwitches(rooms, panels),
     registerConflicts(rooms, panels, context),
     registerCommands(rooms, panels, log),
     registerConversationCommands(rooms, panels, services),

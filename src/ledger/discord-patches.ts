@@ -30,6 +30,7 @@ export const subjectSchema = z.object({
     'conflict',
     'contest',
     'override',
+    'note',
   ]),
   scope: z.string().optional(),
   turn: z.string().optional(),

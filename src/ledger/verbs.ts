@@ -6,7 +6,7 @@ import { DATA_PATCHES } from './data-patches';
 import { DISCORD_PATCHES, sourceSchema, speakerSchema } from './discord-patches';
 import { ERASURE_PATCHES } from './erasure-patches';
 import { changedFileSchema, FILE_PATCHES, inboxNoteSchema } from './files/patches';
-import { FRONTIER_PATCHES } from './frontier-patches';
+import { FRONTIER_PATCHES, positionSchema } from './frontier-patches';
 import { inheritedRowSchema } from './inherited';
 import { KNOWLEDGE_PATCHES } from './knowledge/patches';
 import { MEMBER_PATCHES } from './members/patches';
@@ -128,6 +128,10 @@ export const PATCHES = {
     to: z.string(),
     fileCount: z.number(),
   }),
+
+  // told:<turn>
+  /** The conversation's agent has been told of the switches of its checkout, up to that one. */
+  'workspace.told': z.object({ upTo: positionSchema }),
 
   // conflict:<id>
   /** These only say which files to fold when the room opens. The conflicts are computed. */

@@ -4,6 +4,7 @@ import { foldAll } from '../ledger/folds/fold';
 import { toolFold } from '../ledger/folds/tool';
 import { readAll } from '../ledger/reader';
 import type { Interaction } from '../ledger/record';
+import { newsOfSwitch } from './files/switches';
 import type { RoomParts } from './parts';
 import type { News } from './views';
 
@@ -43,6 +44,8 @@ export async function newsOf(record: Interaction, room: RoomParts): Promise<News
     case 'workspace.redone':
     case 'merge.resolve':
       return fileChanged();
+    case 'workspace.switched':
+      return newsOfSwitch(room, record);
     case 'inbox.noted':
       return record.patch.outcome === 'overridden'
         ? {

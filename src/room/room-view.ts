@@ -58,6 +58,7 @@ export function describeRoom(room: WholeRoom): RoomView {
     remembered: [...state.remembered.values()].sort(compare),
     pullRequests: [...state.pullRequests.values()].sort(byPosition).reverse(),
     notesRevision: room.knowledge.revision,
+    noteClashes: room.knowledge.clashes,
     ruleProblems: room.permissions.problems,
   };
 }

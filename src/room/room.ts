@@ -85,6 +85,7 @@ export class Room implements RoomClient {
       .add(parts.bulletin.onDidChange(() => this.#publish()))
       .add(parts.knowledge)
       .add(parts.knowledge.onDidChange(() => this.#publish()))
+      .add(parts.knowledge.onDidLose((loss) => tell({ type: 'noteOverridden', ...loss })))
       .add(parts.peers)
       .add(parts.peers.onDidChange(() => this.#publish()))
       .add(parts.ledger.onDidAppend((records) => this.#onAppended(records)))

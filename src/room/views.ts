@@ -5,11 +5,13 @@ import { compare } from '../ledger/folds/order';
 import type { Approval, QuestionRow, Row, TextRow } from '../ledger/folds/rows';
 import type { RememberedRule } from '../ledger/folds/permissions';
 import type { PullRequest } from '../ledger/folds/pull-request';
+import type { Clash, Loss } from '../ledger/knowledge/rivals';
 import type { Report } from '../ledger/members/report';
 import type { Usage } from '../ledger/verbs';
 import type { AgentState, ConversationView, QueuedMessage } from './conversation-view';
 import type { ImportProgress } from './data/commands';
 import type { DiscordView, OperatorNote } from './discord/views';
+import type { SwitchNews } from './files/switch-news';
 import type { ConflictView } from './files/views';
 import type { MembersView } from './members/views';
 import type { OffersView } from './offers/views';
@@ -61,6 +63,8 @@ export interface RoomView {
   pullRequests: PullRequest[];
   /** Differs whenever the answer to `listNotes` does. Absent while there are no notes. */
   notesRevision?: string;
+  /** Notes in conflict that this home’s owner can settle. Absent if there are none. */
+  noteClashes?: Clash[];
   /** What is malformed or ignored in the permission settings, as sentences. */
   ruleProblems: string[];
   /** Why records cannot be saved just now, such as a full disk. */
@@ -103,6 +107,8 @@ export type News =
   | { type: 'fileChanged'; file: string }
   /** An agent's draft has lost to someone who outranks it. */
   | { type: 'overridden'; scope: string; file: string; note: InboxNote }
+  | ({ type: 'noteOverridden' } & Loss)
+  | SwitchNews
   | ({ type: 'importing'; id: string } & ImportProgress)
   /** Changes may go unrecorded, or a merge cannot be written. */
   | { type: 'fileTrouble'; message: string };

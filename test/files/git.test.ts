@@ -1,7 +1,8 @@
 import { chmodSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { describeSwitch } from '../../src/room/files/switch-news';
 import { lines, put, replace, Workshop } from '../support/files';
-import { until } from '../support/room';
+import { Chat, until } from '../support/room';
 
 const FORMAT = 'tr a-z A-Z < a.txt > ../formatted && cat ../formatted > a.txt';
 
@@ -84,6 +85,64 @@ describe('a branch switch is one event', () => {
     expect(shop.read('src/0.txt')).toBe(lines('there more'));
     expect((await shop.edits('src/0.txt')).at(-1).patch.hunks).toMatchObject([{ removes: [] }]);
     expect(shop.conflicts).toEqual([]);
+  });
+});
+
+describe('a branch switch is told', () => {
+  async function withTwoBranches() {
+    const shop = new Workshop({ 'a.txt': 'here\n' });
+    shop.commit();
+    shop.sh('git checkout -qb other && echo there > a.txt && git commit -qam Other');
+    shop.sh('git checkout -q main && git worktree add -q -b apart ../apart');
+    await shop.open();
+    const notices: string[] = [];
+    shop.room.watchNews(
+      (news) => news.type === 'switched' && notices.push(describeSwitch(news, 'shop')),
+    );
+    async function toldWithNext(chat: Chat) {
+      await chat.ask('say Done.');
+      return shop.site.prompts.at(-1).blocks.find((block) => block.includes('git put other files'));
+    }
+    return { shop, notices, toldWithNext };
+  }
+
+  test('to the owner, and once to each other agent of that checkout', async () => {
+    const { shop, notices, toldWithNext } = await withTwoBranches();
+    const cy = await shop.hire('Cy', { folder: '../apart' });
+    await cy.ask('say Elsewhere.');
+    const turn = await shop.bo.send('say Working.', `until ${shop.site.file('../go')}`);
+    await expect.poll(() => shop.bo.story).toContain('reply: Working.');
+    await shop.ada.ask('run git checkout -q other');
+
+    await expect
+      .poll(() => notices)
+      .toEqual(['Ada has switched shop from main to other (1 file), while Bo is at work there.']);
+    shop.write('../go', '');
+    await shop.bo.ending(turn);
+    await shop.reopen();
+    expect(await toldWithNext(shop.bo)).toContain('{"by":"Ada","from":"main","to":"other"');
+    expect(await toldWithNext(shop.bo)).toBeUndefined();
+    expect(await toldWithNext(shop.ada)).toBeUndefined();
+    expect(await toldWithNext(await Chat.watch(shop.room, cy.scope))).toBeUndefined();
+  });
+
+  test('in the middle of a turn by check-messages, and not to a conversation that begins later', async () => {
+    const { shop, notices, toldWithNext } = await withTwoBranches();
+    const turn = await shop.bo.send(
+      'read a.txt',
+      'say Working.',
+      `until ${shop.site.file('../go')}`,
+      'tool check-messages {}',
+    );
+    await expect.poll(() => shop.bo.story).toContain('reply: Working.');
+    shop.sh('git checkout -q other');
+    await expect.poll(() => notices).toEqual([expect.stringMatching(/^Git has switched/)]);
+    shop.write('../go', '');
+    await shop.bo.ending(turn);
+
+    expect(shop.bo.tools.at(-1).output).toContain('{"by":"outside","from":"main","to":"other"');
+    expect(await toldWithNext(shop.bo)).toBeUndefined();
+    expect(await toldWithNext(shop.ada)).toBeUndefined();
   });
 });
 

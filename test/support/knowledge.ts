@@ -1,7 +1,8 @@
+import { writeFileSync } from 'node:fs';
 import type { Note } from '../../src/ledger/knowledge/note';
 import type { RoomClient } from '../../src/room/client';
 import type { NewNote } from '../../src/room/knowledge/writing';
-import { Site, type Chat } from './room';
+import { Site, until, type Chat } from './room';
 import { teamOf, useTool } from './team';
 
 /** A room with Ada and Bob, who have Quipu's tools, and a conversation with each. */
@@ -20,6 +21,24 @@ export async function ownerNotes(room: RoomClient, body: string, rest: Partial<N
 /** Has the agent add a note, and answers with its id. */
 export async function agentNotes(chat: Chat, body: string, rest: Partial<NewNote> = {}) {
   return (await answerOf(chat, 'add-note', { body, ...rest })).id as string;
+}
+
+/** Has the agent add a note in a turn that began before `meanwhile`, whose notes it has thus not seen. */
+export async function notesUnaware(
+  chat: Chat,
+  go: string,
+  note: NewNote,
+  meanwhile: () => Promise<unknown>,
+) {
+  const turn = await chat.send(
+    `say Before ${note.body}`,
+    `until ${go}`,
+    `tool add-note ${JSON.stringify(note)}`,
+  );
+  await until(() => chat.story.includes(`reply: Before ${note.body}`));
+  await meanwhile();
+  writeFileSync(go, '');
+  await chat.ending(turn);
 }
 
 /** What one of Quipu's tools answers the agent with, as data. */

@@ -2,10 +2,12 @@ import { oneLine } from '../../common/text';
 import type { InboxNote } from '../../ledger/files/patches';
 import type { RoomClient } from '../../room/client';
 import type { ConflictView } from '../../room/files/views';
+import { reportCrossings } from '../crossings';
 import type { Output } from '../output';
 
 /** Until the room is closed, says when a conversation's edits do not simply land. */
 export function reportFileNews(room: RoomClient, scope: string, output: Output): void {
+  reportCrossings(room, output);
   let known: Set<string> | undefined;
   room.watchRoom(({ conflicts }) => {
     // Those of the first view are from earlier turns.

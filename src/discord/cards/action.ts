@@ -1,5 +1,5 @@
 /** A `contest` is a conflict between the members of a shared room. */
-const KINDS = ['approval', 'question', 'conflict', 'contest'] as const;
+const KINDS = ['approval', 'question', 'conflict', 'contest', 'note'] as const;
 const SEPARATOR = '|';
 
 export type KindName = (typeof KINDS)[number];

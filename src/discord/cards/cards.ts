@@ -11,13 +11,20 @@ import { catchUp } from './catch-up';
 import { hearClick } from './clicks';
 import { ConflictCards } from './conflict/conflicts';
 import { ContestCards } from './contest/contests';
+import { NoteCards } from './knowledge/clashes';
+import { tellOfLostNotes } from './knowledge/losses';
 import { tellOfOverrides } from './override/overrides';
 import { QuestionCards } from './question/questions';
 
 /** Puts to the owner in Discord what waits for them, and takes their answers. */
 export function startCards(parts: BridgeParts): Disposable {
   const { room, links, bots, detach } = parts;
-  const ownKinds = [new ApprovalCards(parts), new QuestionCards(parts), new ConflictCards(parts)];
+  const ownKinds = [
+    new ApprovalCards(parts),
+    new QuestionCards(parts),
+    new ConflictCards(parts),
+    new NoteCards(parts),
+  ];
   const contests = new ContestCards(parts);
   const contestBoard = new Board(parts, contests);
   const boards = [...ownKinds.map((kind) => new Board(parts, kind)), contestBoard];
@@ -75,6 +82,7 @@ export function startCards(parts: BridgeParts): Disposable {
     contests,
     contests.onDidChange(followContests),
     tellOfOverrides(parts),
+    tellOfLostNotes(parts),
     ...bots.flatMap((bot) => [
       bot.onDidConnect(() => onConnect(bot)),
       bot.onEvent((event) => onEvent(bot, event)),

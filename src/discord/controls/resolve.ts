@@ -7,7 +7,14 @@ import { readTurn } from '../mirror/turn-reader';
 import type { BridgeParts } from '../parts';
 
 /** These carry glyphs and answers of their own, such as the 🔁 that opens an override. */
-const CARDS: Subject['kind'][] = ['approval', 'question', 'conflict', 'contest', 'override'];
+const CARDS: Subject['kind'][] = [
+  'approval',
+  'question',
+  'conflict',
+  'contest',
+  'override',
+  'note',
+];
 
 /** What a reaction is about, for one bot. */
 export interface Target {

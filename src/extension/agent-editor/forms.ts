@@ -20,7 +20,12 @@ export class AgentForms implements vscode.Disposable {
   constructor(private readonly services: FormServices) {}
 
   /** Opens a form that is filled with `details`. What is being edited already comes to the front. */
-  async open(room: FolderRoom, purpose: Purpose, details: AgentDetails): Promise<void> {
+  async open(
+    room: FolderRoom,
+    purpose: Purpose,
+    details: AgentDetails,
+    { hasWorktree = false } = {},
+  ): Promise<void> {
     const { FormTab } = await loadFormTab();
     const twin = [...this.#tabs].find(
       ({ state }) => state.room === room.id && isDeepStrictEqual(state.purpose, purpose),
@@ -29,7 +34,7 @@ export class AgentForms implements vscode.Disposable {
       twin.reveal();
       return;
     }
-    const draft = draftOf(details, absoluteFolder(room, details.folder));
+    const draft = { ...draftOf(details, absoluteFolder(room, details.folder)), hasWorktree };
     const state: FormState = { room: room.id, purpose, draft };
     const panel = vscode.window.createWebviewPanel(FORM_TYPE, 'Agent', vscode.ViewColumn.Active, {
       retainContextWhenHidden: true,

@@ -30,12 +30,12 @@ export function registerAgentEditor(
     }
   }
 
-  async function fork(origin: AgentOrigin): Promise<void> {
+  async function fork(origin: AgentOrigin, hasWorktree: boolean): Promise<void> {
     const located = await chooseAgent(rooms, origin, hasCommand('forkAgent', terminals));
     if (located) {
       const { room, agent } = located;
       const details = { ...agent, name: `${agent.name} fork` };
-      await forms.open(room, { kind: 'fork', agent: agent.id }, details);
+      await forms.open(room, { kind: 'fork', agent: agent.id }, details, { hasWorktree });
     }
   }
 
@@ -51,7 +51,8 @@ export function registerAgentEditor(
   return vscode.Disposable.from(
     register('quipu.newAgent', add),
     register('quipu.editAgent', edit),
-    register('quipu.forkAgent', fork),
+    register('quipu.forkAgent', (origin: AgentOrigin) => fork(origin, false)),
+    register('quipu.forkIntoWorktree', (origin: AgentOrigin) => fork(origin, true)),
     register('quipu.newCompanion', addCompanion),
   );
 }

@@ -3,6 +3,7 @@ import { counted } from '../../common/counted';
 import { conflictsIn, type OpenConflict } from '../conflicts/open-conflict';
 import { showConflicts } from '../conflicts/show';
 import { conversationItem } from '../history/conversation-item';
+import { noteClashesIn, revealNote, type OpenClash } from '../knowledge/clashes';
 import type { Panels } from '../panel/panels';
 import { pickText } from '../permissions/pick-text';
 import { register } from '../register-command';
@@ -32,7 +33,7 @@ export function showWaitingSigns(rooms: Rooms, panels: Panels, tree: AgentTree):
   function update(): void {
     const waiting = [
       ...waitingIn(rooms).map(({ kind }) => kind),
-      ...conflictsIn(rooms).map(() => 'conflict' as const),
+      ...[...conflictsIn(rooms), ...noteClashesIn(rooms)].map(() => 'conflict' as const),
     ];
     // The first list that a process formats takes 10 ms, which activation can do without.
     const summary = waiting.length === 0 ? '' : summarize(waiting);
@@ -76,6 +77,7 @@ async function goToWaiting(rooms: Rooms, panels: Panels): Promise<void> {
   const choices = [
     ...waitingIn(rooms).map((request) => requestChoice(rooms, panels, request)),
     ...(conflicts.length > 0 ? [conflictsChoice(panels, conflicts)] : []),
+    ...noteClashesIn(rooms).map(clashChoice),
   ];
   if (choices.length === 0) {
     void vscode.window.showInformationMessage('No agent is waiting for you.');
@@ -101,5 +103,13 @@ function conflictsChoice(panels: Panels, conflicts: OpenConflict[]): Choice {
     label: `$(${ICONS.conflict}) ${counted(conflicts.length, 'conflict')}`,
     detail: pickText(clipped([...paths].join(', '))),
     show: () => showConflicts(panels, conflicts),
+  };
+}
+
+function clashChoice({ room, clash: { key, notes } }: OpenClash): Choice {
+  return {
+    label: `$(${ICONS.conflict}) ${counted(notes.length, 'note')} in conflict`,
+    detail: pickText(key),
+    show: () => revealNote(room, notes.at(-1)),
   };
 }

@@ -7,6 +7,7 @@ import { register } from '../register-command';
 import type { Rooms } from '../rooms/rooms';
 import { askForNote, askForReason, pickNote } from './asking';
 import type { NoteTarget } from './nodes';
+import { notifyOfNotes } from './notifier';
 import { KnowledgeTree } from './tree';
 
 /** The room that a command is for, with its notes as they are now. */
@@ -65,6 +66,7 @@ export function registerKnowledge(rooms: Rooms, panels: Panels): vscode.Disposab
 
   return vscode.Disposable.from(
     tree,
+    notifyOfNotes(rooms),
     command('add', (subject) => add(subject, [])),
     command('derive', async (subject) => {
       const { notes, chosen } = subject;

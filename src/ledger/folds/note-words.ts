@@ -1,5 +1,6 @@
 import { startOf } from '../../common/start-of';
 import { isLocalOwner, type NoteAuthor, type StaleFlag, type Staleness } from '../knowledge/note';
+import type { Clash, Loss } from '../knowledge/rivals';
 
 const EXCERPT_LENGTH = 120;
 
@@ -15,6 +16,16 @@ export function nameAuthor(author: NoteAuthor): string {
     return ownsHome ? member : `${member}’s agent ${name}`;
   }
   return isLocalOwner(author) ? 'you' : name;
+}
+
+/** It quotes no note, so that a surface can put those last. */
+export function describeClash({ key, notes }: Clash): string {
+  return `${notes.length} notes under “${key}” are in conflict, and agents get all of them until you choose.`;
+}
+
+export function describeLoss({ note, winner }: Loss): string {
+  const whose = isLocalOwner(note.author) ? 'Your' : `${note.author.name}’s`;
+  return `${whose} note under “${note.key}” was overridden by ${nameAuthor(winner.author)}, and reaches no agent.`;
 }
 
 /** The flag as one line of plain text. Each surface has its own way to write a time. */

@@ -6,6 +6,7 @@ import { sha256 } from '../../ledger/hash';
 import { flagsOf, type Flags } from '../../ledger/knowledge/flags';
 import { notesOf } from '../../ledger/knowledge/fold';
 import type { Note } from '../../ledger/knowledge/note';
+import { clashesIn, lossesIn, type Clash, type Loss } from '../../ledger/knowledge/rivals';
 import type { Ledger } from '../../ledger/ledger';
 import type { Entry } from '../../ledger/record';
 import { NoteSources, SOURCE_VERBS, type FoldedNotes } from './sources';
@@ -20,9 +21,12 @@ export interface KnowledgeState {
 export class Knowledge implements Disposable {
   /** Differs whenever the notes do. Undefined while there are none. */
   revision: string | undefined;
+  /** Undefined while there are none. */
+  clashes: Clash[] | undefined;
   readonly #ledger: Ledger;
   readonly #reads = new Serial();
   readonly #changed = new Emitter<string[]>();
+  readonly #lost = new Emitter<Loss>();
   readonly #subscriptions: Disposable[];
   #sources: NoteSources;
   #state: KnowledgeState = { notes: [], flags: new Map() };
@@ -65,6 +69,10 @@ export class Knowledge implements Disposable {
     return this.#changed.on(listener);
   }
 
+  onDidLose(listener: (loss: Loss) => void): Disposable {
+    return this.#lost.on(listener);
+  }
+
   dispose(): void {
     this.#subscriptions.forEach((subscription) => subscription.dispose());
   }
@@ -94,8 +102,14 @@ export class Knowledge implements Disposable {
     const reflagged = [...new Set([...before.keys(), ...flags.keys()])].filter(
       (id) => JSON.stringify(before.get(id)) !== JSON.stringify(flags.get(id)),
     );
+    const known = new Set(lossesIn(this.#state.notes).map(({ note }) => note.id));
+    const clashes = clashesIn(notes);
     this.#state = { notes, flags };
+    this.clashes = clashes.length > 0 ? clashes : undefined;
     this.revision = revision;
     this.#changed.emit(reflagged);
+    lossesIn(notes)
+      .filter(({ note }) => !known.has(note.id))
+      .forEach((loss) => this.#lost.emit(loss));
   }
 }

@@ -13,6 +13,7 @@ export function isBookkeeping(record: Interaction | undefined): boolean {
     case 'tool.asked':
     case 'blob.added':
     case 'workspace.read':
+    case 'workspace.told':
     case 'workspace.written':
     case 'workspace.changed':
     case 'conflict.closed':

@@ -46,6 +46,8 @@ export function sentenceAboutFiles(record: Interaction<FileStoryVerb>, subject: 
       return `finds that the call ${record.patch.files.map(describeChange).join(', ')}`;
     case 'workspace.switched':
       return describeSwitch(record.patch, record.caused_by.length > 0);
+    case 'workspace.told':
+      return 'tells the agent that its checkout was switched';
     case 'merge.resolve': {
       const choice = record.patch.keeps.length > 0 ? 'one of its drafts' : 'none of its drafts';
       return `resolves a conflict in ${path}, taking ${choice}`;

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { spellOutNotes } from '../files/inbox';
+import { untoldSwitches } from '../files/switches';
 import { hopsAfter, spellOut } from '../team/post';
 import { preference } from '../team/preferences';
 import type { AgentView } from '../views';
@@ -69,7 +70,8 @@ export const TALKING: Record<string, Tool> = {
     'Reads the messages that have come since this turn began, one JSON object a line. Those that ' +
       'you do not read reach you when the turn ends.',
     {},
-    async (_input, { room: { post, inbox, state, ledger }, agent, turn, cause }) => {
+    async (_input, { room, agent, turn, cause }) => {
+      const { post, inbox, state, ledger } = room;
       await state.caughtUp();
       const waiting = post.waitingFor(agent.id);
       // What goes back to a guest must not be acted on with the owner's rights, so it gets a turn of its own.
@@ -77,6 +79,8 @@ export const TALKING: Record<string, Tool> = {
       post.markDelivered(letters, cause);
       const notes = await inbox.waitingFor(agent.id);
       inbox.markDelivered(notes, cause);
+      const switches = await untoldSwitches(room, turn.writer);
+      switches?.markDelivered(cause);
       // Reading counts as being prompted, or two agents could poll their way past the loop guard.
       turn.hops = Math.max(turn.hops, hopsAfter(letters));
       await ledger.flush();
@@ -86,7 +90,9 @@ export const TALKING: Record<string, Tool> = {
         held > 0 && `Held until a person lets them go on: ${held}. End your turn.`,
         later > 0 && `Messages that reach you only when this turn has ended: ${later}.`,
       ].filter(Boolean);
-      const unread = [spellOut(letters), spellOutNotes(notes)].filter(Boolean).join('\n\n');
+      const unread = [spellOut(letters), spellOutNotes(notes), switches?.text]
+        .filter(Boolean)
+        .join('\n\n');
       return [unread || 'You have no messages that you have not been given.', ...remarks].join(
         '\n',
       );

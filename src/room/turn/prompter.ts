@@ -1,5 +1,6 @@
 import { QUIPU } from '../authors';
 import { spellOutNotes } from '../files/inbox';
+import { untoldSwitches } from '../files/switches';
 import { newsOfNotes } from '../knowledge/news';
 import type { RoomParts } from '../parts';
 import { standingInstructions } from '../team/instructions';
@@ -38,6 +39,7 @@ export class Prompter {
     const takesResults = !isCommand && !guest && (after === undefined || after === 'failure');
     const shells = takesResults ? await dueResults(parts, scope) : [];
     const notes = isCommand ? [] : await parts.inbox.waitingFor(agent.name);
+    const switches = isCommand ? undefined : await untoldSwitches(parts, turn.writer);
     const knowledge = isCommand ? undefined : await newsOfNotes(parts, turn.writer);
     const briefing = isCommand ? '' : this.#briefing(scope, session);
     turn.signal.throwIfAborted();
@@ -45,7 +47,14 @@ export class Prompter {
 
     const news = [isCommand ? '' : context, ...shells.map(resultBlock), spellOutNotes(notes)];
     // Notes follow the primer, since they may correct what it tells.
-    const added = [...attached, ...news, briefing, primer ?? '', knowledge?.text ?? ''];
+    const added = [
+      ...attached,
+      ...news,
+      briefing,
+      primer ?? '',
+      knowledge?.text ?? '',
+      switches?.text ?? '',
+    ];
     // Last, so that no words of the guest's can follow it and take it back.
     const blocks = [text, ...added, guest ? guestBlock(guest) : ''];
     // What goes with a prompt that fails unheard is still due for the next.
@@ -53,6 +62,7 @@ export class Prompter {
       this.#briefed = briefing ? session : this.#briefed;
       parts.inbox.markDelivered(notes, prompt);
       knowledge?.markDelivered();
+      switches?.markDelivered(prompt);
       for (const { id, position } of shells) {
         const causes = [prompt, position.hash];
         append({ author: QUIPU, artifact: id, verb: 'shell.attached', patch: {}, causes });
