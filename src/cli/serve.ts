@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { counted } from '../common/counted';
 import type { Disposable } from '../common/emitter';
 import { messageOf } from '../common/errors';
 import { BridgeHost } from '../discord/host';
@@ -12,17 +11,17 @@ import {
 import type { HostDiscord } from '../room/discord/slot';
 import { describeParty } from '../room/remote/party';
 import type { SharedRoom } from '../room/remote/shared-room';
-import type { ActiveRig } from '../room/rig/views';
 import { refuseAgents, withRoom } from './as-owner';
 import { refuseOperands, type Command, type Invocation } from './command';
 import { reportCrossings } from './crossings';
 import { reportDiscord } from './discord-report';
 import { Interruptions } from './interruptions';
-import { Notices, warnOfProblems } from './notices';
+import { warnOfProblems } from './notices';
 import { RigReport } from './rig/report';
 import { Settings } from './settings';
 import { serveSharing } from './team/report';
 import { refuseHalfSharing } from './team/syncing';
+import { noteWaits } from './waits';
 
 export const serve: Command = {
   synopsis: '',
@@ -31,10 +30,10 @@ export const serve: Command = {
     'Editor windows and "quipu ask" work as its clients. Agents start with the environment and the\n' +
     'settings of this command, so give it the editor’s settings.json with --settings. If the room\n' +
     'is held already, it waits to take over. Watches go on, and an enabled rig runs, with a line on\n' +
-    'stdout for each run.\n\n' +
+    'stdout for each run. What waits for your answer is named on stderr.\n\n' +
     'With the setting quipu.discord it runs the bridge to Discord, and prints what each bot does on\n' +
     'stdout. A bot’s token is in the variable that its "tokenEnv" names, or for a sole bot in\n' +
-    'QUIPU_DISCORD_TOKEN.\n\n' +
+    'QUIPU_DISCORD_TOKEN. What a knot’s run asks goes to your direct messages.\n\n' +
     'With QUIPU_LEDGER_URL and the setting quipu.team.room it keeps the room in sync with its team.',
   options: {},
 
@@ -55,7 +54,7 @@ export const serve: Command = {
       room.onDidChangeHolder(announce);
       warnOfProblems(room, invocation.output);
       new RigReport(room, invocation).follow();
-      noteRigWaits(room, invocation);
+      noteWaits(room, invocation.output);
       reportCrossings(room, invocation.output);
       reportDiscord(room, invocation.output);
       const sharing = serveSharing(room, settings, invocation);
@@ -74,7 +73,7 @@ function bridgeHost({ dist }: Invocation): HostDiscord {
     const variable = tokenVariable(bot, bots);
     return Promise.resolve(variable && process.env[variable]);
   };
-  return (site) => new BridgeHost(site, { dist, tokenOf });
+  return (site) => new BridgeHost(site, { dist, tokenOf, isUnattended: true });
 }
 
 /** Somebody who is taken off the roster must not be heard until the next start. */
@@ -95,23 +94,4 @@ function standing(room: SharedRoom, { folder }: Invocation, settings: Settings):
     ? `Serving the room of ${folder} with the settings in ${settings.userFile}. Ctrl-C ends it.`
     : `The room of ${folder} is held by ${describeParty(room.holder)}. ` +
         'Waiting to take over when that closes or reloads.';
-}
-
-/** What an enabled rig waits for, since this command answers nothing. */
-function noteRigWaits(room: SharedRoom, { output }: Invocation): void {
-  const notices = new Notices(output);
-  room.watchRoom(({ rig }) => notices.show(rig?.active ? waitsOf(rig.active) : []));
-}
-
-function waitsOf({ name, consent, isPaused, held }: ActiveRig): string[] {
-  const rig = `The rig "${name}"`;
-  if (consent) {
-    return [`${rig} runs nothing until you enable it, in the editor or with "quipu rig run".`];
-  }
-  return [
-    ...(isPaused ? [`${rig} is paused. "quipu rig run" resumes it.`] : []),
-    ...(held && !held.isGrowing
-      ? [`${rig} holds ${counted(held.count, 'change')}. "quipu rig run --yes" runs them.`]
-      : []),
-  ];
 }

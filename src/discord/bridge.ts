@@ -23,6 +23,7 @@ export interface BridgePlan {
   /** In the order of the bots. */
   tokens: (string | undefined)[];
   dist: string;
+  isUnattended: boolean;
 }
 
 /** Each listens to the room or to Discord from before the first bot connects. */
@@ -47,13 +48,13 @@ export class Bridge {
     links: Links,
   ) {
     const { room, ledger, log, folder, onChange } = site;
-    const { settings } = plan;
+    const { settings, isUnattended } = plan;
     let view: RoomView;
     this.#owned.push(room.watchRoom((next) => (view = next)));
     const bots = openBots({ ...plan, folder, log });
     const outbox = openOutbox({ ledger, settings, log, note: site.onNote });
     this.#parts = {
-      ...{ room, ledger, settings, bots, links, outbox, log },
+      ...{ room, ledger, settings, bots, links, outbox, log, isUnattended },
       roomSettings: site.settings,
       sharing: site.sharing,
       view: () => view,

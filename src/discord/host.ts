@@ -12,6 +12,8 @@ export interface HostOptions {
   /** The folder of Quipu's own bundles. */
   dist: string;
   tokenOf: (bot: BotSettings, bots: BotSettings[]) => Promise<string | undefined>;
+  /** It has no window in which to ask the owner. */
+  isUnattended?: boolean;
 }
 
 /** Keeps a room's bridge in step with the setting. Without that, it loads nothing. */
@@ -57,13 +59,13 @@ export class BridgeHost implements DiscordHost {
   }
 
   async #plan(): Promise<BridgePlan | undefined> {
-    const { dist, tokenOf } = this.options;
+    const { dist, tokenOf, isUnattended = false } = this.options;
     const raw = this.site.settings.setting(DISCORD_SETTING);
     const settings = discordSettings(raw, this.site.folder);
     const tokens = await Promise.all(
       settings?.bots.map((bot) => tokenOf(bot, settings.bots)) ?? [],
     );
-    return settings && { settings, tokens, dist };
+    return settings && { settings, tokens, dist, isUnattended };
   }
 
   /** Discord counts logins, so a bridge that works stays while nothing has changed. */

@@ -20,6 +20,8 @@ export interface BridgeParts {
   /** All the others, which are read at each use. */
   roomSettings: DiscordSite['settings'];
   sharing: DiscordSite['sharing'];
+  /** The room's holder has no window in which to ask the owner. */
+  isUnattended: boolean;
   bots: Bot[];
   links: Links;
   outbox: Outbox;

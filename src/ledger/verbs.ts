@@ -47,6 +47,9 @@ export const PATCHES = {
   'agent.identity': agentIdentitySchema,
   /** `movedTo` is the folder of the room that it has gone to. */
   'agent.removed': z.object({ movedTo: z.string().optional() }),
+  /** The owner has stopped an active agent, which no launch starts until it has been started again. */
+  'agent.deactivated': nothing,
+  'agent.reactivated': nothing,
 
   // roster
   'roster.ordered': z.object({ agents: z.array(z.string()) }),

@@ -17,7 +17,19 @@ export const DEFAULT_DENIALS = {
   ),
   '~/.ssh': secrets('~/.ssh'),
   '~/.aws': secrets('~/.aws'),
+  '~/.gnupg': secrets('~/.gnupg'),
+  // Not a project's: that is mostly committed settings, and would refuse each search that reaches it.
   '~/.npmrc': secrets('~/.npmrc'),
+  '~/.netrc': secrets('~/.netrc', '~/_netrc'),
+  'git-credentials': secrets('**/.git-credentials', '~/.config/git/credentials'),
+  'agent-sign-ins': secrets(
+    '~/.claude/.credentials.json',
+    '~/.codex/{auth,.credentials}.json',
+    '~/.gemini/{oauth_creds,gemini-credentials,mcp-oauth-tokens,a2a-oauth-tokens}.json',
+    '~/.local/share/opencode/{auth,mcp-auth}.json',
+    // Without a keychain, its token is among its settings.
+    '~/.copilot/config.json',
+  ),
   'quipu-home': secrets(QUIPU_HOME),
 } satisfies Record<string, Rule[]>;
 

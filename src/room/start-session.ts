@@ -8,6 +8,7 @@ import { consentedServer } from './permissions/launch-consent';
 import { existingFolder } from './team/details';
 import { standingInstructions } from './team/instructions';
 import { agentOf, member } from './team/lookup';
+import { endDeactivation } from './team/roster';
 import { sessionToContinue, type Session } from './turn/session';
 
 /** What to do about an obstacle on the way to a session. */
@@ -48,6 +49,7 @@ async function launch(parts: RoomParts, scope: string, start: Start): Promise<Ag
   const { remedy, signal, onStep } = start;
   const { identity } = member(parts.state, agentOf(parts.state, scope).id);
   const { type, options: flags } = identity;
+  await endDeactivation(parts, identity.id);
   const site = { ...parts.site, folder: existingFolder(parts.site.folder, identity.folder) };
   if (remedy.install) {
     await installAgent(type, site, signal, onStep);

@@ -139,6 +139,25 @@ test.runIf(process.platform === 'linux')('a terminal is asked about many changes
   expect(await shell.patchesOf('strand.queued')).toEqual([]);
 });
 
+test('serve says what a run waits for, and "rig run" answers that', async () => {
+  const shell = new RigShell({
+    ...profile(),
+    ...knot('check', 'menus', ['write out.txt new', 'say Done.']),
+  });
+  await shell.untilIdle();
+  shell.write({ 'menus/a.md': 'A' });
+
+  const serve = shell.start('serve');
+  await serve.shows('The knot check waits for approval of Edit(out.txt).');
+  expect(serve.stderr).toContain('Answer in the editor, or with "quipu rig run".');
+  await shell.untilIdle('--yes');
+  await serve.shows('completed  main-loom/check on menus/a.md');
+
+  const chat = await Chat.begin(await shell.join());
+  await chat.send('run touch one');
+  await serve.shows('waits for approval of Bash(touch one). Answer in the editor.');
+});
+
 test('as a client it enables the rig, consents to more, and goes on after a takeover', async () => {
   const shell = new RigShell(knot('check', 'menus', ['say Done.']));
   const serve = shell.start('serve');

@@ -1,8 +1,10 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import type { Profiler } from 'node:inspector';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { DISCORD_SETTING } from '../../src/discord/settings';
+import { writeFiles } from '../support/real-agents/prepare';
+import { knot, profile } from '../support/rig';
 import { Chat, until } from '../support/room';
 import { DIST, tempFolder } from '../support/sandbox';
 import { DiscordShell } from './serve-support';
@@ -24,6 +26,28 @@ async function withTwoBots() {
 }
 
 describe('quipu serve', () => {
+  it('puts the request of a knot’s run to the owner in private', async () => {
+    const shell = await DiscordShell.prepare();
+    const { discord } = shell;
+    writeFiles(shell.folder, {
+      ...profile(),
+      ...knot('check', 'menus', ['run touch one', 'say Done.']),
+    });
+    await shell.quipu('rig', 'run', '--until-idle');
+    writeFiles(shell.folder, { 'menus/a.md': 'A' });
+    const run = await shell.serve();
+
+    const card = await until(() => discord.messages.find(({ buttons }) => buttons.length > 0));
+    expect(card.text).toMatch(/\*\*check\*\*.*prompted by the rig[^]*touch one/);
+    expect(card.pinged).toEqual([discord.owner.id]);
+    expect(discord.channel.posts).toEqual([]);
+    await run.shows('prompt sent to dm');
+    discord.owner.click(card, 'Allow');
+
+    await run.shows('completed  main-loom/check');
+    expect(existsSync(shell.file('one'))).toBe(true);
+  });
+
   it.runIf(hasSignals)('tells what bots do on stdout, and how they stand on stderr', async () => {
     const { shell } = await withTwoBots();
     const { discord, bot } = shell;

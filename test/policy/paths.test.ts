@@ -105,6 +105,17 @@ describe('the defaults', () => {
     '~/.ssh/known_hosts',
     '~/.aws/credentials',
     '~/.npmrc',
+    '~/.gnupg/private-keys-v1.d/a',
+    '~/.git-credentials',
+    '.git-credentials',
+    '~/.config/git/credentials',
+    '~/.netrc',
+    '~/_netrc',
+    '~/.claude/.credentials.json',
+    '~/.codex/auth.json',
+    '~/.gemini/oauth_creds.json',
+    '~/.local/share/opencode/auth.json',
+    '~/.copilot/config.json',
     '~/.quipu/settings.json',
     'src/../.env',
   ])('deny reading and writing %s', async (file) => {
@@ -114,12 +125,18 @@ describe('the defaults', () => {
     expect(await site.verdict(`Edit(${file})`, everything)).toBe('deny');
   });
 
-  it.each(['.env.example', 'api/.env.example', 'env.ts', '.envrc', 'id_rsa.pub', '..dots'])(
-    'leave %s alone',
-    async (file) => {
-      expect(await policySite().verdict(`Read(${file})`)).toBe('allow');
-    },
-  );
+  it.each([
+    '.env.example',
+    'api/.env.example',
+    'env.ts',
+    '.envrc',
+    'id_rsa.pub',
+    '..dots',
+    '.npmrc',
+    'auth.json',
+  ])('leave %s alone', async (file) => {
+    expect(await policySite().verdict(`Read(${file})`)).toBe('allow');
+  });
 
   it.each([
     '.vscode/settings.json',

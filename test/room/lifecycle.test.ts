@@ -139,6 +139,64 @@ test('the startup prompt opens a fresh conversation, and never a resumed one', a
   expect(site.prompts.map(({ blocks }) => blocks[0])).toEqual(['say Ada[]', 'say Resumed.']);
 });
 
+test.each([
+  ['its first start', { type: 'startAgent' }],
+  ['a restart with a new conversation', { type: 'restartAgent', isFresh: true }],
+] as const)('a startup prompt reaches an empty conversation at %s', async (_, command) => {
+  const site = new Site();
+  const [ada] = await teamOf(site, 'Ada');
+  const { room, id: agent } = ada;
+  const { scope } = await room.run({ type: 'newConversation', agent });
+  await ada.edit({ startupPrompt: { kind: 'custom', text: 'say In {{workspace}}.' } });
+
+  await room.run({ ...command, agent });
+  await room.run({ type: 'startAgent', agent });
+  await (await Chat.watch(room, scope)).ask('say Next.');
+
+  const startup = `say In ${path.basename(site.folder)}.`;
+  expect(site.prompts.map(({ blocks }) => blocks[0])).toEqual([startup, 'say Next.']);
+  expect(ada.view.conversations).toHaveLength(1);
+});
+
+test('a startup prompt is not sent to a running agent, nor where it was waived', async () => {
+  const site = new Site();
+  const [ada] = await teamOf(site, 'Ada');
+  const { room, id: agent } = ada;
+  const running = await ada.start();
+  await ada.edit({ startupPrompt: { kind: 'custom', text: 'say Begun.' } });
+  await room.run({ type: 'startAgent', agent });
+  await running.ask('say One.');
+
+  const { scope } = await room.run({ type: 'newConversation', agent, skipsStartup: true });
+  await room.run({ type: 'startAgent', agent });
+  await (await Chat.watch(room, scope)).ask('say Two.');
+
+  expect(site.prompts.map(({ blocks }) => blocks[0])).toEqual(['say One.', 'say Two.']);
+});
+
+test('a deactivated active agent stays stopped under the next holder, until it is started', async () => {
+  const site = new Site();
+  const first = await site.open();
+  const ada = await Member.add(first, 'Ada', { activation: 'active' });
+  await Member.add(first, 'Bob', { activation: 'active' });
+  const { scope } = await ada.start();
+  await ada.run('deactivateAgent');
+  await ada.edit({ description: 'Resting' });
+  await first.close();
+
+  async function launched(...presences: string[]) {
+    const room = await site.open();
+    await room.run({ type: 'launch' });
+    await expect.poll(() => viewOf(room).agents.map(({ presence }) => presence)).toEqual(presences);
+    return room;
+  }
+
+  const second = await launched('stopped', 'idle');
+  await (await Chat.watch(second, scope)).ask('say Awake.');
+  await second.close();
+  await launched('idle', 'idle');
+});
+
 test('instructions and persona go once to each process, and again on Register', async () => {
   const site = new Site('--tools');
   site.settings['quipu.personas'] = { Poet: 'Answer in verse.' };

@@ -3,7 +3,13 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { notAList, parseLibrary, withChange } from '../../src/room/prompts/setting';
+import {
+  findPrompt,
+  idFor,
+  notAList,
+  parseLibrary,
+  withChange,
+} from '../../src/room/prompts/setting';
 import {
   calendarDate,
   expand,
@@ -121,6 +127,17 @@ describe('the setting', () => {
     );
     expect(withChange(entries, tests, undefined)).toEqual(entries.toSpliced(5, 1));
     expect(() => withChange(entries, { ...tests, text: 'Old' }, {})).toThrow('changed or removed');
+  });
+
+  test('a prompt that agents know by its name is still found after it is renamed', () => {
+    const namesake = { ...tests, text: 'Another' };
+    const prompts = [review, tests, namesake];
+
+    const renamed = { ...tests, id: idFor(prompts, tests), name: 'Checks' };
+
+    expect(findPrompt([review, renamed, namesake], tests.name)).toBe(renamed);
+    expect(idFor(prompts, namesake)).not.toBe(tests.name);
+    expect(idFor(prompts, review)).toBe(review.id);
   });
 
   test('a match in the name comes before one in the text', () => {

@@ -4,7 +4,7 @@ import type { Ledger } from '../../ledger/ledger';
 import { readLatest } from '../../ledger/reader';
 import { understand, type Hash, type Interaction } from '../../ledger/record';
 import { why } from '../../ledger/why';
-import type { Links } from '../links';
+import type { BridgeParts } from '../parts';
 import type { Route } from './kind';
 
 /** What led an agent to ask. */
@@ -51,13 +51,23 @@ export function originsIn(ledger: Ledger): (thing: { id: string }) => Promise<Or
  * Work that a mirrored conversation has handed on would wait unseen, so it asks too. But only in
  * private: the owner has not chosen to show that other conversation to the thread.
  */
-export function routeOf(links: Links, scope: string, { senders }: Origin): Route | undefined {
+export function routeOf(parts: BridgeParts, scope: string, { senders }: Origin): Route | undefined {
+  const { links } = parts;
   const link = links.of(scope);
   if (link) {
     return { bot: link.bot, threadId: link.threadId, prefersDm: true };
   }
   const [sender] = senders.flatMap((each) => links.of(each) ?? []);
-  return sender && { bot: sender.bot, prefersDm: true };
+  return sender ? { bot: sender.bot, prefersDm: true } : routeOfRun(parts, scope);
+}
+
+/** A knot's run is never mirrored, and while it waits the rest of the rig's queue does too. */
+function routeOfRun({ isUnattended, view, bots }: BridgeParts, scope: string): Route | undefined {
+  const isRun = view().knots.some(({ conversations }) =>
+    conversations.some((each) => each.scope === scope),
+  );
+  const bot = bots.find(({ connection }) => connection.state === 'connected');
+  return isUnattended && isRun && bot ? { bot: bot.settings.name, prefersDm: true } : undefined;
 }
 
 function prompterOf(record: Interaction): string | undefined {

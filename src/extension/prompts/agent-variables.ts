@@ -16,7 +16,7 @@ export async function expandFor(room: FolderRoom, scope: string, text: string): 
     throw new Error('The conversation is no longer open.');
   }
   return expand(text, {
-    ...readersFor(agent, vscode.workspace.name ?? '', childEnvironment()),
+    ...readersFor(agent, room.folder.uri.fsPath, childEnvironment()),
     clipboard: () => vscode.env.clipboard.readText(),
   });
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type * as vscode from 'vscode';
+import { idFor } from '../../room/prompts/setting';
 import { unknownVariablesIn } from '../../room/prompts/variables';
 import type { Prompt } from '../../webview/protocol/writing';
 import { confirm } from '../confirm';
@@ -43,7 +44,7 @@ async function add(): Promise<void> {
 }
 
 async function edit(prompt: Prompt): Promise<void> {
-  const id = prompt.id ?? randomUUID();
+  const id = idFor(readLibrary().prompts, prompt);
   if (id !== prompt.id) {
     await changePrompt(prompt, { id });
   }
@@ -53,7 +54,7 @@ async function edit(prompt: Prompt): Promise<void> {
 async function rename(prompt: Prompt): Promise<void> {
   const name = await askForName('prompt', { title: 'Rename Prompt', value: prompt.name });
   if (name) {
-    await changePrompt(prompt, { name });
+    await changePrompt(prompt, { id: idFor(readLibrary().prompts, prompt), name });
   }
 }
 

@@ -14,6 +14,8 @@ export interface AgentProfile {
   /** When its folder, type or persona last changed. It does not go on by itself from before then. */
   freshSince: number;
   isRemoved: boolean;
+  /** The owner has stopped it, so it does not start with its room although it is active. */
+  isDeactivated?: boolean;
   /** Only imported records know it, so it counts as removed. */
   isImported?: boolean;
 }
@@ -41,7 +43,13 @@ export const agentFold: Fold<AgentProfile> = (agent, record) => {
         freshSince:
           agent && !needsFreshStart(agent.identity, record.patch) ? agent.freshSince : record.time,
         isRemoved: false,
+        ...(agent?.isDeactivated &&
+          record.patch.activation === 'active' && { isDeactivated: true }),
       };
+    case 'agent.deactivated':
+      return agent && { ...agent, head: record.hash, isDeactivated: true };
+    case 'agent.reactivated':
+      return agent && { ...agent, head: record.hash, isDeactivated: false };
     case 'agent.removed':
       return agent && { ...agent, head: record.hash, isRemoved: true };
     default:

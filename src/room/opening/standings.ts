@@ -18,6 +18,8 @@ import { importedAgent, importedScope } from '../data/imported-roster';
 export const STANDING_VERBS: Verb[] = [
   'agent.identity',
   'agent.removed',
+  'agent.deactivated',
+  'agent.reactivated',
   'roster.ordered',
   'scope.opened',
   'scope.resumed',

@@ -50,6 +50,13 @@ export function findPrompt(prompts: Prompt[], reference: string): Prompt | undef
   );
 }
 
+/** Its id, or one to give it. That is its name where agents may know it by that. */
+export function idFor(prompts: Prompt[], { id, name, text }: Prompt): string {
+  const known = findPrompt(prompts, name);
+  const isKnownByName = known?.id === undefined && known?.text === text;
+  return id ?? (isKnownByName ? name : crypto.randomUUID());
+}
+
 /**
  * The entries with one prompt changed, or removed if there is no change. All else stays as the
  * user wrote it, malformed entries and unknown fields included.

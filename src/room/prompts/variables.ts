@@ -7,7 +7,7 @@ export const VARIABLES = {
   'agent.type': "The agent's type",
   folder: "The folder's absolute path",
   'folder.name': "The last part of the folder's path",
-  workspace: "The workspace's name",
+  workspace: "The name of the workspace folder",
   branch: "The folder's current branch",
   date: "Today's date, as YYYY-MM-DD",
   clipboard: 'The text on the clipboard when you choose the prompt',
@@ -44,7 +44,7 @@ export async function expand(text: string, readers: Readers): Promise<string> {
 /** All but the clipboard, which only an editor has. */
 export function readersFor(
   agent: { id: string; name: string; type: string; folder: string },
-  workspace: string,
+  roomFolder: string,
   env: NodeJS.ProcessEnv,
 ): Omit<Readers, 'clipboard'> {
   return {
@@ -53,7 +53,7 @@ export function readersFor(
     'agent.type': () => agent.type,
     folder: () => agent.folder,
     'folder.name': () => path.basename(agent.folder),
-    workspace: () => workspace,
+    workspace: () => path.basename(roomFolder),
     async branch() {
       const { currentBranch } = await import('../branch');
       return currentBranch(agent.folder, env);

@@ -4,6 +4,7 @@ import { claimOf, type Entry, type Interaction } from '../../ledger/record';
 export function isBookkeeping(record: Interaction | undefined): boolean {
   switch (record?.verb) {
     case 'agent.identity':
+    case 'agent.reactivated':
     case 'scope.opened':
     case 'scope.titled':
     case 'image.added':

@@ -102,7 +102,7 @@ export class Narrator {
   /** The whole of the reply, or the call, that a record is a part of; or the agent that it names. */
   async #subjectOf(record: Interaction, entry: Entry): Promise<string> {
     const { verb, target } = record;
-    if (verb === 'mail.sent' || verb === 'agent.removed') {
+    if (verb === 'mail.sent' || (verb.startsWith('agent.') && verb !== 'agent.identity')) {
       const id = verb === 'mail.sent' ? record.patch.to : target.artifact.replace(/^agent:/, '');
       return this.#cast.in(entry, id);
     }

@@ -69,6 +69,10 @@ export function sentenceFor(record: Interaction, subject: string, folder: string
       return record.patch.movedTo
         ? `moves the agent ${subject} to ${record.patch.movedTo}`
         : `removes the agent ${subject}`;
+    case 'agent.deactivated':
+      return `deactivates the agent ${subject}`;
+    case 'agent.reactivated':
+      return `starts the agent ${subject} again`;
     case 'ledger.imported':
       return sentenceAboutImport(record.patch);
     case 'roster.ordered':

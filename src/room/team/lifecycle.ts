@@ -13,8 +13,8 @@ import { findAgentType } from '../settings';
 import { guestAmong } from '../turn/guests';
 import { companionsOf, currentScope, member, members, scopesOf } from './lookup';
 import { preference } from './preferences';
-import { addAgent, changeAgent, recordRemoval } from './roster';
-import { startupPromptOf } from './startup-prompt';
+import { addAgent, changeAgent, recordDeactivation, recordRemoval } from './roster';
+import { sendStartupPrompt, startupPromptOf } from './startup-prompt';
 
 /** Present if a guest is behind it. A startup prompt then runs on their behalf. */
 interface Behalf {
@@ -26,6 +26,8 @@ export class Lifecycle {
   /** Two messages to an agent that has no conversation must not open two. */
   readonly #openings = new Serial();
   readonly #openedAt = Date.now();
+  /** Conversations that were opened to go without a startup prompt. */
+  readonly #promptless = new Set<string>();
   #hasLaunched = false;
 
   constructor(
@@ -56,6 +58,9 @@ export class Lifecycle {
       return scope;
     }
     const startup = skipsStartup ? undefined : await startupPromptOf(this.parts, agent);
+    if (skipsStartup && agent.startupPrompt) {
+      this.#promptless.add(scope);
+    }
     await openScope(this.parts, { scope, agent: id, startup, guest });
     // Each process takes hundreds of megabytes, and a conversation can resume without its own.
     for (const earlier of this.conversations.of(id).filter((each) => each.scope !== scope)) {
@@ -67,7 +72,7 @@ export class Lifecycle {
   /** Answers with its conversation at once. How the start goes shows in that one's state. */
   start(id: string, { isFresh, guest }: Behalf & { isFresh?: boolean } = {}): Promise<string> {
     return this.#openings.run(async () => {
-      this.#talker(id);
+      const agent = this.#talker(id);
       const current = currentScope(this.parts.state, id);
       const isLeftBehind = current && (isFresh === true || this.#isFromEarlierLaunch(current));
       // One in which nothing was said is as fresh as a new one.
@@ -75,6 +80,9 @@ export class Lifecycle {
       const scope = isKept ? current.scope : await this.openConversation(id, { guest });
       if (isKept && hasJustArrived(current)) {
         await changeScope(this.parts, scope, { verb: 'scope.resumed', patch: {} });
+      }
+      if (isKept && agent.startupPrompt && (await this.#isUnbegun(current, isFresh))) {
+        await sendStartupPrompt(this.parts, agent, current, guest);
       }
       void this.conversations.get(scope).start();
       return scope;
@@ -117,6 +125,7 @@ export class Lifecycle {
     await Promise.all([
       watches.cancel(armed, { reason: 'deactivated' }, BY_OWNER),
       ...party.map((each) => this.#halt(each.id)),
+      ...party.map((each) => recordDeactivation(this.parts, each.id)),
     ]);
   }
 
@@ -169,6 +178,15 @@ export class Lifecycle {
     return (await readLatest(this.parts.ledger.store, { channel, verbs })) !== undefined;
   }
 
+  /** It may have been opened, to be looked at, before its agent was given a startup prompt. */
+  async #isUnbegun({ scope, origin }: ScopeState, isFresh = false): Promise<boolean> {
+    const isTaken =
+      origin !== undefined ||
+      this.#promptless.has(scope) ||
+      this.conversations.get(scope).isRunning;
+    return (isFresh || !isTaken) && !(await this.#hasStory(scope));
+  }
+
   #isFromEarlierLaunch({ scope, enteredAt, origin }: ScopeState): boolean {
     const isUntouched =
       !origin && enteredAt < this.#openedAt && !this.conversations.get(scope).hasEverRun;
@@ -180,7 +198,8 @@ export class Lifecycle {
     const current = currentScope(state, id);
     const hasArrived = current !== undefined && hasJustArrived(current);
     const hasMail = post.waitingFor(id).some(({ mail }) => !mail.isBroadcast);
-    return activation === 'active' || hasArrived || hasMail;
+    const isActive = activation === 'active' && !member(state, id).isDeactivated;
+    return isActive || hasArrived || hasMail;
   }
 
   async #halt(id: string): Promise<void> {

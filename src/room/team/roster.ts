@@ -1,9 +1,9 @@
-import type { AgentDetails, AgentIdentity } from '../../ledger/agent';
+import { SHELL_TYPE, type AgentDetails, type AgentIdentity } from '../../ledger/agent';
 import type { Statement } from '../../ledger/ledger';
 import { sealed } from '../../ledger/members/roots';
 import { readLatest } from '../../ledger/reader';
 import { ROOM_CHANNEL } from '../../ledger/record';
-import { BY_OWNER, OWNER, type Deed } from '../authors';
+import { BY_OWNER, OWNER, QUIPU, type Deed } from '../authors';
 import { newId } from '../ids';
 import type { RoomParts } from '../parts';
 import { checkedDetails } from './details';
@@ -49,6 +49,26 @@ export function recordRemoval(
   deed: Deed,
 ): Promise<void> {
   return record(parts, id, { verb: 'agent.removed', patch: { movedTo } }, deed);
+}
+
+/** Only an active agent would be started by the next launch, and a shell by none. */
+export async function recordDeactivation(parts: RoomParts, id: string): Promise<void> {
+  const { identity, isDeactivated } = member(parts.state, id);
+  if (identity.activation === 'active' && identity.type !== SHELL_TYPE && !isDeactivated) {
+    await record(parts, id, { verb: 'agent.deactivated', patch: {} }, BY_OWNER);
+  }
+}
+
+/** For every start of its process, whatever has caused that. */
+export async function endDeactivation(parts: RoomParts, id: string): Promise<void> {
+  if (member(parts.state, id).isDeactivated) {
+    await record(
+      parts,
+      id,
+      { verb: 'agent.reactivated', patch: {} },
+      { author: QUIPU, causes: [] },
+    );
+  }
 }
 
 export async function restoreAgent(parts: RoomParts, id: string): Promise<void> {

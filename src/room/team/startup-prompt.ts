@@ -1,5 +1,8 @@
-import path from 'node:path';
 import type { AgentIdentity } from '../../ledger/agent';
+import type { Speaker } from '../../ledger/discord-patches';
+import type { ScopeState } from '../../ledger/folds/roster';
+import { OWNER } from '../authors';
+import { newTurnId } from '../ids';
 import type { RoomParts } from '../parts';
 import { findPrompt, parseLibrary } from '../prompts/setting';
 import { expand, readersFor } from '../prompts/variables';
@@ -16,10 +19,32 @@ export async function startupPromptOf(
     return undefined;
   }
   const { folder } = workplaceOf(room, agent);
-  const readers = readersFor({ ...agent, folder }, path.basename(room), env);
+  const readers = readersFor({ ...agent, folder }, room, env);
   // It is sent without the user's choosing it, so it gets no clipboard.
   const expanded = await expand(text, { ...readers, clipboard: () => '' });
   return expanded.trim() === '' ? undefined : expanded;
+}
+
+/** Into a conversation that is open already, and empty. */
+export async function sendStartupPrompt(
+  parts: RoomParts,
+  agent: AgentIdentity,
+  { scope, position }: ScopeState,
+  guest: Speaker | undefined,
+): Promise<void> {
+  const { ledger, state } = parts;
+  const text = await startupPromptOf(parts, agent);
+  if (text !== undefined) {
+    await ledger.commit({
+      author: OWNER,
+      channel: scope,
+      artifact: newTurnId(ledger.home),
+      verb: 'channel.message',
+      patch: { text, isStartup: true, guest },
+      causes: [position.hash],
+    });
+    await state.caughtUp();
+  }
 }
 
 function textOf(

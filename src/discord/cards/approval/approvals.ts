@@ -29,7 +29,7 @@ export class ApprovalCards implements CardKind {
         return {
           ...{ id, scope, turn: origin.turn, causes: origin.causes },
           revision: id,
-          route: routeOf(this.parts.links, scope, origin),
+          route: routeOf(this.parts, scope, origin),
           asks: describeCall(call, folder),
           draw: () => this.#draw(approval),
         };

@@ -35,7 +35,7 @@ export class QuestionCards implements CardKind {
         return {
           ...{ id, scope, turn: origin.turn, causes: origin.causes },
           revision: id,
-          route: routeOf(this.parts.links, scope, origin),
+          route: routeOf(this.parts, scope, origin),
           asks: message,
           draw: () => this.#draw(question),
         };
