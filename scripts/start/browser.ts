@@ -94,6 +94,7 @@ function followLog(server: ProcessTree, onListening: (address: string) => void):
 function printWelcome(address: string, password: string): void {
   console.log(`
 Quipu is ready. Open it in a browser and send any message to the demo agent.
+"Quipu: Get Started" in the command palette leads through the rest.
 
   Address:   ${address}
   Password:  ${password}

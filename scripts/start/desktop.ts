@@ -38,7 +38,9 @@ export async function openOnDesktop(program: string, profile: Profile): Promise<
   const code: Command = [program, ...profile.flags, ...asRoot];
   announce(`Installing Quipu into a profile of its own, ${profile.folder}`);
   await run([...code, '--install-extension', VSIX, '--force'], { env: profile.env });
-  announce('Opening the sample project. Send any message to the demo agent.');
+  announce(
+    'Opening the sample project. Send any message to the demo agent, or run "Quipu: Get Started".',
+  );
   await run([...code, profile.workspace], { env: profile.env });
 }
 

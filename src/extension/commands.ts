@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { registerGetStarted } from './get-started/register';
 import { searchConversations } from './history/search-conversations';
 import { switchConversation } from './history/switch-conversation';
 import type { ChannelLog } from './log';
@@ -75,6 +76,7 @@ export function registerCommands(rooms: Rooms, panels: Panels, log: ChannelLog):
   }
 
   return vscode.Disposable.from(
+    registerGetStarted(rooms, panels),
     register('quipu.newConversation', startDefault),
     register('quipu.newConversationHere', startIn),
     register('quipu.newAgentConversation', startWithAgent),

@@ -1,11 +1,13 @@
 import * as vscode from 'vscode';
+import type { RoomView } from '../room/views';
 import { mirrorTraitsOf } from './discord/mirroring';
 import type { Panels } from './panel/panels';
 import { rewindTraitsOf } from './rewind/applies';
 import type { Address } from './rooms/address';
+import { agentsIn } from './rooms/agents';
 import { locate, locateElsewhere } from './rooms/conversations';
 import type { Rooms } from './rooms/rooms';
-import { roomCommandsFor } from './team/applies';
+import { agentCommandsFor, roomCommandsFor } from './team/applies';
 import type { Terminals } from './team/terminals';
 import { MEMBERS_TRAITS, traitsOf } from './tree/look';
 
@@ -28,11 +30,15 @@ export function followMenuContext(
   }
 
   function update(): void {
+    const agentCommands = agentsIn(rooms.all).flatMap((each) => agentCommandsFor(each, terminals));
+    const contents = rooms.all.flatMap(({ view }) => (view ? contentsOf(view) : []));
     const latest = {
       'quipu.current': traitsAt(panels.current),
       'quipu.inSidePanel': traitsAt(panels.side.shown),
       'quipu.inActiveTab': traitsAt(panels.inActiveTab),
       'quipu.team': rooms.all.flatMap((room) => roomCommandsFor(room, terminals)).join(' '),
+      'quipu.agentCommands': [...new Set(agentCommands)].join(' '),
+      'quipu.has': contents.join(' '),
     };
     for (const [key, value] of Object.entries(latest)) {
       if (value !== values.get(key)) {
@@ -44,4 +50,17 @@ export function followMenuContext(
 
   update();
   return vscode.Disposable.from(panels.onDidChange(update), terminals.onDidChange(update));
+}
+
+/** What a room has, of the things without which some command has nothing to act on. */
+function contentsOf(view: RoomView): string[] {
+  const { agents, formerAgents, knots, peers = [], formerPeers = [] } = view;
+  const contents = [
+    agents.length > 0 && 'agents',
+    formerAgents.length > 0 && 'formerAgents',
+    [agents, formerAgents, knots, peers, formerPeers].flat().length > 0 && 'conversations',
+    view.conflicts.length > 0 && 'conflicts',
+    view.conflicts.length + view.approvals.length + view.questions.length > 0 && 'waiting',
+  ];
+  return contents.filter((name) => name !== false);
 }

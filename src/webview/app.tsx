@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { PageBoundary } from './components/boundary';
-import { Button, Icon } from './components/controls';
+import { Button, Icon, LinkButton } from './components/controls';
 import { Conversation } from './components/conversation';
 import { Placeholder } from './components/placeholder';
 import { runShortcut } from './state/host';
@@ -40,6 +40,9 @@ export function App(): ReactNode {
             New Conversation
           </Button>
           <Button onClick={() => runShortcut('newConversationWith')}>Choose an Agent…</Button>
+          <LinkButton onClick={() => runShortcut('tryDemo')}>
+            No account? Try the demo agent
+          </LinkButton>
         </Placeholder>
       );
     case 'gone':

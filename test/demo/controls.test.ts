@@ -22,7 +22,7 @@ it('the demo agent obeys its pickers, runs its slash command and reports usage',
 
   await chat.ask('/status');
   expect(chat.story.at(-2)).toMatch(/Plan\n.*Instant script\n.*Low\n.*Words so far:\*\* \d+$/);
-  const commands = [{ name: 'status' }, { name: 'team' }];
+  const commands = [{ name: 'status' }, { name: 'team' }, { name: 'conflict' }];
   expect(chat.status.agent).toMatchObject({ controls: { commands } });
   const used = chat.changes.flatMap((change) => (change.type === 'usage' ? change.usage.used : []));
   expect(used.at(-1)).toBeGreaterThan(used[0]);

@@ -1,3 +1,5 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
 import { expect, it } from 'vitest';
 import { Site, until, type Chat } from '../support/room';
 import { Member } from '../support/team';
@@ -63,4 +65,34 @@ it('/team goes on when the colleague is allowed only after a restart', async () 
   const chat = await new Member(await site.open(), demo.id).chat();
   await chat.settle(await chat.request(), 'allow');
   await expect.poll(() => chat.story.at(-2)).toContain('My colleague has answered');
+});
+
+it('/conflict leaves two drafts of one line, and can be played again', async () => {
+  const { site, room, chat } = await demoTeam();
+  site.settings['quipu.permissions'] = { preset: 'bypass' };
+
+  for (const lastTurn of [1, 3]) {
+    await chat.send('/conflict');
+    await until(() => chat.endings[lastTurn]);
+    const { id, path: file, drafts } = await until(() => chat.view.conflicts[0]);
+    expect(drafts.map(({ text }) => text).sort()).toEqual([
+      'We meet at eight, after the film.\n',
+      'We meet at six, before the film.\n',
+    ]);
+
+    await room.run({ type: 'resolveConflict', conflict: id, path: file, choice: { draft: 'B' } });
+    await expect.poll(() => chat.view.conflicts).toEqual([]);
+  }
+});
+
+it('/conflict leaves a file of that name alone if the demo did not write it', async () => {
+  const { site, chat } = await demoTeam();
+  site.settings['quipu.permissions'] = { preset: 'bypass' };
+  const file = path.join(site.folder, 'quipu-demo-conflict.md');
+  writeFileSync(file, 'Mine.\n');
+
+  await chat.ending(await chat.send('/conflict'));
+
+  expect(chat.story.at(-2)).toContain('I will leave it alone');
+  expect(readFileSync(file, 'utf8')).toBe('Mine.\n');
 });

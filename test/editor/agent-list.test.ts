@@ -55,9 +55,9 @@ test('an empty list welcomes, and its menu has nothing to act on', async () => {
   await window.tabs('New Agent').waitFor();
   expect(await list.disabledInViewMenu()).toEqual([
     'New from Bench...',
-    'Restart All',
-    'Close All',
-    'Deactivate All',
+    'Restart All Agents',
+    'Close All Agents',
+    'Deactivate All Agents',
     'Broadcast to All Agents...',
   ]);
   await window.close();
@@ -95,10 +95,10 @@ describe('a team', () => {
       'Duplicate Agent',
       'Move Agent Up',
       'Move Agent Down',
-      'Move to Workspace...',
-      'Save to Bench',
+      'Move Agent to Workspace...',
+      'Save Agent to Bench',
       'Bench Agent...',
-      'Open In...',
+      'Open Agent Folder In...',
       'Inspect Agent',
       'Review Changes...',
       'Restart Agent',
@@ -110,7 +110,7 @@ describe('a team', () => {
     expect(await list.menuOf('Ada')).toEqual(without('Move Agent Up'));
     expect(await list.menuOf('Pal')).toEqual([
       'Edit Agent...',
-      'Open In...',
+      'Open Agent Folder In...',
       'Review Changes...',
       'Remove Agent',
     ]);
@@ -125,7 +125,7 @@ describe('a team', () => {
     );
     await expect
       .poll(() => list.disabledInViewMenu())
-      .toEqual(['New from Bench...', 'Restart All', 'Deactivate All']);
+      .toEqual(['New from Bench...', 'Restart All Agents', 'Deactivate All Agents']);
   });
 
   test('the keys for the next and the previous agent start none', async () => {
@@ -201,7 +201,7 @@ describe('a team', () => {
 
   test('Restart All asks, and restarts only those that are not stopped', async () => {
     const before = livePids();
-    await list.chooseInViewMenu('Restart All');
+    await list.chooseInViewMenu('Restart All Agents');
     expect(await list.answer('Restart')).toMatch(
       /Restart 4 agents in shop\?.*Their conversations are kept\. A turn in progress is stopped/s,
     );
@@ -263,7 +263,7 @@ describe('a team', () => {
   test('Register Agent sends the standing instructions again', async () => {
     await list.row('Cy', 'Idle').waitFor();
     const before = promptsSeen(state).length;
-    await list.choose('Cy', 'Register Agent');
+    await list.choose('Cy', 'Register Agent with Tools Again');
     await expect.poll(() => promptsSeen(state)[before]?.blocks.join('\n')).toContain('set-status');
     await list.row('Cy', 'Idle').waitFor();
   });
@@ -286,7 +286,7 @@ describe('a team', () => {
 
     await window.command('View: Close All Editors');
     await window.tabs('notes.md').waitFor({ state: 'hidden' });
-    await list.choose('Ada', 'Markdown Files...');
+    await list.choose('Ada', 'Show Agent Markdown Files...');
     await window.pick('notes.md');
     await window.tabs('notes.md').waitFor();
     await window.command('View: Close All Editors');
@@ -305,7 +305,7 @@ describe('a team', () => {
 
     await panel.send('tell Cy tell Ada say Second answer.');
     await list.row('Ada', 'Idle, 1 message held').waitFor();
-    await list.choose('Ada', 'Continue Delivery');
+    await list.choose('Ada', 'Continue Delivery of Held Messages');
     await panel.reply('Second answer.');
     await expect.poll(() => list.row('Ada').innerText()).not.toContain('held');
     await window.clearNotifications();
@@ -313,11 +313,11 @@ describe('a team', () => {
 
   test('Deactivate stops an agent with its companion', async () => {
     const before = livePids().length;
-    await list.choose('Ada', 'Deactivate');
+    await list.choose('Ada', 'Deactivate Agent');
     await list.row('Ada', 'Stopped').waitFor();
     await list.row('Pal', 'Stopped').waitFor();
     await expect.poll(livePids).toHaveLength(before - 2);
-    expect(await list.menuOf('Ada')).not.toContain('Deactivate');
+    expect(await list.menuOf('Ada')).not.toContain('Deactivate Agent');
   });
 
   test('a broadcast reaches the running agents, and the stopped ones that are ticked', async () => {
@@ -338,7 +338,7 @@ describe('a team', () => {
   });
 
   test('Deactivate All ends every process', async () => {
-    await list.chooseInViewMenu('Deactivate All');
+    await list.chooseInViewMenu('Deactivate All Agents');
     await expect.poll(livePids).toEqual([]);
     await expect.poll(() => window.treeRows('Stopped').count()).toBe(5);
   });
@@ -386,7 +386,7 @@ describe('a team', () => {
       await window.tabs(title).waitFor({ state: 'detached' });
     }
 
-    await list.choose('Bob', 'Save to Bench');
+    await list.choose('Bob', 'Save Agent to Bench');
     await list.chooseInViewMenu('New from Bench...');
     await window.pickRows('Bob').waitFor();
     await window.pickInput.press('Escape');
@@ -398,7 +398,7 @@ describe('a team', () => {
   });
 
   test('Close All asks, and removes them all', async () => {
-    await list.chooseInViewMenu('Close All');
+    await list.chooseInViewMenu('Close All Agents');
     expect(await list.answer('Remove')).toContain('Remove 5 agents in shop?');
     await window.treeRows(/Removed\s*6/).waitFor();
     await window.command('Quipu: Restore Agent');

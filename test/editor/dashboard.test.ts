@@ -166,7 +166,7 @@ test('it is accessible in each theme, and fits a narrow editor', async () => {
 
 test('a prompt that fails keeps its text, also through a reload', async () => {
   await promptOf('Bob').fill('say Still here.');
-  await window.command('Quipu: Deactivate');
+  await window.command('Quipu: Deactivate Agent');
   await window.pick('Bob');
   await shows('Bob', 'Stopped');
   await promptOf('Bob').focus();

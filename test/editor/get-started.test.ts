@@ -2,7 +2,9 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Locator } from 'playwright-core';
 import { beforeAll, expect, test } from 'vitest';
+import { tiesToOutside } from '../install/ties';
 import { useEditor } from '../support/editor/editor';
+import { descendantsOf } from '../support/editor/processes';
 import type { Panel } from '../support/editor/panel';
 import type { Workbench } from '../support/editor/workbench';
 
@@ -88,4 +90,16 @@ test('the conversation gets its height back after a review', async () => {
 
   await window.command('Quipu: Close Review');
   await expect.poll(conversationHeight).toBe(before);
+});
+
+test('all that ran from the VSIX, in a profile that has nothing of the checkout', () => {
+  const extensions = path.join(editor.root, 'extensions');
+  const agents = editor.server
+    .extensionHosts()
+    .flatMap((pid) => descendantsOf(pid))
+    .filter(({ command }) => command.includes('demo-agent.js'));
+
+  expect(agents).not.toEqual([]);
+  expect(agents.filter(({ command }) => !command.includes(extensions))).toEqual([]);
+  expect(tiesToOutside(extensions)).toEqual([]);
 });

@@ -61,7 +61,7 @@ describe('history', () => {
     const offered = await window.openMenu(window.treeRows('Holiday'));
     expect(offered).toContain('Archive Conversation');
     expect(offered).not.toContain('Unarchive Conversation');
-    expect(offered).not.toContain('Stop');
+    expect(offered).not.toContain('Stop Turn');
     await window.screenshot('conversation menu');
     await window.chooseInMenu('Archive Conversation');
     await window.treeRows('Archived').waitFor();
@@ -152,7 +152,7 @@ describe('being told', () => {
     await window.command('View: Show Explorer');
     await status().click();
     await panel.composer.waitFor();
-    await window.command('Quipu: Stop');
+    await window.command('Quipu: Stop Turn');
     await status().waitFor({ state: 'hidden' });
     expect(await badge().isVisible()).toBe(false);
   });

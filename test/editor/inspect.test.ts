@@ -117,7 +117,7 @@ test('the view starts collapsed, and then shows what the agent in use is running
 
 test('a process can be copied, and terminated alone after a question', async () => {
   const [first, second] = [await pidOf(/^sleep 601/), await pidOf(/^sleep 602/)];
-  await choose(/^sleep 601/, 'Copy Process Id');
+  await choose(/^sleep 601/, 'Copy Process ID');
   await expect.poll(clipboard).toBe(String(first));
   await choose(/^node -e/, 'Copy Command Line');
   await expect.poll(clipboard).toBe(`${process.execPath} -e setTimeout(() => {}, 600_000)`);

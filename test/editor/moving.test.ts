@@ -28,7 +28,7 @@ async function expectRows(...names: string[]): Promise<void> {
 }
 
 async function moveToFolder(name: string, folder: string): Promise<void> {
-  await list.choose(name, 'Move to Workspace...');
+  await list.choose(name, 'Move Agent to Workspace...');
   await window.pick('Another Folder...');
   await window.pickRows('extensions').waitFor();
   await window.pickInput.fill(`${folder}/`);
@@ -59,7 +59,12 @@ describe('a window with two folders', () => {
     await window.panel.reply('Remember this.');
     await list.row('Ada', 'Idle').waitFor();
 
-    const forAll = ['Restart All', 'Close All', 'Deactivate All', 'Broadcast to All Agents...'];
+    const forAll = [
+      'Restart All Agents',
+      'Close All Agents',
+      'Deactivate All Agents',
+      'Broadcast to All Agents...',
+    ];
     expect(await window.openMenu(window.treeRows(/^\s*api/))).toEqual([
       'New Agent...',
       'New from Bench...',
@@ -72,13 +77,13 @@ describe('a window with two folders', () => {
   });
 
   test('a command in the menu of a folder is for the agents of that folder', async () => {
-    await list.chooseForRow(window.treeRows(/^\s*web/), 'Close All');
+    await list.chooseForRow(window.treeRows(/^\s*web/), 'Close All Agents');
     expect(await list.answer('Cancel')).toContain('Remove 3 agents in web?');
     await expectRows('web', 'Ada', '↳ Pal', 'Lost', 'api');
   });
 
   test('Open In offers the programs that are installed', async () => {
-    await list.choose('Ada', 'Open In...');
+    await list.choose('Ada', 'Open Agent Folder In...');
     await window.pickRows('New Window').waitFor();
     expect(await window.pickRows('Zed').count()).toBe(0);
     await window.pick('Integrated Terminal');
@@ -91,13 +96,13 @@ describe('a window with two folders', () => {
     writeFileSync(said, '');
     writeFileSync(zed, `#!/bin/sh\necho "$@" > ${said}\n`);
     chmodSync(zed, 0o755);
-    await list.choose('Ada', 'Open In...');
+    await list.choose('Ada', 'Open Agent Folder In...');
     await window.pick('Zed');
     await expect.poll(() => readFileSync(said, 'utf8')).toBe(`--new ${web}\n`);
   });
 
   test('an agent that cannot move stays where it is', async () => {
-    await list.choose('Lost', 'Move to Workspace...');
+    await list.choose('Lost', 'Move Agent to Workspace...');
     await window.pick('api');
     await window.openNotificationCentre();
     await window.notified(/Lost cannot move, and stays here.*does not exist/);
@@ -106,7 +111,7 @@ describe('a window with two folders', () => {
   });
 
   test('an agent moves to the other folder with its companion and its session', async () => {
-    await list.choose('Ada', 'Move to Workspace...');
+    await list.choose('Ada', 'Move Agent to Workspace...');
     await window.pick('api');
     await window.panel.frame.getByText(`Moved here from ${web}.`).waitFor();
     await window.panel.reply('Remember this.');
@@ -146,7 +151,7 @@ describe('a window with two folders', () => {
   });
 
   test('Open In opens a new window on the folder that the agent works in', async () => {
-    await list.choose('Ada', 'Open In...');
+    await list.choose('Ada', 'Open Agent Folder In...');
     const opened = window.page.context().waitForEvent('page');
     await window.pick('New Window');
     const page = await opened;

@@ -97,7 +97,7 @@ test('a persona in use stays, and a form shows what has been deleted', async () 
 
 test('an agent is saved, benched, edited on the bench and added from it', async () => {
   const { id, ...details } = (await agents()).Ada;
-  await window.command('Quipu: Save to Bench');
+  await window.command('Quipu: Save Agent to Bench');
   await window.pick('Ada');
   await window.notified('Ada is saved to the bench.');
   await holds('quipu.bench', [MALFORMED, details]);

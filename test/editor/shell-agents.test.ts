@@ -126,7 +126,7 @@ describe('shell agents', () => {
   test('Restart All goes on past one that fails, and names it', async () => {
     await list.row('Lost', 'Error').waitFor();
     await window.clearNotifications();
-    await list.chooseInViewMenu('Restart All');
+    await list.chooseInViewMenu('Restart All Agents');
     expect(await list.answer('Restart')).toContain('Whatever runs in a shell’s terminal is ended.');
     await expect.poll(() => lifeOf('server')).toEqual([false, true]);
     await expect.poll(() => lifeOf('tools')).toEqual([false, true]);
@@ -136,7 +136,7 @@ describe('shell agents', () => {
   });
 
   test('Deactivate and killing the terminal stop it, and keep the agent', async () => {
-    await list.choose('Tools', 'Deactivate');
+    await list.choose('Tools', 'Deactivate Agent');
     await list.row('Tools', 'Stopped').waitFor();
     await expect.poll(() => lifeOf('tools')).toEqual([false, false]);
 
@@ -153,7 +153,7 @@ describe('shell agents', () => {
     await expect.poll(() => lifeOf('companion')).toEqual([true]);
     await list.row('Ada shell', 'Idle').waitFor();
 
-    await list.choose('Ada', 'Deactivate');
+    await list.choose('Ada', 'Deactivate Agent');
     await expect.poll(() => lifeOf('companion')).toEqual([false]);
     await list.row('Ada shell', 'Stopped').waitFor();
     await list.click('Ada');

@@ -60,7 +60,7 @@ describe('two tabs and the side panel', () => {
       await panel.send('wait');
       await panel.button('Stop').waitFor();
     }
-    await window.command('Quipu: Stop');
+    await window.command('Quipu: Stop Turn');
     await left.endings('Stopped').waitFor();
     await expect
       .poll(() => window.treeRows(/Working · (now|\dm ago)/).count())
@@ -68,7 +68,7 @@ describe('two tabs and the side panel', () => {
 
     // The left tab is still the active editor.
     await window.panel.composer.click();
-    await window.command('Quipu: Stop');
+    await window.command('Quipu: Stop Turn');
     await window.panel.endings('Stopped').waitFor();
     expect(await right.endings('Stopped').count()).toBe(0);
 

@@ -15,6 +15,15 @@ import { loadedLibraries } from './loaded-code';
 import { until } from './until';
 
 const AS_NODE = { ELECTRON_RUN_AS_NODE: '1' };
+const OF_A_VIEW = /\.(focus|open|removeView|resetViewLocation|toggleVisibility)$/;
+
+/** Each needs an argument that only a row or a link of Quipu's can give. */
+const INTERNAL_COMMANDS = [
+  'quipu.knowledge.reveal',
+  'quipu.offers.choose',
+  'quipu.revealAgent',
+  'quipu.review.open',
+];
 
 export async function run(): Promise<void> {
   const extension = vscode.extensions.getExtension<QuipuExtension>('quipu.quipu');
@@ -48,6 +57,19 @@ export async function run(): Promise<void> {
       for (const { command } of extension.packageJSON.contributes.commands) {
         assert.ok(registered.includes(command), command);
       }
+    },
+
+    async 'no command is missing from the manifest, but those that only Quipu runs'() {
+      const { commands, views } = extension.packageJSON.contributes;
+      const declared = commands.map(({ command }: { command: string }) => command);
+      // VS Code adds some for each view.
+      const viewIds = Object.values<{ id: string }[]>(views).flatMap((all) =>
+        all.map(({ id }) => id),
+      );
+      const undeclared = (await vscode.commands.getCommands())
+        .filter((id) => id.startsWith('quipu.') && !declared.includes(id))
+        .filter((id) => !viewIds.includes(id.replace(OF_A_VIEW, '')));
+      assert.deepEqual(undeclared.sort(), INTERNAL_COMMANDS);
     },
 
     async 'a new conversation starts an agent of the default type'() {

@@ -13,6 +13,7 @@ import {
   type McpServer,
   type SessionConfigOption,
 } from '@agentclientprotocol/sdk';
+import { CONFLICT } from './conflict-scene';
 import { Choices, STATUS, statusOf } from './controls';
 import { playKnot, triggerIn } from './knot-scene';
 import { Session } from './session';
@@ -119,7 +120,7 @@ function answer(
   const scene = teamSceneFor(prompt);
   const server = toolServerIn(servers.get(session.id) ?? []);
   return scene
-    ? scene(toolsOf(server, voice, stopped), voice)
+    ? scene({ folder: session.folder, use: toolsOf(server, voice, stopped), voice, stopped })
     : playTurn(session, choices, voice, stopped);
 }
 
@@ -127,7 +128,10 @@ function answer(
 async function advertise(client: AgentContext, sessionId: string): Promise<SessionConfigOption[]> {
   await client.notify(methods.client.session.update, {
     sessionId,
-    update: { sessionUpdate: 'available_commands_update', availableCommands: [STATUS, TEAM] },
+    update: {
+      sessionUpdate: 'available_commands_update',
+      availableCommands: [STATUS, TEAM, CONFLICT],
+    },
   });
   return choicesOf(sessionId).configOptions;
 }

@@ -32,7 +32,7 @@ export function tourScript(folder: string): Script {
     },
     closing: ({ ok }) =>
       `${ok ? 'That is the whole tour.' : 'The command failed, as its output above shows.'} ` +
-      'Send `/team` to see two agents work together. For real work, start a conversation with another agent.',
+      'Send `/team` to see two agents work together, or `/conflict` to see them clash. For real work, start a conversation with another agent.',
   };
 }
 

@@ -21,7 +21,7 @@ export async function newFromBench(room: FolderRoom, forms: AgentForms): Promise
   const { entries, problems } = readBench();
   if (entries.length + problems.length === 0) {
     void vscode.window.showInformationMessage(
-      'The bench is empty. Choose “Save to Bench” in the menu of an agent.',
+      'The bench is empty. Choose “Save Agent to Bench” in the menu of an agent.',
     );
     return;
   }

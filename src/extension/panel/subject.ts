@@ -77,6 +77,7 @@ function subjectIn(room: FolderRoom, scope: string | undefined): Subject | undef
             folder: found.agent.folder,
             agentId: found.agent.id,
             agentName: found.agent.name,
+            isDemo: found.agent.type === 'demo',
             agentNames: Object.fromEntries(
               [...view.agents, ...view.formerAgents, ...view.knots].map(({ id, name }) => [
                 id,

@@ -3,6 +3,7 @@ import { Emitter, type Disposable } from '../../common/emitter';
 import { messageOf } from '../../common/errors';
 import type { Log } from '../../common/log';
 import type { Rooms } from '../rooms/rooms';
+import { restoreViewSizes } from '../view-sizes';
 import { Review, type ReviewAddress } from './review';
 
 /** Holds the one review that a window shows, and keeps it current. */
@@ -71,8 +72,12 @@ export class Desk implements vscode.Disposable {
   #hold(review: Review | undefined): void {
     this.#watch?.dispose();
     this.#watch = review?.onDidChange(() => this.#changed.emit());
+    const isClosing = this.#review !== undefined && review === undefined;
     this.#review = review;
     void vscode.commands.executeCommand('setContext', 'quipu.isReviewing', review !== undefined);
+    if (isClosing) {
+      void restoreViewSizes();
+    }
     this.#changed.emit();
   }
 }

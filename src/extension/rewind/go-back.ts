@@ -3,6 +3,7 @@ import type { CommandOf } from '../../room/commands';
 import type { Point } from '../../room/frontier/commands';
 import type { RewindPreview } from '../../room/frontier/views';
 import type { Wish } from '../../webview/protocol/rewind';
+import { notePassed } from '../get-started/progress';
 import { inertText } from '../notification-text';
 import type { PanelServices } from '../panel/services';
 import { describeDelays } from '../review/outcomes';
@@ -58,6 +59,7 @@ export async function goBack(
 
   const { token } = proposal.preview;
   const { delays } = await client.run({ type: 'rewind', scope, point, what, token, resend });
+  notePassed('rewind');
   if (delays.length > 0) {
     void vscode.window.showWarningMessage(inertText(describeDelays(delays).join(' ')));
   }

@@ -31,6 +31,17 @@ export async function enableRig(located: LocatedRig, state: vscode.Memento): Pro
   if (isAgreed) {
     await order(room, { type: 'enableRig', consent: token });
     offerToIgnore(located, state).catch(showError);
+    if (!rig.isEnabled && folders.length > 0) {
+      sayWhatNext().catch(showError);
+    }
+  }
+}
+
+/** The Rig view starts folded at the foot of the Explorer, where a newcomer would not look. */
+async function sayWhatNext(): Promise<void> {
+  const text = 'The rig is watching. Save a file in one of its folders to start a run.';
+  if (await vscode.window.showInformationMessage(text, 'Show Rig')) {
+    await vscode.commands.executeCommand('quipu.rig.focus');
   }
 }
 
@@ -66,7 +77,7 @@ async function notify(located: LocatedRig): Promise<void> {
         'Review...',
       )
     : vscode.window.showInformationMessage(
-        `${opening} runs nothing until you enable it.`,
+        `${opening} starts agents when files are saved, but runs nothing until you enable it.`,
         'Enable...',
       );
   if (await choice) {

@@ -62,5 +62,6 @@ export function shortPath(rig: ActiveRig, file: string): string {
 }
 
 export function nameRig({ room, rig }: LocatedRig): string {
-  return `“${rig.name}” in ${room.folder.name}`;
+  const place = `in ${room.folder.name}`;
+  return rig.name === 'rig' ? place : `“${rig.name}” ${place}`;
 }

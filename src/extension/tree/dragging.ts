@@ -30,7 +30,7 @@ export function reorderByDragging(rooms: Rooms): vscode.TreeDragAndDropControlle
       }
       const { room } = dragged;
       if (target?.room && target.room !== room) {
-        const hint = 'Dragging orders the agents of one folder. Move to Workspace moves one.';
+        const hint = 'Dragging orders the agents of one folder. Move Agent to Workspace moves one.';
         void vscode.window.showInformationMessage(hint);
         return;
       }

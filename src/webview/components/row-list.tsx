@@ -10,7 +10,7 @@ import { focusStore, transcriptStore } from '../state/panel';
 import { useStore } from '../state/store';
 import '../styles/list.css';
 import { Icon } from './controls';
-import { Placeholder } from './placeholder';
+import { EmptyConversation } from './empty-conversation';
 
 interface Props {
   screen: ConversationScreen;
@@ -76,15 +76,7 @@ export function RowList({ screen, reader, finder }: Props): ReactNode {
           <ShownItems screen={screen} viewport={viewport} />
         </div>
       </div>
-      {isEmpty && (
-        <Placeholder icon="comment-discussion" title={screen.agentName}>
-          <p>
-            {screen.host
-              ? `Nothing has been said in this conversation of ${screen.host.name}’s yet.`
-              : 'Ask about this folder, or describe a change. Your permission rules judge each call.'}
-          </p>
-        </Placeholder>
-      )}
+      {isEmpty && <EmptyConversation screen={screen} />}
       <Loading reader={reader} />
       <JumpButton screen={screen} reader={reader} />
     </div>

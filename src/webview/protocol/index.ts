@@ -25,6 +25,7 @@ const requestSchema = z.discriminatedUnion('type', [
 ]);
 
 const shortcutSchema = z.enum([
+  'getStarted',
   'newConversation',
   'newConversationWith',
   'openFolder',
@@ -33,6 +34,7 @@ const shortcutSchema = z.enum([
   'retryRoom',
   'showLog',
   'switchConversation',
+  'tryDemo',
 ]);
 
 export const panelMessageSchema = z.discriminatedUnion('type', [
@@ -95,6 +97,8 @@ export interface ConversationScreen {
   folder: string;
   agentId: string;
   agentName: string;
+  /** Whether the agent is Quipu's own scripted one. */
+  isDemo?: boolean;
   /** Those of all the room's agents, by their ids. */
   agentNames: Record<string, string>;
   /** Present if it runs on another member's machine. */
