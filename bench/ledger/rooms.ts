@@ -74,8 +74,15 @@ export class Rooms {
     const slowest = whys.map((each) => Math.max(...each));
     yield { name: `  the slowest of ${WHYS_PER_VISIT}`, samples: slowest, limit: WHY_MS };
     const hashes = await visitor.busiestEdits();
-    const edits = times(runs, () => Math.max(...visitor.visit({ hashes }).whyMs));
-    yield { name: '  on an edit of the busiest file', samples: edits, limit: WHY_MS };
+    const edits = times(runs, () => visitor.visit({ hashes }));
+    const chains = edits.map(({ whyMs }) => Math.max(...whyMs));
+    yield {
+      name: '  on an edit of the busiest file, as the first',
+      samples: chains,
+      limit: WHY_MS,
+    };
+    const marks = edits.map(({ fatesMs }) => Math.max(...fatesMs));
+    yield { name: '  and its marks, which follow when the file is folded', samples: marks };
 
     for (const [index, what] of Object.keys(sought).entries()) {
       const inRows = all.map((each) => each.conversationSearchMs[index] ?? NaN);
@@ -107,6 +114,6 @@ function visitEmptyRoom(): Visit {
   }
 }
 
-function times(runs: number, measure: () => number): number[] {
+function times<Sample>(runs: number, measure: () => Sample): Sample[] {
   return Array.from({ length: runs }, measure);
 }

@@ -27,6 +27,8 @@ export interface Order {
 export interface Visit {
   openMs: number;
   whyMs: number[];
+  /** The marks that the details of a record get after its chain, such as "superseded". */
+  fatesMs: number[];
   conversationSearchMs: number[];
   timelineSearchMs: number[];
   /** Resident memory after all that, with the ledger's worker. */
@@ -42,7 +44,10 @@ runMain(async () => {
   const room = await open(order);
   const visit: Visit = {
     openMs: performance.now() - start,
-    whyMs: await timeEach(hashes, (hash) => room.run({ type: 'whyRecord', hash })),
+    whyMs: await timeEach(hashes, (hash) =>
+      room.run({ type: 'whyRecord', hash, withoutFates: true }),
+    ),
+    fatesMs: await timeEach(hashes, (hash) => room.run({ type: 'timelineFates', hashes: [hash] })),
     conversationSearchMs: await timeEach(texts, (text) =>
       room.run({ type: 'search', text, limit: RESULTS }),
     ),
@@ -61,7 +66,7 @@ runMain(async () => {
 
 async function open({ folder, home, dist, scope }: Order): Promise<RoomClient> {
   const ignore = (): undefined => undefined;
-  const servers = { scripted: scriptedServer(path.join(home, 'agent')) };
+  const servers = { scripted: scriptedServer(path.join(home, 'agent'), '--controls') };
   const room = await openRoom({
     ...{ folder, home, dist },
     log: { info: ignore, trace: ignore, warn: console.error },
