@@ -11,5 +11,7 @@ export function abridged(text: string, limit: number): string {
 }
 
 export function gapOf(characters: number): string {
-  return `\n… ${characters.toLocaleString('en')} characters are left out …\n`;
+  // The first `toLocaleString` of a process takes longer than a page of rows.
+  const count = String(characters).replace(/\B(?=(\d{3})+$)/g, ',');
+  return `\n… ${count} characters are left out …\n`;
 }

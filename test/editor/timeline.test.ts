@@ -207,6 +207,7 @@ test('follows new records, with a reply that grows as one row', async () => {
 test('erases a record from its details, which takes its text off the page', async () => {
   await rows(/Owner says: say A wrong turn/).click();
   await details().getByRole('heading', { name: 'channel.message' }).waitFor();
+  await details().getByText('The conversation was rewound to before it').waitFor();
   await tab.button('Erase...').click();
   const dialog = window.page.locator('.monaco-dialog-box');
   await dialog.getByRole('button', { name: 'Erase', exact: true }).click();

@@ -114,6 +114,8 @@ describe('superseded', () => {
     expect((await chat.room.run({ type: 'whyRecord', hash })).record.marks).toEqual([
       { name: 'partly superseded', reason: '1 of its 2 changes was undone.' },
     ]);
+    const plain = await chat.room.run({ type: 'whyRecord', hash, withoutFates: true });
+    expect(plain.record.marks).toEqual([]);
     expect((await shell.quipu('timeline')).stdout).toContain('[partly superseded] edits a.txt');
   });
 });
@@ -213,4 +215,17 @@ describe('why', () => {
       /has no record nonsense/,
     );
   });
+});
+
+test('an answer calls an agent by the name that it has got since the last one', async () => {
+  const chat = await new Site().chat();
+  await chat.ask('say Hello');
+  const { hash } = chat.rows.find(({ kind }) => kind === 'reply').position;
+  const name = async () => (await chat.room.run({ type: 'whyRecord', hash })).record.name;
+  expect(await name()).toBe('scripted');
+
+  const details = { name: 'Ada', type: 'scripted' };
+  await chat.room.run({ type: 'editAgent', agent: chat.view.agents[0].id, details });
+
+  expect(await name()).toBe('Ada');
 });

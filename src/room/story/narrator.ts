@@ -30,8 +30,8 @@ export class Narrator {
     this.nameWidth = cast.width;
   }
 
-  static async load(store: Store, folder: string): Promise<Narrator> {
-    return new Narrator(store, folder, await Cast.load(store));
+  static async load(store: Store, folder: string, cast = Cast.load(store)): Promise<Narrator> {
+    return new Narrator(store, folder, await cast);
   }
 
   /** Reads in one go what it needs to tell these entries, in place of what it read ahead before. */

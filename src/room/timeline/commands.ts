@@ -31,7 +31,12 @@ export const timelineCommandSchemas = [
   /** Apart from the page, since it folds the files that the records edit, and later records change it. */
   z.object({ type: z.literal('timelineFates'), hashes: z.array(z.string()).max(MOST_ITEMS) }),
   z.object({ type: z.literal('timelineParticipants') }),
-  z.object({ type: z.literal('whyRecord'), hash: z.string() }),
+  /** `withoutFates` leaves the marks of `timelineFates` out, and so waits for no file's history. */
+  z.object({
+    type: z.literal('whyRecord'),
+    hash: z.string(),
+    withoutFates: z.boolean().optional(),
+  }),
 ] as const;
 
 export type TimelineFilter = z.infer<typeof filterSchema>;

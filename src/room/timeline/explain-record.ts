@@ -14,7 +14,7 @@ import type { RecordAnswer, ToldRecord } from './views';
 import { cutShort } from './words';
 
 export interface AnswerSource extends TimelineSource {
-  fates: Fates;
+  fates: Fates | undefined;
   hasConversation: (scope: string) => boolean;
   /** Whether the rules deny reading a file, by its name in the ledger. */
   isDenied: (path: string) => Promise<boolean>;
@@ -37,7 +37,7 @@ export async function explainRecord(source: AnswerSource, hash: string): Promise
   await teller.narrator.readAhead([entry, ...steps]);
   const tell = async (each: Entry): Promise<ToldRecord> => {
     const told = await teller.tell(each);
-    return { ...told, marks: [...(await source.fates.of(each)), ...told.marks] };
+    return { ...told, marks: [...((await source.fates?.of(each)) ?? []), ...told.marks] };
   };
 
   const record = understand(entry);

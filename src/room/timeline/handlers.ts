@@ -3,7 +3,7 @@ import { OWNER, QUIPU } from '../authors';
 import type { Handlers } from '../commands';
 import type { RoomParts } from '../parts';
 import { isListed } from '../peers/listed';
-import { Cast } from '../story/cast';
+import { keptCast } from '../story/kept-cast';
 import type { TimelineResults } from './commands';
 import { explainRecord } from './explain-record';
 import { Fates, foldsIn } from './fates';
@@ -14,7 +14,8 @@ import type { Mark } from './views';
 export function makeTimelineHandlers(room: RoomParts): Pick<Handlers, keyof TimelineResults> {
   const { store, home } = room.ledger;
   const { checkouts } = room.files;
-  const source: TimelineSource = { store, home, folder: room.site.folder };
+  const cast = keptCast(room.ledger);
+  const source: TimelineSource = { store, home, folder: room.site.folder, cast };
   return {
     timelinePage: (request) => readTimelinePage(source, request),
     async timelineFates({ hashes }) {
@@ -29,7 +30,7 @@ export function makeTimelineHandlers(room: RoomParts): Pick<Handlers, keyof Time
       return { fates };
     },
     async timelineParticipants() {
-      const agents = (await Cast.load(store)).agents.map(({ id, name }) => ({
+      const agents = (await cast()).agents.map(({ id, name }) => ({
         id,
         name: printable(name),
       }));
@@ -41,11 +42,11 @@ export function makeTimelineHandlers(room: RoomParts): Pick<Handlers, keyof Time
       const byId = new Map([...agents, ...hosts].map((each) => [each.id, each]));
       return { participants: [...new Set([...hosts, ...byId.values()])] };
     },
-    whyRecord: ({ hash }) =>
+    whyRecord: ({ hash, withoutFates }) =>
       explainRecord(
         {
           ...source,
-          fates: fatesIn(room),
+          fates: withoutFates ? undefined : fatesIn(room),
           hasConversation: (scope) => isListed(room, scope),
           isDenied: (path) => checkouts.isDenied(checkouts.fileOf(path)),
         },

@@ -7,6 +7,7 @@ import { readAll } from '../../ledger/reader';
 import { claimOf, ROOM_CHANNEL, type Entry, type Interaction } from '../../ledger/record';
 import type { Store } from '../../ledger/store';
 import { isRoutine } from '../story/bookkeeping';
+import type { Cast } from '../story/cast';
 import { Narrator } from '../story/narrator';
 import { kindOf } from './kinds';
 import { pathsOf } from './paths';
@@ -19,6 +20,7 @@ export interface TimelineSource {
   folder: string;
   /** The fingerprint of this home. Records of any other are imported or synced. */
   home: string;
+  cast: () => Promise<Cast>;
 }
 
 const ERASED: Mark = {
@@ -46,7 +48,7 @@ export class Teller {
   ) {}
 
   static async load(source: TimelineSource): Promise<Teller> {
-    return new Teller(source, await Narrator.load(source.store, source.folder));
+    return new Teller(source, await Narrator.load(source.store, source.folder, source.cast()));
   }
 
   async tell(entry: Entry): Promise<ToldRecord> {

@@ -8,7 +8,7 @@ import { tintOf } from './lanes';
 import { classes } from './markup';
 import { Badge, Sentence } from './sentence';
 import { focus } from './sight';
-import { useReading } from './use-reading';
+import { useAnswer } from './use-answer';
 import { clockOf, isVoid, momentOf } from './words';
 
 interface Props {
@@ -26,7 +26,7 @@ export const DETAILS_ID = 'details';
 /** Answers "why?" for one record. */
 export function Details(props: Props): ReactNode {
   const { room, record, participants, onSelect, onReveal, onClose } = props;
-  const { result, failure } = useReading(room, { type: 'whyRecord', hash: record.hash });
+  const { result, failure } = useAnswer(room, record.hash);
   /** The records from which the reader has followed a cause, and the one that this has led to. */
   const [trail, setTrail] = useState<Position[]>([]);
   const earlier = trail.at(-1)?.hash === record.hash ? trail.slice(0, -1) : [];

@@ -5,7 +5,7 @@ import type { TimelineResults } from '../../room/timeline/commands';
 import type { TimelineCommand } from '../protocol/timeline';
 import { read, recordings } from './host';
 
-interface Reading<Result> {
+export interface Reading<Result> {
   /** The latest that has come, which may be that of an earlier command. */
   result?: Result;
   failure?: string;
