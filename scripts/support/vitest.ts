@@ -4,7 +4,7 @@ import { loopbackOnly } from './loopback-only';
 import { ROOT } from './paths';
 import { run, type Command } from './run';
 
-const VITEST = path.join(ROOT, 'node_modules', 'vitest', 'vitest.mjs');
+export const VITEST = path.join(ROOT, 'node_modules', 'vitest', 'vitest.mjs');
 
 export async function runVitest(project: Project, args: string[]): Promise<void> {
   const vitest: Command = [process.execPath, VITEST, 'run', '--project', project, ...args];
