@@ -1,19 +1,10 @@
-import {
-  createPrivateKey,
-  createPublicKey,
-  generateKeyPairSync,
-  randomUUID,
-  sign,
-  verify,
-  type KeyObject,
-} from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { link, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { createPublicKey, sign, verify, type KeyObject } from 'node:crypto';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import { codeOf, messageOf } from '../common/errors';
+import type { Log } from '../common/log';
 import type { Position } from './folds/order';
 import { sha256 } from './hash';
+import { loadKey } from './key-file';
 import type { Entry } from './record';
 
 const signInPool = promisify(sign);
@@ -36,16 +27,8 @@ export class Identity {
   }
 
   /** Makes the key on first use. A damaged one is an error: a new key would be another owner. */
-  static async load(homeFolder: string): Promise<Identity> {
-    const file = path.join(homeFolder, 'key.pem');
-    try {
-      if (!existsSync(file)) {
-        await createKeyFile(file);
-      }
-      return new Identity(createPrivateKey(await readFile(file)));
-    } catch (error) {
-      throw new Error(`Cannot use the signing key ${file}: ${messageOf(error)}`, { cause: error });
-    }
+  static async load(homeFolder: string, log?: Pick<Log, 'warn'>): Promise<Identity> {
+    return new Identity(await loadKey(path.join(homeFolder, 'key.pem'), log));
   }
 
   sign(position: Position): string {
@@ -95,21 +78,4 @@ function publicKeyOf(x: string): KeyObject {
 /** Time decides the order of records, so it is signed although it is not hashed. */
 function signedBytes({ hash, time }: Position): Buffer {
   return Buffer.from(`quipu record ${hash} ${time}`);
-}
-
-async function createKeyFile(file: string): Promise<void> {
-  const pem = generateKeyPairSync('ed25519').privateKey.export({ format: 'pem', type: 'pkcs8' });
-  const draft = `${file}.${randomUUID()}`;
-  await mkdir(path.dirname(file), { recursive: true, mode: 0o700 });
-  try {
-    await writeFile(draft, pem, { mode: 0o600, flush: true });
-    // Unlike a rename, a link never replaces the key of a process that started at the same moment.
-    await link(draft, file);
-  } catch (error) {
-    if (codeOf(error) !== 'EEXIST') {
-      throw error;
-    }
-  } finally {
-    await rm(draft, { force: true });
-  }
 }

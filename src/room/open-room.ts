@@ -37,7 +37,7 @@ export async function openRoom(options: HoldingOptions): Promise<RoomClient> {
 }
 
 export async function openLedger({ folder, home, dist, log }: RoomOptions): Promise<Ledger> {
-  const identity = await Identity.load(home);
+  const identity = await Identity.load(home, log);
   const store = await openSqliteStore({ directory: ledgerFolder(home, folder), dist, log });
   const ledger = new Ledger(store, identity);
   try {

@@ -1,5 +1,6 @@
 import type { Speaker } from '../ledger/discord-patches';
-import type { Author, Statement } from '../ledger/ledger';
+import type { ScopeState } from '../ledger/folds/roster';
+import type { Author, Ledger, Statement } from '../ledger/ledger';
 import type { Hash } from '../ledger/record';
 import type { Patch } from '../ledger/verbs';
 import { BY_OWNER, OWNER, QUIPU } from './authors';
@@ -40,8 +41,10 @@ export async function openScope(
 ): Promise<string> {
   const artifact = `scope:${scope}`;
   // Entered later than the agent's others, whatever the clock says.
-  const earlier = currentScope(state, agent)?.position.hash ?? [];
-  const causes = reasons.length > 0 ? reasons : [member(state, agent).head, earlier].flat();
+  const current = currentScope(state, agent);
+  const earlier =
+    current && isAhead(current) ? await lastChange(ledger, current) : current?.position.hash;
+  const causes = reasons.length > 0 ? reasons : [member(state, agent).head, earlier ?? []].flat();
   const opening = { verb: 'scope.opened', patch: { agent, origin } } as const;
   const { hash } = ledger.append({ ...opening, author, channel: scope, artifact, causes });
   const append = (by: Author, artifact: string, statement: Statement, source?: Hash): void => {
@@ -90,15 +93,29 @@ export async function changeScope(
   change: Change,
   author = OWNER,
 ): Promise<void> {
-  if (!state.scopes.has(scope)) {
+  const changed = state.scopes.get(scope);
+  if (!changed) {
     throw new Error(`This room has no conversation "${scope}".`);
   }
   const artifact = `scope:${scope}`;
   // With the last change as its cause, going back to an earlier value is a new record.
-  const latest = await ledger.store.query({ artifacts: [artifact], newestFirst: true, limit: 1 });
-  const causes = latest.map(({ hash }) => hash);
+  const causes = await lastChange(ledger, changed);
+  const current = change.verb === 'scope.resumed' ? currentScope(state, changed.agent) : undefined;
+  if (current && isAhead(current)) {
+    causes.push(...(await lastChange(ledger, current)));
+  }
   await ledger.commit({ ...change, author, channel: scope, artifact, causes });
   await state.caughtUp();
+}
+
+/** The clock has been set back since it was entered. Only a cause then makes another entry later. */
+function isAhead({ enteredAt }: ScopeState): boolean {
+  return enteredAt > Date.now();
+}
+
+async function lastChange({ store }: Ledger, { scope }: ScopeState): Promise<Hash[]> {
+  const latest = await store.query({ artifacts: [`scope:${scope}`], newestFirst: true, limit: 1 });
+  return latest.map(({ hash }) => hash);
 }
 
 export function checkedTitle(text: string): string {

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import * as z from 'zod';
+import { parseCheckedJson, toCheckedJson } from '../../ledger/checked-json';
 import { sha256 } from '../../ledger/hash';
 import type { StrandKind } from '../../ledger/rig-patches';
 import type { Knot } from '../format/definitions';
@@ -63,7 +64,7 @@ export class Seen {
       const [knots, files] = [this.knots, this.files].map((map) =>
         Object.fromEntries<unknown>(map),
       );
-      writeWhole(this.file, JSON.stringify({ knots, files }));
+      writeWhole(this.file, toCheckedJson({ knots, files }));
       this.#isSaved = true;
     }
   }
@@ -87,7 +88,7 @@ export async function lookAt(file: string, earlier?: Look): Promise<Look | undef
 
 function readStored(file: string): z.infer<typeof storedSchema> | undefined {
   try {
-    return storedSchema.parse(JSON.parse(readFileSync(file, 'utf8')));
+    return storedSchema.parse(parseCheckedJson(readFileSync(file, 'utf8')));
   } catch {
     return undefined;
   }

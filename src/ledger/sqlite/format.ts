@@ -50,7 +50,8 @@ export function refuseNewer(file: string, format: number | undefined): void {
   if (format !== undefined && format > FORMAT) {
     throw new Error(
       `${file} is in format ${format}, and this version of Quipu reads up to format ${FORMAT}. ` +
-        'It was left untouched. Update Quipu to open it.',
+        'It was left untouched. Update Quipu to open it. If no newer Quipu has used it, it is ' +
+        'damaged: move it away, and it is rebuilt from its second copy.',
     );
   }
 }

@@ -48,7 +48,8 @@ export class Journal {
       size: bytes.length,
     };
     for (const [index, line] of lines.entries()) {
-      const value = decode(line);
+      // The last byte is passed over too, since it may be a damaged newline.
+      const value = decode(line) ?? decode(line.subarray(0, -1));
       if (Array.isArray(value)) {
         content.batches.push(value);
       } else if (value) {

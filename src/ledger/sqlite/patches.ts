@@ -14,6 +14,8 @@ const LARGE_BYTES = 4096;
 export class Patches {
   readonly #folder: string;
   readonly #log: Log;
+  /** Those that have been warned of. */
+  readonly #missed = new Set<Hash>();
 
   constructor(folder: string, log: Log) {
     this.#folder = folder;
@@ -58,6 +60,11 @@ export class Patches {
     const bytes = readIfPresent(this.#fileOf(hash));
     if (bytes && sha256(bytes) === hash) {
       return JSON.parse(bytes.toString());
+    }
+    const fault = this.#missed.has(hash) ? undefined : this.fault(hash);
+    if (fault) {
+      this.#missed.add(hash);
+      this.#log.warn(fault);
     }
     return null;
   }

@@ -52,7 +52,7 @@ export async function writeBack(
     if (!isSameSnapshot(readSnapshot(file), seen) || !claim.isHeld) {
       return BUSY;
     }
-    writeSnapshot(file, merged);
+    writeSnapshot(file, merged, `${ledger.home} ${tracked.path}`);
     tracked.noteWritten(merged);
     return undefined;
   } catch (error) {

@@ -1,12 +1,16 @@
 import * as fs from 'node:fs';
 import path from 'node:path';
 import type { Snapshot } from '../../ledger/files/snapshot';
-import { newId } from '../ids';
+import { sha256 } from '../../ledger/hash';
 import { realPath } from '../permissions/real-path';
 
-/** Synchronous, so that nothing in this process comes between the last look at the file and this. */
-export function writeSnapshot(file: string, snapshot: Snapshot): void {
+/**
+ * Synchronous, so that nothing in this process comes between the last look at the file and this.
+ * `key` names the temporary file. With the same key each time, a write removes what a crash has left.
+ */
+export function writeSnapshot(file: string, snapshot: Snapshot, key: string): void {
   const folder = path.dirname(file);
+  const partial = path.join(folder, `.${sha256(key).slice(0, 16)}.quipu-tmp`);
   if (realPath(folder) !== folder) {
     throw new Error(`${folder} now leads to another folder.`);
   }
@@ -18,13 +22,13 @@ export function writeSnapshot(file: string, snapshot: Snapshot): void {
   } else if (snapshot.type === 'absent') {
     fs.rmSync(file, { force: true });
   } else if (snapshot.type === 'link') {
-    replace(file, (partial) => fs.symlinkSync(snapshot.target, partial));
+    replace(file, partial, () => fs.symlinkSync(snapshot.target, partial));
   } else if (snapshot.type === 'file' && present?.isFile() && isShared(present)) {
     // Not emptied first, so that a full disk cannot leave it with nothing.
     write(file, snapshot, 'r+');
     fs.truncateSync(file, snapshot.bytes.length);
   } else if (snapshot.type === 'file') {
-    replace(file, (partial) => write(partial, snapshot, 'wx'));
+    replace(file, partial, () => write(partial, snapshot, 'wx'));
   }
 }
 
@@ -42,11 +46,11 @@ function write(file: string, { bytes, mode }: Snapshot & { type: 'file' }, flag:
 }
 
 /** By rename, so that a crash or a full disk leaves the old file whole. */
-function replace(file: string, make: (partial: string) => void): void {
-  const partial = path.join(path.dirname(file), `.${newId()}.quipu-tmp`);
+function replace(file: string, partial: string, make: () => void): void {
   fs.mkdirSync(path.dirname(file), { recursive: true });
+  fs.rmSync(partial, { force: true });
   try {
-    make(partial);
+    make();
     fs.renameSync(partial, file);
   } finally {
     fs.rmSync(partial, { force: true });

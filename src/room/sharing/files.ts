@@ -4,6 +4,7 @@ import type * as z from 'zod';
 import { messageOf } from '../../common/errors';
 import type { Log } from '../../common/log';
 import { Serial } from '../../common/serial';
+import { parseCheckedJson, toCheckedJson } from '../../ledger/checked-json';
 import { roomStorage } from '../home';
 
 const SAVE_MS = 1000;
@@ -21,7 +22,7 @@ export async function readCache<Value>(
   schema: z.ZodType<Value>,
 ): Promise<Value | undefined> {
   try {
-    return schema.parse(JSON.parse(await readFile(file, 'utf8')));
+    return schema.parse(parseCheckedJson(await readFile(file, 'utf8')));
   } catch {
     return undefined;
   }
@@ -56,7 +57,7 @@ export class CacheWriter {
   async #write(): Promise<void> {
     const draft = `${this.file}.new`;
     try {
-      const json = JSON.stringify(await this.contents());
+      const json = toCheckedJson(await this.contents());
       await mkdir(path.dirname(this.file), { recursive: true, mode: 0o700 });
       await writeFile(draft, json, { mode: 0o600 });
       await rename(draft, this.file);

@@ -23,14 +23,14 @@ export function makeSteps(sessionId, cancelled) {
   const chunk = (sessionUpdate, text) => report({ sessionUpdate, content: { type: 'text', text } });
   const say = (text) => chunk('agent_message_chunk', text);
 
-  async function call(description, perform, { asks = true } = {}) {
+  async function call(description, perform, { asks = true, announced } = {}) {
     const toolCallId = randomUUID();
     const toolCall = { toolCallId, status: 'pending', ...description };
     const finish = (status, text) => {
       const content = text ? [{ type: 'content', content: { type: 'text', text } }] : undefined;
       report({ sessionUpdate: 'tool_call_update', toolCallId, status, content });
     };
-    report({ sessionUpdate: 'tool_call', ...toolCall });
+    report({ sessionUpdate: 'tool_call', ...toolCall, ...announced });
     if (asks) {
       const params = { sessionId, toolCall, options: OPTIONS };
       const answer = await request('session/request_permission', params);
@@ -172,6 +172,7 @@ export function makeSteps(sessionId, cancelled) {
       await Promise.all(commands.split(' | ').map((command) => run(command)));
     },
     bash: (command) => run(command, { name: 'Bash' }),
+    revise: (command) => run(command, { announced: { title: 'Terminal', rawInput: {} } }),
     sneak: (command) => run(command, { asks: false }),
     delegate(argument) {
       const [file, kind, ...words] = argument.split(' ');
