@@ -19,6 +19,7 @@ const OF_A_VIEW = /\.(focus|open|removeView|resetViewLocation|toggleVisibility)$
 
 /** Each needs an argument that only a row or a link of Quipu's can give. */
 const INTERNAL_COMMANDS = [
+  'quipu.forkIntoWorktree',
   'quipu.knowledge.reveal',
   'quipu.offers.choose',
   'quipu.revealAgent',

@@ -46,6 +46,7 @@ const ALWAYS_OFFERED = [
   'quipu.getStarted',
   'quipu.managePersonas',
   'quipu.managePrompts',
+  'quipu.manageRooms',
   'quipu.newConversation',
   'quipu.rig.installSkills',
   'quipu.showConversation',
