@@ -1,14 +1,11 @@
 import { patternFor } from '../../common/sought';
 import { compare } from '../../ledger/folds/order';
-import { textOf } from '../../ledger/folds/row-text';
 import { newestFirst } from '../../ledger/pages';
 import type { CommandOf, Hit, Result } from '../commands';
 import type { RoomParts } from '../parts';
 import { peerConversationsIn } from '../peers/find';
+import { hitIn } from './hit';
 import { settingOf } from './setting';
-
-const BEFORE_MATCH = 40;
-const EXCERPT_LENGTH = 140;
 
 /** Searches rows and not records, because a reply's segments can cut a word in two. */
 export async function search(
@@ -38,30 +35,16 @@ async function searchScope(
   sought: RegExp,
   limit: number,
 ): Promise<Hit[]> {
-  const { ledger, liveText } = parts;
   const { folder } = settingOf(parts, scope);
   const hits: Hit[] = [];
-  for await (const row of newestFirst(ledger.store, scope)) {
-    const text = (liveText.get(row.id) ?? textOf(row, folder)).normalize();
-    const index = text.search(sought);
-    if (index !== -1) {
-      const { id, position } = row;
-      const count = text.match(sought)?.length ?? 0;
-      hits.push({ scope, id, position, excerpt: excerptAt(text, index), count });
+  for await (const row of newestFirst(parts.ledger.store, scope)) {
+    const hit = await hitIn(parts, { scope, folder }, row, sought);
+    if (hit) {
+      hits.push(hit);
     }
     if (hits.length === limit) {
       break;
     }
   }
   return hits;
-}
-
-function excerptAt(text: string, index: number): string {
-  const start = Math.max(0, index - BEFORE_MATCH);
-  const end = start + EXCERPT_LENGTH;
-  const words = text
-    .slice(start, end)
-    .replace(/\p{Surrogate}/gu, '')
-    .replace(/\s+/g, ' ');
-  return `${start > 0 ? '…' : ''}${words.trim()}${end < text.length ? '…' : ''}`;
 }
