@@ -202,6 +202,8 @@ export interface Hit {
   excerpt: string;
   /** How many times the row holds the text. */
   count: number;
+  /** Present if the text is in the part of an output that the row lacks: how many matches precede it. */
+  inWholeOutput?: number;
 }
 
 export type Result<Type extends Command['type']> = Type extends keyof Results

@@ -63,6 +63,18 @@ test('an output too long for its card opens whole in an editor', async () => {
   await expect.poll(() => window.page.locator('.view-line').allInnerTexts()).toContain('102500');
 });
 
+test('Find reaches the middle of that output, and opens it there', async () => {
+  await panel.composer.press('ControlOrMeta+f');
+  const field = panel.frame.getByRole('textbox', { name: 'Find in conversation' });
+  await field.fill('103000');
+  await panel.frame.getByRole('search').getByText('1 of 1').waitFor();
+  await panel.button('Open it there').click();
+  const statusBar = window.page.locator('.part.statusbar');
+  await expect.poll(() => statusBar.innerText()).toContain('Ln 3000, Col 7 (6 selected)');
+  await window.screenshot('find in a long output');
+  await field.press('Escape');
+});
+
 test('another agent’s messages are named, and the loop guard’s pause can be lifted', async () => {
   const fromBob = panel.frame.getByRole('article', { name: 'From Bob' });
   const pause = panel.card('Delivery is paused');

@@ -106,6 +106,22 @@ describe('search', () => {
     expect((await find('q.ince')).hits).toEqual([]);
   });
 
+  it('finds text in the part of a long output that its row leaves out', async () => {
+    const chat = await new Site().chat();
+    await chat.ask('sneak seq 100001 105000');
+    const find = async (text: string) =>
+      (await chat.room.run({ type: 'search', text, limit: 9 })).hits;
+    const { id, output } = chat.tools[0];
+    expect(output).toContain('15,000 characters are left out');
+
+    expect(await find('102500')).toMatchObject([
+      { id, count: 0, inWholeOutput: 0, excerpt: expect.stringContaining('102499 102500 102501') },
+    ]);
+    // 100777, 101777, 102777, 103777 and 104777, of which the second and third are left out.
+    expect(await find('777\n')).toMatchObject([{ id, count: 3, inWholeOutput: 1 }]);
+    expect(await find('104777')).toMatchObject([{ id, count: 1, inWholeOutput: undefined }]);
+  });
+
   it('reaches rows on earlier pages, which can then be loaded', async () => {
     const chat = await new Site().chat();
     const { room, scope } = chat;

@@ -17,7 +17,7 @@ import { watchFold } from './watch';
 import { watchNotices } from './watch-rows';
 
 /** A row carries this much of a tool's output. The ledger keeps all of it. */
-const OUTPUT_LIMIT = 20_000;
+export const OUTPUT_LIMIT = 20_000;
 
 const TEXT_KINDS = {
   'turn.said': 'reply',

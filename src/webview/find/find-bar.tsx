@@ -1,8 +1,9 @@
 import { useEffect, useRef, type KeyboardEvent, type ReactNode } from 'react';
 import { patternFor } from '../../common/sought';
-import { IconButton } from '../components/controls';
+import { IconButton, LinkButton } from '../components/controls';
 import { isComposing } from '../components/keys';
-import { transcriptStore } from '../state/panel';
+import { currentScope } from '../rows/current-scope';
+import { request, transcriptStore } from '../state/panel';
 import { useStore } from '../state/store';
 import '../styles/find.css';
 import type { Finder, FindState, Found } from './finder';
@@ -92,7 +93,24 @@ function OpenFindBar({ finder, state }: { finder: Finder; state: FindState }): R
         onClick={() => finder.step(-1)}
       />
       <IconButton icon="close" label="Close Find (Escape)" onClick={close} />
+      {found && <LeftOut found={found} />}
     </div>
+  );
+}
+
+/** For a match in the middle of an output, which its row does not have. */
+function LeftOut({ found: { text, matches, index } }: { found: Found }): ReactNode {
+  const match = matches[index];
+  if (match?.inWholeOutput === undefined) {
+    return null;
+  }
+  const sought = { text, ordinal: match.inWholeOutput };
+  const open = (): void =>
+    request({ type: 'openOutput', scope: currentScope(), call: match.id, sought });
+  return (
+    <p className="find-left-out small" role="status">
+      It is in the middle of a long output. <LinkButton onClick={open}>Open it there</LinkButton>
+    </p>
   );
 }
 

@@ -162,7 +162,8 @@ export class Finder {
       row?.kind === 'reply'
         ? placeAmong(this.reader.items.piecesOf(row), pattern, match.ordinal)
         : { part: 0, ordinal: match.ordinal };
-    this.#update({ spot: { key: keyOf({ id, part }), ordinal } });
+    const isShown = match.inWholeOutput === undefined;
+    this.#update({ spot: isShown ? { key: keyOf({ id, part }), ordinal } : undefined });
     const { viewport } = this.reader;
     viewport.hold();
     openRow(id);
@@ -170,7 +171,7 @@ export class Finder {
     await viewport.goTo(viewport.place.get());
     const address = { id, position, part };
     const element = viewport.elementOf(address) ?? (await this.reader.reveal(address));
-    if (element && !scrollToMatch(element, pattern, ordinal)) {
+    if (element && !(isShown && scrollToMatch(element, pattern, ordinal))) {
       await this.reader.reveal(address);
     }
   }

@@ -8,6 +8,8 @@ export interface Match {
   position: Position;
   /** How many come before it in its row. */
   ordinal: number;
+  /** As in a `Hit`. One such match stands for all that the row cannot show. */
+  inWholeOutput?: number;
 }
 
 /** One letter can occur millions of times. */
@@ -16,7 +18,10 @@ export const MOST_MATCHES = 10_000;
 /** Newest first, like the hits. */
 export function matchesOf(hits: Hit[]): Match[] {
   const matches: Match[] = [];
-  for (const { id, position, count } of hits) {
+  for (const { id, position, count, inWholeOutput } of hits) {
+    if (inWholeOutput !== undefined && matches.length < MOST_MATCHES) {
+      matches.push({ id, position, ordinal: count, inWholeOutput });
+    }
     for (let ordinal = count - 1; ordinal >= 0 && matches.length < MOST_MATCHES; ordinal--) {
       matches.push({ id, position, ordinal });
     }

@@ -21,7 +21,13 @@ export const readingRequestSchema = z.discriminatedUnion('type', [
     oldText: z.string().nullable(),
     newText: z.string(),
   }),
-  z.object({ type: z.literal('openOutput'), scope, call: z.string() }),
+  z.object({
+    type: z.literal('openOutput'),
+    scope,
+    call: z.string(),
+    /** Selects an occurrence of the text, after `ordinal` others. */
+    sought: z.object({ text: z.string(), ordinal: z.int().nonnegative() }).optional(),
+  }),
   z.object({ type: z.literal('copy'), scope, text: z.string() }),
   z.object({ type: z.literal('readTheme'), scope, name: z.string() }),
 ]);

@@ -5,6 +5,7 @@ import { columnForReading } from '../../reading/column';
 import { openDiff } from '../../reading/open-diff';
 import { openFile } from '../../reading/open-file';
 import { readOnlyDocument } from '../../reading/read-only';
+import { selectMatch } from '../../reading/select-match';
 import { tokenRulesOf } from '../../reading/token-rules';
 import { agentFolder } from '../../rooms/agent-folder';
 import type { Handlers } from './handler';
@@ -17,11 +18,16 @@ export const readingHandlers: Handlers<ReadingRequest> = {
   async openDiff(diff, { extension }) {
     await openDiff(diff, extension);
   },
-  async openOutput({ scope, call }, { room, extension }) {
+  async openOutput({ scope, call, sought }, { room, extension }) {
     const client = await room.open();
     const { output } = await client.run({ type: 'readOutput', scope, call });
     const document = readOnlyDocument('Output.log', plainOutput(output), extension);
-    await vscode.window.showTextDocument(document, { viewColumn: columnForReading() });
+    const editor = await vscode.window.showTextDocument(document, {
+      viewColumn: columnForReading(),
+    });
+    if (sought) {
+      selectMatch(editor, sought);
+    }
   },
   async copy({ text }) {
     await vscode.env.clipboard.writeText(text);
