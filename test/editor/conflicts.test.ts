@@ -8,6 +8,7 @@ import { openSqliteStore } from '../../src/ledger/sqlite/sqlite-store';
 import type { RoomClient } from '../../src/room/client';
 import { roomStorage } from '../../src/room/home';
 import { joinRoom } from '../../src/room/remote/shared-room';
+import { AgentForm } from '../support/editor/agent-form';
 import { inRoom, roomOptions } from '../support/editor/agent-list';
 import { useEditor } from '../support/editor/editor';
 import type { Panel } from '../support/editor/panel';
@@ -240,4 +241,21 @@ test('a resolution waits for git, and says so', async () => {
 
   rmSync(mergeHead);
   await expectResolved('one.js', b);
+});
+
+test('a branch switch under another agent is told, with the offer of a worktree', async () => {
+  const git = 'git -c user.name=Test -c user.email=test@example.test';
+  const [ada, bo] = await Promise.all(scopes.map((scope) => Chat.watch(room, scope)));
+  await ada.ask(`run ${git} add parser.js && ${git} commit -qm Begin`);
+  await window.clearNotifications();
+  await bo.send('say Working.', 'until ../never');
+  await expect.poll(() => bo.story).toContain('reply: Working.');
+  await ada.ask(`run git checkout -qb other`);
+
+  await window.notified(/Ada has switched project from \w+ to other.*while Bo is at work there/);
+  await window.screenshot('branch switch');
+  await window.answer('Ada has switched', 'Fork Bo into a Worktree...');
+  const form = await AgentForm.titled(window, 'Fork Bo');
+  expect(await form.field('Work in a new git worktree').isChecked()).toBe(true);
+  await window.screenshot('fork into a worktree');
 });

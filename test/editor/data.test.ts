@@ -1,10 +1,23 @@
-import { cpSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import path from 'node:path';
+import type { Locator } from 'playwright-core';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { ledgerFolder } from '../../src/room/home';
+import { joinRoom } from '../../src/room/remote/shared-room';
+import { listRooms } from '../../src/room/stored/list';
 import { entriesIn, exportOf } from '../data/support';
+import { roomOptions } from '../support/editor/agent-list';
 import { useEditor } from '../support/editor/editor';
 import { PATIENCE, type Workbench } from '../support/editor/workbench';
+import { filesHolding } from '../support/erasure';
 import { Site } from '../support/room';
 import { ROOT } from '../support/sandbox';
 import { scriptedServer } from '../support/scripted-agent';
@@ -42,6 +55,10 @@ async function told(text: string | RegExp): Promise<void> {
   await window.openNotificationCentre();
   await window.notified(text);
   await window.clearNotifications();
+}
+
+function dialog(): Locator {
+  return window.page.locator('.monaco-dialog-box');
 }
 
 async function importFile(name: string, text: string): Promise<void> {
@@ -111,5 +128,40 @@ describe('your data', () => {
     await window.screenshot('imported conversation');
     expect(await window.panel.button('Allow').count()).toBe(0);
     expect(await window.reviewLooks('imported')).toEqual([]);
+  });
+
+  test('the window’s own room can be deleted, after a question that says what goes', async () => {
+    const former = editor.folder('before/project');
+    const room = await joinRoom(roomOptions(editor, former), 'command');
+    await Member.add(room, 'Mover').finally(() => room.close());
+    rmSync(former, { recursive: true });
+
+    await window.command('Quipu: Manage Rooms...');
+    await window.pickRows('folder is gone').waitFor();
+    await window.screenshot('rooms');
+    await window.pickRows(project).click();
+    await window.pickRows('Delete Room...').click();
+    expect(await dialog().innerText()).toMatch(/2 conversations in \d+ records/);
+    await window.screenshot('delete room');
+    await dialog().getByRole('button', { name: 'Delete', exact: true }).click();
+
+    await told('Deleted the room of');
+    await window.treeRows('Imported').waitFor({ state: 'detached' });
+    await window.screenshot('room deleted');
+    expect(filesHolding(editor.quipuHome, 'Hello from afar')).toEqual([]);
+  });
+
+  test('a folder without a room is offered the one that it had elsewhere', async () => {
+    await window.reload();
+    await window.notified('Was “project” at');
+    await window.screenshot('former room');
+    await window.answer('Was “project” at', 'Use Its Room...');
+    await dialog().waitFor();
+    await window.screenshot('use room');
+    await dialog().getByRole('button', { name: 'Use Room', exact: true }).click();
+
+    await window.treeRows('Mover').waitFor();
+    await window.screenshot('room adopted');
+    expect(listRooms(editor.quipuHome)).toMatchObject([{ folder: project, state: 'current' }]);
   });
 });

@@ -83,4 +83,21 @@ describe('erasing a pasted secret', () => {
     expect(await panel.text()).not.toContain('say Going on');
     await window.screenshot('erase row');
   });
+
+  test('a whole conversation goes, with its edits if the owner chooses so', async () => {
+    const { panel } = window;
+    await panel.send('write plan.txt A private plan');
+    await panel.button('Review plan.txt').waitFor();
+    await panel.idle();
+    await window.command('Quipu: Erase Conversation...');
+    await window.pickRows('Erase Its Edits Too').waitFor();
+    await window.screenshot('erase conversation edits');
+    await window.pickRows('Erase Its Edits Too').click();
+    expect(await dialog().innerText()).toMatch(/is archived[^]*history of plan.txt begins anew/);
+    await window.screenshot('erase conversation');
+    await dialog().getByRole('button', { name: 'Erase', exact: true }).click();
+
+    await expect.poll(() => panel.text()).not.toMatch(/Deploy with|private plan/);
+    await window.screenshot('erase conversation done');
+  });
 });

@@ -1,8 +1,12 @@
 import type { Locator } from 'playwright-core';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { joinRoom } from '../../src/room/remote/shared-room';
+import { roomOptions } from '../support/editor/agent-list';
 import { useEditor } from '../support/editor/editor';
 import type { Workbench } from '../support/editor/workbench';
+import { agentNotes, notesUnaware } from '../support/knowledge';
 import { scriptedServer } from '../support/scripted-agent';
+import { Member } from '../support/team';
 
 const SOURCE = 'The <b>nesting</b> limit is 8, see [this](https://example.test) $(zap)';
 const DERIVED = 'Menus may nest 8 deep';
@@ -11,6 +15,7 @@ const editor = useEditor(() => ({
   settings: {
     'quipu.defaultAgentType': 'scripted',
     'quipu.agentServers': { scripted: scriptedServer(editor.folder('agent'), '--tools') },
+    'quipu.finishNotifications': false,
   },
 }));
 let window: Workbench;
@@ -101,5 +106,28 @@ describe('knowledge', () => {
     await flags.last().getByRole('button').click();
     await rows(`${DERIVED}, derived · stale`, 2).waitFor();
     expect(await window.reviewLooks('knowledge')).toEqual([]);
+  });
+
+  test('rival notes wait for the owner’s choice, and a note that loses is told of', async () => {
+    const room = await joinRoom(roomOptions(editor, editor.folder('project')), 'command');
+    onTestFinished(() => room.close());
+    const ada = await (await Member.add(room, 'Ada')).start();
+    const bo = await (await Member.add(room, 'Bo')).start();
+    const key = 'test-command';
+    const rival = () => agentNotes(ada, 'make test', { key });
+    await notesUnaware(bo, `${editor.root}/go`, { body: 'yarn test', key }, rival);
+
+    const waiting = window.page.locator('.statusbar-item', { hasText: '1 conflict waiting' });
+    await waiting.click();
+    await rows('yarn test, conflict').waitFor();
+    await window.notified('B, by Bo: “yarn test”');
+    await window.screenshot('notes in conflict');
+    await window.answer('are in conflict', 'Take B');
+    await rows(`yarn test, ${key} · by you`).waitFor();
+    await waiting.waitFor({ state: 'hidden' });
+
+    await agentNotes(ada, 'npm test', { key });
+    await window.notified(`Ada’s note under “${key}” was overridden by you`);
+    await window.screenshot('note overridden');
   });
 });

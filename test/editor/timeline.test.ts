@@ -144,6 +144,9 @@ test('reaches a step that is bookkeeping', async () => {
   expect(await everyRecord.isChecked()).toBe(true);
   await everyRecord.uncheck();
   await selected().waitFor({ state: 'detached' });
+  await textFilter().focus();
+  await textFilter().dispatchEvent('keydown', { key: 'Escape', isComposing: true });
+  expect(await textFilter().evaluate((field) => field.matches(':focus'))).toBe(true);
   await details().press('Escape');
   await details().waitFor({ state: 'detached' });
 });
@@ -217,4 +220,46 @@ test('erases a record from its details, which takes its text off the page', asyn
   await window.screenshot('timeline erased');
   expect(await selected().textContent()).not.toContain('A wrong turn');
   expect(await details().textContent()).not.toContain('A wrong turn');
+});
+
+test('the menu of a conversation’s row opens the timeline at its record', async () => {
+  await window.closeTab('Timeline');
+  await window.openMenu(window.panel.tools.first());
+  await window.chooseInMenu('Show in Timeline');
+  tab = await window.panelInTab('Timeline');
+  page = tab.frame;
+  await isSelected(/^Bob .*Edit\(cart.js\)/);
+  await details().getByText('I will round the total.').last().waitFor();
+  await window.screenshot('timeline from a row');
+
+  await textFilter().fill('rhinoceros');
+  await selected().waitFor({ state: 'detached' });
+  await window.openMenu(window.panel.messages.first());
+  await window.chooseInMenu('Show in Timeline');
+  await isSelected(/^Owner says: say I will round the total/);
+  expect(await textFilter().inputValue()).toBe('');
+});
+
+test('a row or a page that cannot be drawn says so, and blanks nothing else', async () => {
+  const { panel } = window;
+  const post = (to: Panel, data: unknown) =>
+    to.frame
+      .locator('body')
+      .evaluate((_, data) => dispatchEvent(new MessageEvent('message', { data })), data);
+  const show = (row: unknown) =>
+    post(panel, [{ type: 'transcript', scope: bob.scope, changes: [{ type: 'row', row }] }]);
+  const failure = panel.frame.getByText(/^Cannot show this row/);
+
+  await show({ ...bob.tools[0], call: null });
+  await failure.waitFor();
+  expect(await panel.replies.first().innerText()).toContain('I will round the total.');
+  await post(tab, { type: 'rooms', rooms: [null] });
+  await page.getByRole('heading', { name: 'Cannot show this page' }).waitFor();
+  await window.screenshot('cannot be drawn');
+
+  await show(bob.tools[0]);
+  await failure.waitFor({ state: 'detached' });
+  await post(tab, { type: 'rooms', rooms: [] });
+  await tab.button('Reload').click();
+  await page.getByRole('heading', { name: 'No folder is open' }).waitFor();
 });

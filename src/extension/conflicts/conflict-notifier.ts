@@ -73,8 +73,15 @@ export class ConflictNotifier implements vscode.Disposable {
   }
 }
 
+/** Agents that keep crossing each other are better off in checkouts of their own. */
 async function notifyOfBurst(): Promise<void> {
-  if (await vscode.window.showWarningMessage(BURST_TEXT, 'Resolve...')) {
-    await vscode.commands.executeCommand(RESOLVE_COMMAND);
+  const commands = new Map([
+    ['Resolve...', RESOLVE_COMMAND],
+    ['Fork into a Worktree...', 'quipu.forkIntoWorktree'],
+  ]);
+  const choice = await vscode.window.showWarningMessage(BURST_TEXT, ...commands.keys());
+  const command = choice && commands.get(choice);
+  if (command) {
+    await vscode.commands.executeCommand(command);
   }
 }

@@ -24,7 +24,7 @@ export function offerFormerRooms(
     if (!former || declined().includes(former.name)) {
       return;
     }
-    const text = `Was ${folder.name} at ${former.folder} before? Quipu still has that folder’s agents and conversations.`;
+    const text = `Was “${folder.name}” at ${former.folder} before? Quipu still has that folder’s agents and conversations.`;
     const answer = await vscode.window.showInformationMessage(inertText(text), USE, DECLINE);
     const target = rooms.get(id);
     if (answer === DECLINE) {

@@ -37,10 +37,10 @@ export class StoredRooms {
       aboutAdopting(site, stored, uri.fsPath),
     );
     if (
-      await confirm(`Use ${nameRoom(stored)} for ${name}?`, 'Use Room', ...about, ...stops(open))
+      await confirm(`Use ${nameRoom(stored)} for “${name}”?`, 'Use Room', ...about, ...stops(open))
     ) {
       await this.#withClosed(open, () => adoptRoom(site.home, stored, uri.fsPath));
-      void vscode.window.showInformationMessage(inertText(`${name} has the room now.`));
+      void vscode.window.showInformationMessage(inertText(`“${name}” has the room now.`));
     }
   }
 

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { describeClash, describeLoss, excerptOf } from '../../ledger/folds/note-words';
-import { faultIn, isLocalOwner } from '../../ledger/knowledge/note';
+import { faultIn, isLocalOwner, type Note } from '../../ledger/knowledge/note';
 import { LIMITS } from '../../ledger/knowledge/patches';
 import type { Loss } from '../../ledger/knowledge/rivals';
 import { inertText } from '../notification-text';
@@ -44,10 +44,9 @@ async function notifyOfClash(open: OpenClash): Promise<void> {
     ({ author, body = '' }, index) => `${LETTERS[index]}, by ${author.name}: “${excerptOf(body)}”`,
   );
   // A note that is taken becomes the owner's word, so they must have seen all of it.
-  const isWhole =
-    shown.length === notes.length && notes.every(({ body = '' }) => excerptOf(body) === body);
+  const isWhole = shown.length === notes.length && notes.every(isQuotable);
   const takes = isWhole ? notes.map((_, index) => `Take ${LETTERS[index]}`) : [];
-  const text = inertText(`🔀 ${describeClash(clash)} ${quotes.join(' ')}`);
+  const text = inertText(`🔀 ${describeClash(clash)} ${quotes.join(' · ')}`);
   const choice = await vscode.window.showWarningMessage(text, ...takes, WRITE, SHOW);
   const taken = notes[takes.indexOf(choice ?? '')];
   if (choice === SHOW) {
@@ -60,6 +59,11 @@ async function notifyOfClash(open: OpenClash): Promise<void> {
       await (await room.open()).run({ type: 'addNote', body, key });
     }
   }
+}
+
+/** With quotation marks of its own, one note could seem to end early, or to be another. */
+function isQuotable({ body = '' }: Note): boolean {
+  return excerptOf(body) === body && !/[“”]/.test(body);
 }
 
 /** A notification cannot be taken back, so a click may be stale. This says so if it is. */

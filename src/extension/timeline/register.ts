@@ -23,7 +23,11 @@ export function registerTimeline(parts: TimelineParts): vscode.Disposable {
       throw new Error('Right-click a row of a conversation for this.');
     }
     const client = await room.open();
-    const { record } = await client.run({ type: 'whyRecord', hash: row.hash });
+    const answer = await client.run({ type: 'whyRecord', hash: row.hash });
+    // A message has its place among the rows from the prompt that took it off the queue.
+    const isPrompt = answer.record.verb === 'turn.prompted' && answer.record.isBookkeeping;
+    const message = answer.chain.slice(0, 1).find(({ kind }) => isPrompt && kind === 'message');
+    const record = message ?? answer.record;
     errand.give({ room: room.id, record: positionOf(record), isBookkeeping: record.isBookkeeping });
     await vscode.commands.executeCommand(SHOW);
   }

@@ -24,5 +24,6 @@ export function describeSwitch(
   const names = new Intl.ListFormat('en-GB').format(others.map(({ name }) => name));
   const risk =
     others.length > 0 ? `, while ${names} ${others.length > 1 ? 'are' : 'is'} at work there` : '';
-  return `${who} has ${deed} (${counted(fileCount, 'file')})${risk}.`;
+  const extent = fileCount > 0 ? ` (${counted(fileCount, 'file')})` : '';
+  return `${who} has ${deed}${extent}${risk}.`;
 }
