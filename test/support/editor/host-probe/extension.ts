@@ -1,12 +1,14 @@
 // A second extension, which shares Quipu's host and answers questions about that process.
 import { once } from 'node:events';
-import { renameSync, writeFileSync } from 'node:fs';
+import { openSync, renameSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { Session } from 'node:inspector/promises';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
+import { writeHeapSnapshot } from 'node:v8';
 import * as vscode from 'vscode';
 import { messageOf } from '../../../../src/common/errors';
+import { holdings } from './holdings';
 import { StallWatch } from './stalls';
 
 const stalls = new StallWatch();
@@ -14,6 +16,9 @@ const inspector = new Session();
 
 const ANSWERS = {
   longestStall: () => stalls.takeLongest(),
+  holdings: () => holdings(inspector),
+  /** It collects the garbage first. */
+  writeHeap: (file: string) => writeHeapSnapshot(file),
 
   async startProfile(): Promise<void> {
     await inspector.post('Profiler.enable');
@@ -26,6 +31,15 @@ const ANSWERS = {
 
   async command(id: string, ...args: unknown[]): Promise<unknown> {
     return vscode.commands.executeCommand(id, ...args);
+  },
+
+  /** A listener, the memory that it holds, and a handle: for a check to show that it finds them. */
+  leak(): void {
+    const ballast = new Array<number>(100_000).fill(0);
+    vscode.workspace.onDidRenameFiles(function plantedListener() {
+      return ballast.length;
+    });
+    openSync(__filename, 'r');
   },
 };
 
