@@ -13,8 +13,8 @@ import type { Turn } from './turn';
 
 /** Puts a conversation's prompts together: the user's words first, then what Quipu adds. */
 export class Prompter {
-  /** The session whose process has had the standing instructions in a prompt. */
-  #briefed: Session | undefined;
+  /** Those whose process has had the standing instructions in a prompt. One that has ended can go. */
+  readonly #briefed = new WeakSet<Session>();
 
   constructor(private readonly parts: RoomParts) {}
 
@@ -59,7 +59,9 @@ export class Prompter {
     const blocks = [text, ...added, guest ? guestBlock(guest) : ''];
     // What goes with a prompt that fails unheard is still due for the next.
     return turn.run(session.agent, blocks.filter(Boolean), () => {
-      this.#briefed = briefing ? session : this.#briefed;
+      if (briefing) {
+        this.#briefed.add(session);
+      }
       parts.inbox.markDelivered(notes, prompt);
       knowledge?.markDelivered();
       switches?.markDelivered(prompt);
@@ -74,7 +76,7 @@ export class Prompter {
     const { state, settings } = this.parts;
     const { hasSystemChannel, takesTools } = session.agent;
     const agent = agentOf(state, scope);
-    return hasSystemChannel || this.#briefed === session
+    return hasSystemChannel || this.#briefed.has(session)
       ? ''
       : standingInstructions(agent, settings, { hasTools: takesTools && !agent.knot });
   }
