@@ -7,8 +7,9 @@ import type { Query, Wipe } from '../store';
 import { Checkpoints } from './checkpoints';
 import { keepAside } from './files';
 import { layoutOf, type Layout } from './format';
+import { Intake } from './intake';
 import { Journal } from './journal';
-import { Patches, type PackedEntry } from './patches';
+import { Patches } from './patches';
 import type { Answer, Served } from './protocol';
 import type { Records } from './records';
 import { damagedLine, inspect, recover, type Recovery } from './recovery';
@@ -29,14 +30,13 @@ export class Engine implements Served {
   readonly #layout: Layout;
   readonly #log: Log;
   readonly #records: Records;
+  readonly #intake: Intake;
   readonly #journal: Journal;
   readonly #patches: Patches;
   readonly #saver: Saver;
   readonly #checkpoints: Checkpoints;
   /** Found on opening, and still there because this engine may not write. */
   readonly #unrepaired: string[] = [];
-  /** In the journal and acknowledged, but not yet in the table. */
-  #behind: PackedEntry[] = [];
 
   private constructor({ directory, sealer, log }: EngineOptions, recovery: Recovery) {
     const { records, databaseSize } = recovery;
@@ -46,7 +46,9 @@ export class Engine implements Served {
     this.#records = records;
     this.#journal = new Journal(layout.journal);
     this.#patches = new Patches(layout.patches, log);
-    this.#saver = new Saver({ layout, records, journal: this.#journal, sealer, log });
+    this.#intake = new Intake(records, () => this.#sealIfFull());
+    const parts = { layout, records, intake: this.#intake, journal: this.#journal };
+    this.#saver = new Saver({ ...parts, sealer, log });
     this.#checkpoints = new Checkpoints(() => this.#saver.checkpoint(), databaseSize, log);
   }
 
@@ -68,67 +70,56 @@ export class Engine implements Served {
     return this.#records.lastTime;
   }
 
-  append(entries: Entry[]): Answer<'append'> | Promise<Answer<'append'>> {
-    const { lastSeq, shelf } = this.#records;
-    if (shelf.hasQuotaAt(lastSeq + entries.length)) {
-      const seqs = this.#merge(entries);
-      return this.#checkpoints.hasten(() => shelf.isSealingDue).then(() => seqs);
-    }
-    if (entries.length === 0 || !this.#records.areNew(entries.map(({ hash }) => hash))) {
-      const seqs = this.#merge(entries);
-      this.#sealIfFull();
-      return seqs;
-    }
-    // The journal is what makes them durable, so the answer need not wait for the table.
-    const packed = entries.map((entry) => this.#patches.pack(entry));
-    this.#checkpoints.journalGrew(this.#journal.append(packed));
-    this.#behind = packed;
-    return packed.map((_, index) => lastSeq + 1 + index);
+  /** The records with all that has been appended. */
+  get #current(): Records {
+    this.#intake.drain();
+    return this.#records;
   }
 
-  /** Call it after each answer, before anything else can run. */
-  catchUp(): void {
-    if (this.#behind.length > 0) {
-      this.#records.addNew(this.#behind.splice(0));
-      this.#sealIfFull();
+  append(entries: Entry[]): Answer<'append'> | Promise<Answer<'append'>> {
+    const isNew = entries.length > 0 && this.#intake.areSurelyNew(entries.map(({ hash }) => hash));
+    const seqs = isNew ? this.#appendNew(entries) : this.#merge(entries);
+    if (!this.#records.shelf.hasQuotaAt(this.#intake.lastSeq)) {
+      return seqs;
     }
+    return this.#checkpoints.hasten(() => this.#current.shelf.isSealingDue).then(() => seqs);
   }
 
   erase(wipes: Wipe[]): Promise<void> {
     this.#dropFolds();
     this.#saver.beginErasure();
-    this.#records.recent.transaction(() => wipes.forEach((wipe) => this.#records.erase(wipe)));
+    this.#current.recent.transaction(() => wipes.forEach((wipe) => this.#current.erase(wipe)));
     return this.#checkpoints.force();
   }
 
   get(hashes: Hash[]): StoredEntry[] {
-    return this.#records.get(hashes).map((entry) => this.#patches.unpack(entry));
+    return this.#current.get(hashes).map((entry) => this.#patches.unpack(entry));
   }
 
   query(query: Query): StoredEntry[] {
-    return this.#records.query(query).map((entry) => this.#patches.unpack(entry));
+    return this.#current.query(query).map((entry) => this.#patches.unpack(entry));
   }
 
   count(): number {
-    return this.#records.lastSeq;
+    return this.#current.lastSeq;
   }
 
   complete(prefix: string, limit: number): Hash[] {
-    return this.#records.complete(prefix, limit);
+    return this.#current.complete(prefix, limit);
   }
 
   latestTime(channels: string[], hashes: Hash[]): number {
-    return this.#records.latestTime(channels, hashes);
+    return this.#current.latestTime(channels, hashes);
   }
 
   check(): string[] {
     return [
       ...new Set([...this.#unrepaired, ...inspect(this.#layout)]),
-      ...this.#records.recent
+      ...this.#current.recent
         .check()
         .map((fault) => `SQLite finds ${this.#layout.database} unsound: ${fault}.`),
       ...new Set([
-        ...this.#records.shelf.volumes.flatMap(({ files }) => files.check()),
+        ...this.#current.shelf.volumes.flatMap(({ files }) => files.check()),
         ...this.#patchFaults(),
       ]),
     ];
@@ -136,18 +127,27 @@ export class Engine implements Served {
 
   async close(): Promise<void> {
     await this.#checkpoints.flush();
+    this.#intake.close();
     this.#records.close();
+  }
+
+  #appendNew(entries: Entry[]): Answer<'append'> {
+    const first = this.#intake.lastSeq + 1;
+    const packed = entries.map((entry) => this.#patches.pack(entry));
+    this.#checkpoints.journalGrew(this.#journal.append(packed));
+    this.#intake.add(packed);
+    return packed.map((_, index) => first + index);
   }
 
   /** Appends entries of which some may be held. */
   #merge(entries: Entry[]): Answer<'append'> {
     // Neither the journal nor a patch's file may get back what was erased.
-    const gone = new Set(this.#records.withoutPatch(entries.map(({ hash }) => hash)));
+    const gone = new Set(this.#current.withoutPatch(entries.map(({ hash }) => hash)));
     const packed = entries.map((entry) =>
       this.#patches.pack(gone.has(entry.hash) ? { ...entry, patch: null } : entry),
     );
     // The journal is written inside the transaction, so a failed write rolls the table back.
-    return this.#records.recent.transaction(() => {
+    const seqs = this.#records.recent.transaction(() => {
       let seq = this.#records.lastSeq;
       const outcomes = packed.map((entry) => this.#records.add(entry));
       const changes = packed.filter((_, index) => outcomes[index] !== 'known');
@@ -164,6 +164,9 @@ export class Engine implements Served {
         return outcomes[index] === 'new' ? ++seq : undefined;
       });
     });
+    this.#intake.didPass(packed);
+    this.#sealIfFull();
+    return seqs;
   }
 
   /** Ahead of the change, so that no crash can leave the one without the other. */

@@ -27,18 +27,7 @@ export class Records {
     return Math.max(this.recent.lastTime, ...this.shelf.listings.map(({ lastTime }) => lastTime));
   }
 
-  /** Whether each of the hashes is there once, and held nowhere. */
-  areNew(hashes: Hash[]): boolean {
-    const isIn = (table: Table, some: Hash[]): boolean =>
-      some.some((hash) => table.seqOf(hash) > 0);
-    return (
-      new Set(hashes).size === hashes.length &&
-      !isIn(this.recent, hashes) &&
-      !this.shelf.withHashes(hashes, (table, likely) => [isIn(table, likely)]).includes(true)
-    );
-  }
-
-  /** For entries of which `areNew` holds. */
+  /** For entries that it does not hold. */
   addNew(entries: PackedEntry[]): void {
     const first = this.lastSeq + 1;
     this.recent.transaction(() =>

@@ -3,6 +3,7 @@ import { messageOf } from '../../common/errors';
 import type { Log } from '../../common/log';
 import { replaceFile } from './files';
 import type { Layout } from './format';
+import type { Intake } from './intake';
 import type { Journal } from './journal';
 import type { Records } from './records';
 import { remove, removeStrays } from './scrub';
@@ -13,6 +14,7 @@ import { removeUnlisted } from './volume-folder';
 interface SaverParts {
   layout: Layout;
   records: Records;
+  intake: Intake;
   journal: Journal;
   sealer: Sealer;
   log: Log;
@@ -44,8 +46,9 @@ export class Saver {
 
   /** The journal goes last: until then it still holds all that either copy may lack. */
   #saveRecent(): number {
-    const { layout, records, journal, log } = this.parts;
+    const { layout, records, intake, journal, log } = this.parts;
     const { isErasing } = this;
+    intake.drain();
     if (isErasing) {
       records.recent.vacuum();
     }

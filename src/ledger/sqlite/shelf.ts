@@ -69,6 +69,11 @@ export class Shelf {
     return this.volumes.length > 0 ? this.#recent.seqsUpTo(this.lastSealed) : [];
   }
 
+  /** False only for a hash that no volume has. It reads none. */
+  mayHave(hash: Hash): boolean {
+    return this.volumes.some(({ sieve }) => sieve.hashes([hash]).length > 0);
+  }
+
   /** Reads from each volume that may hold some of the hashes. Recalled records are left out. */
   withHashes<Item>(hashes: Hash[], read: (table: Table, hashes: Hash[]) => Item[]): Item[] {
     return this.volumes.flatMap((volume) => {

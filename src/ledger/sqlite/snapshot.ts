@@ -1,4 +1,6 @@
+import { closeSync, openSync, readSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
+import { attempt } from '../../common/attempt';
 import type { Log } from '../../common/log';
 import { keepAside, readIfPresent, replaceFile } from './files';
 import { formatOf, refuseNewer } from './format';
@@ -12,6 +14,7 @@ export type Snapshot = { bytes: Buffer; fault?: undefined } | { bytes?: Buffer; 
  */
 const CHECKSUM_OFFSET = 68;
 const CHECKSUM_BYTES = 4;
+const CHUNK_BYTES = 256 * 1024;
 
 export function readSnapshot(file: string): Snapshot {
   const bytes = readIfPresent(file);
@@ -37,11 +40,30 @@ export function writeSnapshots(files: string[], database: Uint8Array, log: Log):
   const bytes = Buffer.from(database.buffer, database.byteOffset, database.length);
   bytes.writeUInt32BE(checksum(bytes), CHECKSUM_OFFSET);
   for (const file of files) {
-    const old = readSnapshot(file);
-    if (old.fault && old.bytes?.length) {
+    const old = attempt(() => isIntact(file)) ? undefined : readSnapshot(file);
+    if (old?.fault && old.bytes?.length) {
       log.warn(`The damaged ${file} is kept as ${keepAside(file, 'damaged', old.bytes)}.`);
     }
     replaceFile(file, bytes);
+  }
+}
+
+/** Reads it in chunks, since two more copies in memory would be most of what a room takes. */
+function isIntact(file: string): boolean {
+  const descriptor = openSync(file, 'r');
+  try {
+    const buffer = Buffer.alloc(CHUNK_BYTES);
+    const next = (): Buffer => buffer.subarray(0, readSync(descriptor, buffer));
+    const start = next();
+    refuseNewer(file, formatOf(start));
+    const expected = start.readUInt32BE(CHECKSUM_OFFSET);
+    let sum = checksum(start);
+    for (let chunk = next(); chunk.length > 0; chunk = next()) {
+      sum = crc32(chunk, sum);
+    }
+    return sum === expected;
+  } finally {
+    closeSync(descriptor);
   }
 }
 

@@ -143,6 +143,10 @@ export class Table {
     return this.sql.values('SELECT seq FROM entries WHERE seq <= ?', [last]);
   }
 
+  hashStarts(digits: number): string[] {
+    return this.sql.texts('SELECT substr(hex(hash), 1, ?) FROM entries', [digits]);
+  }
+
   /** 0 if it does not hold the hash. */
   seqOf(hash: Hash): number {
     return this.#number('SELECT seq FROM entries WHERE hash = unhex(?)', [hash]);

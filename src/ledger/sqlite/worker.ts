@@ -27,8 +27,6 @@ async function serve({ wasm, ...options }: WorkerOptions): Promise<number> {
   parentPort?.on('message', ({ id, method, args }: Request) => {
     const call = engine[method].bind(engine) as (...args: unknown[]) => unknown;
     answer(id, () => call(...args));
-    // If this throws the worker ends, and the journal has what it had yet to do.
-    engine.catchUp();
   });
   return engine.lastTime;
 }
