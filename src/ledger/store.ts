@@ -1,5 +1,6 @@
 import type { Position } from './folds/order';
 import type { Entry, Hash, StoredEntry } from './record';
+import type { Span } from './spans';
 
 /** Conditions are joined by "and". Results come in the order of `compare`, or its reverse. */
 export interface Query {
@@ -55,6 +56,12 @@ export interface Store {
    * With `floor`, it may answer with that in place of an earlier time.
    */
   latestTime(channels: string[], hashes: Hash[], floor?: number): Promise<number>;
+  /**
+   * Joined spans of time, outside which no entry has all of these `wordsIn` a text, whole or as parts
+   * of its own. An entry also has the words of those that it is shown with, such as the rest of its
+   * call, but not the contents of files. Undefined if the store cannot say just now.
+   */
+  locate?(words: string[]): Promise<Span[] | undefined>;
   /** Faults of the storage itself that a record's hash would not show, as sentences. */
   check(): Promise<string[]>;
   close(): Promise<void>;

@@ -1,6 +1,7 @@
 import { positionOf } from '../folds/order';
 import { scan } from '../reader';
 import type { Doubt, Entry, Hash, Role, StoredEntry } from '../record';
+import type { Span } from '../spans';
 import type { Query, Store, Wipe } from '../store';
 import { doubtAbout } from './doubts';
 import { Hosts } from './hosts';
@@ -86,6 +87,10 @@ export class TrustedStore implements Store {
 
   latestTime(channels: string[], hashes: Hash[]): Promise<number> {
     return this.raw.latestTime(channels, hashes);
+  }
+
+  async locate(words: string[]): Promise<Span[] | undefined> {
+    return this.raw.locate?.(words);
   }
 
   check(): Promise<string[]> {

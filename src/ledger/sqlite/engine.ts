@@ -3,19 +3,22 @@ import type { SqlJsStatic } from 'sql.js';
 import { messageOf } from '../../common/errors';
 import type { Log } from '../../common/log';
 import type { Entry, Hash, StoredEntry } from '../record';
+import type { Span } from '../spans';
 import type { Query, Wipe } from '../store';
 import { Checkpoints } from './checkpoints';
 import { keepAside } from './files';
 import { layoutOf, type Layout } from './format';
 import { Intake } from './intake';
 import { Journal } from './journal';
-import { Patches } from './patches';
+import { Patches, type PackedEntry } from './patches';
 import type { Answer, Served } from './protocol';
 import type { Records } from './records';
 import { damagedLine, inspect, recover, type Recovery } from './recovery';
 import { Saver } from './saver';
 import { remove } from './scrub';
 import type { Sealer } from './sealer';
+import type { Outcome } from './table';
+import { WordIndex } from './words/word-index';
 
 interface EngineOptions {
   directory: string;
@@ -33,12 +36,13 @@ export class Engine implements Served {
   readonly #intake: Intake;
   readonly #journal: Journal;
   readonly #patches: Patches;
+  readonly #words: WordIndex;
   readonly #saver: Saver;
   readonly #checkpoints: Checkpoints;
   /** Found on opening, and still there because this engine may not write. */
   readonly #unrepaired: string[] = [];
 
-  private constructor({ directory, sealer, log }: EngineOptions, recovery: Recovery) {
+  private constructor({ directory, readOnly, sealer, log }: EngineOptions, recovery: Recovery) {
     const { records, databaseSize } = recovery;
     const layout = layoutOf(directory);
     this.#layout = layout;
@@ -46,7 +50,9 @@ export class Engine implements Served {
     this.#records = records;
     this.#journal = new Journal(layout.journal);
     this.#patches = new Patches(layout.patches, log);
-    this.#intake = new Intake(records, () => this.#sealIfFull());
+    const patches = this.#patches;
+    this.#words = new WordIndex({ folder: layout.words, records, patches, readOnly, log });
+    this.#intake = new Intake(records, () => this.#didGrow());
     const parts = { layout, records, intake: this.#intake, journal: this.#journal };
     this.#saver = new Saver({ ...parts, sealer, log });
     this.#checkpoints = new Checkpoints(() => this.#saver.checkpoint(), databaseSize, log);
@@ -88,6 +94,7 @@ export class Engine implements Served {
   erase(wipes: Wipe[]): Promise<void> {
     this.#dropFolds();
     this.#saver.beginErasure();
+    this.#words.forgetAll();
     this.#current.recent.transaction(() => wipes.forEach((wipe) => this.#current.erase(wipe)));
     return this.#checkpoints.force();
   }
@@ -112,6 +119,11 @@ export class Engine implements Served {
     return this.#current.latestTime(channels, hashes);
   }
 
+  locate(words: string[]): Span[] | undefined {
+    this.#intake.drain();
+    return this.#words.locate(words);
+  }
+
   check(): string[] {
     return [
       ...new Set([...this.#unrepaired, ...inspect(this.#layout)]),
@@ -128,6 +140,7 @@ export class Engine implements Served {
   async close(): Promise<void> {
     await this.#checkpoints.flush();
     this.#intake.close();
+    this.#words.close();
     this.#records.close();
   }
 
@@ -154,6 +167,9 @@ export class Engine implements Served {
       if (outcomes.includes('adopted') || outcomes.includes('earlier')) {
         this.#dropFolds();
       }
+      packed
+        .filter((entry, index) => isRewritten(entry, outcomes[index]))
+        .forEach((entry) => this.#words.forget(entry));
       if (changes.length > 0) {
         this.#checkpoints.journalGrew(this.#journal.append(changes));
       }
@@ -165,7 +181,7 @@ export class Engine implements Served {
       });
     });
     this.#intake.didPass(packed);
-    this.#sealIfFull();
+    this.#didGrow();
     return seqs;
   }
 
@@ -174,6 +190,11 @@ export class Engine implements Served {
     if (existsSync(this.#layout.folds)) {
       remove([this.#layout.folds]);
     }
+  }
+
+  #didGrow(): void {
+    this.#words.recordsGrew();
+    this.#sealIfFull();
   }
 
   #sealIfFull(): void {
@@ -227,4 +248,9 @@ export class Engine implements Served {
       this.#checkpoints.journalGrew(journal.size);
     }
   }
+}
+
+/** Whether the held entry has got another time or patch, and not just another mark. */
+function isRewritten({ synced }: PackedEntry, outcome: Outcome | undefined): boolean {
+  return outcome === 'earlier' || (outcome === 'adopted' && !synced);
 }

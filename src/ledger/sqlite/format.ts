@@ -20,6 +20,8 @@ export interface Layout {
   journal: string;
   patches: string;
   volumes: string;
+  /** The index of words, which is a cache. */
+  words: string;
   /** Empty, and there only while erased content may be left in the other files. */
   erasing: string;
   /** The room's cache of what it has folded. It can catch up on new entries, but not on changed ones. */
@@ -33,6 +35,7 @@ export function layoutOf(directory: string): Layout {
     journal: path.join(directory, 'journal'),
     patches: path.join(directory, 'patches'),
     volumes: path.join(directory, 'volumes'),
+    words: path.join(directory, 'words'),
     erasing: path.join(directory, 'erasing'),
     folds: path.join(directory, 'folds'),
   };

@@ -39,8 +39,22 @@ export class Patches {
   }
 
   unpack<Packed extends PackedEntry>(entry: Packed): Packed & Entry {
-    const patch = entry.patch === undefined ? this.#load(entry.patch_hash) : entry.patch;
+    const patch = entry.patch === undefined ? this.load(entry.patch_hash) : entry.patch;
     return { ...entry, patch };
+  }
+
+  /** Null if its file is missing or damaged. */
+  load(hash: Hash): unknown {
+    const bytes = readIfPresent(this.#fileOf(hash));
+    if (bytes && sha256(bytes) === hash) {
+      return JSON.parse(bytes.toString());
+    }
+    const fault = this.#missed.has(hash) ? undefined : this.fault(hash);
+    if (fault) {
+      this.#missed.add(hash);
+      this.#log.warn(fault);
+    }
+    return null;
   }
 
   /** What is wrong with the file of a patch, if anything. */
@@ -54,19 +68,6 @@ export class Patches {
       `The patch ${file} is ${bytes ? 'damaged' : 'missing'}, so its records have no content. ` +
       'Restore it from a backup.'
     );
-  }
-
-  #load(hash: Hash): unknown {
-    const bytes = readIfPresent(this.#fileOf(hash));
-    if (bytes && sha256(bytes) === hash) {
-      return JSON.parse(bytes.toString());
-    }
-    const fault = this.#missed.has(hash) ? undefined : this.fault(hash);
-    if (fault) {
-      this.#missed.add(hash);
-      this.#log.warn(fault);
-    }
-    return null;
   }
 
   #save(hash: Hash, json: Buffer): void {

@@ -2,16 +2,17 @@ import type { Log } from '../../common/log';
 import type { Store } from '../store';
 import type { SealingJob } from './sealing';
 
-export type Method = keyof Store;
+export type Methods = Required<Store>;
+export type Method = keyof Methods;
 
 /** An append answers with the `seq` of each entry that was new, since its caller has all the rest. */
 export type Answer<M extends Method> = M extends 'append'
   ? (number | undefined)[]
-  : Awaited<ReturnType<Store[M]>>;
+  : Awaited<ReturnType<Methods[M]>>;
 
 /** `Store` with promises only where other requests may be answered meanwhile. */
 export type Served = {
-  [M in Method]: (...args: Parameters<Store[M]>) => Answer<M> | Promise<Answer<M>>;
+  [M in Method]: (...args: Parameters<Methods[M]>) => Answer<M> | Promise<Answer<M>>;
 };
 
 export interface WorkerOptions {

@@ -27,6 +27,12 @@ export class Records {
     return Math.max(this.recent.lastTime, ...this.shelf.listings.map(({ lastTime }) => lastTime));
   }
 
+  /** Whether that is the hash of the entry with the `seq`. For a sealed one it asks only a filter. */
+  seemsToHave(hash: Hash, seq: number): boolean {
+    const volume = this.shelf.volumes.find((each) => each.has(seq));
+    return volume ? volume.sieve.hashes([hash]).length > 0 : this.recent.seqOf(hash) === seq;
+  }
+
   /** For entries that it does not hold. */
   addNew(entries: PackedEntry[]): void {
     const first = this.lastSeq + 1;

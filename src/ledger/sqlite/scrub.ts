@@ -39,6 +39,14 @@ export function remove(files: string[]): void {
   }
 }
 
+/** Likewise, with all that is in it. */
+export function removeFolder(folder: string): void {
+  if (existsSync(folder)) {
+    writing(folder, () => rmSync(folder, { recursive: true, force: true }));
+    syncFolder(path.dirname(folder));
+  }
+}
+
 function patchFolders({ patches }: Layout): string[] {
   const entries = existsSync(patches) ? readdirSync(patches, { withFileTypes: true }) : [];
   return entries.filter((each) => each.isDirectory()).map(({ name }) => path.join(patches, name));

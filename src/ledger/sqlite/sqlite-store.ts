@@ -1,5 +1,6 @@
 import type { Log } from '../../common/log';
 import type { Entry, Hash, StoredEntry } from '../record';
+import type { Span } from '../spans';
 import { storable } from '../storable';
 import type { Query, Store, Wipe } from '../store';
 import { makeFolder } from './files';
@@ -88,6 +89,10 @@ class SqliteStore implements Store {
     return floor >= this.#lastTime
       ? Promise.resolve(floor)
       : this.#call('latestTime', channels, hashes);
+  }
+
+  locate(words: string[]): Promise<Span[] | undefined> {
+    return this.#call('locate', words);
   }
 
   check(): Promise<string[]> {

@@ -3,11 +3,11 @@ import { Worker } from 'node:worker_threads';
 import { deferred, type Deferred } from '../../common/deferred';
 import { messageOf } from '../../common/errors';
 import type { Log } from '../../common/log';
-import type { Store } from '../store';
 import {
   START,
   type Answer,
   type Method,
+  type Methods,
   type Reply,
   type Request,
   type WorkerOptions,
@@ -61,7 +61,7 @@ export class Thread {
     return !this.#end;
   }
 
-  async call<M extends Method>(method: M, ...args: Parameters<Store[M]>): Promise<Answer<M>> {
+  async call<M extends Method>(method: M, ...args: Parameters<Methods[M]>): Promise<Answer<M>> {
     if (this.#end) {
       throw this.#end;
     }
