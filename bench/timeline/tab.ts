@@ -55,11 +55,11 @@ export class TimelineTab {
     return usedSize / 2 ** 20;
   }
 
-  /** Times a search that has to look at every record. */
+  /** Times a search that has to look at every record, since its words are Quipu's own. */
   async searchInVain(): Promise<{ firstProgress: number; whole: number }> {
     const field = this.frame.getByRole('textbox', { name: 'Text or hash' });
     const start = performance.now();
-    await field.fill('unheard of');
+    await field.fill('rewinds nothing');
     await this.frame.getByText(/^Looked at/).waitFor();
     const firstProgress = performance.now() - start;
     await this.frame.getByText('No record matches').waitFor();

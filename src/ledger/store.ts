@@ -57,7 +57,7 @@ export interface Store {
    */
   latestTime(channels: string[], hashes: Hash[], floor?: number): Promise<number>;
   /**
-   * Joined spans of time, outside which no entry has all of these `wordsIn` a text, whole or as parts
+   * Joined spans of time, outside which no entry has all of these words (see words.ts), whole or as parts
    * of its own. An entry also has the words of those that it is shown with, such as the rest of its
    * call, but not the contents of files. Undefined if the store cannot say just now.
    */

@@ -5,6 +5,10 @@ export class LiveText {
   readonly #texts = new Map<string, string>();
   readonly #grew = new Emitter<string>();
 
+  get rows(): string[] {
+    return [...this.#texts.keys()];
+  }
+
   get(row: string): string | undefined {
     return this.#texts.get(row);
   }

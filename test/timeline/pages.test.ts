@@ -141,19 +141,20 @@ describe('a filter', () => {
 
   test('that matches little looks at a bounded slice, and says where to go on', async () => {
     const room = await roomWith((script) => {
-      script.turn('The needle', 'Found');
+      // The index cannot place a word that Quipu's own sentences use too.
+      script.turn('The checkpoint', 'Found');
       for (let turn = 0; turn < MOST_EXAMINED / 4; turn++) {
         script.turn('Hay', 'More hay');
       }
     });
-    const request = { direction: 'older', filter: { text: 'needle' }, limit: 50 } as const;
+    const request = { direction: 'older', filter: { text: 'checkpoint' }, limit: 50 } as const;
 
     const first = await room.run({ type: 'timelinePage', ...request });
     const from = first.examined.first;
     const second = await room.run({ type: 'timelinePage', ...request, from });
 
     expect(first).toMatchObject({ items: [], hasMore: true, examined: { count: MOST_EXAMINED } });
-    expect(second).toMatchObject({ items: [{ quote: 'The needle' }], hasMore: false });
+    expect(second).toMatchObject({ items: [{ quote: 'The checkpoint' }], hasMore: false });
   });
 });
 

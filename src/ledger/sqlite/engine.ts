@@ -1,23 +1,23 @@
-import { existsSync } from 'node:fs';
 import type { SqlJsStatic } from 'sql.js';
+import { attempt } from '../../common/attempt';
 import { messageOf } from '../../common/errors';
 import type { Log } from '../../common/log';
 import type { Entry, Hash, StoredEntry } from '../record';
 import type { Span } from '../spans';
 import type { Query, Wipe } from '../store';
+import { append, type AppendingParts } from './appending';
+import { Caches } from './caches';
 import { Checkpoints } from './checkpoints';
 import { keepAside } from './files';
 import { layoutOf, type Layout } from './format';
 import { Intake } from './intake';
 import { Journal } from './journal';
-import { Patches, type PackedEntry } from './patches';
+import { Patches } from './patches';
 import type { Answer, Served } from './protocol';
 import type { Records } from './records';
 import { damagedLine, inspect, recover, type Recovery } from './recovery';
 import { Saver } from './saver';
-import { remove } from './scrub';
 import type { Sealer } from './sealer';
-import type { Outcome } from './table';
 import { WordIndex } from './words/word-index';
 
 interface EngineOptions {
@@ -32,30 +32,25 @@ interface EngineOptions {
 export class Engine implements Served {
   readonly #layout: Layout;
   readonly #log: Log;
-  readonly #records: Records;
-  readonly #intake: Intake;
-  readonly #journal: Journal;
-  readonly #patches: Patches;
+  readonly #parts: AppendingParts;
   readonly #words: WordIndex;
   readonly #saver: Saver;
-  readonly #checkpoints: Checkpoints;
   /** Found on opening, and still there because this engine may not write. */
   readonly #unrepaired: string[] = [];
 
   private constructor({ directory, readOnly, sealer, log }: EngineOptions, recovery: Recovery) {
     const { records, databaseSize } = recovery;
     const layout = layoutOf(directory);
+    const journal = new Journal(layout.journal);
+    const patches = new Patches(layout.patches, log);
+    const intake = new Intake(records, () => this.#didGrow());
+    const checkpoints = new Checkpoints(() => this.#saver.checkpoint(), databaseSize, log);
     this.#layout = layout;
     this.#log = log;
-    this.#records = records;
-    this.#journal = new Journal(layout.journal);
-    this.#patches = new Patches(layout.patches, log);
-    const patches = this.#patches;
     this.#words = new WordIndex({ folder: layout.words, records, patches, readOnly, log });
-    this.#intake = new Intake(records, () => this.#didGrow());
-    const parts = { layout, records, intake: this.#intake, journal: this.#journal };
-    this.#saver = new Saver({ ...parts, sealer, log });
-    this.#checkpoints = new Checkpoints(() => this.#saver.checkpoint(), databaseSize, log);
+    this.#saver = new Saver({ layout, records, intake, journal, sealer, log });
+    const caches = new Caches(layout.folds, this.#words);
+    this.#parts = { records, intake, journal, patches, checkpoints, caches };
   }
 
   static async open(sqlite: SqlJsStatic, options: EngineOptions): Promise<Engine> {
@@ -73,38 +68,36 @@ export class Engine implements Served {
   }
 
   get lastTime(): number {
-    return this.#records.lastTime;
+    return this.#parts.records.lastTime;
   }
 
   /** The records with all that has been appended. */
   get #current(): Records {
-    this.#intake.drain();
-    return this.#records;
+    this.#parts.intake.drain();
+    return this.#parts.records;
   }
 
   append(entries: Entry[]): Answer<'append'> | Promise<Answer<'append'>> {
-    const isNew = entries.length > 0 && this.#intake.areSurelyNew(entries.map(({ hash }) => hash));
-    const seqs = isNew ? this.#appendNew(entries) : this.#merge(entries);
-    if (!this.#records.shelf.hasQuotaAt(this.#intake.lastSeq)) {
-      return seqs;
-    }
-    return this.#checkpoints.hasten(() => this.#current.shelf.isSealingDue).then(() => seqs);
+    const { records, intake, checkpoints } = this.#parts;
+    const seqs = append(this.#parts, entries);
+    return records.shelf.hasQuotaAt(intake.lastSeq)
+      ? checkpoints.hasten(() => this.#current.shelf.isSealingDue).then(() => seqs)
+      : seqs;
   }
 
   erase(wipes: Wipe[]): Promise<void> {
-    this.#dropFolds();
+    this.#parts.caches.willErase();
     this.#saver.beginErasure();
-    this.#words.forgetAll();
     this.#current.recent.transaction(() => wipes.forEach((wipe) => this.#current.erase(wipe)));
-    return this.#checkpoints.force();
+    return this.#parts.checkpoints.force();
   }
 
   get(hashes: Hash[]): StoredEntry[] {
-    return this.#current.get(hashes).map((entry) => this.#patches.unpack(entry));
+    return this.#current.get(hashes).map((entry) => this.#parts.patches.unpack(entry));
   }
 
   query(query: Query): StoredEntry[] {
-    return this.#current.query(query).map((entry) => this.#patches.unpack(entry));
+    return this.#current.query(query).map((entry) => this.#parts.patches.unpack(entry));
   }
 
   count(): number {
@@ -120,7 +113,7 @@ export class Engine implements Served {
   }
 
   locate(words: string[]): Span[] | undefined {
-    this.#intake.drain();
+    this.#parts.intake.drain();
     return this.#words.locate(words);
   }
 
@@ -138,58 +131,13 @@ export class Engine implements Served {
   }
 
   async close(): Promise<void> {
-    await this.#checkpoints.flush();
-    this.#intake.close();
+    const { records, intake, checkpoints } = this.#parts;
+    // Any sealing that this calls for then comes first. The checkpoint reports a failure.
+    attempt(() => intake.drain());
+    await checkpoints.flush();
+    intake.close();
     this.#words.close();
-    this.#records.close();
-  }
-
-  #appendNew(entries: Entry[]): Answer<'append'> {
-    const first = this.#intake.lastSeq + 1;
-    const packed = entries.map((entry) => this.#patches.pack(entry));
-    this.#checkpoints.journalGrew(this.#journal.append(packed));
-    this.#intake.add(packed);
-    return packed.map((_, index) => first + index);
-  }
-
-  /** Appends entries of which some may be held. */
-  #merge(entries: Entry[]): Answer<'append'> {
-    // Neither the journal nor a patch's file may get back what was erased.
-    const gone = new Set(this.#current.withoutPatch(entries.map(({ hash }) => hash)));
-    const packed = entries.map((entry) =>
-      this.#patches.pack(gone.has(entry.hash) ? { ...entry, patch: null } : entry),
-    );
-    // The journal is written inside the transaction, so a failed write rolls the table back.
-    const seqs = this.#records.recent.transaction(() => {
-      let seq = this.#records.lastSeq;
-      const outcomes = packed.map((entry) => this.#records.add(entry));
-      const changes = packed.filter((_, index) => outcomes[index] !== 'known');
-      if (outcomes.includes('adopted') || outcomes.includes('earlier')) {
-        this.#dropFolds();
-      }
-      packed
-        .filter((entry, index) => isRewritten(entry, outcomes[index]))
-        .forEach((entry) => this.#words.forget(entry));
-      if (changes.length > 0) {
-        this.#checkpoints.journalGrew(this.#journal.append(changes));
-      }
-      return packed.map(({ hash }, index) => {
-        if (outcomes[index] === 'adopted') {
-          return this.#records.recent.seqOf(hash);
-        }
-        return outcomes[index] === 'new' ? ++seq : undefined;
-      });
-    });
-    this.#intake.didPass(packed);
-    this.#didGrow();
-    return seqs;
-  }
-
-  /** Ahead of the change, so that no crash can leave the one without the other. */
-  #dropFolds(): void {
-    if (existsSync(this.#layout.folds)) {
-      remove([this.#layout.folds]);
-    }
+    records.close();
   }
 
   #didGrow(): void {
@@ -198,15 +146,17 @@ export class Engine implements Served {
   }
 
   #sealIfFull(): void {
-    const { shelf } = this.#records;
+    const { shelf } = this.#parts.records;
     if (shelf.isFull) {
-      void this.#checkpoints.hasten(() => shelf.isFull);
+      void this.#parts.checkpoints.hasten(() => shelf.isFull);
     }
   }
 
   #patchFaults(): string[] {
     try {
-      return this.#records.patchesApart().flatMap((hash) => this.#patches.fault(hash) ?? []);
+      return this.#parts.records
+        .patchesApart()
+        .flatMap((hash) => this.#parts.patches.fault(hash) ?? []);
     } catch (error) {
       return [messageOf(error)];
     }
@@ -243,14 +193,9 @@ export class Engine implements Served {
     }
     const canAppend = journal.header && journal.isTerminated && !journal.torn;
     if (!canAppend || faults.length > 0 || databaseSize === 0 || this.#saver.isErasing) {
-      await this.#checkpoints.force();
+      await this.#parts.checkpoints.force();
     } else if (journal.batches.length > 0) {
-      this.#checkpoints.journalGrew(journal.size);
+      this.#parts.checkpoints.journalGrew(journal.size);
     }
   }
-}
-
-/** Whether the held entry has got another time or patch, and not just another mark. */
-function isRewritten({ synced }: PackedEntry, outcome: Outcome | undefined): boolean {
-  return outcome === 'earlier' || (outcome === 'adopted' && !synced);
 }

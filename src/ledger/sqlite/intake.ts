@@ -13,7 +13,7 @@ const PREFIX_DIGITS = 7;
  */
 export class Intake {
   readonly #records: Records;
-  readonly #onDidDrain: () => void;
+  readonly #onDidGrow: () => void;
   #waiting: PackedEntry[] = [];
   #timer: NodeJS.Timeout | undefined;
   /** Of every hash that is waiting or in the recent table. Read after the first append. */
@@ -22,9 +22,9 @@ export class Intake {
   #sealedThen = -1;
   #lastSeq: number;
 
-  constructor(records: Records, onDidDrain: () => void) {
+  constructor(records: Records, onDidGrow: () => void) {
     this.#records = records;
-    this.#onDidDrain = onDidDrain;
+    this.#onDidGrow = onDidGrow;
     this.#lastSeq = records.lastSeq;
   }
 
@@ -52,6 +52,7 @@ export class Intake {
   /** For entries that have gone straight to the table. */
   didPass(entries: PackedEntry[]): void {
     this.#note(entries, this.#records.lastSeq);
+    this.#onDidGrow();
   }
 
   /** Call it before the table is read, changed or saved. If it fails they go on waiting. */
@@ -59,7 +60,7 @@ export class Intake {
     if (this.#waiting.length > 0) {
       this.#records.addNew(this.#waiting);
       this.#waiting = [];
-      this.#onDidDrain();
+      this.#onDidGrow();
     }
   }
 

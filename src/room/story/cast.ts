@@ -49,13 +49,16 @@ export class Cast {
     }));
   }
 
+  /** Of the owner, the agents and the members. */
+  get names(): string[] {
+    const { members = [], removed = [] } = this.roster ?? {};
+    const named = [...this.agents, ...members.values(), ...removed.values()];
+    return [this.owner, ...named.map(({ name }) => name)];
+  }
+
   /** The length of the longest name, to align columns by. */
   get width(): number {
-    const { members = [], removed = [] } = this.roster ?? {};
-    const names = [...this.agents, ...members.values(), ...removed.values()].map(
-      ({ name }) => name,
-    );
-    return names.reduce((most, name) => Math.max(most, name.length), this.owner.length);
+    return this.names.reduce((most, name) => Math.max(most, name.length), 0);
   }
 
   authorOf(entry: Entry): string {

@@ -1,5 +1,6 @@
 import { compare, positionOf, type Position } from '../../ledger/folds/order';
 import { understand, type Entry } from '../../ledger/record';
+import { skipBack, type Span } from '../../ledger/spans';
 import type { Store } from '../../ledger/store';
 import type { TimelineFilter } from './commands';
 import { readEdges } from './edges';
@@ -40,8 +41,12 @@ export async function readTimelinePage(
 
   const examined: Entry[] = [];
   let hasMore = true;
+  const skip = skipping(sieve, direction);
   while (hasMore && told.size < limit && examined.length < MOST_EXAMINED) {
-    const read = await readNext(source.store, request, examined.at(-1) ?? request.from);
+    // The first read skips nothing, since a page says where it began.
+    const reached = examined.at(-1);
+    const from = reached ? await skip(reached) : request.from;
+    const read = reached && !from ? [] : await readNext(source.store, request, from);
     const passed = (await sieve.sift(read)).slice(0, limit - told.size);
     await tell(passed);
     const last = told.size === limit ? passed.at(-1) : read.at(-1);
@@ -56,6 +61,18 @@ export async function readTimelinePage(
   const edges = await readEdges(source.store, entries, { bridges: !filter.withBookkeeping });
   const items = [...told].map(([hash, { item }]) => ({ ...item, causes: edges.get(hash) ?? [] }));
   return { items: items.sort(compare), examined: spanOf(examined), hasMore };
+}
+
+/** Answers with where to go on from a position, unless nothing beyond it can pass. */
+function skipping(
+  sieve: Sieve,
+  direction: PageRequest['direction'],
+): (reached: Position) => Promise<Position | undefined> {
+  let asked: Promise<Span[] | undefined> | undefined;
+  return async (reached) => {
+    const spans = direction === 'older' ? await (asked ??= sieve.spans()) : undefined;
+    return spans ? skipBack(spans, reached) : reached;
+  };
 }
 
 function readNext(

@@ -2,7 +2,9 @@ import { patternFor } from '../../common/sought';
 import { shorten } from '../../ledger/call-name';
 import { nameOf } from '../../ledger/folds/actor';
 import { claimOf, understand, type Entry, type Hash, type Interaction } from '../../ledger/record';
+import { joinSpans, type Span } from '../../ledger/spans';
 import { isRoutine, isTyped } from '../story/bookkeeping';
+import { whereabouts } from '../story/whereabouts';
 import type { TimelineFilter } from './commands';
 import { kindOf } from './kinds';
 import { scopeOf, type Teller } from './teller';
@@ -12,6 +14,8 @@ import { wordsOf } from './words';
 const PAUSE_MS = 5 * 60_000;
 /** Fewer digits could be a word. */
 const HASH_START = /^[0-9a-f]{7,64}$/i;
+/** Far more than share seven digits. */
+const MOST_NAMED = 100;
 
 interface Candidate {
   entry: Entry;
@@ -23,6 +27,7 @@ export class Sieve {
   /** Finds the filter's text. */
   readonly pattern: RegExp | undefined;
   readonly #text: string;
+  readonly #file: string;
   readonly #filePattern: RegExp | undefined;
 
   constructor(
@@ -30,10 +35,22 @@ export class Sieve {
     private readonly filter: TimelineFilter,
   ) {
     const given = shorten(filter.file?.trim() ?? '', teller.source.folder);
-    const file = given.replaceAll('\\', '/').replace(/^\.\//, '');
+    this.#file = given.replaceAll('\\', '/').replace(/^\.\//, '');
     this.#text = filter.text?.trim() ?? '';
     this.pattern = this.#text ? patternFor(this.#text) : undefined;
-    this.#filePattern = file ? patternFor(file) : undefined;
+    this.#filePattern = this.#file ? patternFor(this.#file) : undefined;
+  }
+
+  /** Outside these nothing passes. Undefined if a record of any time may. */
+  async spans(): Promise<Span[] | undefined> {
+    const { narrator, source } = this.teller;
+    const spans = await whereabouts(source.store, [this.#text, this.#file], narrator.ownWords);
+    if (!spans || !HASH_START.test(this.#text)) {
+      return spans;
+    }
+    const hashes = await source.store.complete(this.#text.toLowerCase(), MOST_NAMED);
+    const named = await source.store.get(hashes);
+    return joinSpans([...spans, ...named.map(({ time }): Span => [time, time])]);
   }
 
   /** Keeps their order. The narrator has then read ahead for them. */

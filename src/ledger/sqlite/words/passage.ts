@@ -1,6 +1,6 @@
 import { groupBy } from '../../../common/group-by';
 import { joinSpans, type Span } from '../../spans';
-import { wordsIn } from '../../words';
+import { numberedIn, wordsIn } from '../../words';
 import type { Patches } from '../patches';
 import type { Records } from '../records';
 import { gistsBefore, gistsBetween, type Gist } from './gists';
@@ -56,11 +56,13 @@ export function readPassage(
   const all = [...earlier, ...own].map((gist) => withPatch(gist, patches));
   const isLost = all.some(({ patch }) => patch === undefined);
   return {
-    words: isLost
-      ? undefined
-      : new Set(wordsIn([...all.flatMap(textsOf), ...wholes(all)].join(' '))),
+    words: isLost ? undefined : wordsOf([...all.flatMap(textsOf), ...wholes(all)].join('\n')),
     spans: joinSpans([spanOf(times), ...earlier.map(({ time }): Span => [time, time])]),
   };
+}
+
+function wordsOf(text: string): Set<string> {
+  return new Set([...wordsIn(text), ...numberedIn(text).map(({ word }) => word)]);
 }
 
 function spanOf(times: number[]): Span {

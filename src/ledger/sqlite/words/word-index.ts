@@ -7,8 +7,8 @@ import { chapterOf, Chapters, endOf, RECORDS_PER_PASSAGE } from './chapters';
 import { Indexer } from './indexer';
 import { isJoined, readPassage } from './passage';
 
-/** So many records that the index lacks are read for a search sooner than its caller would. */
-const MOST_UNINDEXED = 1024;
+/** A search reads so many passages that the index lacks. With more, it waits for none of them. */
+const MOST_UNINDEXED = 8;
 
 interface WordIndexParts {
   folder: string;
@@ -42,24 +42,22 @@ export class WordIndex {
       this.#known = { words: words.join(' '), spans: new Map() };
     }
     const spans: Span[][] = [];
-    const lacking: [first: number, last: number][] = [];
-    let unindexed = 0;
+    /** The first `seq` of each passage that the index lacks. */
+    const lacking: number[] = [];
     for (let number = chapterOf(records.lastSeq); number >= 0; number--) {
       const { found, passages } = this.#search(number, words);
-      const end = endOf(number, passages);
       const last = Math.min(endOf(number, PASSAGES_PER_CHAPTER), records.lastSeq);
       spans.push(found);
-      if (end < last) {
-        lacking.push([end + 1, last]);
-        unindexed += last - end;
+      for (let seq = endOf(number, passages) + 1; seq <= last; seq += RECORDS_PER_PASSAGE) {
+        lacking.push(seq);
       }
-      if (unindexed > MOST_UNINDEXED) {
+      if (lacking.length > MOST_UNINDEXED) {
         this.#indexer?.want(1, records.lastSeq);
         return undefined;
       }
     }
     const rest = lacking
-      .map(([first, last]) => readPassage(records, patches, first, last))
+      .map((first) => readPassage(records, patches, first, first + RECORDS_PER_PASSAGE - 1))
       .filter(({ words: held }) => !held || holdsAll([...held].join(' '), words));
     return joinSpans([...spans.flat(), ...rest.flatMap((passage) => passage.spans)]);
   }
