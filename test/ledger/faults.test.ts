@@ -1,6 +1,7 @@
 import { chmodSync, copyFileSync, readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { whenNotBusy } from '../../src/ledger/sqlite/files';
 import { DIST, tempFolder } from '../support/sandbox';
 import { entries, entry, textOfSize } from './support/entries';
 import { allTimes, Site } from './support/site';
@@ -87,6 +88,20 @@ test.runIf(isPosix)('a read-only home can be read, and says why it cannot be wri
   }
   await writer.order({ type: 'open', directory: site.directory, dist, readOnly: true });
   expect(await writer.order({ type: 'count' })).toEqual({ count: 1, warnings: [] });
+});
+
+test('on Windows a file that is busy is tried again, and any other fault is not', () => {
+  const failing =
+    (...codes: string[]) =>
+    () => {
+      const code = codes.shift();
+      if (code) {
+        throw Object.assign(new Error(code), { code });
+      }
+    };
+  expect(() => whenNotBusy(failing('EPERM', 'EBUSY'), 'win32')).not.toThrow();
+  expect(() => whenNotBusy(failing('EPERM', 'ENOSPC'), 'win32')).toThrow('ENOSPC');
+  expect(() => whenNotBusy(failing('EPERM'), 'linux')).toThrow('EPERM');
 });
 
 describe('a worker', () => {

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Identity } from '../../../src/ledger/identity';
 import { openSqliteStore } from '../../../src/ledger/sqlite/sqlite-store';
 import type { LedgerSite } from '../../../src/room/data/stored-ledger';
@@ -40,6 +41,10 @@ export async function writePast(site: LedgerSite, size: number): Promise<Past> {
     const latestScope = team.converse('Ada', LAST_TURNS);
     await scribe.finish();
     sources.writeToDisk();
+    // In a real room the index of words grows with the records. Here they come faster.
+    while (!(await store.locate?.(['ANY']))) {
+      await sleep(1000);
+    }
     const [records, files] = [scribe.count, sources.all.length];
     return { records, conversations, files, latestScope, busiestFile: sources.all[0]?.name ?? '' };
   } finally {

@@ -24,6 +24,8 @@ interface EngineOptions {
   directory: string;
   readOnly: boolean;
   recordsPerVolume?: number;
+  /** Its bytes, if they have been read already. */
+  database?: Buffer;
   sealer: Sealer;
   log: Log;
 }

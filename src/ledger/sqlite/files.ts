@@ -1,15 +1,18 @@
 import {
   closeSync,
   existsSync,
+  fstatSync,
   fsyncSync,
   mkdirSync,
   openSync,
+  read,
   readFileSync,
   renameSync,
   rmSync,
   writeFileSync,
 } from 'node:fs';
 import path from 'node:path';
+import { promisify } from 'node:util';
 import { codeOf, messageOf } from '../../common/errors';
 
 export const PRIVATE_FILE = 0o600;
@@ -28,6 +31,9 @@ const WRITE_FAULTS: Record<string, { cause: string; remedy: string }> = {
 
 /** What a system answers when it cannot sync a folder at all, as Windows cannot. */
 const CANNOT_SYNC_FOLDERS: unknown[] = ['EPERM', 'EISDIR', 'EINVAL', 'ENOTSUP', 'EBADF'];
+
+const BUSY: unknown[] = ['EPERM', 'EACCES', 'EBUSY'];
+const BUSY_PAUSES_MS = [10, 20, 50, 100, 200, 400];
 
 /** Runs `write`, and turns a failure into an error that names the file, cause and remedy. */
 export function writing<Result>(file: string, write: () => Result): Result {
@@ -52,6 +58,18 @@ export function readIfPresent(file: string): Buffer | undefined {
   }
 }
 
+/** In one call of the thread pool, so that it goes on while this thread is busy. */
+export async function readAside(file: string): Promise<Buffer | undefined> {
+  const descriptor = openSync(file, 'r');
+  try {
+    const buffer = Buffer.allocUnsafeSlow(fstatSync(descriptor).size);
+    const { bytesRead } = await promisify(read)(descriptor, buffer, 0, buffer.length, 0);
+    return bytesRead === buffer.length ? buffer : undefined;
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
 export function makeFolder(folder: string): void {
   const parent = path.dirname(folder);
   if (existsSync(folder) || parent === folder) {
@@ -71,13 +89,29 @@ export function replaceFile(file: string, content: string | Uint8Array): void {
   writing(file, () => {
     try {
       writeFileSync(draft, content, { mode: PRIVATE_FILE, flush: true });
-      renameSync(draft, file);
+      whenNotBusy(() => renameSync(draft, file));
     } catch (error) {
       rmSync(draft, { force: true });
       throw error;
     }
     syncFolder(path.dirname(file));
   });
+}
+
+/** Windows replaces no file that is open, as it is for a moment in a reader or a virus scanner. */
+export function whenNotBusy(work: () => void, platform = process.platform): void {
+  for (const pauseMs of platform === 'win32' ? BUSY_PAUSES_MS : []) {
+    try {
+      work();
+      return;
+    } catch (error) {
+      if (!BUSY.includes(codeOf(error))) {
+        throw error;
+      }
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pauseMs);
+    }
+  }
+  work();
 }
 
 /** Saves damaged bytes of `file` beside it, and answers with where. */

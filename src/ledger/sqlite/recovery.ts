@@ -19,13 +19,18 @@ export interface Recovery {
   faults: string[];
 }
 
+export interface RecoveryOptions extends ShelfOptions {
+  /** The bytes of the database, if they have been read already and nothing else may write it. */
+  database?: Buffer;
+}
+
 /**
  * Reads a store without changing it: the first sound copy of the database, then the journal on top.
  *
  * The journal is read first, and a checkpoint replaces it last. So even beside a live writer the
  * database is never older than the journal, and the two give a state that the store has been in.
  */
-export function recover(sqlite: SqlJsStatic, layout: Layout, options: ShelfOptions): Recovery {
+export function recover(sqlite: SqlJsStatic, layout: Layout, options: RecoveryOptions): Recovery {
   const onDisk = volumesOnDisk(layout.volumes);
   const recovery = load(sqlite, layout, options);
   const { records, journal, faults } = recovery;
@@ -79,7 +84,7 @@ export function damagedLine(layout: Layout, line: number): string {
 }
 
 /** A writer may delete a volume's earlier version just after the database that lists it was read. */
-function load(sqlite: SqlJsStatic, layout: Layout, options: ShelfOptions): Recovery {
+function load(sqlite: SqlJsStatic, layout: Layout, options: RecoveryOptions): Recovery {
   let lackedBefore = '';
   for (;;) {
     const journal = new Journal(layout.journal).read();
@@ -97,14 +102,14 @@ function load(sqlite: SqlJsStatic, layout: Layout, options: ShelfOptions): Recov
 function loadDatabase(
   sqlite: SqlJsStatic,
   layout: Layout,
-  options: ShelfOptions,
+  { database, ...options }: RecoveryOptions,
   journal: JournalContent,
 ): Omit<Recovery, 'journal'> {
   const needed = journal.header?.follows ?? 0;
   const faults: string[] = [];
   let isAnyPresent = false;
   for (const file of [layout.database, layout.spare]) {
-    const { bytes, fault } = readSnapshot(file);
+    const { bytes, fault } = readSnapshot(file, file === layout.database ? database : undefined);
     isAnyPresent ||= bytes !== undefined;
     if (fault !== undefined) {
       faults.push(`${file} ${fault}`);

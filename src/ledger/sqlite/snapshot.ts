@@ -16,8 +16,7 @@ const CHECKSUM_OFFSET = 68;
 const CHECKSUM_BYTES = 4;
 const CHUNK_BYTES = 256 * 1024;
 
-export function readSnapshot(file: string): Snapshot {
-  const bytes = readIfPresent(file);
+export function readSnapshot(file: string, bytes = readIfPresent(file)): Snapshot {
   if (!bytes) {
     return { fault: 'is missing' };
   }

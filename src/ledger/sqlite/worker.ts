@@ -3,7 +3,10 @@ import { parentPort, workerData } from 'node:worker_threads';
 import initSqlJs, { type SqlJsStatic } from 'sql.js';
 import { messageOf } from '../../common/errors';
 import type { Log } from '../../common/log';
+import { Connection } from './connection';
 import { Engine } from './engine';
+import { readAside } from './files';
+import { layoutOf } from './format';
 import {
   START,
   type Reply,
@@ -21,9 +24,15 @@ const log: Log = {
 };
 
 async function serve({ wasm, ...options }: WorkerOptions): Promise<number> {
+  // A reader must read the journal first. Whatever keeps the file from being read is met again.
+  const reading = options.readOnly
+    ? undefined
+    : readAside(layoutOf(options.directory).database).catch(() => undefined);
   const sqlite = await loadSqlite(wasm);
+  // SQLite's code is compiled as it is first run, which takes about as long as the reading.
+  new Connection(sqlite).close();
   const sealer = makeSealer(sqlite, __filename, wasm);
-  const engine = await Engine.open(sqlite, { ...options, sealer, log });
+  const engine = await Engine.open(sqlite, { ...options, database: await reading, sealer, log });
   parentPort?.on('message', ({ id, method, args }: Request) => {
     const call = engine[method].bind(engine) as (...args: unknown[]) => unknown;
     answer(id, () => call(...args));
