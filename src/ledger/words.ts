@@ -1,6 +1,7 @@
 const WORD = /[\p{L}\p{N}\p{M}]+/gu;
 const LAST_WORD = /[\p{L}\p{N}\p{M}]+$/u;
 const NUMBER_AFTER_GAP = /[ #]{1,2}(\d+)/g;
+const HEX = /^[0-9A-F]{6,}$/;
 const LONGEST_LABEL = 12;
 
 /**
@@ -9,6 +10,16 @@ const LONGEST_LABEL = 12;
  */
 export function wordsIn(text: string): string[] {
   return withoutCase(text).match(WORD) ?? [];
+}
+
+/** The same for what is sought. Each but the last must end where it does, so a space follows it. */
+export function soughtIn(given: string): string[] {
+  const text = withoutCase(given);
+  return [...text.matchAll(WORD)].map(({ 0: word, index }) => {
+    // A view cuts a long text short with an ellipsis, and a hash without one.
+    const mayGoOn = index + word.length === text.length || text.includes('…') || HEX.test(word);
+    return mayGoOn ? word : `${word} `;
+  });
 }
 
 /** A number with the end of the word before it. Apart, both are too common in "issue #17". */

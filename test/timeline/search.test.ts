@@ -33,7 +33,7 @@ test('a search skips what cannot match, and finds all that reading every record 
   const room = await site.open();
 
   const filters: TimelineFilter[] = [
-    ...['quince', 'marmalade', 'ripe pears', 'calls Read(/orchard', 'writes to Ada', 'Ada'],
+    ...['uince.m', 'marmalade', 'ripe pears', 'calls Read(/orchard', 'writes to Ada', 'Ada'],
     ...['crate #1', 'rate #17', mail.slice(0, 8)],
   ].map((text) => ({ text }));
   for (const filter of [...filters, { file: 'orchard/' }]) {
@@ -43,7 +43,7 @@ test('a search skips what cannot match, and finds all that reading every record 
     expect(await readTimeline(room, { filter })).toEqual(all);
   }
   const request = { type: 'timelinePage', direction: 'older', limit: 50 } as const;
-  for (const text of ['unheard of', 'crate #1:']) {
+  for (const text of ['unheard of', 'crate #1:', 'quin.md']) {
     const inVain = await room.run({ ...request, filter: { text } });
     expect(inVain).toMatchObject({ items: [], hasMore: false, examined: { count: 125 } });
   }

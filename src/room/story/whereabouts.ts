@@ -1,6 +1,6 @@
 import type { Span } from '../../ledger/spans';
 import type { Store } from '../../ledger/store';
-import { numberedIn, wordsIn } from '../../ledger/words';
+import { numberedIn, soughtIn, wordsIn } from '../../ledger/words';
 
 /** It may be a count that a view has made, as of an edit's lines. */
 const SMALL_NUMBER = /^\d{1,3}$/;
@@ -15,8 +15,11 @@ export async function whereabouts(
   added: string,
 ): Promise<Span[] | undefined> {
   const own = wordsIn(added).join(' ');
-  const words = texts.flatMap(wordsIn).filter((word) => !SMALL_NUMBER.test(word));
-  const telling = [...words.map((word) => ({ label: word, word })), ...texts.flatMap(numberedIn)]
+  const words = texts
+    .flatMap(soughtIn)
+    .map((word) => ({ label: word.trimEnd(), word }))
+    .filter(({ label }) => !SMALL_NUMBER.test(label));
+  const telling = [...words, ...texts.flatMap(numberedIn)]
     .filter(({ label }) => !own.includes(label))
     .map(({ word }) => word);
   return telling.length > 0 ? store.locate?.([...new Set(telling)]) : undefined;

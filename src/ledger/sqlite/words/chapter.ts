@@ -57,7 +57,7 @@ export class Chapter {
     return this.header.spans.length;
   }
 
-  /** Of the passages in which each of the words is a part of one of theirs. */
+  /** Of the passages in which each of the words is a part of one of theirs, or with a space its end. */
   spansWith(words: string[]): Span[] {
     const { spans, unknown } = this.header;
     const all = (2 ** spans.length - 1) | 0;

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { closeSync, existsSync, fstatSync, openSync, readSync } from 'node:fs';
 import path from 'node:path';
 import { attempt } from '../../../common/attempt';
 import { makeFolder, replaceFile } from '../files';
@@ -24,6 +24,8 @@ export function endOf(chapter: number, passages: number): number {
 /** The files of the index, one for each chapter, and the one chapter that is being added to. */
 export class Chapters {
   #open: { number: number; draft: Draft } | undefined;
+  /** A search reads every file, and a buffer for each would be much of the room's memory. */
+  #buffer = Buffer.alloc(0);
 
   constructor(
     private readonly folder: string,
@@ -31,12 +33,12 @@ export class Chapters {
     private readonly patches: Patches,
   ) {}
 
-  /** Undefined if it has no file that can be trusted. */
+  /** Undefined if it has no file that can be trusted. It holds only until the next is got. */
   get(number: number): Chapter | undefined {
     if (this.#open?.number === number) {
       return this.#open.draft.toChapter();
     }
-    const chapter = attempt(() => Chapter.read(readFileSync(this.#fileOf(number))));
+    const chapter = attempt(() => Chapter.read(this.#read(this.#fileOf(number))));
     const isOurs =
       chapter && this.records.seemsToHave(chapter.header.lastHash, endOf(number, chapter.passages));
     return isOurs ? chapter : undefined;
@@ -84,6 +86,19 @@ export class Chapters {
   removeAll(): void {
     this.#open = undefined;
     removeFolder(this.folder);
+  }
+
+  #read(file: string): Buffer {
+    const descriptor = openSync(file, 'r');
+    try {
+      const { size } = fstatSync(descriptor);
+      if (size > this.#buffer.length) {
+        this.#buffer = Buffer.allocUnsafeSlow(Math.ceil(size * 1.5));
+      }
+      return this.#buffer.subarray(0, readSync(descriptor, this.#buffer, 0, size, 0));
+    } finally {
+      closeSync(descriptor);
+    }
   }
 
   #fileOf(number: number): string {

@@ -38,8 +38,8 @@ export class WordIndex {
 
   locate(words: string[]): Span[] | undefined {
     const { records, patches } = this.parts;
-    if (this.#known.words !== words.join(' ')) {
-      this.#known = { words: words.join(' '), spans: new Map() };
+    if (this.#known.words !== words.join()) {
+      this.#known = { words: words.join(), spans: new Map() };
     }
     const spans: Span[][] = [];
     /** The first `seq` of each passage that the index lacks. */
@@ -58,7 +58,7 @@ export class WordIndex {
     }
     const rest = lacking
       .map((first) => readPassage(records, patches, first, first + RECORDS_PER_PASSAGE - 1))
-      .filter(({ words: held }) => !held || holdsAll([...held].join(' '), words));
+      .filter(({ words: held }) => !held || holdsAll(`${[...held].join(' ')} `, words));
     return joinSpans([...spans.flat(), ...rest.flatMap((passage) => passage.spans)]);
   }
 
