@@ -47,8 +47,12 @@ export class TranscriptFeed implements Disposable {
     this.#scope = scope;
     this.#sources = sources;
     this.#listener = listener;
-    const onError = (error: unknown): void =>
-      sources.log.warn(`Cannot read the ledger: ${messageOf(error)}`);
+    const onError = (error: unknown): void => {
+      // The room may close under a read that nobody waits for any more.
+      if (!this.#isDisposed) {
+        sources.log.warn(`Cannot read the ledger: ${messageOf(error)}`);
+      }
+    };
     this.#engine = new FoldEngine(sources.ledger, {
       follows: (record) => record.channel === scope,
       refold: (artifacts) => this.#onRecords([...artifacts.values()]),

@@ -4,7 +4,7 @@ import { sizeOf } from '../../src/room/data/stored-ledger';
 import { consequencesOf } from '../../src/room/erasure/wording';
 import { faultsOf, filesHolding, SECRET } from '../support/erasure';
 import { lines, put, replace, Workshop } from '../support/files';
-import type { Chat } from '../support/room';
+import { until, type Chat } from '../support/room';
 
 const SIZE = 400_000;
 
@@ -48,6 +48,22 @@ test('past their allowance, the versions of a file are noted and not kept', asyn
   expect(shop.conflicts).toEqual([]);
   expect(shop.site.warnings).toEqual([expect.stringContaining('quipu.fileVersionsMegabytes')]);
   expect(await faultsOf(shop.site)).toEqual([]);
+});
+
+test('a draft that crosses another is kept, whatever the allowance', async () => {
+  const shop = new Workshop({ 'a.bin': randomBytes(SIZE) });
+  shop.site.settings['quipu.fileVersionsMegabytes'] = 1;
+  await shop.open();
+  await shop.bo.ask('read a.bin');
+  const drafts = { Ada: await writeVersion(shop, shop.ada), Bo: await writeVersion(shop, shop.bo) };
+
+  const [conflict] = await until(() => shop.conflicts.length > 0 && shop.conflicts);
+  const { letter, writers } = conflict.drafts.find(({ isShown }) => !isShown);
+  const choice = { draft: letter };
+  await shop.room.run({ type: 'resolveConflict', path: 'a.bin', conflict: conflict.id, choice });
+
+  expect(shop.bytes('a.bin').equals(drafts[writers[0].name].bytes)).toBe(true);
+  expect(shop.site.warnings).toEqual([]);
 });
 
 describe('erasing a conversation', () => {
