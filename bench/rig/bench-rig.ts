@@ -12,6 +12,7 @@ export const TIE_OFF = 'rig/tie-offs/main-loom/tie-off-check.md';
 const POLL_MS = 20;
 const SETTINGS: Record<string, unknown> = {
   'quipu.defaultAgentType': 'fast',
+  'quipu.rig.runsPerHour': 0,
   'quipu.agentServers': {
     fast: { command: process.execPath, args: [path.join(ROOT, 'bench/rig/agent.mjs')] },
   },

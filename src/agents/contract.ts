@@ -42,6 +42,8 @@ export interface LaunchOptions {
   type: string;
   /** The owner's flags for the agent's program, written as on a command line. */
   flags?: string;
+  /** The same for every agent of the type. Where both have an option, `flags` win. */
+  typeFlags?: string;
   /** For the agent's system channel, if it has one. */
   instructions?: string;
   tools?: ToolAccess;

@@ -42,6 +42,14 @@ export function flagsOf(type: string, text: string): Flag[] {
   return flags;
 }
 
+/** An agent's own option replaces its type's, unless it is one that may be repeated. */
+export function joinFlags(type: string, ofType: Flag[], own: Flag[]): Flag[] {
+  const singles = SUPPORTED.get(type)?.filter(({ isRepeatable }) => !isRepeatable) ?? [];
+  const isReplaced = ({ name }: Flag): boolean =>
+    singles.some((spec) => spec.name === name) && own.some((flag) => flag.name === name);
+  return [...ofType.filter((flag) => !isReplaced(flag)), ...own];
+}
+
 /** Nothing is known of the program, so there are only names to go by. */
 function customFlags(type: string, words: string[]): Flag[] {
   for (const [index, word] of words.entries()) {

@@ -3,7 +3,7 @@ import { AcpAgent } from './acp/acp-agent';
 import { BUILT_IN_TYPES } from './catalog';
 import type { Agent, AgentSite, LaunchOptions } from './contract';
 import { messageOf } from '../common/errors';
-import { flagsOf } from './launch-options';
+import { flagsOf, joinFlags } from './launch-options';
 import { installPackage } from './locate/install';
 import { AgentError, type StartStep } from './obstacle';
 import type { Flag } from './options/flag';
@@ -53,9 +53,9 @@ export async function installAgent(
 }
 
 /** Checked again, since they may have been written by another version of Quipu, or elsewhere. */
-function checkedFlags({ type, flags = '' }: LaunchOptions): Flag[] {
+function checkedFlags({ type, flags = '', typeFlags = '' }: LaunchOptions): Flag[] {
   try {
-    return flagsOf(type, flags);
+    return joinFlags(type, flagsOf(type, typeFlags), flagsOf(type, flags));
   } catch (error) {
     throw new AgentError({ kind: 'failed', message: messageOf(error) });
   }

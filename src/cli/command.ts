@@ -39,3 +39,11 @@ export function refuseOperands(operands: string[]): void {
     throw new UsageError(`Unexpected argument "${operands[0]}".`);
   }
 }
+
+/** `what` begins the sentence, such as "A name". */
+export function needed(operand: string | undefined, what: string): string {
+  if (!operand?.trim()) {
+    throw new UsageError(`${what} is needed.`);
+  }
+  return operand;
+}

@@ -11,6 +11,7 @@ import { ledger } from './data/ledger';
 import { hintAtFormerRoom, rooms } from './data/rooms';
 import { erase } from './erase';
 import { commandHelp, overallHelp } from './help';
+import { notes } from './notes/notes';
 import { offers } from './offers/offers';
 import { Output } from './output';
 import { policy } from './policy/policy';
@@ -20,6 +21,7 @@ import { homeFor } from './settings';
 import { team } from './team/team';
 import { timeline } from './timeline';
 import { verify } from './verify';
+import { watches } from './watches/watches';
 import { why } from './why/why';
 
 const COMMANDS = new Map<string, Command>(
@@ -29,6 +31,8 @@ const COMMANDS = new Map<string, Command>(
     team,
     offers,
     rig,
+    notes,
+    watches,
     policy,
     timeline,
     why,

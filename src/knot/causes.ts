@@ -15,7 +15,7 @@ const MOST_SPANS = 50;
 const CLOCK_SLACK_MS = 20;
 
 /** What has led to a strand's change. */
-export interface Cause extends Pick<Patch<'strand.queued'>, 'chain' | 'origin'> {
+export interface Cause extends Pick<Patch<'strand.queued'>, 'chain' | 'origin' | 'isOrdered'> {
   records: Hash[];
 }
 
@@ -84,9 +84,9 @@ export function causeAfter({ id, queued, starts }: Story): Cause {
   if (!queued) {
     return NO_CAUSE;
   }
-  const { loom, knot, file, chain, origin = { id, file } } = queued.patch;
+  const { loom, knot, file, chain, origin = { id, file }, isOrdered } = queued.patch;
   const records = [(starts.at(-1) ?? queued).hash];
-  return { chain: [...chain, keyOf({ loom, id: knot })], origin, records };
+  return { chain: [...chain, keyOf({ loom, id: knot })], origin, isOrdered, records };
 }
 
 /** For a file that is gone, that of the nearest folder that is not. */

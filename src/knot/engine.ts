@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { messageOf } from '../common/errors';
+import { Delays } from './delays';
 import { keyOf, knotsOf, type Knot, type RigDefinition } from './format/definitions';
 import { Intake } from './intake';
 import { writeState } from './output/state-file';
@@ -17,6 +18,7 @@ const IDLE_MS = 500;
 export class Engine {
   readonly intake: Intake;
   readonly runner: Runner;
+  readonly #delays: Delays;
   #registered: RigDefinition | undefined;
   #watched: Knot[] = [];
   #stateTimer: NodeJS.Timeout | undefined;
@@ -29,6 +31,7 @@ export class Engine {
     private readonly parts: RigParts,
     seen: Seen,
   ) {
+    this.#delays = new Delays(parts);
     this.runner = new Runner(parts, () => this.intake);
     this.intake = new Intake(parts, seen, (id) => this.runner.running.has(id));
   }
@@ -64,6 +67,7 @@ export class Engine {
     if (!standing.isPaused && !standing.lacking(definition())) {
       this.runner.proceed();
     }
+    this.#delays.follow();
     if (this.runner.running.size > 0) {
       clearTimeout(this.#idleTimer);
       this.#idleTimer = undefined;
@@ -79,6 +83,7 @@ export class Engine {
 
   async stop(): Promise<void> {
     this.#isStopped = true;
+    this.#delays.dispose();
     clearTimeout(this.#idleTimer);
     clearTimeout(this.#stateTimer);
     await this.runner.interrupt();

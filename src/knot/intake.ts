@@ -8,6 +8,7 @@ import { refuseLinks } from './output/links';
 import type { RigParts } from './parts';
 import { identityOf, type Entry, type Task } from './queue';
 import { deliver, subscribersOf, type Delivery, type KnotEvent } from './run/events';
+import { recordSkips } from './skips';
 import { Bursts } from './watch/bursts';
 import { lookAt, type Change, type Seen } from './watch/seen';
 import { Strands } from './watch/strands';
@@ -37,6 +38,7 @@ export class Intake {
     this.strands = new Strands(parts.definition().folder, seen, {
       onChanges: (changes, { files, isAtStart }) =>
         this.#take(this.bursts.pass(changes, files), isAtStart ? 'start' : 'watch'),
+      onSkips: (skips) => recordSkips(parts, skips),
       onSettled: parts.changed,
       warn: parts.warn,
     });
@@ -61,11 +63,12 @@ export class Intake {
 
   /** Takes an entry from the queue that has not run. */
   drop(entry: Entry, outcome: 'replaced' | 'cancelled', author = QUIPU): void {
-    const { journal, queue, definition } = this.parts;
+    const { journal, queue, pace, definition } = this.parts;
     const { id, loom, knot, file, kind } = entry;
     const patch = { rig: definition().name, loom, knot, file, kind, outcome };
     journal.note(id, { verb: 'run.ended', patch }, [], author);
     queue.remove(id);
+    pace.forget(id);
   }
 
   answerHeld(count: number, isAccepted: boolean): Promise<void> {
@@ -76,7 +79,7 @@ export class Intake {
       }
       const changes = [...held.values()];
       if (isAccepted) {
-        await this.#take(changes, 'watch');
+        await this.#take(changes, 'watch', { isOrdered: true });
       } else {
         this.strands.acknowledge(changes);
       }
@@ -121,12 +124,17 @@ export class Intake {
     this.bursts.dispose();
   }
 
-  async #take(changes: Change[], trigger: Arrival['trigger']): Promise<void> {
+  async #take(
+    changes: Change[],
+    trigger: Arrival['trigger'],
+    order: Pick<Cause, 'isOrdered'> = {},
+  ): Promise<void> {
     const arrivals: Arrival[] = [];
     for (const change of changes) {
       // Clearing old events away is no event.
       const knots = change.knots.filter(({ event }) => !event || change.kind !== 'Deleted');
-      const cause = this.#tieOffs.get(change.file) ?? (await this.parts.causes.of(change.file));
+      const found = this.#tieOffs.get(change.file) ?? (await this.parts.causes.of(change.file));
+      const cause = { ...found, ...order };
       arrivals.push(...knots.map((knot) => ({ task: taskOf(knot, change), trigger, cause })));
     }
     await this.add(arrivals);
@@ -135,18 +143,21 @@ export class Intake {
 
   /** Undefined if it would go round a cycle once too often. */
   #record({ task, trigger, cause, author }: Arrival): Entry | undefined {
-    const { queue, journal, causes, standing, definition, logs, tell } = this.parts;
-    const { chain, origin } = cause;
+    const { queue, journal, causes, pace, standing, definition, logs, tell } = this.parts;
+    const { chain, origin, isOrdered } = cause;
     const entry = queue.make(task);
     const rig = definition().name;
     const { hash } = journal.note(
       entry.id,
-      { verb: 'strand.queued', patch: { rig, ...task, trigger, chain, origin } },
+      { verb: 'strand.queued', patch: { rig, ...task, trigger, chain, origin, isOrdered } },
       cause.records.length > 0 || !standing.consent ? cause.records : [standing.consent],
       author,
     );
     const message = causes.cycleAt(keyOf({ loom: task.loom, id: task.knot }), cause);
     if (message === undefined) {
+      if (isOrdered) {
+        pace.exempt(entry.id);
+      }
       return entry;
     }
     const patch = { rig, ...task, outcome: 'skipped', detail: message } as const;

@@ -30,6 +30,20 @@ export class Journal {
     return storyOf(id, await readAll(store, { home, artifacts: [`strand:${id}`] }));
   }
 
+  async stories(ids: string[]): Promise<Story[]> {
+    const { store, home } = this.ledger;
+    const artifacts = ids.map((id) => `strand:${id}`);
+    const records = groupByArtifact(
+      ids.length > 0 ? await readAll(store, { home, artifacts }) : [],
+    );
+    return ids.map((id) => storyOf(id, records.get(`strand:${id}`) ?? []));
+  }
+
+  /** Of the entries that these records are about, each once. */
+  storiesOf(records: Pick<Interaction, 'target'>[]): Promise<Story[]> {
+    return this.stories([...new Set(records.map(({ target }) => idOf(target.artifact)))]);
+  }
+
   /** Of the run that a conversation belongs to, if it belongs to one. */
   async storyIn(scope: string): Promise<Story | undefined> {
     const { store, home } = this.ledger;
@@ -43,10 +57,8 @@ export class Journal {
   async latestRuns(rig: string, limit: number): Promise<RunView[]> {
     const { store, home } = this.ledger;
     const ends = await store.query({ home, verbs: ['run.ended'], newestFirst: true, limit });
-    const artifacts = ends.map(({ target }) => target.artifact);
-    const records = groupByArtifact(await readAll(store, { home, artifacts }));
-    return artifacts
-      .flatMap((artifact) => runOf(storyOf(idOf(artifact), records.get(artifact) ?? [])) ?? [])
+    return (await this.storiesOf(ends))
+      .flatMap((story) => runOf(story) ?? [])
       .filter((run) => run.rig === rig && run.outcome !== 'replaced');
   }
 }

@@ -1,13 +1,15 @@
 import path from 'node:path';
 import { OWNER } from '../room/authors';
 import type { RigHandlers } from '../room/rig/slot';
-import { NO_CAUSE } from './causes';
+import { NO_CAUSE, type Cause } from './causes';
 import type { Engine } from './engine';
 import { knotsOf, type Knot } from './format/definitions';
 import { taskOf } from './intake';
 import type { Rig } from './rig';
 
 type Orders = Omit<RigHandlers, 'loadRig' | 'enableRig' | 'disableRig'>;
+
+const ORDER: Cause = { ...NO_CAUSE, isOrdered: true };
 
 /** What the owner can tell the rig that is loaded. */
 export function makeOrders(current: () => Rig): Orders {
@@ -45,7 +47,7 @@ export function makeOrders(current: () => Rig): Orders {
       await intake.add(
         strands.map((file) => {
           const task = taskOf(knot, { file, kind: 'Modified' });
-          return { task, trigger: 'owner', cause: NO_CAUSE, author: OWNER };
+          return { task, trigger: 'owner', cause: ORDER, author: OWNER };
         }),
       );
     },
@@ -58,7 +60,7 @@ export function makeOrders(current: () => Rig): Orders {
         throw new Error(`This rig has no run "${id}" that has ended.`);
       }
       const task = taskOf(findKnot(ended.patch.loom, ended.patch.knot), ended.patch);
-      const cause = { ...NO_CAUSE, records: [ended.hash] };
+      const cause = { ...ORDER, records: [ended.hash] };
       await atWork().intake.add([{ task, trigger: 'owner', cause, author: OWNER }]);
     },
     async cancelRuns({ ids }) {

@@ -4,6 +4,7 @@ import type { Causes } from './causes';
 import type { RigDefinition } from './format/definitions';
 import type { Journal } from './journal';
 import type { Logs } from './output/logs';
+import type { Pace } from './pace';
 import type { Queue } from './queue';
 import type { Standing } from './standing';
 import type { Statuses } from './statuses';
@@ -17,6 +18,7 @@ export interface RigParts {
   queue: Queue;
   journal: Journal;
   causes: Causes;
+  pace: Pace;
   logs: Logs;
   statuses: Statuses;
   tell: (news: RigNews) => void;

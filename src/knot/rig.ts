@@ -13,6 +13,7 @@ import { readRig } from './format/read-rig';
 import { Journal } from './journal';
 import { isRuntimeFile, isTieOff } from './output/layout';
 import { Logs } from './output/logs';
+import { Pace } from './pace';
 import type { RigParts } from './parts';
 import { Queue } from './queue';
 import { Standing } from './standing';
@@ -51,6 +52,7 @@ export class Rig {
       queue: new Queue(folder),
       journal,
       causes: new Causes(room, journal),
+      pace: new Pace(room, journal),
       logs: new Logs(folder, warn),
       statuses: new Statuses(),
       tell: listener.onNews,
@@ -70,10 +72,11 @@ export class Rig {
   }
 
   async load(): Promise<void> {
-    const { standing, statuses, journal, queue, warn } = this.parts;
+    const { standing, statuses, journal, queue, pace, warn } = this.parts;
     await standing.load();
     statuses.runs = await journal.latestRuns(this.name, MOST_RUNS_SHOWN);
     queue.load().forEach((file) => warn(`${file} is not an entry of the queue, and is skipped.`));
+    await pace.load(this.name, queue.entries);
     this.#watch = await watchDefinitions(
       this.#place.folder,
       () => void this.reload().catch((error: unknown) => warn(messageOf(error))),

@@ -33,13 +33,15 @@ export class Runner {
 
   /** The entries that could start now. One whose knot is broken or gone waits for it. */
   get due(): { entry: Entry; knot: Knot }[] {
+    const { queue, pace } = this.parts;
+    const delayed = new Set(pace.delaysAmong(queue.entries).map(({ entry }) => entry.id));
     const busy = [...this.running.values()].map(({ run }) => run.entry);
     const free = knotsOf(this.parts.definition()).filter(
       ({ loom, id }) => !busy.some((entry) => entry.loom === loom && entry.knot === id),
     );
-    return this.parts.queue.entries.flatMap((entry) => {
+    return queue.entries.flatMap((entry) => {
       const knot = free.find(({ loom, id }) => loom === entry.loom && id === entry.knot);
-      return knot && !this.#stuck.has(entry.id) ? { entry, knot } : [];
+      return knot && !this.#stuck.has(entry.id) && !delayed.has(entry.id) ? { entry, knot } : [];
     });
   }
 
@@ -74,7 +76,7 @@ export class Runner {
   }
 
   async #see(run: Run): Promise<void> {
-    const { journal, queue, statuses, tell } = this.parts;
+    const { journal, queue, pace, statuses, tell } = this.parts;
     const { id } = run.entry;
     let story = await journal.story(id);
     if (!story.ended) {
@@ -89,6 +91,7 @@ export class Runner {
     }
     const view = runOf(await journal.story(id));
     queue.remove(id);
+    pace.forget(id);
     if (view) {
       statuses.addRun(view);
       tell({ type: 'runEnded', run: view });

@@ -8,9 +8,12 @@ const MOST_SHOWN = 200;
 export function describeRig(parts: RigParts, engine: Engine | undefined): ActiveRig {
   const { standing, statuses } = parts;
   const rig = parts.definition();
+  const delays = parts.pace.delaysAmong(parts.queue.entries);
+  const times = new Map(delays.map(({ entry, until }) => [entry.id, until]));
   const entries = parts.queue.entries.map(({ id, loom, knot, file, kind }): QueuedView => {
     const run = engine?.runner.running.get(id)?.run;
-    return { id, loom, knot, file, kind, isRunning: run !== undefined, scope: run?.scope };
+    const state = { isRunning: run !== undefined, scope: run?.scope, delayedUntil: times.get(id) };
+    return { id, loom, knot, file, kind, ...state };
   });
   const queue = entries.toSorted((a, b) => Number(b.isRunning) - Number(a.isRunning));
   const bursts = engine?.intake.bursts;

@@ -34,7 +34,7 @@ export const subjectSchema = z.object({
   ]),
   scope: z.string().optional(),
   turn: z.string().optional(),
-  /** Of the request, question or conflict. */
+  /** Of the request, question or conflict. For a cue, the hash of the record that it tells of. */
   id: z.string().optional(),
   /** It is the last message of a reply. */
   isLast: z.boolean().optional(),

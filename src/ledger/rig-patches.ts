@@ -34,7 +34,11 @@ export const RIG_PATCHES = {
     chain: z.array(z.string()),
     /** The entry with which that chain began, and its strand. */
     origin: z.object({ id: z.string(), file: z.string() }).optional(),
+    /** The owner has asked for it, or for the run with which its chain began. */
+    isOrdered: z.boolean().optional(),
   }),
+  /** It waits in the queue, because its knot has had `limit` runs within an hour. */
+  'strand.delayed': z.object({ ...task, limit: z.number() }),
   'run.started': z.object({ scope: z.string() }),
   'run.ended': z.object({
     ...task,
@@ -51,6 +55,18 @@ export const RIG_PATCHES = {
     error: z.string().optional(),
     /** Files that also hold changes which are not the run's. */
     leftOut: z.array(z.string()),
+  }),
+
+  // skip:<id>
+  /** Strands that were looked at and not queued. `files` are the first of the `count`. */
+  'strand.skipped': z.object({
+    rig: z.string(),
+    loom: z.string(),
+    knot: z.string(),
+    files: z.array(z.string()),
+    count: z.number(),
+    /** `unchanged`: saved as it was. `older`: there before the knot. `broken`: the knot is. */
+    why: z.enum(['unchanged', 'older', 'broken']),
   }),
 };
 

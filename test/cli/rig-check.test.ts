@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { knot, profile } from '../support/rig';
 import { RigShell } from './rig-shell';
@@ -41,4 +41,28 @@ test('a rig that is not there, and a run for an agent, are refused without a tra
   const refused = await shell.untilIdle();
   expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining('An agent started') });
   expect(readdirSync(shell.home)).toEqual(['settings.json']);
+});
+
+test('skills are installed where each agent looks, and one’s own only with --replace', async () => {
+  const mine = '.claude/skills/knot-init/SKILL.md';
+  const shell = new RigShell({ [mine]: 'Mine' });
+
+  const first = await shell.quipu('rig', 'skills');
+  expect(first).toMatchObject({ code: 0, stderr: expect.stringContaining('version of knot-init') });
+  expect(readdirSync(shell.file('.agents/skills'))).toHaveLength(8);
+  expect(readdirSync(shell.file('.claude/skills'))).toHaveLength(8);
+  expect(readFileSync(shell.file(mine), 'utf8')).toBe('Mine');
+
+  expect((await shell.quipu('rig', 'skills', '--replace')).stdout).toContain('1 rig skill in');
+  expect(readFileSync(shell.file(mine), 'utf8')).toContain('name: knot-init');
+
+  const home = shell.file('home');
+  Object.assign(shell.variables, {
+    HOME: home,
+    USERPROFILE: home,
+    CLAUDE_CONFIG_DIR: shell.file('c'),
+  });
+  await shell.quipu('rig', 'skills', '--user');
+  expect(readdirSync(shell.file('home/.agents/skills'))).toHaveLength(8);
+  expect(readdirSync(shell.file('c/skills'))).toHaveLength(8);
 });

@@ -106,6 +106,35 @@ it('finds the turn of a reply, a person’s message, the DM transcript and the W
   expect(thread.texts.filter((text) => text.startsWith('⚠️ No'))).toHaveLength(1);
 });
 
+it('returns to a checkpoint by ⏪ on its cue, and takes that back by ⏪ on the next', async () => {
+  const { site, discord, owner } = await start();
+  const { message, thread, chat } = await site.mention('say One');
+  await afterTurns(chat, 1);
+  owner.react(message, '🧷');
+  const checkpoint = await discord.message(thread, '"Discord 1". ⏪ here returns to it.');
+  owner.say(thread, 'say Two');
+  await afterTurns(chat, 2);
+
+  owner.react(checkpoint, '⏪');
+  const rewind = await discord.message(thread, /from Discord to the checkpoint.*takes that back/);
+  await expect.poll(() => liveMessages(chat)).toEqual(['say One']);
+
+  owner.react(rewind, '⏪');
+  await discord.message(thread, /Brought the conversation back.* Files stay as they are\./);
+  await expect.poll(() => liveMessages(chat)).toEqual(['say One', 'say Two']);
+
+  const named = { scope: chat.scope, name: 'Discord 1' };
+  await site.room.run({ type: 'removeCheckpoint', ...named });
+  await site.room.run({ type: 'checkpoint', ...named });
+  owner.unreact(checkpoint, '⏪');
+  owner.react(checkpoint, '⏪');
+  await discord.message(
+    thread,
+    'Nothing was rewound. The checkpoint "Discord 1" has been removed.',
+  );
+  expect(rewindsOf(chat)).toHaveLength(2);
+});
+
 it('keeps a guest’s turn a guest’s, and takes no 🔁 on a card for a retry', async () => {
   const { site, discord, owner } = await start();
   const { message, chat } = await site.mention('write a.txt a', { by: discord.human });

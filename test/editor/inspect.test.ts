@@ -140,8 +140,9 @@ test('a process can be copied, and terminated alone after a question', async () 
 test("servers give their tools when opened, and a repository's only after a question", async () => {
   const [own, shared] = [stdioServer(editor.folder('own')), stdioServer(editor.folder('shared'))];
   const tracker = { type: 'http', url: `${(await httpServer()).url}/private` };
+  const broken = { command: 'no-such-server' };
   writeFiles(editor.env.HOME, {
-    '.claude.json': JSON.stringify({ mcpServers: { notes: own.entry, tracker } }),
+    '.claude.json': JSON.stringify({ mcpServers: { notes: own.entry, tracker, broken } }),
   });
   writeFiles(folder, {
     '.mcp.json': JSON.stringify({ mcpServers: { archive: shared.entry, old: shared.entry } }),
@@ -149,12 +150,15 @@ test("servers give their tools when opened, and a repository's only after a ques
   });
   await view.locator('.pane-header').hover();
   await view.getByRole('button', { name: 'Refresh' }).click();
-  await row(/^MCP Servers, .*, 3 configured, 1 not approved$/).waitFor();
+  await row(/^MCP Servers, .*, 4 configured, 1 not approved$/).waitFor();
   expect(own.starts()).toEqual([]);
 
   await toggle(/^quipu/);
   await row(/^send-message, /).waitFor();
   await toggle(/^quipu/);
+  await toggle(/^broken/);
+  await row('broken, configured · failed').waitFor();
+  await toggle(/^broken/);
   await toggle(/^tracker/);
   await row('tracker, configured · needs sign-in').waitFor();
   await toggle(/^old/);

@@ -142,7 +142,8 @@ test('the skills are installed, and one that differs is replaced only on request
   };
   editor.folder('project', { '.agents/skills/knot-init/SKILL.md': 'Mine' });
 
-  await install('Keep Mine', 'Installed 7 rig skills');
+  await install('Keep Mine', 'Installed 8 rig skills');
+  expect(readdirSync(file('.claude/skills'))).toHaveLength(8);
   expect(readdirSync(file('.agents/skills'))).toHaveLength(8);
   expect(readFileSync(mine, 'utf8')).toBe('Mine');
 

@@ -41,6 +41,7 @@ export async function expectToWork({ folder, command }: Installation): Promise<v
     'README.md',
     ...FOR_THE_COMMAND_LINE,
     'package.json',
+    ...filesIn(path.join(ROOT, 'skills')).map((name) => `skills/${name}`),
   ]);
   expect(tiesToOutside(folder)).toEqual([]);
 
@@ -53,6 +54,7 @@ export async function expectToWork({ folder, command }: Installation): Promise<v
   expect(await quipu('ask', '--agent', 'demo', '--yes', 'Fix it')).toContain('The tests pass');
   expect(readFileSync(path.join(project, 'bill.js'), 'utf8')).toContain('person < leftOver');
   expect(await quipu('verify')).toMatch(/\d+ records/);
+  expect(await quipu('rig', 'skills')).toContain('Installed 8 rig skills');
   // Only the shell's grammar, which is WebAssembly, finds the inner command.
   expect(await quipu('policy', 'check', 'Bash(echo "$(sudo id)")')).toMatch(/^deny\n/);
 }

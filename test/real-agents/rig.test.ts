@@ -1,20 +1,26 @@
 import { existsSync } from 'node:fs';
+import path from 'node:path';
 import { expect, test } from 'vitest';
+import { compareSkills, projectSkillFolders, writeSkills } from '../../src/knot/skills';
 import { REPLY } from '../support/real-agents/model';
 import { prepareRealAgent, REAL_TYPES, type RealType } from '../support/real-agents/prepare';
 import { markdown, profile, RigShop } from '../support/rig';
 import { Chat, until, viewOf } from '../support/room';
+import { ROOT } from '../support/sandbox';
 
 const INSTRUCTIONS = 'Bring the notes up to date';
 
 test.each(REAL_TYPES)('%s runs a knot unasked, and its edit is committed', async (type) => {
   const { shop, model, tools } = await rigOn(type, { tools: '[read, edit]' });
+  const skills = compareSkills(path.join(ROOT, 'skills'), projectSkillFolders(shop.site.folder));
+  writeSkills(skills, { replaces: false });
   model.script(INSTRUCTIONS, tools.edit(shop.site.file('notes.txt'), 'old line', 'new line'));
 
   const run = await saveStrand(shop);
 
   expect(run).toMatchObject({ outcome: 'completed', committed: { leftOut: [] } });
   expect(model.wasEverSent('lunch.md')).toBe(true);
+  expect(model.wasEverSent('knot-analyst'), 'it has found the rig skills').toBe(true);
   expect(shop.tieOff('check')).toContain(`---\n${REPLY}`);
   expect(shop.sh('git show HEAD:notes.txt')).toBe('new line\n');
   expect(shop.sh('git show --name-only --format=%s')).toBe(

@@ -336,3 +336,40 @@ test('a moved agent starts with its new room, in the session that it had', async
     { name: 'Terminal', companionOf: agent },
   ]);
 });
+
+test('a move says which images it has left behind', async () => {
+  const [ada] = await teamOf(new Site('--controls'), 'Ada');
+  const { room, id: agent } = ada;
+  const chat = await ada.start();
+  const image = { kind: 'image', name: 'a.png', mimeType: 'image/png', data: 'YQ==' } as const;
+  const message = { scope: chat.scope, text: 'say Seen.', attachments: [image] };
+  await chat.ending((await room.run({ type: 'send', ...message })).turn);
+
+  const { conversation } = await room.run({ type: 'packAgent', agent });
+
+  expect(conversation.rows).toMatchObject([
+    { kind: 'message', attachments: [] },
+    { kind: 'reply' },
+    { kind: 'notice', text: 'The move left 1 image of this conversation behind.' },
+  ]);
+});
+
+test('a type’s launch options go to each of its agents, and an agent’s own win', async () => {
+  const site = new Site();
+  site.settings['quipu.agentOptions'] = { demo: '--model instant --effort high' };
+  const room = await site.open();
+  async function choicesOf(options?: string) {
+    const chat = await (await Member.add(room, 'Demo', { type: 'demo', options })).start();
+    return chat.status.agent.controls.pickers.map(({ current }) => current);
+  }
+
+  expect(await choicesOf()).toEqual(expect.arrayContaining(['instant', 'high']));
+  expect(await choicesOf('--effort low')).toEqual(expect.arrayContaining(['instant', 'low']));
+
+  site.settings['quipu.agentOptions'] = { demo: '--yolo' };
+  const refused = await Member.add(room, 'Demo', { type: 'demo', activation: 'active' });
+  const chat = await refused.chat();
+  await expect
+    .poll(() => chat.status.agent.obstacle?.message)
+    .toMatch(/The setting quipu.agentOptions.demo is wrong.*--yolo/);
+});

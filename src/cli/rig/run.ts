@@ -105,12 +105,18 @@ function announceHolders(room: SharedRoom, { output }: Invocation): void {
 
 /** Throws unless all went well. What is still queued has a broken knot, or could not be recorded. */
 function conclude(rig: ActiveRig, report: RigReport, { output }: Invocation): void {
-  const isStuck = rig.queue.some(({ loom, knot }) =>
-    rig.looms.some(({ id, knots }) => id === loom && knots.some((each) => each.id === knot)),
+  const isDelayed = rig.queue.some(({ delayedUntil }) => delayedUntil !== undefined);
+  const isStuck = rig.queue.some(
+    ({ loom, knot, delayedUntil }) =>
+      delayedUntil === undefined &&
+      rig.looms.some(({ id, knots }) => id === loom && knots.some((each) => each.id === knot)),
   );
   const failures = [
     ...report.failures,
     ...(isStuck ? ['Not every strand in the queue could be run.'] : []),
+    ...(isDelayed
+      ? ['Strands stay queued for a knot that has reached quipu.rig.runsPerHour.']
+      : []),
     ...(rig.held ? [`${counted(rig.held.count, 'change')} did not run, for want of --yes.`] : []),
   ];
   if (failures.length > 0) {

@@ -6,6 +6,7 @@ import type { Bot } from '../gateway/contract';
 import { EMOJI, glyphOf } from '../glyphs';
 import type { BridgeParts } from '../parts';
 import { fitted } from '../text/escape';
+import { pointOfCue } from './cue-point';
 import { isUnsent, latestTurn, liveTurn } from './live-turn';
 import type { Target } from './resolve';
 
@@ -61,9 +62,14 @@ async function stop(
 async function move(
   parts: BridgeParts,
   control: Exclude<Control, 'stop'>,
-  { link: { scope }, about }: Target,
+  { link: { scope }, about, cue }: Target,
 ): Promise<void> {
   const { room, ledger } = parts;
+  const marked = control === 'rewind' && cue ? await pointOfCue(parts, scope, cue) : undefined;
+  if (marked) {
+    await room.run({ type: 'rewind', scope, point: marked, what: 'conversation', place });
+    return;
+  }
   if (about === 'card' || about === 'others') {
     return;
   }

@@ -1,4 +1,5 @@
 import type { Subject } from '../../ledger/discord-patches';
+import type { Hash } from '../../ledger/record';
 import { turnIdOf } from '../../room/ids';
 import type { MessageAddress } from '../delivery/contract';
 import type { Bot } from '../gateway/contract';
@@ -26,6 +27,8 @@ export interface Target {
    * `unrelated`: a message of no turn. `others`: one that is another bot's to answer for.
    */
   about: { turn: string } | 'latest' | 'card' | 'unrelated' | 'others';
+  /** If the message is a cue: the record that it tells of. */
+  cue?: Hash;
 }
 
 /**
@@ -45,7 +48,8 @@ export async function resolve(
   const post = mayBePost ? await outbox.postOf(message) : undefined;
   if (post?.subject.scope !== undefined) {
     const link = links.of(post.subject.scope);
-    return link?.bot === name ? { message, link, about: topicOf(post.subject) } : undefined;
+    const cue = post.subject.kind === 'cue' ? post.subject.id : undefined;
+    return link?.bot === name ? { message, link, about: topicOf(post.subject), cue } : undefined;
   }
 
   // A thread has the id of the message that it was opened from.

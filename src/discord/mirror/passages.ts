@@ -79,7 +79,7 @@ export async function shellPassage(thread: Thread, id: string): Promise<Passage 
 
 export function cuePassage(thread: Thread, record: Interaction, body: Body): Passage {
   const { hash, channel, target } = record;
-  const subject: Subject = { kind: 'cue', scope: channel, turn: turnOf(target.artifact) };
+  const subject: Subject = { kind: 'cue', scope: channel, turn: turnOf(target.artifact), id: hash };
   return { key: thread.keyFor('cue', hash), subject, causes: [hash], bodies: [body] };
 }
 

@@ -14,6 +14,7 @@ interface Look {
 }
 
 const OFF = { id: 'circle-slash', color: 'descriptionForeground' };
+const FAILED = { id: 'warning', color: 'list.warningForeground' };
 
 const LOOKS: Record<OwnServerState | ServerView['state'], Look> = {
   connected: {
@@ -72,7 +73,7 @@ function serverRow(id: string, name: string, { word, meaning, icon }: Look, watc
     label: name,
     description: [word, ...findingOf(list)].join(' · '),
     tooltip: `${name}\n\n${meaning}`,
-    icon,
+    icon: list?.outcome === 'failed' ? FAILED : icon,
     subject: { kind: 'server', name },
     children: toolRows(id, name, list),
   };
@@ -81,6 +82,9 @@ function serverRow(id: string, name: string, { word, meaning, icon }: Look, watc
 function findingOf(list: ToolList | undefined): string[] {
   if (list?.outcome === 'listed') {
     return [counted(list.tools.length, 'tool')];
+  }
+  if (list?.outcome === 'failed') {
+    return ['failed'];
   }
   return list?.outcome === 'needsSignIn' ? ['needs sign-in'] : [];
 }

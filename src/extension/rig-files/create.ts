@@ -16,6 +16,8 @@ import { DEFAULT_PROFILE, knotFile, profileFile, strandDirOf } from './templates
 import type { KnotPlan, NewFile } from './templates';
 import { profileRefs } from './values';
 
+const INSTALL_SKILLS = 'Install Skills...';
+
 /** A row of the Rig view, or the same from another caller. Whatever it lacks is asked for. */
 const originSchema = z
   .object({
@@ -31,7 +33,8 @@ export async function newRig(): Promise<void> {
   if (root && name) {
     const place = placeOf(path.join(root, name));
     await writeAndOpen(profileFile(place, DEFAULT_PROFILE));
-    void offerKnot(`${name} has a profile, and needs a knot to do anything.`, place);
+    const message = `${name} has a profile, and needs a knot to do anything.`;
+    void offerKnot(`${message} With Quipu’s skills, an agent can write one for you.`, place);
   }
 }
 
@@ -96,7 +99,11 @@ async function rigOf(origin: unknown): Promise<RigPlace | undefined> {
 }
 
 async function offerKnot(message: string, { folder }: RigPlace, loom?: string): Promise<void> {
-  if (await vscode.window.showInformationMessage(message, 'New Knot...')) {
+  const others = loom === undefined ? [INSTALL_SKILLS] : [];
+  const choice = await vscode.window.showInformationMessage(message, 'New Knot...', ...others);
+  if (choice === INSTALL_SKILLS) {
+    await vscode.commands.executeCommand('quipu.rig.installSkills');
+  } else if (choice) {
     await vscode.commands.executeCommand('quipu.rig.newKnot', { rig: folder, loom });
   }
 }

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { counted } from '../../common/counted';
 import type { QueuedView, RunView } from '../../room/rig/views';
+import { describeTime } from '../../webview/shared/time-words';
 import { describeAge } from '../history/age';
 import { shortPath, type LocatedRig } from './rigs';
 import { dotted, ICONS, type Icon, type Row } from './row';
@@ -9,6 +10,8 @@ import { dotted, ICONS, type Icon, type Row } from './row';
 type Section = Pick<Row, 'room' | 'rig' | 'id'>;
 
 const SHORT_HASH = 7;
+const WHY_DELAYED =
+  'Its knot has had the runs that quipu.rig.runsPerHour allows. Run Now does not wait.';
 
 export function heldRows({ rig }: LocatedRig, section: Section): Row[] {
   if (!rig.held) {
@@ -55,10 +58,11 @@ function entryRow({ room, rig }: LocatedRig, section: Section, entry: QueuedView
   const { approvals = [], questions = [] } = room.view ?? {};
   const isWaiting = [...approvals, ...questions].some(({ scope }) => scope === entry.scope);
   const activity = entry.isRunning ? 'running' : 'queued';
+  const delay = entry.delayedUntil && `held until ${describeTime(entry.delayedUntil)}`;
   return {
     ...strandRow(section, entry),
-    description: dotted(entry.knot, isWaiting ? 'waits for you' : activity),
-    details: [`${entry.kind}: ${shortPath(rig, entry.file)}`],
+    description: dotted(entry.knot, isWaiting ? 'waits for you' : delay || activity),
+    details: [`${entry.kind}: ${shortPath(rig, entry.file)}`, delay ? WHY_DELAYED : undefined],
     icon: ICONS[isWaiting ? 'waiting' : activity],
     traits: [...(rig.isEnabled ? ['entry'] : []), ...(entry.scope ? ['conversation'] : [])],
   };

@@ -65,7 +65,11 @@ async function chooseDestination(
     }));
   const picked = await vscode.window.showQuickPick(
     [...items, { label: '$(folder-opened) Another Folder...' }],
-    { title, placeHolder: 'Its conversation goes with it. A turn in progress is stopped.' },
+    {
+      title,
+      placeHolder:
+        'Its present conversation goes with it, but no images or watches. A turn in progress is stopped.',
+    },
   );
   if (!picked || picked.uri) {
     return picked?.uri;

@@ -75,7 +75,7 @@ export class Run {
     attachments: Attachment[],
     queued: Hash,
   ): Promise<Ending | undefined> {
-    const { room, journal, definition, warn, tell, changed } = this.parts;
+    const { room, journal, pace, definition, warn, tell, changed } = this.parts;
     const { knot, entry } = this;
     const scope = await RunScope.open(room, {
       knot: { rig: definition().name, loom: knot.loom, id: knot.id },
@@ -87,6 +87,7 @@ export class Run {
     this.#scope = scope;
     const started = { verb: 'run.started', patch: { scope: scope.scope } } as const;
     const { hash: cause } = journal.note(entry.id, started, [queued]);
+    pace.noteStart(entry);
     tell({ type: 'runStarted', entry: { ...entry, isRunning: true, scope: scope.scope } });
     changed();
     this.signal.throwIfAborted();

@@ -12,7 +12,11 @@ const LARGEST_HASHED_BYTES = 8 * 1024 * 1024;
 /** Within this long of a write, another one may leave the same time on the file. */
 const COARSEST_CLOCK_MS = 2000;
 
-const lookSchema = z.object({ stamp: z.string(), digest: z.string() });
+const lookSchema = z.object({
+  stamp: z.string(),
+  digest: z.string(),
+  savedAt: z.number().optional(),
+});
 const storedSchema = z.object({
   knots: z.record(z.string(), z.string()),
   files: z.record(z.string(), lookSchema),
@@ -83,7 +87,8 @@ export async function lookAt(file: string, earlier?: Look): Promise<Look | undef
   const bytes =
     stats.size > LARGEST_HASHED_BYTES ? undefined : await readFile(file).catch(() => undefined);
   const isSettled = Date.now() - stats.ctimeMs > COARSEST_CLOCK_MS;
-  return { stamp: isSettled ? stamp : '', digest: bytes ? sha256(bytes).slice(0, 32) : stamp };
+  const digest = bytes ? sha256(bytes).slice(0, 32) : stamp;
+  return { stamp: isSettled ? stamp : '', digest, savedAt: stats.mtimeMs };
 }
 
 function readStored(file: string): z.infer<typeof storedSchema> | undefined {

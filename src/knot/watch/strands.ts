@@ -7,6 +7,7 @@ import { MOST_AT_ONCE } from './bursts';
 import { Debouncer } from './debouncer';
 import { watchFolder, type FolderWatch } from './folder';
 import { lookAt, type Change, type Seen } from './seen';
+import { missedByBroken, skipsFor, type Skip } from './skips';
 import { isTempFile } from './temp-files';
 
 /** An atomic save may take this long from removing the old file to putting the new one there. */
@@ -15,6 +16,7 @@ const DELETION_WAIT_MS = 1200;
 export interface StrandListener {
   /** `files` were looked at, and `changes` is what came of it. */
   onChanges: (changes: Change[], batch: { files: string[]; isAtStart: boolean }) => Promise<void>;
+  onSkips: (skips: Skip[]) => void;
   onSettled: () => void;
   warn: (message: string) => void;
 }
@@ -24,6 +26,8 @@ export class Strands {
   readonly #watchers = new Map<string, FolderWatch>();
   readonly #debouncer = new Debouncer((files) => void this.#run(() => this.#onDue(files)));
   readonly #missing = new Set<string>();
+  /** Saved as they were. A program that keeps touching one is told of once until it changes. */
+  readonly #resaved = new Set<string>();
   readonly #tasks = new Serial();
   #taskCount = 0;
   #isStale = false;
@@ -50,13 +54,23 @@ export class Strands {
       await this.#unwatch([...this.#watchers.keys()].filter((folder) => !folders.has(folder)));
 
       const files = await this.#attach([...folders].filter((each) => !this.#watchers.has(each)));
-      const changes = await this.#examine(files);
+      const { changes } = await this.#examine(files);
       // A strand that is older than a knot is not run unasked.
       const found = changes.map((change) => ({ ...change, knots: change.knots.filter(isKnown) }));
+      const older = changes
+        .filter(({ look }) => look)
+        .flatMap(({ file, knots }) =>
+          skipsFor(
+            knots.filter((knot) => !isKnown(knot)),
+            file,
+            'older',
+          ),
+        );
       const present = knots.map((knot) => [keyOf(knot), knot.strandFolder] as const);
       this.seen.noteKnots(new Map([...(forgets ? [] : this.seen.knots), ...present]));
       this.acknowledge(found.filter((change) => change.knots.length === 0));
       const due = found.filter((change) => change.knots.length > 0);
+      this.listener.onSkips([...older, ...missedByBroken(changes, this.seen, knots)]);
       await this.listener.onChanges(due, { files, isAtStart: true });
     });
   }
@@ -103,9 +117,10 @@ export class Strands {
     this.#debouncer.dispose();
   }
 
-  /** Those of the files that differ from when they were last acknowledged. */
-  async #examine(files: string[]): Promise<Change[]> {
+  /** Those of the files that differ from when they were last acknowledged, and those saved in vain. */
+  async #examine(files: string[]): Promise<{ changes: Change[]; unchanged: string[] }> {
     const changes: Change[] = [];
+    const unchanged: string[] = [];
     for (const file of files.toSorted()) {
       const earlier = this.seen.files.get(file);
       const look = await lookAt(file, earlier);
@@ -113,11 +128,15 @@ export class Strands {
       if (knots.length > 0 && look?.digest !== earlier?.digest) {
         const unlessCreated = look ? 'Modified' : 'Deleted';
         changes.push({ file, kind: earlier ? unlessCreated : 'Created', look, knots });
-      } else if (knots.length > 0 && look?.stamp !== earlier?.stamp) {
+        this.#resaved.delete(file);
+      } else if (knots.length > 0 && look !== earlier) {
         this.seen.note(file, look);
+        if (earlier?.savedAt !== undefined && look?.savedAt !== earlier.savedAt) {
+          unchanged.push(file);
+        }
       }
     }
-    return changes;
+    return { changes, unchanged };
   }
 
   /** Answers with the strands that the folders have, and those that they had. */
@@ -159,7 +178,7 @@ export class Strands {
   }
 
   async #onDue(files: string[]): Promise<void> {
-    const changes = await this.#examine(files);
+    const { changes, unchanged } = await this.#examine(files);
     // A burst is held in any case, and must not slip through in two halves.
     const isBurst = changes.length > MOST_AT_ONCE;
     const mayReturn = changes.filter(
@@ -172,6 +191,12 @@ export class Strands {
       this.#debouncer.defer(file, DELETION_WAIT_MS);
     }
     const certain = changes.filter(({ file }) => !this.#missing.has(file));
+    const resaved = unchanged.filter((file) => !this.#resaved.has(file));
+    resaved.forEach((file) => this.#resaved.add(file));
+    this.listener.onSkips([
+      ...resaved.flatMap((file) => skipsFor(this.knotsOf(file), file, 'unchanged')),
+      ...missedByBroken(certain, this.seen, this.#knots),
+    ]);
     await this.listener.onChanges(certain, { files, isAtStart: false });
   }
 

@@ -32,7 +32,8 @@ export function describeRewind(patch: Rewinding): { notice: string; deed: string
   ].join(' and ');
   if (patch.reason === 'bringBack') {
     const rest = `${what} back from before a rewind`;
-    return { notice: `Brought ${rest}.`, deed: `brings ${rest}` };
+    const files = patch.place === 'discord' ? ' Files stay as they are.' : '';
+    return { notice: `Brought ${rest}.${files}`, deed: `brings ${rest}` };
   }
   const purpose = {
     message: '',

@@ -73,6 +73,8 @@ export interface QueuedView {
   isRunning: boolean;
   /** Its conversation, once it has one. */
   scope?: string;
+  /** Its knot has had all its runs for an hour, and has none before this time. */
+  delayedUntil?: number;
 }
 
 export interface RunView extends Omit<Patch<'run.ended'>, 'commit'> {

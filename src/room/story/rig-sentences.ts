@@ -1,3 +1,4 @@
+import { counted } from '../../common/counted';
 import { shorten } from '../../ledger/call-name';
 import type { Interaction } from '../../ledger/record';
 import { RIG_PATCHES } from '../../ledger/rig-patches';
@@ -12,6 +13,12 @@ const TRIGGERS: Record<Patch<'strand.queued'>['trigger'], string> = {
   event: ', as an event',
   owner: ', by hand',
   queue: ', found in the rig’s queue',
+};
+
+const SKIPS: Record<Patch<'strand.skipped'>['why'], string> = {
+  unchanged: 'saved without a change',
+  older: 'older than the knot',
+  broken: 'the knot has errors, or is gone',
 };
 
 export function isAboutRig(record: Interaction): record is RigRecord {
@@ -35,6 +42,16 @@ export function sentenceAboutRig(record: RigRecord, folder: string): string {
     case 'strand.queued': {
       const { knot, file, kind, trigger } = record.patch;
       return `queues ${list([file])} (${kind}${TRIGGERS[trigger]}) for the knot ${knot}`;
+    }
+    case 'strand.delayed': {
+      const { knot, file, limit } = record.patch;
+      const runs = counted(limit, 'run');
+      return `holds ${list([file])} back, since the knot ${knot} has had ${runs} within an hour`;
+    }
+    case 'strand.skipped': {
+      const { knot, files, count, why } = record.patch;
+      const rest = count > files.length ? ` and ${count - files.length} more` : '';
+      return `skips ${list(files)}${rest} for the knot ${knot}: ${SKIPS[why]}`;
     }
     case 'run.started':
       return 'starts the run';

@@ -1,3 +1,4 @@
+import { counted } from '../../common/counted';
 import {
   agentDetailsSchema,
   SHELL_TYPE,
@@ -9,7 +10,7 @@ import type { RoomParts } from '../parts';
 import { openScope } from '../scopes';
 import { knownSession } from '../turn/session';
 import { checkedDetails } from './details';
-import { heirloomsOf, noticeOf } from './inheritance';
+import { heirloomsOf, noticeOf, type Heirloom } from './inheritance';
 import { companionsOf, currentScope, member, workplaceOf } from './lookup';
 import type { Luggage, PackedAgent } from './luggage';
 import { addAgent } from './roster';
@@ -79,7 +80,7 @@ async function pack(parts: RoomParts, identity: AgentIdentity): Promise<PackedAg
   const { scope, choices } = current;
   const story = await heirloomsOf(parts, scope);
   const title = await inheritedTitle(parts, scope, story);
-  const rows = story.map(({ row }) => withoutImages(row));
+  const rows = [...story.map(({ row }) => withoutImages(row)), ...noteOfImages(story)];
   const sessionId = await knownSession(parts, scope);
   return { ...packed, conversation: { title, sessionId, choices, rows } };
 }
@@ -110,4 +111,12 @@ function withoutImages(row: InheritedRow): InheritedRow {
   return row.kind === 'message'
     ? { ...row, attachments: row.attachments.filter(({ kind }) => kind !== 'image') }
     : row;
+}
+
+function noteOfImages(story: Heirloom[]): InheritedRow[] {
+  const { length } = story
+    .flatMap(({ row }) => (row.kind === 'message' ? row.attachments : []))
+    .filter(({ kind }) => kind === 'image');
+  const text = `The move left ${counted(length, 'image')} of this conversation behind.`;
+  return length > 0 ? [noticeOf(text).row] : [];
 }

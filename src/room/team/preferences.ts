@@ -12,6 +12,7 @@ const PREFERENCES = {
   'quipu.rig.concurrency': z.number().int().min(1).default(1),
   'quipu.rig.loopLimit': z.number().int().min(1).default(5),
   'quipu.rig.retrySeconds': z.number().min(0).max(3600).default(10),
+  'quipu.rig.runsPerHour': z.number().int().min(0).default(60),
 };
 
 interface Sources {

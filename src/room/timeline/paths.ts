@@ -31,8 +31,11 @@ function namedIn(record: Interaction): string[] {
     case 'markdown.displayed':
       return [record.patch.path];
     case 'strand.queued':
+    case 'strand.delayed':
     case 'run.ended':
       return [record.patch.file];
+    case 'strand.skipped':
+      return record.patch.files;
     case 'channel.message':
       return (record.patch.attachments ?? []).flatMap((each) =>
         'path' in each ? (each.path ?? []) : [],

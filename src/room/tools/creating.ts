@@ -38,7 +38,7 @@ export const CREATING: Record<string, Tool> = {
         creator: creator.id,
         bounds: await boundsFor(workplace, folder, room.site.env),
       };
-      const options = inheritedOptions(creator, type);
+      const options = inheritedOptions(room.settings, creator, type);
       const id = await addAgent(room, { ...input, type, folder, options }, ties, deedOf(caller));
       return { id, folder };
     },

@@ -41,10 +41,15 @@ export function renderCue({ verb, patch }: Statement): Body | undefined {
         'watch',
         `The watch "${shortName(patch.name)}" has ended: ${line(describeEnd(patch))}`,
       );
-    case 'frontier.rewind':
-      return cue('rewind', line(describeRewind(patch).notice));
+    case 'frontier.rewind': {
+      const hint = patch.movesConversation ? ` ${EMOJI.rewind} here takes that back.` : '';
+      return cue('rewind', line(describeRewind(patch).notice) + hint);
+    }
     case 'frontier.checkpoint':
-      return cue('checkpoint', `Set the checkpoint "${line(patch.name)}".`);
+      return cue(
+        'checkpoint',
+        `Set the checkpoint "${line(patch.name)}". ${EMOJI.rewind} here returns to it.`,
+      );
     case 'frontier.unpinned':
       return cue('checkpoint', `Removed the checkpoint "${line(patch.name)}".`);
     default:
