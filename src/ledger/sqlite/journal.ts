@@ -1,5 +1,6 @@
 import { closeSync, fdatasyncSync, fstatSync, ftruncateSync, openSync, writeSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
+import { attempt } from '../../common/attempt';
 import { readIfPresent, replaceFile, writing } from './files';
 import { refuseNewer } from './format';
 import type { PackedEntry } from './patches';
@@ -24,6 +25,8 @@ export interface JournalContent {
 
 const NEWLINE = 0x0a;
 const CHECKSUM_DIGITS = 8;
+/** Each is reported, and a file of nothing but line breaks would have millions. */
+const MOST_DAMAGED_LINES = 1000;
 
 /**
  * What was appended since the last checkpoint. Each line is a CRC-32, a space and JSON: first the
@@ -40,14 +43,13 @@ export class Journal {
 
   read(): JournalContent {
     const bytes = readIfPresent(this.#file) ?? Buffer.alloc(0);
-    const lines = splitLines(bytes);
     const content: JournalContent = {
       batches: [],
       damagedLines: [],
       isTerminated: bytes.at(-1) === NEWLINE,
       size: bytes.length,
     };
-    for (const [index, line] of lines.entries()) {
+    for (const { line, number, isLast } of linesOf(bytes)) {
       // The last byte is passed over too, since it may be a damaged newline.
       const value = decode(line) ?? decode(line.subarray(0, -1));
       if (Array.isArray(value)) {
@@ -55,10 +57,14 @@ export class Journal {
       } else if (value) {
         refuseNewer(this.#file, value.format);
         content.header = value;
-      } else if (index === lines.length - 1) {
+      } else if (isLast) {
         content.torn = line;
-      } else {
-        content.damagedLines.push(index + 1);
+      } else if (content.damagedLines.push(number) > MOST_DAMAGED_LINES) {
+        throw new Error(
+          `${this.#file} has more than ${MOST_DAMAGED_LINES.toLocaleString('en')} damaged lines. ` +
+            'Nothing was changed. Restore it from a backup, or move it away to go on without ' +
+            'the records that were saved last.',
+        );
       }
     }
     return content;
@@ -112,10 +118,21 @@ function encode(value: Header | PackedEntry[]): Buffer {
 }
 
 function decode(line: Buffer): Header | PackedEntry[] | undefined {
-  const text = line.toString().trimEnd();
+  // An editor in which a damaged line was deleted may have added a byte order mark.
+  const text = line.toString().trim();
   const json = text.slice(CHECKSUM_DIGITS + 1);
   const isIntact = json !== '' && text.startsWith(`${checksum(json)} `);
-  return isIntact ? (JSON.parse(json) as Header | PackedEntry[]) : undefined;
+  const value = isIntact ? attempt((): unknown => JSON.parse(json)) : undefined;
+  return isHeader(value) || isBatch(value) ? value : undefined;
+}
+
+function isHeader(value: unknown): value is Header {
+  return typeof (value as Partial<Header> | null | undefined)?.format === 'number';
+}
+
+function isBatch(value: unknown): value is PackedEntry[] {
+  const isEntry = (each: Partial<PackedEntry> | null): boolean => typeof each?.hash === 'string';
+  return Array.isArray(value) && value.every(isEntry);
 }
 
 function checksum(json: string): string {
@@ -123,13 +140,11 @@ function checksum(json: string): string {
 }
 
 /** Each line keeps its newline. */
-function splitLines(bytes: Buffer): Buffer[] {
-  const lines: Buffer[] = [];
-  for (let start = 0; start < bytes.length;) {
+function* linesOf(bytes: Buffer): Generator<{ line: Buffer; number: number; isLast: boolean }> {
+  for (let start = 0, number = 1; start < bytes.length; number++) {
     const newline = bytes.indexOf(NEWLINE, start);
     const end = newline === -1 ? bytes.length : newline + 1;
-    lines.push(bytes.subarray(start, end));
+    yield { line: bytes.subarray(start, end), number, isLast: end === bytes.length };
     start = end;
   }
-  return lines;
 }

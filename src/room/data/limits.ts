@@ -4,6 +4,9 @@ export const MOST_RECORDS = 1_000_000;
 /** Twice the longest message that an agent may send, so that any record of Quipu's fits. */
 export const LONGEST_LINE_MB = 64;
 
+/** As many as fill such a line at a dozen bytes each. At three bytes they would fill the heap. */
+export const MOST_VALUES = 5_000_000;
+
 /** Fields of a later version are kept as JSON, which SQLite reads only to a certain depth. */
 export const DEEPEST_FIELD = 100;
 

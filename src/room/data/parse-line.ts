@@ -3,12 +3,13 @@ import { oneLine } from '../../common/text';
 import { homeOf } from '../../ledger/folds/actor';
 import { horizon } from '../../ledger/folds/order';
 import { portable } from '../../ledger/portable';
+import { excessOfJson } from '../../ledger/postgres/bounds';
 import { entrySchema, type Entry } from '../../ledger/record';
 import { hasStorableNames } from '../../ledger/storable';
 import { ownFaults } from '../../ledger/verify';
 import { shortHash } from '../story/layout';
 import { BadLine } from './bad-line';
-import { DEEPEST_FIELD, hasTooDeepField } from './limits';
+import { DEEPEST_FIELD, hasTooDeepField, MOST_VALUES } from './limits';
 import type { Line } from './read-lines';
 
 /** The record on a line, with every field that it has, once all but its links are checked. */
@@ -37,6 +38,10 @@ function entryOn(line: Line): Entry {
 
 /** The parser's own complaint would quote the line, which may hold a secret. */
 function jsonOn({ number, text }: Line): unknown {
+  const excess = excessOfJson(text, MOST_VALUES);
+  if (excess !== undefined) {
+    throw new BadLine(number, excess);
+  }
   try {
     return JSON.parse(text);
   } catch {
@@ -50,7 +55,7 @@ function* faultsOf(entry: Entry, home: string): Generator<string> {
   try {
     yield* ownFaults(entry, { mayLackPatch: true });
   } catch (error) {
-    // Such as a number that JSON cannot hold, or nesting without end.
+    // Such as a number that JSON cannot hold.
     yield `has a patch that cannot be hashed: ${messageOf(error)}`;
   }
   if (!hasStorableNames(entry)) {
