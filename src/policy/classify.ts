@@ -1,6 +1,7 @@
 import type { Call } from '../ledger/call';
 import type { Files } from './files';
 import { strictest, type Decision, type Finding } from './finding';
+import { TooIntricate } from './intricacy';
 import { judgeByName, judgeUnclear } from './other-tools';
 import type { Policy } from './policy';
 import { byPreset } from './rulebook';
@@ -11,19 +12,37 @@ import { judgeFetch } from './web';
 /** As on Linux. Following the links in a longer one could take without bound. */
 export const LONGEST_PATH = 4096;
 
+/** Even the search for what is plainly denied in a line takes a second for each million. */
+const LONGEST_LINE = 1_000_000;
+
 /** Every part of a call needs its own allow, and one denied part denies it all. */
 export async function classify(call: Call, files: Files): Promise<Decision> {
-  const [first = unnamed(call, files.policy), ...others] = await examine(call, files);
+  const [first = unnamed(call, files.policy), ...others] = await withinLimits(call, files);
   const findings = [first, ...others];
   const { verdict, subject, rule, advice } = strictest(first, ...others);
   const proposals = verdict === 'ask' ? proposalsFor(findings) : [];
   return { verdict, subject, rule, advice, findings, proposals };
 }
 
+/** What cannot be examined could hold something denied, so the owner is not asked. */
+async function withinLimits(call: Call, files: Files): Promise<Finding[]> {
+  try {
+    return await examine(call, files);
+  } catch (error) {
+    if (error instanceof TooIntricate) {
+      return [{ verdict: 'deny', subject: call.kind, rule: error.message }];
+    }
+    throw error;
+  }
+}
+
 async function examine(call: Call, files: Files): Promise<Finding[]> {
   if ('paths' in call && call.paths.some((file) => file.length > LONGEST_PATH)) {
-    const rule = `the limit of ${LONGEST_PATH} characters for a path`;
-    return [{ verdict: 'deny', subject: call.kind, rule }];
+    throw new TooIntricate(`the limit of ${LONGEST_PATH} characters for a path`);
+  }
+  if (call.kind === 'shell' && call.command.length > LONGEST_LINE) {
+    const limit = LONGEST_LINE.toLocaleString('en');
+    throw new TooIntricate(`the limit of ${limit} characters for a command line`);
   }
   switch (call.kind) {
     case 'shell':

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { REMOVE_TREE } from './defaults';
 import type { Finding } from './finding';
+import { excessOfGlob } from './intricacy';
 import { pathBelow } from './path-below';
 import { foldName, pathMatcher, type PathMatcher } from './path-pattern';
 import type { Policy } from './policy';
@@ -89,7 +90,7 @@ export class Files {
     return {
       tool,
       subject: `${tool}(${shown})`,
-      proposal: /[*?{}|]/.test(exact) ? undefined : `${tool}(${exact})`,
+      proposal: canBePattern(exact) ? `${tool}(${exact})` : undefined,
       matches: (pattern, verdict) =>
         verdict === 'allow'
           ? this.#matcher(pattern, false)(real)
@@ -103,4 +104,9 @@ export class Files {
     matchers.set(pattern, matcher);
     return matcher;
   }
+}
+
+/** A search asks this of every file, and only one with a plus can be past the limits on a pattern. */
+function canBePattern(file: string): boolean {
+  return !/[*?{}|]/.test(file) && !(file.includes('+') && excessOfGlob(file));
 }

@@ -23,9 +23,8 @@ const compiled = new Map<string, PathMatcher>();
  * covers all that is in it. Where a pattern has two readings, one that `restricts` takes both.
  */
 export function pathMatcher(pattern: string, restricts: boolean, places: Places): PathMatcher {
-  const composed = restricts ? pattern.normalize() : pattern;
-  const slashed = path.sep === '\\' || restricts ? composed.replaceAll('\\', '/') : composed;
-  const matchers = readingsOf(slashed.replace(/(.)\/+$/, '$1'), restricts, places)
+  const matchers = spellingsOf(restricts ? pattern.normalize() : pattern, restricts)
+    .flatMap((each) => readingsOf(each.replace(/(.)\/+$/, '$1'), restricts, places))
     .flatMap(({ base, glob }) => [splitFixedPart(base, glob, isWild), ...literally(base, glob)])
     .map((anchored) => anchoredMatcher(anchored, restricts, places));
   return (file) => matchers.some((matches) => matches(file));
@@ -34,6 +33,15 @@ export function pathMatcher(pattern: string, restricts: boolean, places: Places)
 /** Many file systems ignore case and Unicode form, and denying `.ENV` on the others does no harm. */
 export function foldName(file: string): string {
   return file.normalize().toLowerCase();
+}
+
+/** A backslash separates names on Windows, and escapes a sign elsewhere, as in `\[id\]*`. */
+function spellingsOf(pattern: string, restricts: boolean): string[] {
+  const slashed = pattern.replaceAll('\\', '/');
+  if (path.sep === '\\') {
+    return [slashed];
+  }
+  return restricts ? [...new Set([slashed, pattern])] : [pattern];
 }
 
 function readingsOf(pattern: string, restricts: boolean, places: Places): Anchored[] {

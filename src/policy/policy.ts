@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { oneLine } from '../common/text';
 import {
   DEFAULT_DENIALS,
   DEFAULT_NAMES,
@@ -44,7 +45,13 @@ export interface PolicySources {
 const USER = 'user settings';
 const REPOSITORY = 'the repository’s settings';
 
-const listSchema = z.array(z.unknown()).default([]);
+/** Every call is held against each rule. */
+const MOST_RULES = 5000;
+
+const listSchema = z
+  .array(z.unknown())
+  .max(MOST_RULES, `It has more than ${MOST_RULES} entries`)
+  .default([]);
 const settingSchema = z.strictObject({
   preset: z.unknown().optional(),
   allow: listSchema,
@@ -134,7 +141,12 @@ function addRules(
       const label = `${text.trim()} ${origin}`;
       policy.rules.push({ ...parseRule(text), verdict, label, onlyTightens });
     } catch (error) {
-      failClosed(policy, verdict, `${JSON.stringify(text)} ${origin}`, error as RuleError);
+      failClosed(
+        policy,
+        verdict,
+        `${oneLine(JSON.stringify(text ?? null))} ${origin}`,
+        error as RuleError,
+      );
     }
   }
 }

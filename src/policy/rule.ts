@@ -1,3 +1,4 @@
+import { excessOfGlob } from './intricacy';
 import { faultInCommandPattern } from './shell/pattern';
 
 /** `Tool` or `Tool(pattern)`. */
@@ -66,11 +67,19 @@ function faultIn(tool: string, pattern: string): string | undefined {
   if (tool === 'WebFetch' && !/^(domain:(\*\.)?[^\s/:*]+|domain:\*|\*)$/.test(pattern)) {
     return 'its pattern is not of the form domain:example.com';
   }
-  if ((tool === 'Read' || tool === 'Edit') && pattern.startsWith('!')) {
-    return 'a path pattern cannot be negated';
+  if (tool === 'Read' || tool === 'Edit') {
+    return faultInPathPattern(pattern);
   }
   if (tool === 'Bash') {
     return faultInCommandPattern(pattern);
   }
   return undefined;
+}
+
+function faultInPathPattern(pattern: string): string | undefined {
+  if (pattern.startsWith('!')) {
+    return 'a path pattern cannot be negated';
+  }
+  const excess = excessOfGlob(pattern) ?? excessOfGlob(pattern.replaceAll('\\', '/'));
+  return excess && `its pattern ${excess}`;
 }

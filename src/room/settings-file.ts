@@ -3,6 +3,7 @@ import {
   getNodeValue,
   parseTree,
   printParseErrorCode,
+  visit,
   type Node,
   type ParseError,
 } from 'jsonc-parser';
@@ -12,6 +13,10 @@ import { codeOf, messageOf } from '../common/errors';
 const KNOWN_KEYS = Object.keys(contributes.configuration.properties);
 /** What holds settings without being one, such as `quipu` and `quipu.rig`. */
 const GROUPS = KNOWN_KEYS.map((key) => key.slice(0, key.lastIndexOf('.')));
+
+/** The parser calls itself for each level. Editors' settings go about ten deep. */
+const MOST_DEPTH = 100;
+const MOST_MB = 5;
 
 /** A property at any depth, with the keys that lead to it. */
 interface Property {
@@ -94,6 +99,7 @@ export class SettingsFile {
   }
 
   #parse(): Node | undefined {
+    this.#refuseDeep();
     const errors: ParseError[] = [];
     const root = parseTree(this.#text, errors, {
       allowTrailingComma: true,
@@ -109,6 +115,22 @@ export class SettingsFile {
       throw new Error(`${this.#placeAt(root.offset)}: The settings must be an object in { }.`);
     }
     return root;
+  }
+
+  #refuseDeep(): void {
+    let depth = 0;
+    const enter = (offset: number): void => {
+      if (++depth > MOST_DEPTH) {
+        throw new Error(`${this.#placeAt(offset)}: This is nested more than ${MOST_DEPTH} deep.`);
+      }
+    };
+    const leave = (): void => void depth--;
+    visit(this.#text, {
+      onObjectBegin: enter,
+      onArrayBegin: enter,
+      onObjectEnd: leave,
+      onArrayEnd: leave,
+    });
   }
 
   #placeAt(offset: number): string {
@@ -130,6 +152,9 @@ function propertiesOf(node: Node | undefined, parent: string[]): Property[] {
 /** Windows PowerShell writes UTF-16. A decoder drops the byte order mark. */
 function readText(file: string): string {
   const bytes = readFileSync(file);
+  if (bytes.length > MOST_MB * 1024 * 1024) {
+    throw new Error(`it is larger than ${MOST_MB} MB.`);
+  }
   const utf16: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
   const encoding = utf16[bytes.toString('hex', 0, 2)] ?? 'utf-8';
   try {

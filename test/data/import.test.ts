@@ -125,7 +125,9 @@ describe('a bad file is refused whole, naming the line', () => {
     ['has a name that is not valid text', (_, signer) => signer.sign({ channel: 'a\0b' })],
     ['is dated more than a day ahead', (_, signer) => signer.sign({ time: 1e300 })],
     ['is dated before 1970', (_, signer) => signer.sign({ time: -1 })],
-    ['nested more than 100 deep', (good) => ({ ...good, more: JSON.parse(nested(1500)) })],
+    ['nested more than 100 deep', (good) => ({ ...good, more: JSON.parse(nested(101)) })],
+    ['nested too deeply', (_, signer) => signer.sign({ patch: JSON.parse(nested(1500)) })],
+    ['more than 5,000,000 values', () => `[${'{},'.repeat(3_000_000)}0]`],
     [
       'has a patch that cannot be hashed',
       (good) => JSON.stringify({ ...good, patch: 0 }).replace('"patch":0', '"patch":1e999'),

@@ -89,3 +89,14 @@ test('a block counts without its last fence, and with a value of several lines',
   ]);
   expect(parseEvents(block('A\noccurred: false'))).toMatchObject([{ id: 'None' }]);
 });
+
+test('a reply with more than 500 events fails its run, and sends none', async () => {
+  expect(parseEvents(block('Changed').repeat(500))).toHaveLength(500);
+  const shop = await shopSaying(block('Changed').repeat(501), 'check').start();
+  shop.write('in/a.md', 'a');
+
+  expect(await shop.afterRuns(1)).toMatchObject([{ knot: 'check', outcome: 'failed' }]);
+  expect(shop.read('rig/tie-offs/main-loom/tie-off-check.md')).toMatch(
+    /event: Changed[^]*Processing failed: the reply has 501 events, past the limit of 500/,
+  );
+});

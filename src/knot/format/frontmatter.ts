@@ -1,5 +1,6 @@
 import { isMap, isScalar, isSeq, LineCounter, parseDocument, type Node } from 'yaml';
 import type { Problem } from './definitions';
+import { causeOf, MOST_YAML_LENGTH, YAML_TOO_LONG } from './limits';
 
 const FENCE = '---';
 const YES = ['true', 'yes', 'on'];
@@ -8,7 +9,8 @@ const NO = ['false', 'no', 'off'];
 /** The keys of a knot or profile, read as people type them, with a problem for what cannot be. */
 export class Frontmatter {
   readonly problems: Problem[] = [];
-  readonly lines: Record<string, number> = {};
+  /** Without a prototype, since a key may be named `__proto__`. */
+  readonly lines = Object.create(null) as Record<string, number>;
   /** False if the keys could not be read at all. */
   isReadable = false;
   body = '';
@@ -92,6 +94,10 @@ export class Frontmatter {
   }
 
   #parse(yaml: string, linesAbove: number): void {
+    if (yaml.length > MOST_YAML_LENGTH) {
+      this.report('error', linesAbove, `The frontmatter ${YAML_TOO_LONG}.`);
+      return;
+    }
     const lineCounter = new LineCounter();
     const lineAt = (offset = 0): number => linesAbove + lineCounter.linePos(offset).line;
     // Every value stays text, so that a model "4.10" or a name "no" is what was typed.
@@ -99,7 +105,7 @@ export class Frontmatter {
     const { errors, contents } = parseDocument(yaml, options);
     const [error] = errors;
     if (error) {
-      this.report('error', lineAt(error.pos[0]), `This is not valid YAML: ${error.message}.`);
+      this.report('error', lineAt(error.pos[0]), `This is not valid YAML: ${causeOf(error)}.`);
     } else if (contents && !isMap(contents)) {
       this.report('error', lineAt(), 'The frontmatter must be lines of the form "key: value".');
     } else {

@@ -1,5 +1,6 @@
 import { parseDocument } from 'yaml';
 import * as z from 'zod';
+import { causeOf, MOST_YAML_LENGTH, YAML_TOO_LONG } from './limits';
 
 export const MODELS_FILE = 'models.yml';
 
@@ -17,10 +18,13 @@ export function findAlias(text: string | undefined, alias: string): Alias {
   if (text === undefined) {
     throw new Error(`The model alias "${alias}" needs a ${MODELS_FILE} in the rig.`);
   }
-  const document = parseDocument(text, { schema: 'failsafe' });
+  if (text.length > MOST_YAML_LENGTH) {
+    throw new Error(`${MODELS_FILE} ${YAML_TOO_LONG}.`);
+  }
+  const document = parseDocument(text, { schema: 'failsafe', logLevel: 'error' });
   const [error] = document.errors;
   if (error) {
-    throw new Error(`${MODELS_FILE} is not valid YAML: ${error.message.split(':\n')[0] ?? ''}.`);
+    throw new Error(`${MODELS_FILE} is not valid YAML: ${causeOf(error).split(':\n')[0] ?? ''}.`);
   }
   const models = fileSchema.safeParse(document.toJS()).data?.models ?? {};
   if (!Object.hasOwn(models, alias)) {

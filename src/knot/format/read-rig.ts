@@ -6,6 +6,7 @@ import { crossCheck } from './cross-check';
 import type { Loom, Parsed, Problem, Profile, RigDefinition, RigPlace } from './definitions';
 import { filesIn, foldersIn } from './find-rigs';
 import { parseKnot } from './knot';
+import { MOST_FILE_MB } from './limits';
 import { MODELS_FILE } from './models';
 import { parseProfile } from './profile';
 
@@ -44,9 +45,13 @@ export function readProfile(rig: string, ref: string): Parsed<Profile> | undefin
 }
 
 export function readText(file: string): string {
+  const stats = statSync(file);
   // A link may lead to a device or a pipe, which has no end.
-  if (!statSync(file).isFile()) {
+  if (!stats.isFile()) {
     throw new Error(`${path.basename(file)} is not a regular file`);
+  }
+  if (stats.size > MOST_FILE_MB * 1024 * 1024) {
+    throw new Error(`${path.basename(file)} is larger than ${MOST_FILE_MB} MB`);
   }
   const content = contentOf({ type: 'file', bytes: readFileSync(file), mode: 0 });
   if (content.form.type !== 'text') {

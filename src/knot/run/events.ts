@@ -19,7 +19,10 @@ export interface Delivery {
   file: string;
 }
 
+const LINE_END = /\r\n?|\n/;
 const OPENING = /^ {0,3}(`{3,}|~{3,})\s*(markdown|md)\s*$/i;
+/** Each event is a file and a run of each subscriber. */
+const MOST_EVENTS = 500;
 const OWN_KEYS = ['event', 'event-id', 'target-knot', 'timestamp', 'occurred'];
 
 export function subscribersOf(rig: RigDefinition, producer: Knot): Knot[] {
@@ -28,15 +31,15 @@ export function subscribersOf(rig: RigDefinition, producer: Knot): Knot[] {
 
 /** What a tie-off says of the event that its strand holds. `original` began the chain. */
 export function factsOf(text: string, original: string | undefined): Section['facts'] {
-  const { fields } = readBlock(text.split(/\r?\n/));
+  const { fields } = readBlock(text.split(LINE_END));
   return { event: fields['event-id'], source: fields['target-knot'], original_strand: original };
 }
 
-/** A block whose fence is never closed counts too. */
+/** A block whose fence is never closed counts too. Throws if there are too many events. */
 export function parseEvents(reply: string): KnotEvent[] {
   const blocks: string[][] = [];
   let fence: string | undefined;
-  for (const line of reply.split(/\r?\n/)) {
+  for (const line of reply.split(LINE_END)) {
     const opening = OPENING.exec(line)?.[1];
     if (opening) {
       fence = opening;
@@ -47,10 +50,16 @@ export function parseEvents(reply: string): KnotEvent[] {
       blocks.at(-1)?.push(line);
     }
   }
-  return blocks.map(readBlock).flatMap(({ fields, prose }) => {
+  const events = blocks.map(readBlock).flatMap(({ fields, prose }) => {
     const id = /^(false|no)$/i.test(fields.occurred ?? '') ? 'None' : fields.event;
     return id ? { id: id.replace(/^(["'`])(.*)\1$/, '$2'), fields, prose } : [];
   });
+  if (events.length > MOST_EVENTS) {
+    throw new Error(
+      `the reply has ${events.length} events, past the limit of ${MOST_EVENTS}, so none was sent`,
+    );
+  }
+  return events;
 }
 
 /** Writes each event once for each loom that waits for it. */
@@ -86,16 +95,16 @@ function writeEvent(folder: string, producer: Knot, { id, fields, prose }: KnotE
 function readBlock(lines: string[]): Omit<KnotEvent, 'id'> {
   const fences = [...lines.keys()].filter((index) => lines[index]?.trim() === '---');
   const [start = lines.length, end = lines.length] = fences;
-  const pairs: [string, string][] = [];
+  const values: { key: string; parts: string[] }[] = [];
   for (const line of lines.slice(start + 1, end)) {
-    const [, key, value = ''] = /^([\w-]+)\s*:(.*)$/.exec(line) ?? [];
-    const last = pairs.at(-1);
+    const [, key, value = ''] = /^([\w-]+)\s*:(.*)$/s.exec(line) ?? [];
     if (key) {
-      pairs.push([key, value.trim().replace(/^[|>][+-]?$/, '')]);
-    } else if (last) {
-      last[1] = `${last[1]} ${line.trim()}`.trim();
+      values.push({ key, parts: [value.trim().replace(/^[|>][+-]?$/, '')] });
+    } else {
+      values.at(-1)?.parts.push(line.trim());
     }
   }
+  const pairs = values.map(({ key, parts }) => [key, parts.filter(Boolean).join(' ')] as const);
   const prose = lines.slice(end + 1).join('\n');
   return { fields: Object.fromEntries(pairs), prose: prose.trim() };
 }

@@ -39,7 +39,11 @@ function bytesOf(value: unknown): number {
   return typeof value === 'string' ? Buffer.byteLength(value) : 0;
 }
 
-function excessOfJson(json: string | null | undefined): string | undefined {
+/** Looks at the text alone, since parsing is what would be too much. */
+export function excessOfJson(
+  json: string | null | undefined,
+  mostValues = MOST_VALUES,
+): string | undefined {
   if (!json || json.length <= MAX_DEPTH) {
     return undefined;
   }
@@ -60,8 +64,8 @@ function excessOfJson(json: string | null | undefined): string | undefined {
     if (depth > MAX_DEPTH) {
       return 'holds JSON that is nested too deeply';
     }
-    if (values > MOST_VALUES) {
-      return `holds JSON of more than ${MOST_VALUES.toLocaleString('en')} values`;
+    if (values > mostValues) {
+      return `holds JSON of more than ${mostValues.toLocaleString('en')} values`;
     }
   }
   return undefined;

@@ -1,9 +1,11 @@
 import picomatch from 'picomatch';
+import { refuseIntricate } from '../intricacy';
 import type { Search } from './search';
 
 /** Ripgrep's `--glob`: the last match wins, `!` leaves out, and any other glob leaves out the rest. */
 export function ripgrepFilter(globs: string[], { ignoresCase = false } = {}): Search['filter'] {
   const rules = globs.map((glob) => {
+    refuseIntricate(glob);
     const skips = glob.startsWith('!');
     const text = skips ? glob.slice(1) : glob;
     const body = text.replace(/^\/|\/$/g, '');

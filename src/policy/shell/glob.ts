@@ -1,4 +1,5 @@
 import picomatch from 'picomatch';
+import { MOST_STARS_IN_NAME, refuseIntricate } from '../intricacy';
 import type { Surroundings } from '../surroundings';
 import { locate } from './command';
 import { unescape } from './grammar/step';
@@ -6,8 +7,6 @@ import type { Scope } from './scope';
 
 /** A word that gives more than this many counts as unknown. */
 export const MOST_WORDS = 5000;
-/** Each further star in one name multiplies the time that a failing match takes. */
-const MOST_STARS = 5;
 const MOST_LENGTH = 1000;
 
 /** Empty if `pattern` is no glob or matches nothing, and undefined if that cannot be told. */
@@ -21,7 +20,8 @@ export async function glob(
   }
   const steps = pattern.split('/');
   const isTooHard =
-    pattern.length > MOST_LENGTH || steps.some((step) => step.split('*').length > MOST_STARS + 1);
+    pattern.length > MOST_LENGTH ||
+    steps.some((step) => step.split('*').length > MOST_STARS_IN_NAME + 1);
   if (isTooHard || (cwd === undefined && !pattern.startsWith('/'))) {
     return undefined;
   }
@@ -67,6 +67,7 @@ export function nameMatcher(pattern: string, ignoresCase = false): (name: string
   const options = { dot: true, nobrace: true, noextglob: true, nonegate: true, posix: true };
   // The letter in front keeps picomatch from treating `.` and `..` apart.
   const plain = `x${pattern.replace(/\\.|[()|"]/gs, (text) => text.padStart(2, '\\'))}`;
+  refuseIntricate(plain);
   const matches = picomatch(plain, { ...options, nocase: ignoresCase, fastpaths: false });
   return (name) => matches(`x${name}`);
 }

@@ -14,6 +14,8 @@ export interface Outcome {
 
 /** With more possibilities than this, only what they share is kept. */
 const MOST_SCOPES = 8;
+/** A longer value counts as unknown, since each `a=$a$a` would double it. */
+const MOST_VALUE_LENGTH = 10_000;
 
 export const LOST: Scope = { variables: new Map() };
 
@@ -41,10 +43,8 @@ export async function inEach(
 /** With `name` set, or made unknown. */
 export function bind(scope: Scope, name: string, value: string | undefined): Scope {
   const others = [...scope.variables].filter(([each]) => each !== name);
-  return {
-    ...scope,
-    variables: new Map(value === undefined ? others : [...others, [name, value]]),
-  };
+  const isKnown = value !== undefined && value.length <= MOST_VALUE_LENGTH;
+  return { ...scope, variables: new Map(isKnown ? [...others, [name, value]] : others) };
 }
 
 export function distinct(scopes: Scope[]): Scope[] {

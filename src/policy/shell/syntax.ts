@@ -12,4 +12,7 @@ export interface SyntaxNode {
   children: SyntaxNode[];
 }
 
+/** Throws `TooManyWords` rather than keep the thread for long. */
 export type ShellParser = (line: string) => SyntaxNode;
+
+export class TooManyWords extends Error {}

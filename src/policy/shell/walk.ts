@@ -18,17 +18,20 @@ import {
   type Outcome,
   type Scope,
 } from './scope';
-import type { ShellParser } from './syntax';
+import { TooManyWords, type ShellParser } from './syntax';
 
 const MOST_LENGTH = 200_000;
 const MOST_COMMANDS = 3000;
 /** Shells within shells. */
 const MOST_DEPTH = 8;
 const MOST_ROUNDS = 200;
+/** Loops within loops multiply, even with no command inside. */
+const MOST_STEPS = 50_000;
 
 /** Goes through a line as a shell would, taking every branch, and judges each command it meets. */
 export class Walk implements Interpreter {
   #commands = 0;
+  #steps = 0;
   #depth = 0;
 
   constructor(
@@ -38,23 +41,43 @@ export class Walk implements Interpreter {
 
   async line(text: string, scope: Scope): Promise<Outcome> {
     const fault = (reason: string): void => this.report.addObscure(text, reason);
-    if (text.length > MOST_LENGTH || this.#depth >= MOST_DEPTH) {
+    const step = this.#read(text, fault);
+    if (!step) {
       fault('it is too long or too deeply nested');
       return either([LOST]);
     }
-    const step = readLine(text, this.parse, fault);
     this.#depth++;
     const outcome = await this.#run(step, [scope]);
     this.#depth--;
-    if (this.#commands > MOST_COMMANDS) {
+    if (this.#isSpent) {
       fault('it has too many parts');
     }
     return outcome;
   }
 
+  get #isSpent(): boolean {
+    return this.#commands > MOST_COMMANDS || this.#steps > MOST_STEPS;
+  }
+
+  /** Undefined past a limit. */
+  #read(text: string, fault: (reason: string) => void): Step | undefined {
+    if (text.length > MOST_LENGTH || this.#depth >= MOST_DEPTH) {
+      return undefined;
+    }
+    try {
+      return readLine(text, this.parse, fault);
+    } catch (error) {
+      if (error instanceof TooManyWords) {
+        return undefined;
+      }
+      throw error;
+    }
+  }
+
   async #run(step: Step, given: Scope[]): Promise<Outcome> {
     const scopes = distinct(given);
-    if (this.#commands > MOST_COMMANDS) {
+    this.#steps++;
+    if (this.#isSpent) {
       return either(scopes);
     }
     switch (step.kind) {

@@ -2,10 +2,16 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { TreeCursor } from '@vscode/tree-sitter-wasm';
 import { messageOf } from '../../common/errors';
-import type { ShellParser, SyntaxNode } from '../../policy/shell/syntax';
+import { TooManyWords, type ShellParser, type SyntaxNode } from '../../policy/shell/syntax';
 
 /** Far more than a long chain needs, and far less than would overflow the stack. */
 const MOST_DEPTH = 400;
+
+/**
+ * The parser reports after every hundred steps, so this is about 20,000 words. Its recovery from an
+ * error takes quadratic time in what it has read.
+ */
+const MOST_REPORTS = 1000;
 
 const parsers = new Map<string, Promise<ShellParser>>();
 
@@ -31,9 +37,12 @@ async function load(dist: string): Promise<ShellParser> {
   const parser = new Parser().setLanguage(language);
 
   return (line) => {
-    const tree = parser.parse(line);
+    let reports = 0;
+    const tree = parser.parse(line, null, { progressCallback: () => ++reports > MOST_REPORTS });
     if (!tree) {
-      throw new Error('The shell grammar gave no result');
+      // Otherwise the next line would be read as the rest of this one.
+      parser.reset();
+      throw new TooManyWords();
     }
     // Both live in WebAssembly memory, which no garbage collector frees.
     const cursor = tree.walk();
