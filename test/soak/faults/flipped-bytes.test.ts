@@ -2,7 +2,9 @@ import { cpSync, lstatSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { groupBy } from '../../../src/common/group-by';
+import { openRoom } from '../../../src/room/open-room';
 import { put, replace } from '../../support/files';
+import { viewOf } from '../../support/room';
 import { filesBelow } from '../support/listing';
 import { sealAll } from '../support/seal';
 import { randomFor, SEED, sized } from '../support/size';
@@ -26,6 +28,7 @@ const KINDS: Record<string, [RegExp, Cost]> = {
   volume: [/\/volumes\/.*\.sqlite$/, 'named'],
   'spare volume': [/\/volumes\/.*\.spare$/, 'named'],
   patch: [/\/patches\//, 'content'],
+  'cache of folds': [/\/folds$/, 'nothing'],
   lease: [/\/lease$/, 'nothing'],
   'pid of the lease': [/\/lease\.pid$/, 'nothing'],
   endpoint: [/\/endpoint\.json$/, 'nothing'],
@@ -77,6 +80,9 @@ async function expectCost(user: User, cost: Cost, { file, entries, restore }): P
     expect((await user.quipu('export')).stderr).toContain(file);
     restore();
   }
+  if (path.basename(file) === 'folds') {
+    expect(await openWithCache(user)).toHaveLength(1);
+  }
   const outcome = await user.goOn(replace('a.txt', 'first', 'FIRST'), 'say Done.');
   expect(outcome).toMatchObject({ code: 0, stdout: 'Done.\n' });
   // Under another key, the session would not be this home's.
@@ -91,12 +97,21 @@ async function afterACrash(): Promise<User> {
   user.write('b.bin', Buffer.alloc(5000));
   await user.ask(put('a.txt', TEXT), 'read b.bin', 'run echo more>> b.bin');
   await sealAll(user);
+  await openWithCache(user);
   await user.goOn('say In the database.');
   const server = await user.serve();
   await user.goOn('say In the journal.');
   server.child.kill('SIGKILL');
   await server.ended;
   return user;
+}
+
+/** A room this small goes without the cache unless it is told otherwise. Answers with its agents. */
+async function openWithCache({ options }: User) {
+  const room = await openRoom({ ...options, cachesFrom: 1 });
+  const { agents } = viewOf(room);
+  await room.close();
+  return agents;
 }
 
 function kindOf(name: string): string {
