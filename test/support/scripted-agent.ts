@@ -20,7 +20,7 @@
 //   run COMMAND         ask to run COMMAND in a shell
 //   bash COMMAND        the same, named as Claude Code names it
 //   both A | B          ask to run two commands at the same time
-//   revise COMMAND      the same as run, but announce the call before its command is known
+//   revise COMMAND      the same as run, but announce the call as "node" first
 //   sneak COMMAND       run COMMAND without asking
 //   tool NAME [JSON]    ask to call one of Quipu's own tools (these four need --tools)
 //   unasked NAME [JSON] call it without a word to the gate, and reply with its answer

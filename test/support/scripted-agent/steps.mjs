@@ -172,7 +172,7 @@ export function makeSteps(sessionId, cancelled) {
       await Promise.all(commands.split(' | ').map((command) => run(command)));
     },
     bash: (command) => run(command, { name: 'Bash' }),
-    revise: (command) => run(command, { announced: { title: 'Terminal', rawInput: {} } }),
+    revise: (command) => run(command, { announced: { rawInput: { command: 'node' } } }),
     sneak: (command) => run(command, { asks: false }),
     delegate(argument) {
       const [file, kind, ...words] = argument.split(' ');
