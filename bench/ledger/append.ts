@@ -1,6 +1,7 @@
 import { closeSync, fdatasyncSync, mkdirSync, openSync, writeSync } from 'node:fs';
 import path from 'node:path';
 import type { Ledger } from '../../src/ledger/ledger';
+import type { Hash } from '../../src/ledger/record';
 import { OWNER } from '../../src/room/authors';
 import { openLedger } from '../../src/room/open-room';
 import { Project } from '../project';
@@ -24,9 +25,12 @@ export async function* measureAppend(runs: number): AsyncGenerator<Figure> {
     const descriptor = openSync(path.join(home, 'bare'), 'a');
     const bare: number[] = [];
     const durable: number[] = [];
+    let causes: Hash[] = [];
     for (let count = 0; count < runs * APPENDS_PER_RUN; count++) {
       bare.push(await microseconds(() => writeBare(descriptor)));
-      durable.push(await microseconds(() => append(ledger, count)));
+      durable.push(
+        await microseconds(async () => (causes = [await append(ledger, count, causes)])),
+      );
     }
     closeSync(descriptor);
     await ledger.close();
@@ -42,14 +46,14 @@ function writeBare(descriptor: number): void {
   fdatasyncSync(descriptor);
 }
 
-function append(ledger: Ledger, number: number): Promise<unknown> {
+function append(ledger: Ledger, number: number, causes: Hash[]): Promise<Hash> {
   return ledger.commit({
     author: OWNER,
     channel: 'talk0',
     artifact: `turn:appended${number}`,
     verb: 'channel.message',
     patch: { text: `Please look at ticket ${number}.` },
-    causes: [],
+    causes,
   });
 }
 

@@ -20,16 +20,18 @@ export interface AppendingParts {
 }
 
 /** The entries are on disk when this returns. */
-export function append(parts: AppendingParts, entries: Entry[]): Answer<'append'> {
+export function append(parts: AppendingParts, json: string): Answer<'append'> {
+  const entries = JSON.parse(json) as Entry[];
   const isNew = entries.length > 0 && parts.intake.areSurelyNew(entries.map(({ hash }) => hash));
-  return isNew ? appendNew(parts, entries) : merge(parts, entries);
+  return isNew ? appendNew(parts, entries, json) : merge(parts, entries);
 }
 
-function appendNew(parts: AppendingParts, entries: Entry[]): Answer<'append'> {
+function appendNew(parts: AppendingParts, entries: Entry[], json: string): Answer<'append'> {
   const { intake, patches } = parts;
   const first = intake.lastSeq + 1;
   const packed = entries.map((entry) => patches.pack(entry));
-  write(parts, packed);
+  const isAsGiven = packed.every((each, index) => each === entries[index]);
+  write(parts, packed, isAsGiven ? json : undefined);
   intake.add(packed);
   return packed.map((_, index) => first + index);
 }
@@ -63,6 +65,10 @@ function merge(parts: AppendingParts, entries: Entry[]): Answer<'append'> {
   return seqs;
 }
 
-function write({ journal, checkpoints }: AppendingParts, batch: PackedEntry[]): void {
-  checkpoints.journalGrew(journal.append(batch));
+function write(
+  { journal, checkpoints }: AppendingParts,
+  batch: PackedEntry[],
+  json?: string,
+): void {
+  checkpoints.journalGrew(journal.append(batch, json));
 }

@@ -19,7 +19,7 @@ export class Checkpoints {
   #journalSize = 0;
   /** The size of the journal when a checkpoint last failed, so that not every append tries again. */
   #failedAt = 0;
-  #timer: NodeJS.Timeout | undefined;
+  #timer: { timeout: NodeJS.Timeout; ms: number } | undefined;
 
   /** `write` makes a checkpoint, and answers with the size of the database. */
   constructor(write: () => Promise<number>, databaseSize: number, log: Log) {
@@ -32,14 +32,13 @@ export class Checkpoints {
     const wasDue = this.#exceeds(SHARE_FOR_AT_ONCE);
     this.#journalSize = size;
     if (!wasDue) {
-      clearTimeout(this.#timer);
-      this.#timer = setTimeout(() => void this.flush(), this.#delayMs());
+      this.#flushIn(this.#delayMs());
     }
   }
 
   /** Makes a checkpoint if there is anything to move. A failure loses nothing, so it only warns. */
   flush(): Promise<void> {
-    clearTimeout(this.#timer);
+    this.#stopTimer();
     return this.#attempt(() => this.#journalSize > 0);
   }
 
@@ -70,7 +69,22 @@ export class Checkpoints {
     this.#databaseSize = await this.#write();
     this.#journalSize = 0;
     this.#failedAt = 0;
-    clearTimeout(this.#timer);
+    this.#stopTimer();
+  }
+
+  /** An append waits for this, and a new timer takes far longer than one that is set back. */
+  #flushIn(ms: number): void {
+    if (this.#timer?.ms === ms) {
+      this.#timer.timeout.refresh();
+    } else {
+      this.#stopTimer();
+      this.#timer = { timeout: setTimeout(() => void this.flush(), ms), ms };
+    }
+  }
+
+  #stopTimer(): void {
+    clearTimeout(this.#timer?.timeout);
+    this.#timer = undefined;
   }
 
   #delayMs(): number {

@@ -2,7 +2,7 @@ import type { SqlJsStatic } from 'sql.js';
 import { attempt } from '../../common/attempt';
 import { messageOf } from '../../common/errors';
 import type { Log } from '../../common/log';
-import type { Entry, Hash, StoredEntry } from '../record';
+import type { Hash, StoredEntry } from '../record';
 import type { Span } from '../spans';
 import type { Query, Wipe } from '../store';
 import { append, type AppendingParts } from './appending';
@@ -79,9 +79,9 @@ export class Engine implements Served {
     return this.#parts.records;
   }
 
-  append(entries: Entry[]): Answer<'append'> | Promise<Answer<'append'>> {
+  append(json: string): Answer<'append'> | Promise<Answer<'append'>> {
     const { records, intake, checkpoints } = this.#parts;
-    const seqs = append(this.#parts, entries);
+    const seqs = append(this.#parts, json);
     return records.shelf.hasQuotaAt(intake.lastSeq)
       ? checkpoints.hasten(() => this.#current.shelf.isSealingDue).then(() => seqs)
       : seqs;

@@ -71,12 +71,12 @@ export class Journal {
   }
 
   /** Answers with the size of the journal once the batch is on disk. */
-  append(batch: PackedEntry[]): number {
+  append(batch: PackedEntry[], json = JSON.stringify(batch)): number {
     return writing(this.#file, () => {
       // Opened each time, so that a deleted journal is an error and not a write into the void.
       const descriptor = openSync(this.#file, 'r+');
       try {
-        return this.#appendTo(descriptor, encode(batch));
+        return this.#appendTo(descriptor, encode(json));
       } finally {
         closeSync(descriptor);
       }
@@ -85,7 +85,7 @@ export class Journal {
 
   /** Empties the journal. Call it only once a database with `follows` records is on disk. */
   restart(header: Header): void {
-    replaceFile(this.#file, encode(header));
+    replaceFile(this.#file, encode(JSON.stringify(header)));
   }
 
   #appendTo(descriptor: number, line: Buffer): number {
@@ -112,8 +112,7 @@ export class Journal {
   }
 }
 
-function encode(value: Header | PackedEntry[]): Buffer {
-  const json = JSON.stringify(value);
+function encode(json: string): Buffer {
   return Buffer.from(`${checksum(json)} ${json}\n`);
 }
 

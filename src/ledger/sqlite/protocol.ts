@@ -2,7 +2,8 @@ import type { Log } from '../../common/log';
 import type { Store } from '../store';
 import type { SealingJob } from './sealing';
 
-export type Methods = Required<Store>;
+/** Entries go as JSON, which crosses to the worker sooner than objects, and is its journal's line. */
+export type Methods = Omit<Required<Store>, 'append'> & { append(json: string): unknown };
 export type Method = keyof Methods;
 
 /** An append answers with the `seq` of each entry that was new, since its caller has all the rest. */

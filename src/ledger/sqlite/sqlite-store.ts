@@ -56,7 +56,7 @@ class SqliteStore implements Store {
     this.#refuseReadOnly();
     const entries = given.map(storable);
     this.#lastTime = entries.reduce((last, { time }) => Math.max(last, time), this.#lastTime);
-    const seqs = await this.#call('append', entries);
+    const seqs = await this.#call('append', JSON.stringify(entries));
     return entries.flatMap((entry, index) => {
       const seq = seqs[index];
       return seq === undefined ? [] : { ...entry, patch: entry.patch ?? null, seq };
