@@ -9,6 +9,8 @@ import { openRoom } from '../../src/room/open-room';
 import { scriptedServer } from '../../test/support/scripted-agent';
 
 const RESULTS = 50;
+/** As many as Search Conversations asks for first. */
+const FIRST_HITS = 8;
 
 export interface Order {
   folder: string;
@@ -49,7 +51,7 @@ runMain(async () => {
     ),
     fatesMs: await timeEach(hashes, (hash) => room.run({ type: 'timelineFates', hashes: [hash] })),
     conversationSearchMs: await timeEach(texts, (text) =>
-      room.run({ type: 'search', text, limit: RESULTS }),
+      room.run({ type: 'search', text, limit: FIRST_HITS }),
     ),
     timelineSearchMs: await timeEach(texts, (text) => searchTimeline(room, text)),
     mb: residentMb(),

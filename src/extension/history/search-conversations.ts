@@ -4,7 +4,14 @@ import { Serial } from '../../common/serial';
 import type { Panels } from '../panel/panels';
 import type { Rooms } from '../rooms/rooms';
 import { showError } from '../show-error';
-import { contentItems, note, titleItems, type SearchItem } from './search-items';
+import {
+  contentItems,
+  FIRST_HITS,
+  MOST_HITS,
+  note,
+  titleItems,
+  type SearchItem,
+} from './search-items';
 
 const TYPING_PAUSE_MS = 120;
 
@@ -25,13 +32,27 @@ export async function searchConversations(rooms: Rooms, panels: Panels): Promise
       return;
     }
     await sleep(TYPING_PAUSE_MS);
-    const content = await searches.run(async () =>
-      own === latest ? contentItems(rooms, sought) : [],
-    );
-    if (own === latest) {
-      const items = [...titles, ...content];
-      pick.items = items.length > 0 ? items : [note('search-stop', 'Nothing matches.')];
-      pick.busy = false;
+    for (const limit of [FIRST_HITS, MOST_HITS]) {
+      const content = await searches.run(async () =>
+        own === latest ? contentItems(rooms, sought, limit) : undefined,
+      );
+      if (!content || own !== latest) {
+        return;
+      }
+      show([...titles, ...content.items]);
+      if (!content.hasMore) {
+        break;
+      }
+    }
+    pick.busy = false;
+  }
+
+  /** Later items only lengthen the list, so the user's place in it is kept. */
+  function show(items: SearchItem[]): void {
+    const place = pick.items.findIndex((item) => pick.activeItems.includes(item));
+    pick.items = items.length > 0 ? items : [note('search-stop', 'Nothing matches.')];
+    if (place > 0) {
+      pick.activeItems = items.slice(place, place + 1);
     }
   }
 

@@ -22,7 +22,9 @@ interface Findings {
   failure?: string;
 }
 
-const MOST_HITS = 100;
+/** Enough to fill the list. Hits that lie far apart take a read each, so the rest come after. */
+export const FIRST_HITS = 8;
+export const MOST_HITS = 100;
 
 export function titleItems(rooms: Rooms, sought: string): SearchItem[] {
   const folded = (text: string): string => text.normalize().toLowerCase();
@@ -32,14 +34,18 @@ export function titleItems(rooms: Rooms, sought: string): SearchItem[] {
 }
 
 /** The rows of all rooms that hold the text, newest first, then notes on what is missing. */
-export async function contentItems(rooms: Rooms, sought: string): Promise<SearchItem[]> {
+export async function contentItems(
+  rooms: Rooms,
+  sought: string,
+  limit: number,
+): Promise<{ items: SearchItem[]; hasMore: boolean }> {
   const used = rooms.all.filter((room) => room.status.state !== 'closed');
-  const findings = await Promise.all(used.map((room) => searchRoom(room, sought)));
+  const findings = await Promise.all(used.map((room) => searchRoom(room, sought, limit)));
   const hits = findings
     .flatMap((each) => each.hits)
     .sort((a, b) => b.position.time - a.position.time);
 
-  const items = hits.slice(0, MOST_HITS).flatMap<SearchItem>((hit) => {
+  const items = hits.slice(0, limit).flatMap<SearchItem>((hit) => {
     const { room, scope, id, position, excerpt } = hit;
     const located = locate(rooms, { room, scope }) ?? locateElsewhere(rooms, { room, scope });
     return located
@@ -51,10 +57,12 @@ export async function contentItems(rooms: Rooms, sought: string): Promise<Search
         }
       : [];
   });
-  if (hits.length > MOST_HITS || findings.some(({ hasMore }) => hasMore)) {
+  const hasMore = hits.length > limit || findings.some((each) => each.hasMore);
+  if (hasMore && limit === MOST_HITS) {
     items.push(note('info', `These are the newest ${MOST_HITS}. Type more to reach older ones.`));
   }
-  return [...items, ...findings.flatMap(({ failure }) => (failure ? note('error', failure) : []))];
+  const failures = findings.flatMap(({ failure }) => (failure ? note('error', failure) : []));
+  return { items: [...items, ...failures], hasMore };
 }
 
 export function note(icon: string, text: string): SearchItem {
@@ -62,10 +70,10 @@ export function note(icon: string, text: string): SearchItem {
 }
 
 /** One room that cannot be read must not hide what the others have. */
-async function searchRoom(room: FolderRoom, text: string): Promise<Findings> {
+async function searchRoom(room: FolderRoom, text: string, limit: number): Promise<Findings> {
   try {
     const client = await room.open();
-    const { hits, hasMore } = await client.run({ type: 'search', text, limit: MOST_HITS });
+    const { hits, hasMore } = await client.run({ type: 'search', text, limit });
     return { hits: hits.map((hit) => ({ ...hit, room: room.id })), hasMore };
   } catch (error) {
     const failure = `Cannot search ${room.folder.name}: ${messageOf(error)}`;

@@ -21,6 +21,8 @@ export interface PageRequest {
 const RECORDS_PER_READ = 125;
 /** Whoever wants more asks again, so a search is cancelled by not asking. */
 export const MOST_EXAMINED = 2000;
+/** The same once a search for a text has something to show. */
+const ENOUGH_EXAMINED = 500;
 
 const ADDED_TO = ['turn.said', 'turn.thought', 'turn.quoted', 'tool.updated'];
 
@@ -42,7 +44,10 @@ export async function readTimelinePage(
   const examined: Entry[] = [];
   let hasMore = true;
   const skip = skipping(sieve, direction);
-  while (hasMore && told.size < limit && examined.length < MOST_EXAMINED) {
+  const mayGoOn = (): boolean =>
+    told.size < limit &&
+    examined.length < (told.size > 0 && sieve.pattern ? ENOUGH_EXAMINED : MOST_EXAMINED);
+  while (hasMore && mayGoOn()) {
     // The first read skips nothing, since a page says where it began.
     const reached = examined.at(-1);
     const from = reached ? await skip(reached) : request.from;
