@@ -93,6 +93,8 @@ describe('the page’s feed', () => {
     feed.resume();
     await after(feed, () => feed.extend('older'));
     expect(feed.state.stretch.items.map(lineOf)).toEqual(['Owner > Question 1.']);
+    // A page that has something to show ends early.
+    await after(feed, () => feed.extend('older'));
     expect(feed.state.search).toBeUndefined();
   });
 

@@ -21,13 +21,14 @@ export const STORY_WORDS = `${ROW_WORDS}
   aside asked asks attaches author began between breaks called calls came carries checkout chooses
   chosen cites clears comes commits content context deactivates declines deleted deletes delivers
   denies derived disables disk dismisses drafts drops edits enabled enables encoding erased erases
-  event fails far finds fired first forbids fork founds gate gb gets git gone got guard had have
-  hears holds image imported imports input invalidates joins kb key knot leaves lets lists loop
-  marks may members merged messages mirroring mirrors missing more must newcomer none notes
+  errors event fails far finds fired first forbids fork founds gate gb gets git gone got guard had
+  have hears holds image imported imports input invalidates joins kb key knot leaves lets lists
+  loop marks may members merged messages mirroring mirrors missing more must newcomer none notes
   nothing notices notification offered offers offset opens order panel passing pauses plans post
   probably prompted prompts pull puts question queued queues quipu ran recorded refuses rely
-  removes renames reports repository resolves result resumes revokes room says seen sees sends
-  sets shared shows some standard stands starts status stops switched switches takes taking talk
-  tb tells thinks thread through titles tokens told tools tries types uncertain understood undoes
-  unknown unverified user version which whom withdraws without words writes
+  removes renames reports repository resolves result resumes revokes room saved says seen sees
+  sends sets shared shows since skips some standard stands starts status stops switched switches
+  takes taking talk tb tells than thinks thread through titles tokens told tools tries types
+  uncertain understood undoes unknown unverified user version which whom withdraws without words
+  writes
 `;
