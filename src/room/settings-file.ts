@@ -124,7 +124,9 @@ export class SettingsFile {
         throw new Error(`${this.#placeAt(offset)}: This is nested more than ${MOST_DEPTH} deep.`);
       }
     };
-    const leave = (): void => void depth--;
+    const leave = (): void => {
+      depth--;
+    };
     visit(this.#text, {
       onObjectBegin: enter,
       onArrayBegin: enter,
