@@ -1,3 +1,5 @@
+// The SDK was once `@zed-industries/agent-client-protocol`. Its last release under that name
+// (0.4.5) drops most of Claude's tool results and lacks `session/resume`.
 import {
   methods,
   PROTOCOL_VERSION,

@@ -78,7 +78,10 @@ async function chatFolders({ folder, env }: Setting): Promise<string[]> {
   return folders;
 }
 
-/** Undefined for a subagent's session, and for one in which the user said nothing. */
+/**
+ * Undefined for a subagent's session, and for one in which the user said nothing. Gemini writes
+ * such a file whenever it loads a session.
+ */
 async function sessionIn(file: string): Promise<PastSession | undefined> {
   let facts: Facts = {};
   let opening: string | undefined;

@@ -3,7 +3,7 @@ import { sha256 } from '../../ledger/hash';
 
 const SCHEME = 'quipu-text';
 
-/** The texts that were opened, by their hashes, so that one text has one tab. */
+/** The texts that were opened, by their hashes, so that one text has one tab. Lost in a reload. */
 const texts = new Map<string, string>();
 let provider: vscode.Disposable | undefined;
 

@@ -3,7 +3,10 @@ import { agentsIn, type LocatedAgent } from '../rooms/agents';
 import { isShell } from './lifecycle';
 import type { TeamServices } from './services';
 
-/** Starts the agent, and shows its conversation or its terminal. */
+/**
+ * Starts the agent, and shows its conversation or its terminal. Now and then the keyboard stays in
+ * the list, because VS Code takes the focus back to a list that it redraws at that moment.
+ */
 export async function selectAgent(services: TeamServices, located: LocatedAgent): Promise<void> {
   const [address] = await Promise.all([
     services.lifecycle.start(located),

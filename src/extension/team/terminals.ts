@@ -11,7 +11,7 @@ import { findAgain, readNotes, writeNotes, type ShellNote } from './shell-notes'
 interface Shell {
   note: ShellNote;
   terminal: vscode.Terminal;
-  /** The command line that runs in it, where the shell reports that. */
+  /** The command line that runs in it, if the shell reports that. A named terminal has no title. */
   activity?: string;
 }
 

@@ -24,7 +24,8 @@ interface Folder {
 
 /**
  * The paths below `root`, shallow ones first, with `/` between their parts and after a folder's.
- * The editor's `findFiles` lists no folders and reads no ignore files. Links are not followed.
+ * The editor's `findFiles` lists no folders and reads no ignore files. Links are not followed,
+ * and git's global ignore list is not read.
  */
 export async function listFiles(root: string, exclusions: Exclusions): Promise<string[]> {
   const globs = exclusions.globs.map((glob) => glob.replace(/\/$/, '')).filter(Boolean);

@@ -42,6 +42,7 @@ function exclusionsOf(folder: Folder): Exclusions {
     ...settings.get<Record<string, unknown>>('search.exclude'),
   };
   return {
+    // An exclusion with a `when` clause is an object, and is not applied.
     globs: Object.keys(patterns).filter((glob) => patterns[glob] === true),
     usesIgnoreFiles: settings.get('search.useIgnoreFiles') !== false,
   };

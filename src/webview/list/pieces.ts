@@ -56,7 +56,10 @@ export class Splitter {
   }
 }
 
-/** The Markdown to render for a piece, given the definitions of the whole text. */
+/**
+ * The Markdown to render for a piece, given the one-line definitions of the whole text. A footnote
+ * therefore shows under the piece that refers to it, and each piece numbers its own.
+ */
 export function sourceOf(piece: Piece, definitions: Definition[]): string {
   const lowered = definitions.length > 0 ? piece.text.toLowerCase() : '';
   const borrowed = definitions

@@ -20,6 +20,9 @@ const NEAR_END_PX = 2;
  * The truth is `place`, not the scroll offset: only the reader changes it, and after any other
  * change the offset is set to agree with it before the frame is painted. The content's height is
  * set here alone, so an offset that this class did not set is always the reader's doing.
+ *
+ * A virtual-list library would not do: the place is held by row and not by index, because rows
+ * arrive above, below and between others, and the pieces of a reply share one article.
  */
 export class Viewport {
   /** The items to render, in order. Call `settle` once they are in the page. */
