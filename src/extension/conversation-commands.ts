@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import { onlyItsMemberCan } from '../room/peers/wording';
 import { MIRRORING_ACTIONS } from './discord/mirroring';
-import { eraseConversation } from './erasure/erase';
 import { exportConversation, renameConversation, setArchived } from './history/manage';
 import type { Panels } from './panel/panels';
 import type { PanelServices } from './panel/services';
@@ -40,7 +39,8 @@ export function registerConversationCommands(
     renameConversation,
     archiveConversation: (located) => setArchived(located, true),
     unarchiveConversation: (located) => setArchived(located, false),
-    eraseConversation,
+    eraseConversation: async (located) =>
+      (await import('./erasure/erase')).eraseConversation(located),
     ...rewindActions(panels, services),
     addWatch: async (located) => (await import('./watches/add-watch')).addWatch(located),
     ...MIRRORING_ACTIONS,
