@@ -39,10 +39,12 @@ const nothing = z.object({});
 
 /**
  * Every verb with the shape of its patch, grouped by the artifact that it targets.
+ * Where a group names several causes, the first are those of its first verb.
  * Stored records outlive this code: add verbs and optional fields, and never change what is here.
  */
 export const PATCHES = {
   // agent:<id>
+  // Caused by its previous change, and the call that created it.
   /** Adds the agent, changes it, or brings it back. */
   'agent.identity': agentIdentitySchema,
   /** `movedTo` is the folder of the room that it has gone to. */
@@ -52,21 +54,26 @@ export const PATCHES = {
   'agent.reactivated': nothing,
 
   // roster
+  // Caused by the order before.
   'roster.ordered': z.object({ agents: z.array(z.string()) }),
 
   // status:<agent>
+  // Caused by the agent's call.
   /** What the agent says that it is doing. Empty for nothing. */
   'status.set': z.object({ status: z.string() }),
 
   // markdown:<agent>
+  // Caused by the agent's call.
   'markdown.displayed': z.object({ path: z.string() }),
 
   // pull:<agent>/<url>, a pull request that the agent has opened
+  // Caused by the call's result or the reply; a removal by the note.
   'pull.noted': z.object({ agent: z.string(), url: z.string() }),
   /** By the owner, or by Quipu a day after it was merged. */
   'pull.removed': z.object({ url: z.string(), isMerged: z.boolean() }),
 
   // mail:<id>, a message from one agent to another
+  // Caused by the agent's call; the others by the message, and the prompt or call that brought it.
   'mail.sent': z.object({
     to: z.string(),
     content: z.string(),
@@ -81,9 +88,11 @@ export const PATCHES = {
   'mail.delivered': nothing,
 
   // past:<scope>/<n>
+  // Caused by the original if that is in this room, else the conversation's opening.
   'row.inherited': z.object({ row: inheritedRowSchema }),
 
   // scope:<id>
+  // Caused by its previous change; an opening by the agent's identity, a first title by a message.
   'scope.opened': z.object({
     agent: z.string(),
     /** Present when it goes on from a conversation of another agent, or from outside the room. */
@@ -105,25 +114,30 @@ export const PATCHES = {
   'scope.configured': z.object({ picker: z.string(), value: z.string() }),
 
   // rewind:<id>, and the checkpoints of turn:<id>
+  // Caused by the conversation's last record; a checkpoint by its turn's.
   ...FRONTIER_PATCHES,
 
   // erasure:<hash of the erased record>
+  // Caused by that record, and its earlier erasures.
   ...ERASURE_PATCHES,
 
   // image:<hash of its bytes>
   'image.added': imageSchema,
 
   // file:<path>
+  // Caused by the file's latest records, and an agent's call.
   ...FILE_PATCHES,
 
   // blob:<hash of its bytes>, a file that is not merged by line
   'blob.added': z.object({ data: z.string() }),
 
   // read:<scope>/<path>
+  // Caused by the call that read it.
   /** The conversation's agent has seen the file as of these records. */
   'workspace.read': z.object({ path: z.string(), heads: z.array(z.string()) }),
 
   // checkout:<id>
+  // Caused by the call, if an agent did it.
   /** Git has put other files in place. `folder` is relative to the room's. */
   'workspace.switched': z.object({
     folder: z.string(),
@@ -137,11 +151,13 @@ export const PATCHES = {
   'workspace.told': z.object({ upTo: positionSchema }),
 
   // conflict:<id>
+  // Caused by the file's record.
   /** These only say which files to fold when the room opens. The conflicts are computed. */
   'conflict.raised': z.object({ path: z.string() }),
   'conflict.closed': nothing,
 
   // inbox:<id>
+  // Caused by the file's record; a delivery by the prompt or call that brought it.
   'inbox.noted': inboxNoteSchema,
   'inbox.delivered': nothing,
 
@@ -149,35 +165,43 @@ export const PATCHES = {
   ...KNOWLEDGE_PATCHES,
 
   // rig, rig:<name> and strand:<id>
+  // Caused by the owner's word before; a strand by the edit or run behind it, else the consent.
   ...RIG_PATCHES,
 
   // import:<id>
   ...DATA_PATCHES,
 
   // sharing, sharing:<id> and member:<founding>/<home>
+  // Caused by the record before on the same artifact.
   ...MEMBER_PATCHES,
 
   // offers:<path> and take:<id>
+  // Caused by the drafts and the ruling before; a take by its edits.
   ...OFFER_PATCHES,
   // talk:<founding>/<sender>/<host>/<id>
+  // Caused by its images; the others by the request.
   ...TALK_PATCHES,
 
   // watch:<id>
+  // Caused by the agent's call and its verdict; the others by the arming.
   ...WATCH_PATCHES,
 
   // thread:<scope>, and the other artifacts of the Discord bridge
   ...DISCORD_PATCHES,
 
   // rule:<id>
+  // Caused by the request; a revocation by the rule.
   /** An allow rule for the whole room, or for one conversation. */
   'rule.remembered': z.object({ rule: z.string(), scope: z.string().optional() }),
   'rule.revoked': z.object({ rule: z.string() }),
 
   // launch:<hash of the type and its launch command>
+  // Caused by the answer before.
   /** The owner's answer to a launch command in the repository's settings. */
   'launch.decided': z.object({ type: z.string(), command: z.string(), isAccepted: z.boolean() }),
 
   // session:<turn>
+  // Caused by the prompt.
   'session.started': z.object({
     sessionId: z.string(),
     /** Present when the agent had forgotten the conversation: why, and what it was told instead. */
@@ -194,6 +218,8 @@ export const PATCHES = {
   }),
 
   // turn:<id>
+  // Caused by the conversation's latest record; a prompt by its message or by what it takes up;
+  // an ending by the prompt and the calls' results.
   'channel.message': z.object({
     text: z.string(),
     attachments,
@@ -245,12 +271,14 @@ export const PATCHES = {
   }),
 
   // text:<turn>/<n>
+  // Caused by the prompt.
   'turn.said': segment,
   'turn.thought': segment,
   /** Words that the agent reports as the user's, although they did not come through Quipu. */
   'turn.quoted': segment,
 
   // usage:<turn>
+  // Caused by the prompt.
   /** Tokens in the context and its size, and what the session has cost so far. */
   'turn.metered': z.object({
     revision: z.number(),
@@ -260,12 +288,14 @@ export const PATCHES = {
   }),
 
   // question:<turn>/<n>
+  // Caused by the prompt; the others by the question.
   'question.asked': questionSchema,
   /** Without `values`, the owner declined. */
   'question.answered': z.object({ values: valuesSchema.optional() }),
   'question.withdrawn': nothing,
 
   // shell:<id>, a command that the owner ran
+  // The others are caused by its start.
   'shell.started': z.object({ command: z.string() }),
   'shell.printed': segment,
   'shell.ended': z.object({
@@ -279,9 +309,11 @@ export const PATCHES = {
   'shell.discarded': nothing,
 
   // plan:<turn>
+  // Caused by the prompt.
   'turn.planned': z.object({ revision: z.number(), steps: z.array(planStepSchema) }),
 
   // call:<turn>/<n>
+  // Caused by the prompt, then by the call's previous record; `workspace.changed` by its edits.
   'tool.requested': z.object({ call: callSchema }),
   'tool.updated': z.object({ revision: z.number(), call: callSchema }),
   'tool.classified': decision,

@@ -43,7 +43,10 @@ export async function foundSharedRoom(ledger: Ledger, room: string, name: string
   return pin;
 }
 
-/** Pins the shared room and announces this home by `name`. Doing it again records nothing. */
+/**
+ * Pins the shared room and announces this home by `name`. Doing it again records nothing.
+ * A second clone makes the same two records and keeps its own times, so its export differs in those.
+ */
 export async function joinSharedRoom(ledger: Ledger, pin: Pin, name: string): Promise<void> {
   checkedName(name);
   await refuseAnother(ledger, pin);
