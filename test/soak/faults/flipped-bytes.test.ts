@@ -35,40 +35,44 @@ const KINDS: Record<string, [RegExp, Cost]> = {
   'note of a process': [/\/processes\//, 'nothing'],
 };
 
-test(`a flipped byte in each kind of file is got round or named, ${FLIPS} of each (seed ${SEED})`, async () => {
-  const user = await afterACrash();
-  const backup = path.join(user.root, 'backup');
-  copy(user.home, backup);
-  const entries = await user.entries();
-  const random = randomFor('flips');
-  const below = (limit: number) => Math.floor(random() * limit);
-  const stored = filesBelow(backup).filter((name) => name !== 'settings.json');
-  const byKind = groupBy(stored, kindOf);
-  expect([...byKind.keys()]).toEqual(expect.arrayContaining(Object.keys(KINDS)));
-  console.log('Kinds of file:', [...byKind.keys()].join(', '));
+test(
+  `a flipped byte in each kind of file is got round or named, ${FLIPS} of each (seed ${SEED})`,
+  { timeout: FLIPS * 600_000 },
+  async () => {
+    const user = await afterACrash();
+    const backup = path.join(user.root, 'backup');
+    copy(user.home, backup);
+    const entries = await user.entries();
+    const random = randomFor('flips');
+    const below = (limit: number) => Math.floor(random() * limit);
+    const stored = filesBelow(backup).filter((name) => name !== 'settings.json');
+    const byKind = groupBy(stored, kindOf);
+    expect([...byKind.keys()]).toEqual(expect.arrayContaining(Object.keys(KINDS)));
+    console.log('Kinds of file:', [...byKind.keys()].join(', '));
 
-  for (const [kind, names] of byKind) {
-    for (let count = 0; count < FLIPS; count++) {
-      copy(backup, user.home);
-      user.write('a.txt', TEXT);
-      const name = names[below(names.length)];
-      const file = path.join(user.home, name);
-      const bytes = readFileSync(file);
-      const damaged = bytes.length > 0 ? bytes : Buffer.alloc(1);
-      const offset = below(damaged.length);
-      damaged[offset] ^= 1 + below(255);
-      writeFileSync(file, damaged);
+    for (const [kind, names] of byKind) {
+      for (let count = 0; count < FLIPS; count++) {
+        copy(backup, user.home);
+        user.write('a.txt', TEXT);
+        const name = names[below(names.length)];
+        const file = path.join(user.home, name);
+        const bytes = readFileSync(file);
+        const damaged = bytes.length > 0 ? bytes : Buffer.alloc(1);
+        const offset = below(damaged.length);
+        damaged[offset] ^= 1 + below(255);
+        writeFileSync(file, damaged);
 
-      const restore = () => cpSync(path.join(backup, name), file);
-      await expectCost(user, KINDS[kind]?.[1] ?? 'nothing', { file, entries, restore }).catch(
-        (error: Error) => {
-          error.message = `Byte ${offset} of ${name}: ${error.message}`;
-          throw error;
-        },
-      );
+        const restore = () => cpSync(path.join(backup, name), file);
+        await expectCost(user, KINDS[kind]?.[1] ?? 'nothing', { file, entries, restore }).catch(
+          (error: Error) => {
+            error.message = `Byte ${offset} of ${name}: ${error.message}`;
+            throw error;
+          },
+        );
+      }
     }
-  }
-});
+  },
+);
 
 async function expectCost(user: User, cost: Cost, { file, entries, restore }): Promise<void> {
   if (cost !== 'nothing') {

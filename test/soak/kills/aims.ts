@@ -46,7 +46,10 @@ export function aimOf(kill: number, random: Random): Aim {
     anyMoment,
     () => ({ trip: trip(/(sqlite|journal)\.draft$/, 3, MOMENTS) }),
     () => ({ recordsPerVolume, trip: trip(/volumes.*\.draft$/, 2, MOMENTS) }),
-    () => ({ recordsPerVolume, after: { steps: 1, delayMs: kill < aims.length ? 0 : below(250) } }),
+    () =>
+      kill < aims.length
+        ? { recordsPerVolume, trip: trip(/lease\.pid$/, 1, ['midway']) }
+        : { recordsPerVolume, after: { steps: 1, delayMs: below(250) } },
     () => ({ recordsPerVolume, trip: trip(/(sqlite|journal|json)\.draft$/, 6, MOMENTS) }),
     () => ({ recordsPerVolume, isExporting: true }),
     anyMoment,

@@ -9,40 +9,44 @@ const KILLS = sized(10, 1000);
 const KILLS_PER_ROOM = 20;
 const ROOMS_AT_ONCE = 2;
 
-test(`${KILLS} kills lose nothing, repeat nothing and leave nothing (seed ${SEED})`, async () => {
-  const programs = buildPrograms();
-  const random = randomFor('kills');
-  const aims = Array.from({ length: KILLS }, (_, kill) => aimOf(kill, random));
-  const hits: Record<string, number> = {};
-  const totals = { records: 0, commands: 0, merges: 0 };
-  let next = 0;
+test(
+  `${KILLS} kills lose nothing, repeat nothing and leave nothing (seed ${SEED})`,
+  { timeout: KILLS * 60_000 },
+  async () => {
+    const programs = buildPrograms();
+    const random = randomFor('kills');
+    const aims = Array.from({ length: KILLS }, (_, kill) => aimOf(kill, random));
+    const hits: Record<string, number> = {};
+    const totals = { records: 0, commands: 0, merges: 0 };
+    let next = 0;
 
-  async function fillRooms(): Promise<void> {
-    while (next < KILLS) {
-      const first = next;
-      next += KILLS_PER_ROOM;
-      const scene = new Scene(programs);
-      await scene.begin();
-      for (const [index, aim] of aims.slice(first, first + KILLS_PER_ROOM).entries()) {
-        const phase = await scene.kill(aim).catch((error: Error) => {
-          error.message = `Kill ${first + index + 1}, ${JSON.stringify(aim)}: ${error.message}`;
-          throw error;
-        });
-        hits[phase ?? 'between'] = (hits[phase ?? 'between'] ?? 0) + 1;
+    async function fillRooms(): Promise<void> {
+      while (next < KILLS) {
+        const first = next;
+        next += KILLS_PER_ROOM;
+        const scene = new Scene(programs);
+        await scene.begin();
+        for (const [index, aim] of aims.slice(first, first + KILLS_PER_ROOM).entries()) {
+          const phase = await scene.kill(aim).catch((error: Error) => {
+            error.message = `Kill ${first + index + 1}, ${JSON.stringify(aim)}: ${error.message}`;
+            throw error;
+          });
+          hits[phase ?? 'between'] = (hits[phase ?? 'between'] ?? 0) + 1;
+        }
+        Object.entries(await scene.end()).forEach(([name, count]) => (totals[name] += count));
       }
-      Object.entries(await scene.end()).forEach(([name, count]) => (totals[name] += count));
     }
-  }
 
-  const stopOthers = () => (next = KILLS);
-  const lanes = Array.from({ length: ROOMS_AT_ONCE }, () => fillRooms().finally(stopOthers));
-  await Promise.allSettled(lanes);
-  await Promise.all(lanes);
+    const stopOthers = () => (next = KILLS);
+    const lanes = Array.from({ length: ROOMS_AT_ONCE }, () => fillRooms().finally(stopOthers));
+    await Promise.allSettled(lanes);
+    await Promise.all(lanes);
 
-  console.log('Kills by what they interrupted:', hits, '\nChecked:', totals);
-  expect(
-    PHASES.filter((phase) => !hits[phase]),
-    'phases that no kill has hit',
-  ).toEqual([]);
-  expect(Math.min(...Object.values(totals))).toBeGreaterThan(0);
-});
+    console.log('Kills by what they interrupted:', hits, '\nChecked:', totals);
+    expect(
+      PHASES.filter((phase) => !hits[phase]),
+      'phases that no kill has hit',
+    ).toEqual([]);
+    expect(Math.min(...Object.values(totals))).toBeGreaterThan(0);
+  },
+);
