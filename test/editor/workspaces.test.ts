@@ -115,7 +115,6 @@ test('quipu.openOnStartup has the demo ready, and finds it again after a reload'
   await panel.send('The test fails. Can you fix it?');
   await window.notified('Edit(bill.js)');
   await window.treeRows('Needs approval').waitFor();
-  // docs/images/panel.png is a copy of this one.
   await window.screenshot('panel');
   await window.openNotificationCentre();
   await window.answer('Edit(bill.js)', 'Allow');
