@@ -115,6 +115,7 @@ async function gate({ folder, env, openHook }: GateContext): Promise<Gating> {
   return {
     meta: { claudeCode: { options } },
     mode: 'default',
+    // The gate still asks in `acceptEdits` and `auto`, so they would not do what their names promise.
     otherModes: ['plan'],
     env: {
       // A call does not say where it runs, so a `cd` must not outlast its command.

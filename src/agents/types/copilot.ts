@@ -119,6 +119,7 @@ async function gate({ writeFile, openHook, ...setting }: GateContext): Promise<G
   return {
     args: ['--plugin-dir', path.dirname(manifest)],
     mode: `${MODES}#agent`,
+    // Not `autopilot`: where a repository turns hooks off, Copilot's own requests are all that is left.
     otherModes: [`${MODES}#plan`],
     mcpServers,
   };

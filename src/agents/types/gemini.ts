@@ -102,6 +102,7 @@ async function gate({ writeFile, ...setting }: GateContext): Promise<Gating> {
     // Otherwise it starts itself a second time, and uses 180 MB more.
     env: { GEMINI_CLI_NO_RELAUNCH: 'true' },
     mode: 'default',
+    // `autoEdit` loses its edits and fetches to the policy, and in `yolo` the gate still asks.
     otherModes: ['plan'],
     mcpServers: geminiServers(setting),
   };
