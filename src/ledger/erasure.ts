@@ -15,7 +15,12 @@ export function isErasure({ v, verb, role, target }: Entry): boolean {
 
 /** Where the erasures of an entry are. An erasure is itself erased by a later one beside it. */
 export function erasureArtifactOf(entry: Entry): string {
-  return isErasure(entry) ? entry.target.artifact : PREFIX + entry.hash;
+  return isErasure(entry) ? entry.target.artifact : erasureArtifactFor(entry.hash);
+}
+
+/** The same for a record that is no erasure. */
+export function erasureArtifactFor(record: Hash): string {
+  return PREFIX + record;
 }
 
 /** Whether `erasure` accounts for the entry's missing patch. That needs the patch of neither. */

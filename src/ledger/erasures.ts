@@ -2,15 +2,20 @@ import { Emitter, type Disposable } from '../common/emitter';
 import { groupBy } from '../common/group-by';
 import { Serial } from '../common/serial';
 import { erasedBy, erasureArtifactOf, isErasure } from './erasure';
-import { binds, isOwed, NO_RIGHTS, readRights, stands, type Rights } from './erasure-rights';
-import { outcomeOf, sharedWipes } from './erasure-wipes';
+import { readErasures, review } from './erasure-review';
+import { binds, NO_RIGHTS, readRights, stands, type Rights } from './erasure-rights';
 import { signerOf } from './members/roles';
 import { TrustedStore } from './members/trusted-store';
 import { readEntries } from './reader';
 import type { Entry, Hash } from './record';
 import type { Store, Wipe } from './store';
 
-const RECORDS_PER_READ = 200;
+/** What the erasures come to in a room that was never shared, while none of them is due. Plain data. */
+export interface SettledErasures {
+  erased: [record: Hash, erasure: Hash][];
+  /** The other records that erasures name, such as those that have yet to be imported. */
+  idle: Hash[];
+}
 
 /** Makes the store agree with the erasures that it has on record. */
 export class Erasures {
@@ -87,15 +92,25 @@ export class Erasures {
     return this.#erased.on(listener);
   }
 
-  /** Carries out those that are due: just recorded, imported, synced, or cut short by a crash. */
-  finish(): Promise<void> {
+  /** In place of the first `finish`, which would read every erasure to learn this. */
+  resume({ erased, idle }: SettledErasures): void {
+    erased.forEach(([record, erasure]) => this.#known.set(record, erasure));
+    this.#named = new Set([...this.#known.keys(), ...idle]);
+  }
+
+  /**
+   * Carries out those that are due: just recorded, imported, synced, or cut short by a crash.
+   * Answers whether there were any.
+   */
+  finish(): Promise<boolean> {
     return this.#runs.run(async () => {
       const wipes = await this.#due();
       if (wipes.length === 0) {
-        return;
+        return false;
       }
       try {
         await this.store.erase(wipes);
+        return true;
       } finally {
         // A store that has yet to rewrite its files may already answer without the content.
         const entries = await this.store.get(wipes.map(({ hash }) => hash));
@@ -105,26 +120,11 @@ export class Erasures {
   }
 
   async #due(): Promise<Wipe[]> {
-    const entries = await readEntries(this.#raw, { verbs: ['record.erased'] });
-    const byRecord = groupBy(entries.filter(isErasure), erasedBy);
-    const hashes = [...byRecord.keys()];
-    this.#named = new Set(hashes);
-    const rights = await this.#rights(hashes.length > 0);
-    const [wipes, shared, owed]: [Wipe[], Wipe[], Hash[]] = [[], [], []];
-    while (hashes.length > 0) {
-      for (const entry of await this.#raw.get(hashes.splice(0, RECORDS_PER_READ))) {
-        const erasures = byRecord.get(entry.hash) ?? [];
-        const outcome = outcomeOf(entry, erasures, this.home, rights);
-        if (outcome.by) {
-          this.#known.set(entry.hash, outcome.by);
-        }
-        wipes.push(...outcome.wipes);
-        shared.push(...sharedWipes(entry, erasures, outcome, rights));
-        if (isOwed(entry, erasures, rights)) {
-          owed.push(entry.hash);
-        }
-      }
-    }
+    const byRecord = await readErasures(this.#raw);
+    this.#named = new Set(byRecord.keys());
+    const rights = await this.#rights(byRecord.size > 0);
+    const { erased, wipes, shared, owed } = await review(this.#raw, byRecord, this.home, rights);
+    erased.forEach((erasure, record) => this.#known.set(record, erasure));
     this.#shared = shared;
     this.#owed = owed;
     return wipes;

@@ -78,8 +78,7 @@ export async function openRoomOn(ledger: Ledger, options: HoldingOptions): Promi
     if (leftovers > 0) {
       log.info(`Ended what was left running after a crash (${leftovers}).`);
     }
-    await ledger.erasures.finish();
-    const { standings, unclosed, postings, notes } = await foldCache.read();
+    const { standings, unclosed, postings, notes } = await foldCache.open();
     await state.load(standings, unclosed.things);
     bulletin.load(postings);
     await knowledge.load(notes);

@@ -193,6 +193,10 @@ export class Engine implements Served {
           `All before it was recovered, and its ${journal.torn.length} bytes are kept in ${kept}.`,
       );
     }
+    if (this.#saver.isErasing) {
+      // They may have been made since from an erasure that only memory had.
+      this.#parts.caches.willErase();
+    }
     const canAppend = journal.header && journal.isTerminated && !journal.torn;
     if (!canAppend || faults.length > 0 || databaseSize === 0 || this.#saver.isErasing) {
       await this.#parts.checkpoints.force();

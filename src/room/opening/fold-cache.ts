@@ -32,14 +32,24 @@ export class FoldCache {
     private readonly fewestRecords = FEWEST_RECORDS,
   ) {}
 
-  /** As of now. It leaves them in the file. */
-  async read(): Promise<Folds> {
-    return (await this.#update()) ?? readFolds(this.ledger);
+  /** For a room that opens. It carries out any erasure that is due, and leaves the folds in the file. */
+  async open(): Promise<Folds> {
+    const { erasures } = this.ledger;
+    const folds = await this.#read();
+    if (folds.erasures) {
+      erasures.resume(folds.erasures);
+      return folds;
+    }
+    return (await erasures.finish()) ? this.#read() : folds;
   }
 
   /** For a room that closes, so that the next opening has nothing to catch up on. */
   async save(): Promise<void> {
     await this.#optional(this.#update());
+  }
+
+  async #read(): Promise<Folds> {
+    return (await this.#update()) ?? readFolds(this.ledger);
   }
 
   /** Undefined if the room goes without a cache. */
@@ -72,7 +82,7 @@ export class FoldCache {
     return folds;
   }
 
-  /** Undefined if the cache is of no use, as when the ledger has been restored from a backup. */
+  /** Undefined if the cache is of no use, as after an erasure, or in a ledger restored from a backup. */
   async #arrivalsSince(
     cursor: Cached['cursor'],
     last: StoredEntry,
@@ -82,15 +92,17 @@ export class FoldCache {
     if (held?.seq !== cursor.seq || last.seq - cursor.seq > MOST_RECORDS_BEHIND) {
       return undefined;
     }
-    // A version that knows of no cache may have carried an erasure out.
     const verbs = [...FOLDED_VERBS, 'record.erased'];
     const arrivals: StoredEntry[] = [];
     for (let arrivedAfter = cursor.seq; arrivedAfter < last.seq;) {
       const page = await store.raw.query({ arrivedAfter, verbs, limit: PAGE_SIZE });
+      if (page.some(({ verb }) => verb === 'record.erased')) {
+        return undefined;
+      }
       arrivals.push(...(await store.stamp(page)).filter(({ unverified }) => !unverified));
       arrivedAfter = page[PAGE_SIZE - 1]?.seq ?? last.seq;
     }
-    return arrivals.some(({ verb }) => verb === 'record.erased') ? undefined : arrivals;
+    return arrivals;
   }
 
   /** Without the cache a room only opens later. */

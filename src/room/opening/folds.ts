@@ -1,8 +1,10 @@
+import type { SettledErasures } from '../../ledger/erasures';
 import { notesOf } from '../../ledger/knowledge/fold';
 import type { Ledger } from '../../ledger/ledger';
 import type { Entry } from '../../ledger/record';
 import { NoteSources, SOURCE_VERBS, type FoldedNotes } from '../knowledge/sources';
 import { BULLETIN_VERBS, readPostings, type Postings } from '../team/postings';
+import { readSettledErasures } from './settled-erasures';
 import { lacksPatch, readStandings, STANDING_VERBS, type ListedStanding } from './standings';
 import { OPENING_VERBS, readUnclosed, type Unclosed } from './unclosed';
 
@@ -13,9 +15,11 @@ export interface Folds {
   postings: Postings;
   /** Absent if they can change without a record of theirs, as they do with a shared room's roster. */
   notes?: FoldedNotes;
+  /** Absent in a shared room too, and while one is due. */
+  erasures?: SettledErasures;
 }
 
-/** A record with any other verb changes nothing in `Folds`. */
+/** A record with any other verb changes nothing in `Folds`, but that an erasure voids them. */
 export const FOLDED_VERBS = [
   ...new Set([...STANDING_VERBS, ...OPENING_VERBS, ...BULLETIN_VERBS, ...SOURCE_VERBS]),
 ];
@@ -26,14 +30,15 @@ export async function readFolds(
   known?: Folds,
   arrivals: Entry[] = [],
 ): Promise<Folds> {
-  const [standings, unclosed, notes] = await Promise.all([
+  const [standings, unclosed, notes, erasures] = await Promise.all([
     readStandings(ledger, known?.standings, arrivals),
     readUnclosed(ledger, known?.unclosed, arrivals),
     readNotes(ledger, known?.notes, arrivals),
+    readSettledErasures(ledger, known?.erasures),
   ]);
   const agents = standings.flatMap(({ agent }) => agent?.identity.id ?? []);
   const postings = await readPostings(ledger, agents, known?.postings, arrivals);
-  return { standings, unclosed, postings, notes };
+  return { standings, unclosed, postings, notes, erasures };
 }
 
 async function readNotes(
