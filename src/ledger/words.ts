@@ -33,8 +33,9 @@ export function numberedIn(given: string): Numbered[] {
   const text = withoutCase(given);
   return [...text.matchAll(NUMBER_AFTER_GAP)].flatMap(({ 0: match, 1: digits = '', index }) => {
     const [label] = LAST_WORD.exec(text.slice(Math.max(0, index - LONGEST_LABEL), index)) ?? [];
-    // At the end of what is sought, a number may go on.
-    const end = index + match.length < text.length ? '#' : '';
+    // At the end of what is sought, or where a view has cut it short, a number may go on.
+    const next = text[index + match.length];
+    const end = next === undefined || next === '…' ? '' : '#';
     return label === undefined ? [] : { label, word: `${label}#${digits}${end}` };
   });
 }

@@ -20,6 +20,10 @@ test('a search skips what cannot match, and finds all that reading every record 
     script.add(Script.AGENT, 'text:1/1', { verb: 'turn.said', patch: { offset: 0, text: 'Marm' } });
     const letter = { to: 'ada', content: 'Hello', hops: 0 };
     mail = script.add(OWNER, 'mail:1', { verb: 'mail.sent', patch: letter });
+    const values = { isRipe: false };
+    script.add(OWNER, 'question:1', { verb: 'question.answered', patch: { values } });
+    const context = 'barrel 123456'.padStart(162, '-');
+    script.add(OWNER, 'turn:cut', { verb: 'channel.message', patch: { text: 'Hay', context } });
     hay();
     const result = { status: 'completed' as const, output: 'Ripe pears, crate #17', diffs: [] };
     script.add(Script.AGENT, 'call:1/1', { verb: 'tool.executed', patch: result });
@@ -34,7 +38,7 @@ test('a search skips what cannot match, and finds all that reading every record 
 
   const filters: TimelineFilter[] = [
     ...['uince.m', 'marmalade', 'ripe pears', 'calls Read(/orchard', 'writes to Ada', 'Ada'],
-    ...['crate #1', 'rate #17', mail.slice(0, 8)],
+    ...['crate #1', 'rate #17', mail.slice(0, 8), 'false', 'barrel 1234…'],
   ].map((text) => ({ text }));
   for (const filter of [...filters, { file: 'orchard/' }]) {
     // Only reading towards the older records uses the index.

@@ -7,7 +7,7 @@ import type { Passage } from './passage';
 export const PASSAGES_PER_CHAPTER = 32;
 
 /** Raise it when a passage gets other words or spans. A file of another version is made anew. */
-const VERSION = 1;
+const VERSION = 2;
 const CHECKSUM_DIGITS = 8;
 const RADIX = 36;
 

@@ -56,12 +56,14 @@ export function readPassage(
   const all = [...earlier, ...own].map((gist) => withPatch(gist, patches));
   const isLost = all.some(({ patch }) => patch === undefined);
   return {
-    words: isLost ? undefined : wordsOf([...all.flatMap(textsOf), ...wholes(all)].join('\n')),
+    words: isLost ? undefined : wordsOf([...all.flatMap(textsOf), ...wholes(all)]),
     spans: joinSpans([spanOf(times), ...earlier.map(({ time }): Span => [time, time])]),
   };
 }
 
-function wordsOf(text: string): Set<string> {
+function wordsOf(texts: string[]): Set<string> {
+  // The last one ends its line too, since a view may go on after a number there.
+  const text = `${texts.join('\n')}\n`;
   return new Set([...wordsIn(text), ...numberedIn(text).map(({ word }) => word)]);
 }
 
@@ -84,7 +86,7 @@ function textsOf({ actor, artifact, verb, patch }: Gist): string[] {
   // Without recursion, since a record from elsewhere may nest as deep as it likes.
   for (const values = [patch]; values.length > 0;) {
     const value = values.pop();
-    if (typeof value === 'string' || typeof value === 'number') {
+    if (typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean') {
       texts.push(String(value));
     } else if (Array.isArray(value)) {
       value.forEach((each) => values.push(each));
