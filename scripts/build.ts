@@ -4,6 +4,8 @@ import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promise
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { build, context, type BuildOptions, type BuildResult, type Plugin } from 'esbuild';
+import { BUILD_FACTS_FILE } from '../src/room/build-facts';
+import { gatherBuildFacts } from './support/build-facts';
 import { noticesFor } from './support/notices';
 import { asCommonJs, inParts, PARTS_FOLDER } from './support/parts';
 import { runMain } from './support/run';
@@ -83,6 +85,7 @@ runMain(async () => {
       return result;
     }),
   );
+  await saveFacts();
   if (positionals.length === 0) {
     const inputs = results.flatMap((result) => Object.keys(result.metafile?.inputs ?? {}));
     await replace('dist/third-party-notices.txt', Buffer.from(await noticesFor(inputs)));
@@ -124,6 +127,7 @@ async function watch(bundles: BuildOptions[]): Promise<void> {
       bundler.onEnd(async (result) => {
         await save(result, bundler.initialOptions);
         if (--building === 0) {
+          await saveFacts();
           console.log('Build finished');
         }
       });
@@ -143,6 +147,11 @@ async function save({ outputFiles = [] }: BuildResult, options: BuildOptions): P
       replace(file.path, options.splitting ? await asCommonJs(file, options) : file.contents),
     ),
   );
+}
+
+function saveFacts(): Promise<void> {
+  const json = JSON.stringify(gatherBuildFacts());
+  return replace(path.join('dist', BUILD_FACTS_FILE), Buffer.from(json));
 }
 
 async function removeOldParts({ outputFiles = [] }: BuildResult): Promise<void> {

@@ -54,7 +54,7 @@ export async function openRoomOn(ledger: Ledger, options: HoldingOptions): Promi
   const { folder, home, dist, log } = options;
   const scratch = path.join(roomStorage(home, folder), 'scratch');
   const cacheFile = layoutOf(ledgerFolder(home, folder)).folds;
-  const foldCache = new FoldCache(ledger, cacheFile, log, options.cachesFrom);
+  const foldCache = new FoldCache(ledger, cacheFile, dist, log, options.cachesFrom);
   const state = new RoomState(ledger, log);
   const bulletin = new Bulletin(ledger);
   const knowledge = new Knowledge(ledger, log);

@@ -1,4 +1,5 @@
 export const FOR_THE_COMMAND_LINE = [
+  'build.json',
   'cli.js',
   'demo-agent.js',
   'discord-worker.js',

@@ -1,8 +1,10 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
 import { crc32 } from 'node:zlib';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { writePast } from '../../bench/ledger/past/write-past';
 import { Identity } from '../../src/ledger/identity';
+import { readBuildFacts } from '../../src/room/build-facts';
 import { foundSharedRoom, joinSharedRoom } from '../../src/room/members/joining';
 import { openLedger, openRoomOn } from '../../src/room/open-room';
 import { CacheFile } from '../../src/room/opening/cache-file';
@@ -12,6 +14,7 @@ import { Desk, stepsFor } from '../support/cached-room';
 import { filesHolding, SECRET } from '../support/erasure';
 import { forge, Peer, SHARED_ROOM, shuffled } from '../support/peers';
 import { Site, viewOf } from '../support/room';
+import { DIST } from '../support/sandbox';
 
 const SEEDS = (process.env.CACHE_SEEDS ?? '1,2').split(',').map(Number);
 const ROUNDS = 6;
@@ -95,7 +98,7 @@ describe('the cache of folds', () => {
     expect(filesHolding(desk.site.home)).toEqual([]);
   });
 
-  it('is ignored if it is damaged, of another version or of another ledger', async () => {
+  it('is ignored if it is damaged, of another build or of another ledger', async () => {
     const desk = await Desk.open();
     await desk.converse();
     await desk.reopen();
@@ -109,7 +112,7 @@ describe('the cache of folds', () => {
     expect(await desk.shownAfterCrash({ withCache: true })).toContain('Untruth');
 
     const mishaps = [
-      () => put(label.replace(/^quipu \S+/, 'quipu 99.0.0'), lie),
+      () => put(label.replace(/^quipu \S+/, 'quipu another'), lie),
       () => put(label, lie.replace(/"seq":\d+/, '"seq":1')),
       () => writeFileSync(desk.cache, `${firstLine}\n${sound.slice(0, -9)}`),
       () => flipByte(desk.cache, 'Greetings'),
@@ -123,6 +126,61 @@ describe('the cache of folds', () => {
       mishap();
       expect(await desk.shownAfterCrash({ withCache: true })).toBe(truth);
     }
+  });
+
+  it('is not shared by two builds of one version', async () => {
+    const desk = await Desk.open();
+    await desk.reopen();
+    const { source } = await readBuildFacts(DIST);
+    expect(readFileSync(desk.cache, 'utf8')).toContain(`quipu ${source} `);
+  });
+
+  it('spares an opening the erasures, and still keeps the same words apart from erased ones', async () => {
+    const desk = await Desk.open();
+    const say = (): Promise<string> =>
+      desk.write('status:ada', { verb: 'status.set', patch: { status: SECRET } });
+    const hash = await say();
+    await desk.room.run({ type: 'erase', target: { hash }, place: 'panel' });
+    await desk.room.close();
+
+    const ledger = (desk.ledger = await openLedger(desk.site.options));
+    const queries = vi.spyOn(ledger.store.raw, 'query');
+    const room = await openRoomOn(ledger, { ...desk.site.options, cachesFrom: 0 });
+    onTestFinished(() => room.close());
+
+    expect(queries.mock.calls.flatMap(([{ verbs }]) => verbs)).not.toContain('record.erased');
+    expect(await say()).not.toBe(hash);
+  });
+
+  it('does not take an erasure for done that only memory had', async () => {
+    const desk = await Desk.open();
+    await desk.converse(undefined, SECRET);
+    await desk.reopen();
+    const obstacle = path.join(desk.site.ledgerFolder, 'ledger.sqlite.draft');
+    mkdirSync(obstacle);
+    const erasure = desk.room.run({ type: 'erase', target: { text: SECRET }, place: 'panel' });
+    await expect(erasure).rejects.toThrow('not finished');
+    await desk.room.close();
+    rmSync(obstacle, { recursive: true });
+
+    await desk.reopen();
+
+    expect(filesHolding(desk.site.home)).toEqual([]);
+  });
+
+  it('lets an opening carry out an erasure whose record has arrived since', async () => {
+    const other = await Desk.open();
+    const hash = await other.write('status:ada', { verb: 'status.set', patch: { status: SECRET } });
+    const whole = await other.ledger.store.get([hash]);
+    await other.room.run({ type: 'erase', target: { hash }, place: 'panel' });
+    const desk = await Desk.open();
+    await desk.ledger.admit((await other.entries()).filter(({ verb }) => verb === 'record.erased'));
+    await desk.reopen();
+    await desk.ledger.admit(whole.map((entry) => ({ ...entry, patch: null })));
+
+    await desk.reopen();
+
+    expect(await desk.ledger.store.get([hash])).toMatchObject([{ erased: { remains: {} } }]);
   });
 
   it('lets a room of thousands of records open without reading the old ones', async () => {

@@ -7,10 +7,10 @@ import { readAll, readEntries } from '../../ledger/reader';
 import type { Entry } from '../../ledger/record';
 import { joinSpans, skipBack, type Span } from '../../ledger/spans';
 import type { Store } from '../../ledger/store';
+import { readBuildFacts } from '../build-facts';
 import type { CommandOf, Hit, Result } from '../commands';
 import type { RoomParts } from '../parts';
 import { peerConversationsIn } from '../peers/find';
-import { ROW_WORDS } from '../story/own-words';
 import { whereabouts } from '../story/whereabouts';
 import { hitIn } from './hit';
 import { settingOf } from './setting';
@@ -53,9 +53,13 @@ function allScopes({ state, peers }: RoomParts): Set<string> {
 }
 
 /** A row that is streaming has words that the ledger does not have yet. */
-async function spansOf({ ledger, liveText }: RoomParts, text: string): Promise<Span[] | undefined> {
+async function spansOf(
+  { ledger, liveText, site }: RoomParts,
+  text: string,
+): Promise<Span[] | undefined> {
   const live = await readEntries(ledger.store, { artifacts: liveText.rows });
-  const spans = await whereabouts(ledger.store, [text], ROW_WORDS);
+  const { rowWords } = await readBuildFacts(site.dist);
+  const spans = await whereabouts(ledger.store, [text], rowWords);
   return spans && joinSpans([...spans, ...live.map(({ time }): Span => [time, time])]);
 }
 

@@ -1,13 +1,11 @@
-import { version } from '../../../package.json';
 import { messageOf } from '../../common/errors';
 import type { Log } from '../../common/log';
 import type { Ledger } from '../../ledger/ledger';
 import type { StoredEntry } from '../../ledger/record';
+import { readBuildFacts } from '../build-facts';
 import { CacheFile } from './cache-file';
 import { FOLDED_VERBS, readFolds, type Folds } from './folds';
 
-/** Raise it when `Folds` changes, or what any fold in it answers. */
-const FORMAT = 1;
 /** A smaller room is folded in about the time that a cache takes. */
 const FEWEST_RECORDS = 2000;
 /** To catch up on more is slower than to fold afresh. */
@@ -25,12 +23,19 @@ interface Cached {
  * the room's live state, so it holds nothing that folding afresh would not give.
  */
 export class FoldCache {
+  /** Of the build that is running, which another may replace on disk before the room closes. */
+  readonly #label: Promise<string | undefined>;
+
   constructor(
     private readonly ledger: Ledger,
     private readonly file: string,
+    dist: string,
     private readonly log: Log,
     private readonly fewestRecords = FEWEST_RECORDS,
-  ) {}
+  ) {
+    const label = readBuildFacts(dist).then(({ source }) => `quipu ${source} of ${ledger.home}`);
+    this.#label = this.#optional(label);
+  }
 
   /** For a room that opens. It carries out any erasure that is due, and leaves the folds in the file. */
   async open(): Promise<Folds> {
@@ -54,11 +59,10 @@ export class FoldCache {
 
   /** Undefined if the room goes without a cache. */
   async #update(): Promise<Folds | undefined> {
-    const { store, home } = this.ledger;
-    if ((await store.count()) < this.fewestRecords) {
+    const [label, count] = await Promise.all([this.#label, this.ledger.store.count()]);
+    if (label === undefined || count < this.fewestRecords) {
       return undefined;
     }
-    const label = `quipu ${version} folds ${FORMAT} of ${home}`;
     const file = await this.#optional(CacheFile.open(this.file, label));
     try {
       return file && (await this.#catchUp(file));

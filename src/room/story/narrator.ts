@@ -9,7 +9,6 @@ import type { Store } from '../../ledger/store';
 import { standingMarks } from '../timeline/origin';
 import type { Mark } from '../timeline/views';
 import { Cast } from './cast';
-import { STORY_WORDS } from './own-words';
 import { sentenceFor } from './sentences';
 
 /** The verbs of records that are told with the rest of their call or reply. */
@@ -35,9 +34,9 @@ export class Narrator {
     return new Narrator(store, folder, await cast);
   }
 
-  /** All the words that a sentence may have and its record may lack. */
-  get ownWords(): string {
-    return [STORY_WORDS, ...this.#cast.names].join(' ');
+  /** Those that a sentence may have though its record has only an id. */
+  get names(): string[] {
+    return this.#cast.names;
   }
 
   /** Reads in one go what it needs to tell these entries, in place of what it read ahead before. */

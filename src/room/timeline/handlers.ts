@@ -15,7 +15,8 @@ export function makeTimelineHandlers(room: RoomParts): Pick<Handlers, keyof Time
   const { store, home } = room.ledger;
   const { checkouts } = room.files;
   const cast = keptCast(room.ledger);
-  const source: TimelineSource = { store, home, folder: room.site.folder, cast };
+  const { folder, dist } = room.site;
+  const source: TimelineSource = { store, home, folder, dist, cast };
   return {
     timelinePage: (request) => readTimelinePage(source, request),
     async timelineFates({ hashes }) {

@@ -3,6 +3,7 @@ import { shorten } from '../../ledger/call-name';
 import { nameOf } from '../../ledger/folds/actor';
 import { claimOf, understand, type Entry, type Hash, type Interaction } from '../../ledger/record';
 import { joinSpans, type Span } from '../../ledger/spans';
+import { readBuildFacts } from '../build-facts';
 import { isRoutine, isTyped } from '../story/bookkeeping';
 import { whereabouts } from '../story/whereabouts';
 import type { TimelineFilter } from './commands';
@@ -44,7 +45,9 @@ export class Sieve {
   /** Outside these nothing passes. Undefined if a record of any time may. */
   async spans(): Promise<Span[] | undefined> {
     const { narrator, source } = this.teller;
-    const spans = await whereabouts(source.store, [this.#text, this.#file], narrator.ownWords);
+    const { storyWords } = await readBuildFacts(source.dist);
+    const added = [storyWords, ...narrator.names].join(' ');
+    const spans = await whereabouts(source.store, [this.#text, this.#file], added);
     if (!spans || !HASH_START.test(this.#text)) {
       return spans;
     }

@@ -18,6 +18,7 @@ import { wordsOf } from './words';
 export interface TimelineSource {
   store: Store;
   folder: string;
+  dist: string;
   /** The fingerprint of this home. Records of any other are imported or synced. */
   home: string;
   cast: () => Promise<Cast>;

@@ -8,19 +8,13 @@ import { toolFold } from '../../ledger/folds/tool';
 import { firedMessage } from '../../ledger/folds/watch-rows';
 import { readAll } from '../../ledger/reader';
 import { understand, type Entry, type Interaction } from '../../ledger/record';
-import type { Patch, Place } from '../../ledger/verbs';
+import type { Patch } from '../../ledger/verbs';
 import { reasonsFor, why } from '../../ledger/why';
+import { PLACES } from '../story/places';
 import type { Names } from './names';
 import { describeStrandEdit, describeTrigger } from './rig-sentences';
 import type { Sources } from './sources';
 import type { Step } from './views';
-
-export const PLACES: Record<Place, string> = {
-  panel: 'in the panel',
-  notification: 'from a notification',
-  terminal: 'on the command line',
-  discord: 'in Discord',
-};
 
 /** The call that made an edit, what let that call through, and the prompts behind it. */
 export async function causesOf(sources: Sources, names: Names, edit: Edit): Promise<Step[]> {

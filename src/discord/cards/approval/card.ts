@@ -5,7 +5,7 @@ import { diffText } from '../../../ledger/diff-text';
 import { nameGuest } from '../../../ledger/folds/guest-words';
 import type { Approval, Settlement } from '../../../ledger/folds/rows';
 import { describeWatching } from '../../../ledger/folds/watch-words';
-import { PLACES } from '../../../room/why/causes';
+import { PLACES } from '../../../room/story/places';
 import type { Body } from '../../delivery/contract';
 import { EMOJI } from '../../glyphs';
 import type { Action } from '../action';
