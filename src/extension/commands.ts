@@ -8,7 +8,7 @@ import type { Panels } from './panel/panels';
 import { reviewLaunch } from './permissions/review-launch';
 import { revokeRules } from './permissions/revoke-rules';
 import { testRule } from './permissions/test-rule';
-import { register } from './register-command';
+import { register, registerForRows } from './register-command';
 import type { Address } from './rooms/address';
 import type { FolderRoom } from './rooms/folder-room';
 import type { Rooms } from './rooms/rooms';
@@ -78,15 +78,15 @@ export function registerCommands(rooms: Rooms, panels: Panels, log: ChannelLog):
   return vscode.Disposable.from(
     registerGetStarted(rooms, panels),
     register('quipu.newConversation', startDefault),
-    register('quipu.newConversationHere', startIn),
-    register('quipu.newAgentConversation', startWithAgent),
+    registerForRows('quipu.newConversationHere', startIn),
+    registerForRows('quipu.newAgentConversation', startWithAgent),
     register('quipu.newConversationWith', startChosen),
     register('quipu.showConversation', show),
     register('quipu.switchConversation', () => switchConversation(rooms, panels)),
     register('quipu.searchConversations', () => searchConversations(rooms, panels)),
     register('quipu.testPermissionRule', () => inShownRoom(testRule)),
     register('quipu.revokeRules', () => inShownRoom(revokeRules)),
-    register('quipu.reviewLaunch', reviewLaunch),
+    registerForRows('quipu.reviewLaunch', reviewLaunch),
     register('quipu.retryRoom', retryRooms),
     vscode.commands.registerCommand('quipu.showLog', () => log.show()),
   );

@@ -4,7 +4,7 @@ import { MIRRORING_ACTIONS } from './discord/mirroring';
 import { exportConversation, renameConversation, setArchived } from './history/manage';
 import type { Panels } from './panel/panels';
 import type { PanelServices } from './panel/services';
-import { register } from './register-command';
+import { register, registerForRows } from './register-command';
 import { rewindActions } from './rewind/actions';
 import type { Address } from './rooms/address';
 import { locate, locateElsewhere, type Located } from './rooms/conversations';
@@ -80,7 +80,7 @@ export function registerConversationCommands(
 
   return vscode.Disposable.from(
     ...names.map((name) =>
-      register(`quipu.${name}`, (origin: Origin) =>
+      registerForRows(`quipu.${name}`, (origin: Origin) =>
         perform(name, readings[name], () => addressFrom(origin)),
       ),
     ),

@@ -186,6 +186,14 @@ test('an editor with unsaved typing gets the result, and keeps the typing', asyn
   await expect.poll(bill).toMatch(/TAX = 0\.2;.*return sum; \/\/ Mine\./s);
 });
 
+test('the view’s title offers another review, also while a row has the focus', async () => {
+  await treesAtRest(window.page);
+  await row(/^Line 1, /).click();
+  await list.chooseInViewMenu('Review Changes...', 'Changes');
+  await window.pickRows('2 files').click();
+  await window.tabs('Ada’s changes').waitFor();
+});
+
 test('closing the review closes its diffs', async () => {
   expect(await window.tabs('Ada’s changes').count()).toBe(1);
   await window.command('Quipu: Close Review');

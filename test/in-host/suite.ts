@@ -91,6 +91,11 @@ export async function run(): Promise<void> {
       assert.deepEqual(await vscode.commands.executeCommand('quipu.showConversation'), address);
     },
 
+    async 'a command whose row was lost does not act on the current conversation'() {
+      await vscode.commands.executeCommand('quipu.archiveConversation', undefined);
+      assert.doesNotMatch(await cli('timeline', '--json'), /"scope\.archived"/);
+    },
+
     async 'End Agent Process ends its process'() {
       await vscode.commands.executeCommand('quipu.closeAgent');
       await until('the agent is gone', () => !agentPids(state).some(isAlive));

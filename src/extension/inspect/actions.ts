@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { ListedProcess } from '../../room/inspect/commands';
 import { confirm } from '../confirm';
-import { register } from '../register-command';
+import { register, registerForRows } from '../register-command';
 import type { InspectTree } from './inspect-tree';
 import { openProcessViewer } from './process-viewer';
 import { clip, type Subject } from './row';
@@ -13,12 +13,8 @@ export function registerActions(tree: InspectTree): vscode.Disposable {
 
   function subjectOf<Kind extends Subject['kind']>(
     kind: Kind,
-    id: string | undefined,
+    id: string,
   ): Extract<Subject, { kind: Kind }> {
-    // VS Code passes no row while that row's parent is being refreshed.
-    if (id === undefined) {
-      throw new Error('The list changed just as you chose. Choose it again.');
-    }
     const subject = tree.rowOf(id)?.subject;
     if (subject?.kind !== kind) {
       throw new Error(`That ${kind} is no longer listed.`);
@@ -28,17 +24,17 @@ export function registerActions(tree: InspectTree): vscode.Disposable {
 
   return vscode.Disposable.from(
     register('quipu.inspect.refresh', () => tree.refresh()),
-    register('quipu.inspect.copyTask', (id: string) =>
+    registerForRows('quipu.inspect.copyTask', (id: string) =>
       clipboard.writeText(subjectOf('subagent', id).subagent.task),
     ),
-    register('quipu.inspect.copyProcessId', (id: string) =>
+    registerForRows('quipu.inspect.copyProcessId', (id: string) =>
       clipboard.writeText(String(subjectOf('process', id).process.pid)),
     ),
-    register('quipu.inspect.copyCommandLine', (id: string) =>
+    registerForRows('quipu.inspect.copyCommandLine', (id: string) =>
       clipboard.writeText(subjectOf('process', id).process.commandLine),
     ),
     register('quipu.inspect.openProcessViewer', openProcessViewer),
-    register(
+    registerForRows(
       'quipu.inspect.terminate',
       (id: string) => tree.watch && terminate(tree.watch, subjectOf('process', id).process),
     ),

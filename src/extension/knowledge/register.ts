@@ -3,7 +3,7 @@ import type { Note } from '../../ledger/knowledge/note';
 import type { RoomClient } from '../../room/client';
 import { chooseRoom } from '../new-conversation';
 import type { Panels } from '../panel/panels';
-import { register } from '../register-command';
+import { register, registerForRows } from '../register-command';
 import type { Rooms } from '../rooms/rooms';
 import { askForNote, askForReason, pickNote } from './asking';
 import type { NoteTarget } from './nodes';
@@ -23,7 +23,7 @@ export function registerKnowledge(rooms: Rooms, panels: Panels): vscode.Disposab
   const tree = new KnowledgeTree(rooms);
 
   function command(name: string, action: (subject: Subject) => unknown): vscode.Disposable {
-    return register(
+    return registerForRows(
       `quipu.knowledge.${name}`,
       async (target?: NoteTarget, selection?: NoteTarget[]) => {
         const subject = await subjectOf(rooms, target, selection);
@@ -67,7 +67,10 @@ export function registerKnowledge(rooms: Rooms, panels: Panels): vscode.Disposab
   return vscode.Disposable.from(
     tree,
     notifyOfNotes(rooms),
-    command('add', (subject) => add(subject, [])),
+    register('quipu.knowledge.add', async (focused?: NoteTarget) => {
+      const subject = await subjectOf(rooms, focused);
+      return subject && add(subject, []);
+    }),
     command('derive', async (subject) => {
       const { notes, chosen } = subject;
       const first = chosen[0] ?? (await pickNote(notes, 'sound', 'Which note does it rest on?'));

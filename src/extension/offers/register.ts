@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Choice } from '../conflicts/choices';
 import type { Panels } from '../panel/panels';
 import type { PanelServices } from '../panel/services';
-import { register } from '../register-command';
+import { register, registerForRows } from '../register-command';
 import type { Rooms } from '../rooms/rooms';
 import { OfferActions } from './actions';
 import { Cards, CHOOSE_COMMAND } from './cards';
@@ -56,20 +56,20 @@ export function registerOffers(
     new OffersTree(rooms, shelves),
     notifyOfContests(shelves, cards),
     register('quipu.offers.open', open),
-    register('quipu.offers.take', ({ target }: Row) => actions.take(target)),
-    register('quipu.offers.replace', ({ target }: Row) =>
+    registerForRows('quipu.offers.take', ({ target }: Row) => actions.take(target)),
+    registerForRows('quipu.offers.replace', ({ target }: Row) =>
       actions.review({ ...target, replaces: true }),
     ),
-    register('quipu.offers.dismiss', ({ target }: Row) => actions.dismiss(target)),
+    registerForRows('quipu.offers.dismiss', ({ target }: Row) => actions.dismiss(target)),
     register('quipu.offers.takeShown', takeShown),
     register('quipu.offers.replaceShown', takeShown),
     register('quipu.offers.dismissShown', (uri?: vscode.Uri) =>
       actions.dismissShown(diffs.planIn(uri)),
     ),
-    register('quipu.offers.rule', (node?: NodeOf<'conflict'>) =>
+    registerForRows('quipu.offers.rule', (node?: NodeOf<'conflict'>) =>
       pickRuling(node ? [node.contest] : shelves.contests, extension),
     ),
-    register('quipu.offers.showConversation', showConversation),
+    registerForRows('quipu.offers.showConversation', showConversation),
     register('quipu.offers.reload', () => shelves.refresh()),
     register(CHOOSE_COMMAND, (choice: Choice) => choice.run()),
   );

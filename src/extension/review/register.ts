@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { PanelServices } from '../panel/services';
-import { register } from '../register-command';
+import { register, registerForRows } from '../register-command';
 import type { LocatedAgent } from '../rooms/agents';
 import type { Rooms } from '../rooms/rooms';
 import { keep, reverse } from './actions';
@@ -14,18 +14,26 @@ import { partsOf, type Target } from './target';
 import { followActiveDiff } from './title-context';
 import type { Action } from './wording';
 
-/** An address with the file to open, a row of the agent list, or nothing from the palette. */
-type Origin = (ReviewAddress & { path?: string }) | LocatedAgent | undefined;
+/** With the file to open first. */
+type Destination = ReviewAddress & { path?: string };
+/** Or a row of the agent list, the focused row of the Changes view from its title, or nothing. */
+type Origin = Destination | LocatedAgent | Target | undefined;
 
 export function registerReview(rooms: Rooms, { previews, log }: PanelServices): vscode.Disposable {
   const desk = new Desk(rooms, log);
   const bars = new HunkBars(desk);
 
+  async function destinationOf(origin: Origin): Promise<Destination | undefined> {
+    if (!origin || 'review' in origin) {
+      return chooseReview(rooms);
+    }
+    return 'agent' in origin
+      ? { room: origin.room.id, subject: { agent: origin.agent.id } }
+      : origin;
+  }
+
   async function reviewChanges(origin: Origin): Promise<void> {
-    const address: Exclude<Origin, LocatedAgent> =
-      origin && 'agent' in origin
-        ? { room: origin.room.id, subject: { agent: origin.agent.id } }
-        : (origin ?? (await chooseReview(rooms)));
+    const address = await destinationOf(origin);
     if (address) {
       const review = await desk.show(address);
       await vscode.commands.executeCommand(`${VIEW_ID}.focus`);
@@ -66,7 +74,7 @@ export function registerReview(rooms: Rooms, { previews, log }: PanelServices): 
         : reverse(previews, target.review, action, partsOf(target));
     const id = `quipu.review.${action}`;
     return [
-      register(id, act),
+      registerForRows(id, act),
       register(`${id}Hunk`, (thread?: vscode.CommentThread) => act(hunkAt(thread))),
       register(`${id}File`, () => act(activeFile())),
       register(`${id}All`, () => act(everything())),

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Log } from '../../common/log';
 import type { Panels } from '../panel/panels';
-import { register } from '../register-command';
+import { register, registerForRows } from '../register-command';
 import type { Rooms } from '../rooms/rooms';
 import { cancelAll, openAt, openTieOff, switchRig } from './actions';
 import { AutoSaveGuard } from './auto-save';
@@ -31,7 +31,7 @@ export function registerRig({ rooms, panels, state, log }: RigServices): vscode.
 
   /** From the palette, it is for a rig that has the trait. */
   function command(name: string, action: Action, trait?: string): vscode.Disposable {
-    return register(`quipu.rig.${name}`, async (target?: Target) => {
+    return registerForRows(`quipu.rig.${name}`, async (target?: Target) => {
       const located = await chooseRig(
         rooms,
         target,
