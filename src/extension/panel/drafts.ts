@@ -1,12 +1,11 @@
-import { createHash } from 'node:crypto';
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import type * as vscode from 'vscode';
-import * as z from 'zod';
+import * as vscode from 'vscode';
 import { Emitter, type Disposable } from '../../common/emitter';
-import { draftAttachmentSchema, type DraftAttachment } from '../../ledger/attachment';
+import type { DraftAttachment } from '../../ledger/attachment';
 import type { SavedDraft } from '../../webview/protocol/writing';
 import { withAttachments } from '../../webview/shared/draft-attachments';
+import { inertText } from '../notification-text';
+import { AttachmentFiles } from './attachment-files';
 
 export interface DraftChange {
   scope: string;
@@ -21,14 +20,19 @@ export interface DraftChange {
  */
 export class Drafts {
   readonly #changes = new Emitter<DraftChange>();
+  readonly #files: AttachmentFiles;
 
   constructor(
     private readonly memento: vscode.Memento,
-    private readonly storage: vscode.Uri,
-  ) {}
+    storage: vscode.Uri,
+  ) {
+    this.#files = new AttachmentFiles(path.join(storage.fsPath, 'drafts'), (message) => {
+      void vscode.window.showWarningMessage(inertText(message));
+    });
+  }
 
   get(scope: string): SavedDraft {
-    return { text: this.memento.get(`draft:${scope}`, ''), attachments: this.#read(scope) };
+    return { text: this.memento.get(`draft:${scope}`, ''), attachments: this.#files.read(scope) };
   }
 
   onDidChange(listener: (change: DraftChange) => void): Disposable {
@@ -41,38 +45,12 @@ export class Drafts {
       void this.memento.update(`draft:${scope}`, parts.text || undefined);
     }
     if (parts.attachments) {
-      this.#write(scope, parts.attachments);
+      this.#files.write(scope, parts.attachments);
     }
     this.#changes.emit({ scope, parts, source });
   }
 
   attach(scope: string, added: DraftAttachment[]): void {
-    this.save(scope, { attachments: withAttachments(this.#read(scope), added) }, this);
-  }
-
-  #read(scope: string): DraftAttachment[] {
-    try {
-      const saved: unknown = JSON.parse(readFileSync(this.#fileOf(scope), 'utf8'));
-      return z.array(draftAttachmentSchema).parse(saved);
-    } catch {
-      // Most drafts have no file, and a damaged one must not keep the conversation from opening.
-      return [];
-    }
-  }
-
-  #write(scope: string, attachments: DraftAttachment[]): void {
-    const file = this.#fileOf(scope);
-    if (attachments.length === 0) {
-      rmSync(file, { force: true });
-      return;
-    }
-    mkdirSync(path.dirname(file), { recursive: true });
-    writeFileSync(`${file}.new`, JSON.stringify(attachments), { mode: 0o600 });
-    renameSync(`${file}.new`, file);
-  }
-
-  #fileOf(scope: string): string {
-    const name = createHash('sha256').update(scope).digest('hex');
-    return path.join(this.storage.fsPath, 'drafts', `${name}.json`);
+    this.save(scope, { attachments: withAttachments(this.#files.read(scope), added) }, this);
   }
 }
