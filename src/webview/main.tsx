@@ -9,7 +9,8 @@ import './styles/watches.css';
 import './styles/surface.css';
 import { App } from './app';
 import { mount } from './mount';
-import { connect, post, saveState } from './state/host';
+import { saveState } from './state/editor';
+import { connect, post } from './state/host';
 import { receive } from './state/panel';
 
 mount(<App />);

@@ -1,5 +1,4 @@
 import * as vscode from 'vscode';
-import { messageOf } from '../../common/errors';
 import { Serial } from '../../common/serial';
 import {
   dashboardMessageSchema,
@@ -7,6 +6,7 @@ import {
   type DashboardHostMessage,
   type DashboardMessage,
 } from '../../webview/protocol/dashboard';
+import { replyTo } from '../../webview/protocol/reply';
 import { onPageMessage } from '../panel/page';
 import { agentsIn, locateAgent } from '../rooms/agents';
 import type { Rooms } from '../rooms/rooms';
@@ -60,9 +60,8 @@ export class DashboardPresenter implements vscode.Disposable {
       case 'openAgent':
         return vscode.commands.executeCommand('quipu.selectAgent', message.address);
       case 'request': {
-        const done = this.#requests.run(() => this.#carryOut(message.request));
-        const failure = await done.then(() => undefined, messageOf);
-        this.#post({ type: 'answer', id: message.id, failure });
+        const { id, request } = message;
+        this.#post(await replyTo(id, () => this.#requests.run(() => this.#carryOut(request))));
         return;
       }
     }

@@ -2,6 +2,7 @@ import type * as vscode from 'vscode';
 import { Emitter, type Disposable } from '../../common/emitter';
 import { messageOf } from '../../common/errors';
 import type { FocusTarget, PanelMessage, UncheckedRequest } from '../../webview/protocol';
+import { replyTo } from '../../webview/protocol/reply';
 import type { Address } from '../rooms/address';
 import type { FolderRoom } from '../rooms/folder-room';
 import { showError } from '../show-error';
@@ -104,7 +105,8 @@ export class Presenter implements vscode.Disposable {
       case 'shortcut':
         return runShortcut(message.shortcut);
       case 'request':
-        return this.#answer(message.id, message.request);
+        this.#outbox.post(await replyTo(message.id, () => this.#answer(message.request)));
+        return;
     }
   }
 
@@ -120,21 +122,16 @@ export class Presenter implements vscode.Disposable {
     this.present(this.#subject);
   }
 
-  async #answer(id: number, request: UncheckedRequest): Promise<void> {
-    try {
-      const room = this.#roomsByScope.get(request.scope);
-      if (!room) {
-        throw new Error('This panel does not show that conversation.');
-      }
-      if (request.type === 'send') {
-        this.#outbox.holdForReply();
-      }
-      const { answerRequest } = await this.#requests;
-      const answer = await answerRequest(request, { ...this.services, room, source: this });
-      this.#outbox.post({ type: 'answer', id, answer });
-    } catch (error) {
-      this.#outbox.post({ type: 'refusal', id, message: messageOf(error) });
+  async #answer(request: UncheckedRequest): Promise<unknown> {
+    const room = this.#roomsByScope.get(request.scope);
+    if (!room) {
+      throw new Error('This panel does not show that conversation.');
     }
+    if (request.type === 'send') {
+      this.#outbox.holdForReply();
+    }
+    const { answerRequest } = await this.#requests;
+    return answerRequest(request, { ...this.services, room, source: this });
   }
 
   #watch(room: FolderRoom, scope: string): void {

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Disposable } from '../../common/emitter';
-import { messageOf } from '../../common/errors';
 import { compare, type Position } from '../../ledger/folds/order';
+import { replyTo } from '../../webview/protocol/reply';
 import {
   timelineMessageSchema,
   type TimelineHostMessage,
@@ -54,12 +54,7 @@ export class TimelinePresenter implements vscode.Disposable {
       this.#showSought();
       return;
     }
-    const { id, request } = message;
-    try {
-      this.#post({ type: 'answer', id, result: await carryOut(this.parts, request) });
-    } catch (error) {
-      this.#post({ type: 'answer', id, failure: messageOf(error) });
-    }
+    this.#post(await replyTo(message.id, () => carryOut(this.parts, message.request)));
   }
 
   #showSought(): void {

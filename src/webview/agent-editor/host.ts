@@ -7,9 +7,8 @@ import type {
   Review,
 } from '../protocol/agent-editor';
 import { withFolder } from '../shared/agent-draft';
+import { postToHost, saveState } from '../state/editor';
 import { Store } from '../state/store';
-
-const host = acquireVsCodeApi();
 
 export const formState = new Store<FormState | undefined>(undefined);
 export const judgement = new Store<{ review: Review; progress: Progress } | undefined>(undefined);
@@ -33,7 +32,7 @@ export function connect(): void {
 }
 
 export function post(message: FormMessage): void {
-  host.postMessage(message);
+  postToHost(message);
 }
 
 export function change(next: (draft: Draft) => Draft): void {
@@ -51,5 +50,5 @@ export function set(fields: Partial<Draft>): void {
 
 function keep(state: FormState): void {
   formState.set(state);
-  host.setState(state);
+  saveState(state);
 }

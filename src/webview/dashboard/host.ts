@@ -1,14 +1,12 @@
+import { messageOf } from '../../common/errors';
 import type {
   Board,
   CardRequest,
   DashboardHostMessage,
   DashboardMessage,
 } from '../protocol/dashboard';
+import { askHost, postToHost, savedState, saveState, takeReply } from '../state/editor';
 import { Store } from '../state/store';
-
-const host = acquireVsCodeApi();
-const unanswered = new Map<number, (failure: string | undefined) => void>();
-let lastId = 0;
 
 export const boardStore = new Store<Board | undefined>(undefined);
 
@@ -19,8 +17,8 @@ export function connect(): void {
         boardStore.set(message.board);
         break;
       case 'answer':
-        unanswered.get(message.id)?.(message.failure);
-        unanswered.delete(message.id);
+      case 'refusal':
+        takeReply(message);
         break;
     }
   });
@@ -28,14 +26,12 @@ export function connect(): void {
 }
 
 export function post(message: DashboardMessage): void {
-  host.postMessage(message);
+  postToHost(message);
 }
 
 /** Answers with why it failed, if it did. */
 export function attempt(request: CardRequest): Promise<string | undefined> {
-  const id = ++lastId;
-  post({ type: 'request', id, request });
-  return new Promise((resolve) => unanswered.set(id, resolve));
+  return askHost(request).then(() => undefined, messageOf);
 }
 
 /** A text that the editor keeps for this page across reloads. */
@@ -45,10 +41,5 @@ export function recall(key: string): string {
 }
 
 export function keep(key: string, text: string): void {
-  host.setState({ ...savedState(), [key]: text === '' ? undefined : text });
-}
-
-function savedState(): Record<string, unknown> {
-  const state = host.getState();
-  return typeof state === 'object' && state !== null ? { ...state } : {};
+  saveState({ [key]: text === '' ? undefined : text });
 }

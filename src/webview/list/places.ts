@@ -1,5 +1,5 @@
 // Where the reader is in each conversation, kept across reloads.
-import { savedState, saveState } from '../state/host';
+import { savedState, saveState } from '../state/editor';
 import type { Address } from './items';
 
 /** The top of this item is `offset` pixels below the top of the view. */

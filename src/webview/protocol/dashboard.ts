@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import type { Uncommitted } from '../../room/uncommitted';
 import type { Presence } from '../../room/views';
+import type { Reply } from './reply';
 
 const address = z.object({ room: z.string(), agent: z.string() });
 
@@ -22,10 +23,7 @@ export const dashboardMessageSchema = z.discriminatedUnion('type', [
 export type DashboardMessage = z.infer<typeof dashboardMessageSchema>;
 export type CardRequest = z.infer<typeof requestSchema>;
 
-export type DashboardHostMessage =
-  | { type: 'board'; board: Board }
-  /** With `failure`, the request was not carried out. */
-  | { type: 'answer'; id: number; failure?: string };
+export type DashboardHostMessage = { type: 'board'; board: Board } | Reply;
 
 export interface Board {
   hasFolder: boolean;

@@ -6,6 +6,7 @@ import type { OutgoingMessage } from '../../room/peers/views';
 import type { ConflictView, ConversationView, TranscriptChange, WatchView } from '../../room/views';
 import { fileRequestSchema, type FileAnswers, type FileRequest } from './files';
 import { readingRequestSchema, type ReadingAnswers, type ReadingRequest } from './reading';
+import type { Reply } from './reply';
 import { rewindRequestSchema, type RewindAnswers, type RewindRequest } from './rewind';
 import { roomRequestSchema, type RoomAnswers, type RoomRequest } from './room';
 import {
@@ -69,8 +70,7 @@ export type HostMessage =
   | { type: 'draft'; scope: string; draft: Partial<SavedDraft> }
   | { type: 'transcript'; scope: string; changes: TranscriptChange[] }
   | { type: 'focus'; target: FocusTarget }
-  | { type: 'answer'; id: number; answer: unknown }
-  | { type: 'refusal'; id: number; message: string };
+  | Reply;
 
 export type FocusTarget =
   | ComposerTarget

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import type { Position } from '../../ledger/folds/order';
 import type { CommandOf } from '../../room/commands';
 import type { TimelineResults } from '../../room/timeline/commands';
+import type { Reply } from './reply';
 
 const room = z.string();
 const position = z.object({ time: z.number(), hash: z.string() });
@@ -32,8 +33,7 @@ export type TimelineHostMessage =
   /** What the page has read of this room may be out of date, from that position on. */
   | { type: 'recorded'; room: string; since: Position }
   | ({ type: 'show' } & SoughtRecord)
-  /** With `failure`, the request was not carried out. */
-  | { type: 'answer'; id: number; result?: unknown; failure?: string };
+  | Reply;
 
 /** A record that the page is to select, and explain. */
 export interface SoughtRecord {

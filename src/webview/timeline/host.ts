@@ -1,4 +1,3 @@
-import { deferred, type Deferred } from '../../common/deferred';
 import { Emitter } from '../../common/emitter';
 import type { Position } from '../../ledger/folds/order';
 import type { TimelineFilter, TimelineResults } from '../../room/timeline/commands';
@@ -10,6 +9,7 @@ import type {
   TimelineRequest,
   TimelineRoom,
 } from '../protocol/timeline';
+import { askHost, postToHost, savedState, saveState, takeReply } from '../state/editor';
 import { Store } from '../state/store';
 
 /** What the editor keeps for this page across reloads. The text is not: it may be a secret. */
@@ -17,10 +17,6 @@ interface Kept {
   room?: string;
   filter?: Omit<TimelineFilter, 'text'>;
 }
-
-const host = acquireVsCodeApi();
-const unanswered = new Map<number, Deferred<unknown>>();
-let lastId = 0;
 
 export const roomsStore = new Store<TimelineRoom[] | undefined>(undefined);
 /** The room whose timeline the user has asked for. */
@@ -42,27 +38,17 @@ export function connect(): void {
         chosenStore.set(message.room);
         soughtStore.set(message);
         break;
-      case 'answer': {
-        const answer = unanswered.get(message.id);
-        unanswered.delete(message.id);
-        if (message.failure === undefined) {
-          answer?.resolve(message.result);
-        } else {
-          answer?.reject(new Error(message.failure));
-        }
+      case 'answer':
+      case 'refusal':
+        takeReply(message);
         break;
-      }
     }
   });
-  post({ type: 'ready' });
+  postToHost({ type: 'ready' } satisfies TimelineMessage);
 }
 
 export function ask(request: TimelineRequest): Promise<unknown> {
-  const id = ++lastId;
-  const answer = deferred<unknown>();
-  unanswered.set(id, answer);
-  post({ type: 'request', id, request });
-  return answer.promise;
+  return askHost(request);
 }
 
 export async function read<Command extends TimelineCommand>(
@@ -73,13 +59,9 @@ export async function read<Command extends TimelineCommand>(
 }
 
 export function recall(): Kept {
-  return host.getState() ?? {};
+  return savedState();
 }
 
 export function keep(change: Kept): void {
-  host.setState({ ...recall(), ...change });
-}
-
-function post(message: TimelineMessage): void {
-  host.postMessage(message);
+  saveState(change);
 }
