@@ -4,12 +4,13 @@ import type { Located } from '../rooms/conversations';
 import { whileBusy } from '../while-busy';
 
 export async function renameConversation({ room, conversation }: Located): Promise<void> {
+  const { checkedTitle } = await import('../../room/scopes');
   const title = await vscode.window.showInputBox({
     title: 'Rename Conversation',
     value: conversation.title,
     placeHolder: 'Title',
     ignoreFocusOut: true,
-    validateInput: faultOfTitle,
+    validateInput: (text) => faultOf(() => checkedTitle(text)),
   });
   if (title !== undefined) {
     const client = await room.open();
@@ -38,10 +39,9 @@ export async function exportConversation({
   await vscode.window.showTextDocument(document);
 }
 
-async function faultOfTitle(text: string): Promise<string | undefined> {
-  const { checkedTitle } = await import('../../room/scopes');
+function faultOf(check: () => unknown): string | undefined {
   try {
-    checkedTitle(text);
+    check();
     return undefined;
   } catch (error) {
     return messageOf(error);

@@ -1,7 +1,7 @@
 import type * as vscode from 'vscode';
 import { Emitter, type Disposable } from '../../common/emitter';
 import { messageOf } from '../../common/errors';
-import type { FocusTarget, PanelMessage, UncheckedRequest } from '../../webview/protocol';
+import type { FocusTarget, UncheckedRequest } from '../../webview/protocol';
 import { replyTo } from '../../webview/protocol/reply';
 import type { Address } from '../rooms/address';
 import type { FolderRoom } from '../rooms/folder-room';
@@ -40,14 +40,8 @@ export class Presenter implements vscode.Disposable {
     /** For a tab: the conversation that it is about. */
     private readonly tab?: Address,
   ) {
-    this.#messageListener = webview.onDidReceiveMessage(async (raw: unknown) => {
-      const { panelMessageSchema } = await this.#protocol;
-      const message = panelMessageSchema.safeParse(raw);
-      if (message.success) {
-        this.#receive(message.data).catch(showError);
-      } else {
-        services.log.warn(`Ignored a malformed message from the panel: ${message.error.message}`);
-      }
+    this.#messageListener = webview.onDidReceiveMessage((raw: unknown) => {
+      this.#receive(raw).catch(showError);
     });
     this.#draftListener = services.drafts.onDidChange(({ scope, parts, source }) => {
       if (source !== this && this.#roomsByScope.has(scope)) {
@@ -91,7 +85,13 @@ export class Presenter implements vscode.Disposable {
     this.#unwatch();
   }
 
-  async #receive(message: PanelMessage): Promise<void> {
+  async #receive(raw: unknown): Promise<void> {
+    const { panelMessageSchema } = await this.#protocol;
+    const { data: message, error } = panelMessageSchema.safeParse(raw);
+    if (error) {
+      this.services.log.warn(`Ignored a malformed message from the panel: ${error.message}`);
+      return;
+    }
     switch (message.type) {
       case 'ready':
         this.#greet();
