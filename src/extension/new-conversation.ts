@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { SHELL_TYPE } from '../ledger/agent';
 import type { Panels } from './panel/panels';
-import { pickText } from './permissions/pick-text';
+import { pickText } from './pick-text';
 import type { Address } from './rooms/address';
 import { openConversation, type Partner } from './rooms/conversations';
 import type { FolderRoom } from './rooms/folder-room';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { pickText } from './permissions/pick-text';
+import { pickText } from './pick-text';
 
 /** Asks only if there is a choice. */
 export async function pickOne<Value>(

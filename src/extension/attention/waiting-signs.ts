@@ -5,7 +5,7 @@ import { showConflicts } from '../conflicts/show';
 import { conversationItem } from '../history/conversation-item';
 import { noteClashesIn, revealNote, type OpenClash } from '../knowledge/clashes';
 import type { Panels } from '../panel/panels';
-import { pickText } from '../permissions/pick-text';
+import { pickText } from '../pick-text';
 import { register } from '../register-command';
 import type { Rooms } from '../rooms/rooms';
 import type { AgentTree } from '../tree/agent-tree';

@@ -4,9 +4,10 @@ import type { AgentDetails } from '../../ledger/agent';
 import { absoluteFolder, isFolder } from '../agent-editor/folders';
 import type { AgentForms } from '../agent-editor/forms';
 import { confirm } from '../confirm';
+import { dotted } from '../dotted';
 import { previewOf, problemActions, type Action } from '../libraries/menus';
 import { inertText } from '../notification-text';
-import { pickText } from '../permissions/pick-text';
+import { pickText } from '../pick-text';
 import type { FolderRoom } from '../rooms/folder-room';
 import { deleteEntry, readBench } from './library';
 
@@ -42,7 +43,7 @@ function describe(room: FolderRoom, entry: AgentDetails): vscode.QuickPickItem {
   const facts = [entry.type, entry.persona, entry.description];
   return {
     label: pickText(entry.name),
-    description: previewOf(facts.filter(Boolean).join(' · ')),
+    description: previewOf(dotted(...facts)),
     detail: warning + pickText(folder),
   };
 }

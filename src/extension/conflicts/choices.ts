@@ -1,6 +1,6 @@
 import type * as vscode from 'vscode';
 import { writersOf } from '../../webview/shared/conflict-words';
-import { pickText } from '../permissions/pick-text';
+import { pickText } from '../pick-text';
 import { compareDraft, takeDraft } from './actions';
 import { excerptOf } from './conflict-text';
 import type { OpenConflict } from './open-conflict';

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { writersOf } from '../../webview/shared/conflict-words';
 import { describePlace } from '../../webview/shared/file-place';
-import { pickText } from '../permissions/pick-text';
+import { pickText } from '../pick-text';
 import type { Rooms } from '../rooms/rooms';
 import { comparingChoices, resolvingChoices } from './choices';
 import { conflictsIn } from './open-conflict';

@@ -3,7 +3,7 @@ import { messageOf } from '../../common/errors';
 import { describePlace } from '../../webview/shared/file-place';
 import { inertText } from '../notification-text';
 import { rule } from '../offers/rule';
-import { pickText } from '../permissions/pick-text';
+import { pickText } from '../pick-text';
 import type { Rooms } from '../rooms/rooms';
 import { showError } from '../show-error';
 import { VirtualFiles } from '../virtual-files';

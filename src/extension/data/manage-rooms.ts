@@ -6,7 +6,8 @@ import { describeSize } from '../../room/data/wording';
 import { listRooms, type StoredRoom } from '../../room/stored/list';
 import { STATE_WORDS } from '../../room/stored/wording';
 import { describeTime } from '../../webview/shared/time-words';
-import { pickText } from '../permissions/pick-text';
+import { dotted } from '../dotted';
+import { pickText } from '../pick-text';
 import type { Rooms } from '../rooms/rooms';
 import { StoredRooms } from './stored-rooms';
 
@@ -64,7 +65,7 @@ async function itemOf(room: StoredRoom): Promise<RoomItem> {
   ];
   return {
     label: pickText(folder === undefined ? name : path.basename(folder)),
-    description: facts.filter(Boolean).join(' · '),
+    description: dotted(...facts),
     detail: pickText(folder ?? storage),
     room,
     bytes,

@@ -7,7 +7,7 @@ import { describeSize } from '../../room/data/wording';
 import { linkCheckIn } from '../../room/offers/links';
 import { createTerminal } from '../environment';
 import { inertText } from '../notification-text';
-import { pickText } from '../permissions/pick-text';
+import { pickText } from '../pick-text';
 import type { FolderRoom } from '../rooms/folder-room';
 import { whileBusy } from '../while-busy';
 import { exportLedger, importLedger } from './transfer';

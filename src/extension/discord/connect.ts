@@ -6,7 +6,7 @@ import { BadTokenError } from '../../discord/setup/reader';
 import { offer, type Choice } from '../choices';
 import { confirm } from '../confirm';
 import { inertText } from '../notification-text';
-import { pickText } from '../permissions/pick-text';
+import { pickText } from '../pick-text';
 import { whileBusy } from '../while-busy';
 import { addBot, TITLE } from './add-bot';
 import { askToken } from './ask-token';

@@ -5,7 +5,7 @@ import { readerFor } from '../../discord/setup/reader';
 import { offer } from '../choices';
 import { confirm } from '../confirm';
 import { inertText } from '../notification-text';
-import { pickText } from '../permissions/pick-text';
+import { pickText } from '../pick-text';
 import { whileBusy } from '../while-busy';
 import { withAccount } from './connect';
 import type { FolderSetup } from './folder-setup';

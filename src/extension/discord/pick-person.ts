@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../common/errors';
 import type { BotAccount, Person } from '../../discord/setup/account';
-import { pickText } from '../permissions/pick-text';
+import { pickText } from '../pick-text';
 
 const TYPING_PAUSE_MS = 300;
 

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { BotAccount } from '../../discord/setup/account';
-import { pickText } from '../permissions/pick-text';
+import { pickText } from '../pick-text';
 import { whileBusy } from '../while-busy';
 import { check } from './check';
 import { pickPerson } from './pick-person';

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { messageOf } from '../../common/errors';
 import type { BotAccount, Named } from '../../discord/setup/account';
-import { pickText } from '../permissions/pick-text';
+import { pickText } from '../pick-text';
 import { openLink } from './open-link';
 
 const LOOK_EVERY_MS = 2000;

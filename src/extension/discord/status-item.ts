@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import type { DiscordView } from '../../room/discord/views';
-import { literalMarkdown } from '../literal-markdown';
-import { pickText } from '../permissions/pick-text';
+import { literalAmongIcons } from '../literal-markdown';
 import type { Rooms } from '../rooms/rooms';
 import { overallStanding, standingOf, troublesOf, waitingText } from './standing';
 
@@ -18,7 +17,7 @@ export function showStatusItem(rooms: Rooms): vscode.Disposable {
     );
     const tooltip = folders
       .flatMap(({ name, view }) => [
-        ...(rooms.all.length > 1 ? [`$(root-folder) ${literal(name)}`] : []),
+        ...(rooms.all.length > 1 ? [`$(root-folder) ${literalAmongIcons(name)}`] : []),
         ...paragraphsOf(view),
       ])
       .join('\n\n');
@@ -49,15 +48,11 @@ export function showStatusItem(rooms: Rooms): vscode.Disposable {
 function paragraphsOf(view: DiscordView): string[] {
   const waiting = waitingText([view]);
   return [
-    ...(view.problem ? [`$(error) ${literal(view.problem)}`] : []),
+    ...(view.problem ? [`$(error) ${literalAmongIcons(view.problem)}`] : []),
     ...view.bots.flatMap((bot) => {
       const { icon, text } = standingOf(bot);
-      return [`$(${icon}) **${literal(bot.name)}**: ${text}`, ...troublesOf(bot).map(literal)];
+      return [`$(${icon}) **${literalAmongIcons(bot.name)}**: ${text}`, ...troublesOf(bot).map(literalAmongIcons)];
     }),
     ...(waiting ? [`$(clock) ${waiting}`] : []),
   ];
-}
-
-function literal(text: string): string {
-  return literalMarkdown(pickText(text));
 }

@@ -2,7 +2,8 @@ import * as vscode from 'vscode';
 import { DISCORD_SETTING } from '../../discord/settings';
 import type { BotView } from '../../room/discord/views';
 import { offer, type Choice } from '../choices';
-import { pickText } from '../permissions/pick-text';
+import { dotted } from '../dotted';
+import { pickText } from '../pick-text';
 import { connect, recheck, replacing } from './connect';
 import { disconnect } from './disconnect';
 import type { FolderSetup } from './folder-setup';
@@ -19,7 +20,7 @@ export async function showStatus(setup: FolderSetup): Promise<void> {
     return connect(setup);
   }
   const edit = { label: '$(gear) Edit the Setting', run: editSetting };
-  const title = ['Discord', folder.name, waitingText([discord])].filter(Boolean).join(' · ');
+  const title = dotted('Discord', folder.name, waitingText([discord]));
   if (discord.problem) {
     const retry = { label: '$(refresh) Try Again', run: () => setup.reload() };
     return offer([{ ...edit, detail: pickText(discord.problem) }, retry], { title });

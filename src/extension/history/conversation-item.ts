@@ -1,6 +1,7 @@
 import type * as vscode from 'vscode';
 import type { FocusTarget } from '../../webview/protocol';
-import { pickText } from '../permissions/pick-text';
+import { dotted } from '../dotted';
+import { pickText } from '../pick-text';
 import type { Address } from '../rooms/address';
 import { nameAgent, titleOf, type Located, type LocatedElsewhere } from '../rooms/conversations';
 import type { Rooms } from '../rooms/rooms';
@@ -33,7 +34,7 @@ export function conversationItem(
   return {
     address,
     label: pickText(titleOf(conversation)),
-    description: pickText(facts.filter(Boolean).join(' · ')),
+    description: pickText(dotted(...facts)),
     iconPath: iconFor(look),
   };
 }

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../common/errors';
 import type { Hit } from '../../room/commands';
-import { pickText } from '../permissions/pick-text';
+import { pickText } from '../pick-text';
 import {
   conversationsElsewhere,
   conversationsIn,

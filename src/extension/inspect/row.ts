@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { ListedProcess, Subagent } from '../../room/inspect/commands';
 import { visibleText } from '../../webview/shared/visible-text';
+import { themeIcon } from '../theme-icon';
 
 const TOOLTIP_LENGTH = 2000;
 
@@ -36,7 +37,7 @@ export function itemOf(row: Row): vscode.TreeItem {
     // As a string, which VS Code does not read as Markdown.
     tooltip: tooltip.split(/\r?\n/).map(visibleText).join('\n'),
     accessibilityInformation: { label: [label, description].filter(Boolean).join(', ') },
-    iconPath: icon && new vscode.ThemeIcon(icon.id, colorOf(icon.color)),
+    iconPath: icon && themeIcon(icon.id, icon.color),
     contextValue: subject?.kind,
     command,
   });
@@ -54,8 +55,4 @@ export function flatten(rows: Row[]): Row[] {
 
 export function clip(text: string, length = TOOLTIP_LENGTH): string {
   return text.length > length ? `${text.slice(0, length - 1).trimEnd()}…` : text;
-}
-
-function colorOf(id: string | undefined): vscode.ThemeColor | undefined {
-  return id === undefined ? undefined : new vscode.ThemeColor(id);
 }

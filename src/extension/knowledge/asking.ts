@@ -3,7 +3,7 @@ import { counted } from '../../common/counted';
 import { descendantsOf, faultIn, isInForce, type Note } from '../../ledger/knowledge/note';
 import { LIMITS } from '../../ledger/knowledge/patches';
 import { inertText } from '../notification-text';
-import { pickText } from '../permissions/pick-text';
+import { pickText } from '../pick-text';
 import { labelOf, summarize, traitsOf } from './item';
 
 /** Asks even if there is only one, since the next step does not say which it is. */

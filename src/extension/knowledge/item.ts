@@ -3,6 +3,8 @@ import { describeInvalidation, excerptOf, nameAuthor } from '../../ledger/folds/
 import type { Note, Standing } from '../../ledger/knowledge/note';
 import { describeTime } from '../../webview/shared/time-words';
 import { visibleText } from '../../webview/shared/visible-text';
+import { dotted } from '../dotted';
+import { themeIcon } from '../theme-icon';
 import type { Node } from './nodes';
 
 const WARNING = 'list.warningForeground';
@@ -41,17 +43,14 @@ export function itemOf({ id, note, relation, heading, children }: Node): vscode.
   }
   const { icon, color } = LOOKS[note.standing];
   const related = relation && RELATIONS[relation];
-  const description = [related?.words, summarize(note)].filter(Boolean).join(' · ');
+  const description = dotted(related?.words, summarize(note));
   return Object.assign(new vscode.TreeItem(labelOf(note), children ? Collapsed : None), {
     id,
     description,
     // As a string, which VS Code does not read as Markdown.
     tooltip: visibleText(detailsOf(note).join('\n')),
     accessibilityInformation: { label: `${visibleText(note.body ?? 'Erased')}, ${description}` },
-    iconPath: new vscode.ThemeIcon(
-      related?.icon ?? icon,
-      color === undefined ? undefined : new vscode.ThemeColor(color),
-    ),
+    iconPath: themeIcon(related?.icon ?? icon, color),
     contextValue: traitsOf(note).join(' '),
   });
 }
@@ -68,7 +67,7 @@ export function summarize({ standing, key, author }: Note): string {
     key,
     `by ${nameOf(author, standing)}`,
   ];
-  return visibleText(parts.filter(Boolean).join(' · '));
+  return visibleText(dotted(...parts));
 }
 
 /** The words that the menus go by. */

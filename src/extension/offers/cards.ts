@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import * as z from 'zod';
 import { visibleText } from '../../webview/shared/visible-text';
 import type { Choice } from '../conflicts/choices';
-import { pickText } from '../permissions/pick-text';
+import { pickText } from '../pick-text';
 import { columnForReading } from '../reading/column';
 import type { FolderRoom } from '../rooms/folder-room';
 import type { Rooms } from '../rooms/rooms';

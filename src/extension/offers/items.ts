@@ -8,9 +8,10 @@ import { describePlace } from '../../webview/shared/file-place';
 import { describeTime } from '../../webview/shared/time-words';
 import { visibleText } from '../../webview/shared/visible-text';
 import { clipped } from '../attention/news-text';
-import { joined } from '../review/wording';
+import { dotted } from '../dotted';
 import { locateElsewhere } from '../rooms/conversations';
 import type { Rooms } from '../rooms/rooms';
+import { themeIcon } from '../theme-icon';
 import type { Node, NodeOf } from './nodes';
 import { canRule } from './shelves';
 import { describeOffer, explainOffer, placeOf } from './wording';
@@ -51,7 +52,7 @@ export function itemOf(node: Node, rooms: Rooms): vscode.TreeItem {
 function lookOf(node: Node, rooms: Rooms): Look {
   switch (node.kind) {
     case 'folder':
-      return { label: node.room.folder.name, icon: iconOf('root-folder') };
+      return { label: node.room.folder.name, icon: themeIcon('root-folder') };
     case 'conflict':
       return conflictLook(node);
     case 'member': {
@@ -60,7 +61,7 @@ function lookOf(node: Node, rooms: Rooms): Look {
         label: memberName,
         description: node.offers.length > 0 ? counted(node.offers.length, 'file') : '',
         details: [`${memberName}’s machine, key ${shortFingerprint(member)}`],
-        icon: iconOf('account'),
+        icon: themeIcon('account'),
         traits: traitsOf(node.offers),
       };
     }
@@ -72,9 +73,9 @@ function lookOf(node: Node, rooms: Rooms): Look {
       const label = clipped(node.refusal.path);
       return {
         label,
-        description: joined('refused', node.refusal.reason),
+        description: dotted('refused', node.refusal.reason),
         details: [label, `Quipu will not write this file. ${node.refusal.reason}`],
-        icon: iconOf('circle-slash', 'list.errorForeground'),
+        icon: themeIcon('circle-slash', 'list.errorForeground'),
         traits: ['dismiss'],
       };
     }
@@ -85,13 +86,13 @@ function lookOf(node: Node, rooms: Rooms): Look {
         details: [
           'Drafts that have lost, by rank or by a ruling, and are still in a member’s file.',
         ],
-        icon: iconOf('law'),
+        icon: themeIcon('law'),
       };
     case 'verdict':
       return {
         label: node.path,
         description: counted(node.overrides, 'losing draft'),
-        icon: iconOf('history'),
+        icon: themeIcon('history'),
       };
   }
 }
@@ -102,9 +103,9 @@ function conflictLook({ room, contest }: NodeOf<'conflict'>): Look {
   const next = canRule(room) ? 'You can choose a draft.' : 'An owner will choose a draft.';
   return {
     label: describePlace({ ...place, path: path.posix.basename(place.path) }),
-    description: joined('conflict', rivals),
+    description: dotted('conflict', rivals),
     details: [describePlace(place), rivals, `Equals have changed the same lines. ${next}`],
-    icon: iconOf('git-merge', 'list.warningForeground'),
+    icon: themeIcon('git-merge', 'list.warningForeground'),
     traits: [canRule(room) && 'rule'],
   };
 }
@@ -114,13 +115,13 @@ function conversationLook(node: NodeOf<'conversation'>, rooms: Rooms): Look {
   const scope = author?.scope;
   if (scope === undefined) {
     const label = `${target.memberName}’s own edits`;
-    return { label, icon: iconOf('edit'), traits: traitsOf(offers) };
+    return { label, icon: themeIcon('edit'), traits: traitsOf(offers) };
   }
   const label = [author?.name, author?.topic].filter(Boolean).join(': ');
   const isKnown = locateElsewhere(rooms, { room: room.id, scope }) !== undefined;
   return {
     label,
-    icon: iconOf('comment-discussion'),
+    icon: themeIcon('comment-discussion'),
     traits: [...traitsOf(offers), isKnown && 'conversation'],
   };
 }
@@ -128,10 +129,10 @@ function conversationLook(node: NodeOf<'conversation'>, rooms: Rooms): Look {
 function offerLook(offer: ListedOffer): Look {
   const { fits, authors } = offer;
   const folder = path.posix.dirname(offer.path).replace(/^\.$/, '');
-  const credits = authors.map(({ name, topic, time }) => joined(name, topic, describeTime(time)));
+  const credits = authors.map(({ name, topic, time }) => dotted(name, topic, describeTime(time)));
   return {
     label: path.posix.basename(offer.path),
-    description: joined(
+    description: dotted(
       describeOffer(offer),
       authors.length > 1 && counted(authors.length, 'author'),
       folder,
@@ -147,8 +148,4 @@ function traitsOf(offers: ListedOffer[]): (string | false)[] {
     offers.some(({ fits }) => fits.fits + fits.wins > 0) && 'take',
     offers.length > 0 && 'dismiss',
   ];
-}
-
-function iconOf(id: string, color?: string): vscode.ThemeIcon {
-  return new vscode.ThemeIcon(id, color === undefined ? undefined : new vscode.ThemeColor(color));
 }

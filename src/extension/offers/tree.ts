@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { counted } from '../../common/counted';
+import { dotted } from '../dotted';
 import { inertText } from '../notification-text';
-import { joined } from '../review/wording';
 import type { Rooms } from '../rooms/rooms';
 import { itemOf } from './items';
 import { nodesOf, type Node } from './nodes';
@@ -40,7 +40,7 @@ export class OffersTree implements vscode.TreeDataProvider<Node>, vscode.Disposa
     const { all, contests } = this.shelves;
     const offers = all.flatMap((shelf) => shelf.offers).length;
     const refused = all.flatMap((shelf) => shelf.refused).length;
-    const summary = joined(
+    const summary = dotted(
       offers > 0 && counted(offers, 'offer'),
       contests.length > 0 && counted(contests.length, 'conflict'),
       refused > 0 && `${refused} refused`,

@@ -2,7 +2,8 @@ import { counted } from '../../common/counted';
 import type { ListedOffer } from '../../room/offers/views';
 import { describePlace } from '../../webview/shared/file-place';
 import { clipped } from '../attention/news-text';
-import { changeOf, joined } from '../review/wording';
+import { dotted } from '../dotted';
+import { changeOf } from '../review/wording';
 import type { Plan, Target } from './plan';
 import { placeHere, type Contest } from './shelves';
 
@@ -18,7 +19,7 @@ export function describeTarget({ memberName, paths: own }: Target, paths = own):
 export function describeOffer(offer: ListedOffer): string {
   const { fits, added, removed } = offer;
   const isPartly = fits.fits + fits.wins > 0;
-  return joined(
+  return dotted(
     fits.conflict > 0 && (isPartly ? 'partly in conflict' : 'in conflict'),
     fits.misfit > 0 && (isPartly ? 'partly fits' : 'does not fit'),
     fits.wins > 0 && 'overrides yours',

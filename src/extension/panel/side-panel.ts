@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { FocusTarget } from '../../webview/protocol';
+import { dotted } from '../dotted';
 import type { Address } from '../rooms/address';
 import { locate, nameAgent } from '../rooms/conversations';
 import type { Rooms } from '../rooms/rooms';
@@ -104,7 +105,7 @@ export class SidePanel implements Place, vscode.WebviewViewProvider, vscode.Disp
     const { screen } = subject;
     if (screen.kind === 'conversation' && screen.host) {
       const agent = `${screen.host.name}’s ${screen.agentName}`;
-      return [agent, screen.conversation.title].filter(Boolean).join(' · ');
+      return dotted(agent, screen.conversation.title);
     }
     const located = locate(this.rooms, addressOf(subject));
     // The title of a run begins with its knot.
@@ -113,7 +114,7 @@ export class SidePanel implements Place, vscode.WebviewViewProvider, vscode.Disp
     }
     return (
       located &&
-      [nameAgent(this.rooms, located), located.conversation.title].filter(Boolean).join(' · ')
+      dotted(nameAgent(this.rooms, located), located.conversation.title)
     );
   }
 }

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import type { RememberedRule } from '../../room/views';
+import { pickText } from '../pick-text';
 import { findConversation } from '../rooms/address';
 import type { FolderRoom } from '../rooms/folder-room';
-import { pickText } from './pick-text';
 
 /** Lists what "Always allow" has kept, newest first, and revokes the rules that the user ticks. */
 export async function revokeRules(room: FolderRoom): Promise<void> {

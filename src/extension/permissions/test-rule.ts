@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../common/errors';
 import type { Explanation, Finding, Verdict } from '../../policy/finding';
+import { pickText } from '../pick-text';
 import type { FolderRoom } from '../rooms/folder-room';
-import { pickText } from './pick-text';
 
 const ICONS: Record<Verdict, string> = { allow: 'pass', ask: 'shield', deny: 'circle-slash' };
 

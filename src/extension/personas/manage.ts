@@ -3,7 +3,7 @@ import { isNamed, type Persona } from '../../room/team/personas';
 import { confirm } from '../confirm';
 import { askForName, offer, previewOf, problemActions } from '../libraries/menus';
 import { editText, registerSettingFiles } from '../libraries/setting-files';
-import { pickText } from '../permissions/pick-text';
+import { pickText } from '../pick-text';
 import { register } from '../register-command';
 import { agentsIn } from '../rooms/agents';
 import type { Rooms } from '../rooms/rooms';

@@ -6,7 +6,7 @@ import type { Prompt } from '../../webview/protocol/writing';
 import { confirm } from '../confirm';
 import { askForName, offer, previewOf, problemActions } from '../libraries/menus';
 import { editText } from '../libraries/setting-files';
-import { pickText } from '../permissions/pick-text';
+import { pickText } from '../pick-text';
 import { changePrompt, deletePrompt, PROMPT_TEXTS, readLibrary } from './library';
 
 export async function managePrompts(): Promise<void> {

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Finding } from '../../room/pull-requests/gh';
 import type { Standing } from '../../room/pull-requests/standing';
 import { describeAge } from '../history/age';
-import { pickText } from '../permissions/pick-text';
+import { pickText } from '../pick-text';
 import type { Entry } from './entries';
 
 export interface PullRequestItem extends vscode.QuickPickItem {

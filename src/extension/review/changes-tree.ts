@@ -3,6 +3,8 @@ import * as vscode from 'vscode';
 import type { BlockState } from '../../ledger/files/blocks';
 import type { BlockView, ListedFile } from '../../room/review/views';
 import { visibleText } from '../../webview/shared/visible-text';
+import { dotted } from '../dotted';
+import { themeIcon } from '../theme-icon';
 import type { Desk } from './desk';
 import type { Target } from './target';
 import { actionsOn, actionsOnAll, describeBlock, describeFile } from './wording';
@@ -84,7 +86,7 @@ function blockItem(block: BlockView): vscode.TreeItem {
   const facts = describeBlock(block);
   const item = itemOf(`Line ${block.line}`, facts, block.summary);
   item.tooltip = [block.summary, facts].map(visibleText).join('\n');
-  item.iconPath = new vscode.ThemeIcon(icon, color ? new vscode.ThemeColor(color) : undefined);
+  item.iconPath = themeIcon(icon, color);
   item.contextValue = actionsOn(block).join(' ');
   return item;
 }
@@ -92,7 +94,7 @@ function blockItem(block: BlockView): vscode.TreeItem {
 function itemOf(name: string, ...details: string[]): vscode.TreeItem {
   const label = visibleText(name);
   const item = new vscode.TreeItem(label);
-  item.description = visibleText(details.filter(Boolean).join(' · '));
+  item.description = visibleText(dotted(...details));
   item.accessibilityInformation = { label: `${label}, ${item.description}` };
   return item;
 }

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { counted } from '../../common/counted';
 import { describeAge } from '../history/age';
-import { pickText } from '../permissions/pick-text';
+import { pickText } from '../pick-text';
 import { agentsIn } from '../rooms/agents';
 import type { FolderRoom } from '../rooms/folder-room';
 import type { Rooms } from '../rooms/rooms';

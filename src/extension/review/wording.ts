@@ -1,5 +1,6 @@
 import { counted } from '../../common/counted';
 import type { BlockView, ListedFile } from '../../room/review/views';
+import { dotted } from '../dotted';
 
 export type Action = 'keep' | 'undo' | 'redo';
 
@@ -24,7 +25,7 @@ export function actionsOnAll(blocks: BlockView[] | undefined): Action[] {
 }
 
 export function describeBlock(block: BlockView): string {
-  return joined(
+  return dotted(
     sizeOf([block]),
     standingOf(block),
     block.isUncertain && UNCERTAIN,
@@ -35,7 +36,7 @@ export function describeBlock(block: BlockView): string {
 export function describeFile(file: ListedFile, blocks: BlockView[] = []): string {
   const states = new Set(blocks.map(({ state }) => state));
   const [only] = states.size === 1 ? states : [];
-  return joined(
+  return dotted(
     changeOf(file),
     sizeOf(blocks),
     (only === 'kept' || only === 'undone') && only,
@@ -96,8 +97,4 @@ function sizeOf(blocks: BlockView[]): string {
 
 function lowered(name: string): string {
   return name.toLowerCase();
-}
-
-export function joined(...parts: (string | false | undefined)[]): string {
-  return parts.filter(Boolean).join(' · ');
 }

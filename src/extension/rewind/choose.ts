@@ -5,8 +5,9 @@ import type { Position } from '../../ledger/folds/order';
 import type { Row } from '../../ledger/folds/rows';
 import { hasReachedAgent } from '../../ledger/folds/turn-rows';
 import type { Wish } from '../../webview/protocol/rewind';
+import { dotted } from '../dotted';
 import { describeAge } from '../history/age';
-import { pickText } from '../permissions/pick-text';
+import { pickText } from '../pick-text';
 import type { Located } from '../rooms/conversations';
 import { excerptOf } from './wording';
 
@@ -22,7 +23,7 @@ export async function chooseMessage(located: Located): Promise<Wish | undefined>
   }
   const items = messages.map(({ id, text, from, position }) => ({
     label: pickText(excerptOf(text, LONGEST_LABEL) || 'Attachments only'),
-    description: pickText([from, describeAge(position.time)].filter(Boolean).join(' · ')),
+    description: pickText(dotted(from, describeAge(position.time))),
     wish: { kind: 'before', row: id, text: from === undefined ? text : undefined } satisfies Wish,
   }));
   const placeHolder = 'Rewind to before which message?';

@@ -6,7 +6,7 @@ import type { RewindPreview } from '../../room/frontier/views';
 import type { Wish } from '../../webview/protocol/rewind';
 import { confirm } from '../confirm';
 import { inertText } from '../notification-text';
-import { pickText } from '../permissions/pick-text';
+import { pickText } from '../pick-text';
 import { describeStops } from '../review/outcomes';
 import type { Previews } from '../review/previews';
 import { describeExtent } from '../review/wording';

@@ -9,7 +9,7 @@ import {
   writeSkills,
 } from '../../knot/skills';
 import { inertText } from '../notification-text';
-import { pickText } from '../permissions/pick-text';
+import { pickText } from '../pick-text';
 import { projectRoots } from './places';
 
 const REPLACE = 'Replace';

@@ -1,9 +1,10 @@
 import path from 'node:path';
 import { counted } from '../../common/counted';
 import type { ActiveRig, KnotView, LoomView } from '../../room/rig/views';
+import { dotted } from '../dotted';
 import type { FolderRoom } from '../rooms/folder-room';
 import { knotsIn, shortPath, type LocatedRig } from './rigs';
-import { dotted, ICONS, type Row } from './row';
+import { ICONS, type Row } from './row';
 import { heldRows, queueRows, runRows } from './run-rows';
 
 const KNOT_ICONS = { ...ICONS, processing: ICONS.running };

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { visibleText } from '../../webview/shared/visible-text';
+import { themeIcon } from '../theme-icon';
 
 const TOOLTIP_LINE_LENGTH = 1000;
 
@@ -63,19 +64,10 @@ export function itemOf(row: Row): vscode.TreeItem {
     // As a string, which VS Code does not read as Markdown.
     tooltip: [row.label, ...details].flatMap((line) => (line ? oneLine(line) : [])).join('\n'),
     accessibilityInformation: { label: [label, description].filter(Boolean).join(', ') },
-    iconPath: icon && themeIcon(icon),
+    iconPath: icon && themeIcon(icon.id, icon.color),
     contextValue: row.traits?.join(' '),
     command: click && { command: click, title: label, arguments: [row] },
   });
-}
-
-/** Joins the parts of a description that there are. */
-export function dotted(...parts: (string | false | undefined)[]): string {
-  return parts.filter(Boolean).join(' · ');
-}
-
-function themeIcon({ id, color }: Icon): vscode.ThemeIcon {
-  return new vscode.ThemeIcon(id, color === undefined ? undefined : new vscode.ThemeColor(color));
 }
 
 function oneLine(text: string): string {

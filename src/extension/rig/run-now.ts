@@ -2,7 +2,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { counted } from '../../common/counted';
 import { confirm } from '../confirm';
-import { pickText } from '../permissions/pick-text';
+import { pickText } from '../pick-text';
 import type { Rooms } from '../rooms/rooms';
 import { chooseKnot, pickKnot } from './choose';
 import { knotsWatching, order, pathInRoom, rigsIn, shortPath } from './rigs';

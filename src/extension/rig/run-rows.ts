@@ -2,9 +2,10 @@ import path from 'node:path';
 import { counted } from '../../common/counted';
 import type { QueuedView, RunView } from '../../room/rig/views';
 import { describeTime } from '../../webview/shared/time-words';
+import { dotted } from '../dotted';
 import { describeAge } from '../history/age';
 import { shortPath, type LocatedRig } from './rigs';
-import { dotted, ICONS, type Icon, type Row } from './row';
+import { ICONS, type Icon, type Row } from './row';
 
 /** What the rows of one section have in common. */
 type Section = Pick<Row, 'room' | 'rig' | 'id'>;

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { AgentView } from '../../room/views';
-import { pickText } from '../permissions/pick-text';
+import { pickText } from '../pick-text';
 import type { FolderRoom } from './folder-room';
 import type { Rooms } from './rooms';
 

@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
 import type { SessionList, SessionView } from '../../room/sessions/commands';
+import { dotted } from '../dotted';
 import { describeAge } from '../history/age';
-import { pickText } from '../permissions/pick-text';
+import { pickText } from '../pick-text';
 
 type Use = 'resume' | 'context';
 
@@ -57,7 +58,7 @@ function itemFor(session: SessionView): vscode.QuickPickItem & { session: Sessio
   const facts = [time !== undefined && describeAge(time), isHere && 'In Quipu'];
   return {
     label: pickText(title),
-    description: facts.filter(Boolean).join(' · '),
+    description: dotted(...facts),
     iconPath: new vscode.ThemeIcon(isHere ? 'comment-discussion' : 'inbox'),
     session,
   };

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { counted } from '../../common/counted';
 import type { Newcomer } from '../../room/members/views';
 import { offer, type Choice } from '../choices';
-import { pickText } from '../permissions/pick-text';
+import { pickText } from '../pick-text';
 import type { SharingCommand } from './applies';
 import { copyFingerprint } from './copy-fingerprint';
 import { membersOf, perform, type Target } from './folder-sharing';

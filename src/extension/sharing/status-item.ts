@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { literalMarkdown } from '../literal-markdown';
-import { pickText } from '../permissions/pick-text';
+import { literalAmongIcons } from '../literal-markdown';
+import { pickText } from '../pick-text';
 import type { Rooms } from '../rooms/rooms';
 import { standingOf, type Standing } from './standing';
 import type { Warnings } from './warnings';
@@ -74,10 +74,6 @@ function draw(item: vscode.StatusBarItem, all: FolderStanding[], namesFolders: b
 
 function paragraphsOf(standing: FolderStanding, namesFolder: boolean): string[] {
   const { room, folder, summary, details } = standing;
-  const place = namesFolder ? ` in ${literal(folder)}` : '';
-  return [`Shared room **${literal(room)}**${place}: ${summary}`, ...details.map(literal)];
-}
-
-function literal(text: string): string {
-  return literalMarkdown(pickText(text));
+  const place = namesFolder ? ` in ${literalAmongIcons(folder)}` : '';
+  return [`Shared room **${literalAmongIcons(room)}**${place}: ${summary}`, ...details.map(literalAmongIcons)];
 }

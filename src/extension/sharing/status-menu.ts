@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { offer, type Choice } from '../choices';
-import { pickText } from '../permissions/pick-text';
+import { pickText } from '../pick-text';
 import { sharingCommandsFor, type SharingCommand } from './applies';
 import { perform, type FolderSharing } from './folder-sharing';
 import { standingOf } from './standing';

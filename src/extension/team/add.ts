@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { agentDetailsSchema, SHELL_TYPE, type AgentDetails } from '../../ledger/agent';
-import { pickText } from '../permissions/pick-text';
+import { pickText } from '../pick-text';
 import { agentsIn, chooseAgent, type LocatedAgent } from '../rooms/agents';
 import type { FolderRoom } from '../rooms/folder-room';
 import type { Rooms } from '../rooms/rooms';

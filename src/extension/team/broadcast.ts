@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { counted } from '../../common/counted';
-import { pickText } from '../permissions/pick-text';
+import { pickText } from '../pick-text';
 import type { LocatedAgent } from '../rooms/agents';
 import { isShell } from './lifecycle';
 

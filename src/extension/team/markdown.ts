@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { abridged } from '../../common/abridged';
-import { pickText } from '../permissions/pick-text';
+import { pickText } from '../pick-text';
 import { readOnlyDocument } from '../reading/read-only';
 import type { LocatedAgent } from '../rooms/agents';
 

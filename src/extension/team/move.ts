@@ -3,7 +3,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { messageOf } from '../../common/errors';
 import { inertText } from '../notification-text';
-import { pickText } from '../permissions/pick-text';
+import { pickText } from '../pick-text';
 import { locateAgent, type LocatedAgent } from '../rooms/agents';
 import type { Rooms } from '../rooms/rooms';
 import { isShell } from './lifecycle';

@@ -5,7 +5,7 @@ import os from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { childEnvironment, createTerminal } from '../environment';
-import { pickText } from '../permissions/pick-text';
+import { pickText } from '../pick-text';
 import type { LocatedAgent } from '../rooms/agents';
 
 interface Opener extends vscode.QuickPickItem {

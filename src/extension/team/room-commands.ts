@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../common/errors';
-import { pickText } from '../permissions/pick-text';
+import { pickText } from '../pick-text';
 import { register } from '../register-command';
 import { agentsIn, type LocatedAgent } from '../rooms/agents';
 import type { FolderRoom } from '../rooms/folder-room';

@@ -3,8 +3,7 @@ import { counted } from '../../common/counted';
 import { SHELL_TYPE } from '../../ledger/agent';
 import { pathBelow } from '../../policy/path-below';
 import type { AgentView } from '../../room/views';
-import { literalMarkdown } from '../literal-markdown';
-import { pickText } from '../permissions/pick-text';
+import { literalAmongIcons } from '../literal-markdown';
 import { addressOfAgent, type LocatedAgent } from '../rooms/agents';
 import { agentCommandsFor } from '../team/applies';
 import type { Terminals } from '../team/terminals';
@@ -95,10 +94,6 @@ function tooltipOf(agent: AgentView, standing: Line[]): vscode.MarkdownString {
     ['folder', agent.folder],
     ['info', agent.description],
   ];
-  const details = lines.flatMap(([icon, text]) => (text ? `$(${icon}) ${literal(text)}` : []));
-  return new vscode.MarkdownString([`**${literal(agent.name)}**`, ...details].join('  \n'), true);
-}
-
-function literal(text: string): string {
-  return literalMarkdown(pickText(text));
+  const details = lines.flatMap(([icon, text]) => (text ? `$(${icon}) ${literalAmongIcons(text)}` : []));
+  return new vscode.MarkdownString([`**${literalAmongIcons(agent.name)}**`, ...details].join('  \n'), true);
 }

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { visibleText } from '../../webview/shared/visible-text';
 import { MIRRORED_ROW, mirrorTraitsOf, threadOf } from '../discord/mirroring';
+import { dotted } from '../dotted';
 import { describeAge } from '../history/age';
 import type { Address } from '../rooms/address';
 import { titleOf } from '../rooms/conversations';
@@ -93,7 +94,7 @@ function conversationFields({ room, conversation }: ConversationNode): Partial<v
   const mirrored = thread ? ', mirrored to Discord' : '';
   return {
     label,
-    description: [status, thread && 'Discord', age].filter(Boolean).join(' · '),
+    description: dotted(status, thread && 'Discord', age),
     tooltip: `${label}\n${status}${mirrored}\nStarted ${new Date(time).toLocaleString()}`,
     accessibilityInformation: { label: `${label}, ${look.text}${mirrored}, started ${age}` },
     iconPath: iconFor(look),

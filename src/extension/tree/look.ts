@@ -1,7 +1,8 @@
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
 import type { PeerConversationView } from '../../room/peers/views';
 import type { ConversationView, Obstacle, Presence, RoomView } from '../../room/views';
 import { visibleText } from '../../webview/shared/visible-text';
+import { themeIcon } from '../theme-icon';
 
 /** How a list shows the state of an agent or a conversation. */
 export interface Look {
@@ -60,7 +61,7 @@ export function lookOfMembers({ activity, waitsFor }: PeerConversationView, memb
 }
 
 export function iconFor({ icon, color }: Look): vscode.ThemeIcon {
-  return new vscode.ThemeIcon(icon, color ? new vscode.ThemeColor(color) : undefined);
+  return themeIcon(icon, color);
 }
 
 /** The same as `traitsOf` for a member's conversation, which can only be read. */

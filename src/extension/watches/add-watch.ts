@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../common/errors';
 import type { WatchOrder } from '../../room/watches/order';
-import { pickText } from '../permissions/pick-text';
+import { pickText } from '../pick-text';
 import type { Located } from '../rooms/conversations';
 import { COMMAND, FIELDS, PROMPT, TITLE, TRIGGER, type Field } from './fields';
 

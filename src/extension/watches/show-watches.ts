@@ -3,7 +3,7 @@ import { describeTrigger } from '../../ledger/folds/watch-words';
 import type { WatchView } from '../../room/views';
 import { describeProgress } from '../../webview/shared/watch-words';
 import type { Panels } from '../panel/panels';
-import { pickText } from '../permissions/pick-text';
+import { pickText } from '../pick-text';
 import { locate, nameAgent, titleOf, type Located } from '../rooms/conversations';
 import type { Rooms } from '../rooms/rooms';
 import { showError } from '../show-error';

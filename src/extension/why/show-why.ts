@@ -4,7 +4,7 @@ import * as z from 'zod';
 import type { Step } from '../../room/why/views';
 import { visibleText } from '../../webview/shared/visible-text';
 import type { Panels } from '../panel/panels';
-import { pickText } from '../permissions/pick-text';
+import { pickText } from '../pick-text';
 import type { FolderRoom } from '../rooms/folder-room';
 import { roomAround } from '../rooms/room-around';
 import type { Rooms } from '../rooms/rooms';

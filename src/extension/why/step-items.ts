@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Step } from '../../room/why/views';
 import { describeAge } from '../history/age';
-import { pickText } from '../permissions/pick-text';
+import { pickText } from '../pick-text';
 import { opening, withoutStop } from './words';
 
 export interface StepItem extends vscode.QuickPickItem {
