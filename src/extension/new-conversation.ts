@@ -5,7 +5,6 @@ import { pickText } from './pick-text';
 import type { Address } from './rooms/address';
 import { openConversation, type Partner } from './rooms/conversations';
 import type { FolderRoom } from './rooms/folder-room';
-import type { Rooms } from './rooms/rooms';
 
 /** Opens and shows a conversation. */
 export async function newConversation(
@@ -21,31 +20,6 @@ export async function newConversation(
   const address = await openConversation(room, partner);
   await panels.show(address);
   return address;
-}
-
-/** The only room, else that of the active editor, else the one that the user picks. */
-export async function chooseRoom(
-  rooms: Rooms,
-  placeHolder = 'Which folder should the agent work in?',
-): Promise<FolderRoom | undefined> {
-  if (rooms.all.length <= 1) {
-    return rooms.all[0];
-  }
-  const document = vscode.window.activeTextEditor?.document.uri;
-  const folder = document && vscode.workspace.getWorkspaceFolder(document);
-  const active = folder && rooms.get(folder.uri.toString());
-  if (active) {
-    return active;
-  }
-  const picked = await vscode.window.showQuickPick(
-    rooms.all.map((room) => ({
-      label: room.folder.name,
-      description: room.folder.uri.fsPath,
-      room,
-    })),
-    { placeHolder },
-  );
-  return picked?.room;
 }
 
 type NamedPartner = Partner & { name: string };

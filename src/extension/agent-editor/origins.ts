@@ -1,4 +1,4 @@
-import { chooseRoom } from '../new-conversation';
+import { chooseRoom } from '../rooms/choose-room';
 import type { FolderRoom } from '../rooms/folder-room';
 import type { Rooms } from '../rooms/rooms';
 

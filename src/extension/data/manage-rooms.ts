@@ -6,6 +6,7 @@ import { describeSize } from '../../room/data/wording';
 import { listRooms, type StoredRoom } from '../../room/stored/list';
 import { STATE_WORDS } from '../../room/stored/wording';
 import { describeTime } from '../../webview/shared/time-words';
+import { offer } from '../choices';
 import { dotted } from '../dotted';
 import { pickText } from '../pick-text';
 import type { Rooms } from '../rooms/rooms';
@@ -52,7 +53,7 @@ async function chooseAction(
     run: () => stored.delete(room),
   };
   const options = { title: detail, placeHolder: 'What to do with its room' };
-  await (await vscode.window.showQuickPick([...adoptions, deletion], options))?.run();
+  await offer([...adoptions, deletion], options);
 }
 
 async function itemOf(room: StoredRoom): Promise<RoomItem> {

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import type { LedgerSite } from '../../room/data/stored-ledger';
 import { register } from '../register-command';
+import { pickLedger } from '../rooms/choose-room';
 import type { FolderRoom } from '../rooms/folder-room';
-import { pickLedger } from '../rooms/pick-ledger';
 import type { Rooms } from '../rooms/rooms';
 import { offerFormerRooms } from './former-room';
 

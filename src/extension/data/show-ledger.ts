@@ -5,6 +5,7 @@ import { verify } from '../../ledger/verify';
 import { readLedgerFacts, readStoredLedger, type LedgerSite } from '../../room/data/stored-ledger';
 import { describeSize } from '../../room/data/wording';
 import { linkCheckIn } from '../../room/offers/links';
+import { offer, type Choice } from '../choices';
 import { createTerminal } from '../environment';
 import { inertText } from '../notification-text';
 import { pickText } from '../pick-text';
@@ -12,24 +13,20 @@ import type { FolderRoom } from '../rooms/folder-room';
 import { whileBusy } from '../while-busy';
 import { exportLedger, importLedger } from './transfer';
 
-interface Action extends vscode.QuickPickItem {
-  run: () => unknown;
-}
-
 /** Says where the ledger is and how large, and offers what can be done with it. */
 export async function showLedger(room: FolderRoom, site: LedgerSite): Promise<void> {
   const facts = await whileBusy('Reading the ledger', () => readLedgerFacts(site));
-  const importing: Action = {
+  const importing: Choice = {
     label: '$(desktop-download) Import...',
     description: 'Add the records of an export',
     run: () => importLedger(room),
   };
-  const managing: Action = {
+  const managing: Choice = {
     label: '$(database) Manage Rooms...',
     description: 'Find the room of a moved folder, or delete one',
     run: () => vscode.commands.executeCommand('quipu.manageRooms'),
   };
-  const actions: Action[] = [
+  const actions: Choice[] = [
     {
       label: '$(copy) Copy Path',
       detail: pickText(facts.path),
@@ -50,15 +47,14 @@ export async function showLedger(room: FolderRoom, site: LedgerSite): Promise<vo
     managing,
   ];
   const size = `${counted(facts.records, 'record')}, ${describeSize(facts.bytes)}`;
-  const picked = await vscode.window.showQuickPick(room.exists ? actions : [importing, managing], {
+  await offer(room.exists ? actions : [importing, managing], {
     title: `Ledger of ${room.folder.name}: ${size}`,
     placeHolder: room.exists ? 'What to do with it' : 'Quipu has not been used in this folder yet',
   });
-  await picked?.run();
 }
 
 /** A file manager shows only this machine's folders. */
-function revealing(folder: string): Action {
+function revealing(folder: string): Choice {
   const file = vscode.Uri.file(path.join(folder, 'ledger.sqlite'));
   return vscode.env.remoteName === undefined
     ? {

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { BotAccount } from '../../discord/setup/account';
 import { PORTAL_URL } from '../../discord/setup/advice';
-import { askSecret } from '../ask-secret';
+import { askSecret } from '../ask-checked';
 import { openLink } from './open-link';
 
 /** Stays open until Discord accepts the token, or the user gives up. */

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import type { Target } from '../../room/erasure/commands';
+import { pickLedger } from '../rooms/choose-room';
 import type { FolderRoom } from '../rooms/folder-room';
-import { pickLedger } from '../rooms/pick-ledger';
 import type { Rooms } from '../rooms/rooms';
 import { erase } from './erase';
 

@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
-import { chooseRoom, newConversation } from '../new-conversation';
+import { newConversation } from '../new-conversation';
 import type { Panels } from '../panel/panels';
 import { register } from '../register-command';
+import { chooseRoom } from '../rooms/choose-room';
 import { locate } from '../rooms/conversations';
 import type { Rooms } from '../rooms/rooms';
 import { catchUp, followProgress, WALKTHROUGH } from './progress';

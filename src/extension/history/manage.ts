@@ -1,17 +1,12 @@
 import * as vscode from 'vscode';
-import { messageOf } from '../../common/errors';
+import { askChecked } from '../ask-checked';
 import type { Located } from '../rooms/conversations';
 import { whileBusy } from '../while-busy';
 
 export async function renameConversation({ room, conversation }: Located): Promise<void> {
   const { checkedTitle } = await import('../../room/scopes');
-  const title = await vscode.window.showInputBox({
-    title: 'Rename Conversation',
-    value: conversation.title,
-    placeHolder: 'Title',
-    ignoreFocusOut: true,
-    validateInput: (text) => faultOf(() => checkedTitle(text)),
-  });
+  const title = await askChecked(
+{ title: 'Rename Conversation', value: conversation.title, placeHolder: 'Title' }, checkedTitle);
   if (title !== undefined) {
     const client = await room.open();
     await client.run({ type: 'rename', scope: conversation.scope, title });
@@ -37,13 +32,4 @@ export async function exportConversation({
     content: markdown,
   });
   await vscode.window.showTextDocument(document);
-}
-
-function faultOf(check: () => unknown): string | undefined {
-  try {
-    check();
-    return undefined;
-  } catch (error) {
-    return messageOf(error);
-  }
 }

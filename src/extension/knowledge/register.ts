@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import type { Note } from '../../ledger/knowledge/note';
 import type { RoomClient } from '../../room/client';
-import { chooseRoom } from '../new-conversation';
 import type { Panels } from '../panel/panels';
 import { register, registerForRows } from '../register-command';
+import { chooseRoom } from '../rooms/choose-room';
 import type { Rooms } from '../rooms/rooms';
 import { askForNote, askForReason, pickNote } from './asking';
 import type { NoteTarget } from './nodes';

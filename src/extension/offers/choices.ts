@@ -1,7 +1,8 @@
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
 import { authorsOf } from '../../room/offers/wording';
 import { describePlace } from '../../webview/shared/file-place';
 import { visibleText } from '../../webview/shared/visible-text';
+import { offer } from '../choices';
 import type { Choice } from '../conflicts/choices';
 import { excerptOf } from '../conflicts/conflict-text';
 import { editResolution } from '../conflicts/resolution-editor';
@@ -59,7 +60,7 @@ export async function pickRuling(
     const place = visibleText(describePlace(placeOf(contest)));
     const placeHolder = `What should stand at ${place}, for every member?`;
     const choices = [...drafts, ...writing(contest, extension)];
-    await (await vscode.window.showQuickPick(choices, { placeHolder }))?.run();
+    await offer(choices, { placeHolder });
   }
 }
 

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import { checkedFingerprint } from '../../room/members/names';
 import type { MembersView } from '../../room/members/views';
+import { askChecked } from '../ask-checked';
 import { inertText } from '../notification-text';
 import { foundersView, type Target } from './folder-sharing';
 import { askName, askRole, askTalk } from './grants';
-import { askChecked } from './questions';
 import { rightsOf } from './wording';
 
 const TITLE = 'Admit Member';

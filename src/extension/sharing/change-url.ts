@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import { confirm } from '../confirm';
 import { inertText } from '../notification-text';
+import { askUrl } from './ask-url';
 import { disclosureOf } from './disclosure';
 import { membersOf, type FolderSharing } from './folder-sharing';
-import { askUrl } from './questions';
 import { connect, lookAt } from './sync';
 import { grouped } from './wording';
 

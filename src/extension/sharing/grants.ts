@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Role } from '../../ledger/role';
 import { checkedName } from '../../room/members/names';
 import type { MembersView } from '../../room/members/views';
-import { askChecked } from './questions';
+import { askChecked } from '../ask-checked';
 
 /** The usual one comes first. */
 const ROLES: { label: string; role: Role; detail: string }[] = [

@@ -11,15 +11,16 @@ import {
   ROOM_SETTING,
   type Access,
 } from '../../room/sharing/access';
+import { askChecked } from '../ask-checked';
 import { confirm } from '../confirm';
 import { inertText } from '../notification-text';
 import type { FolderRoom } from '../rooms/folder-room';
 import { showError } from '../show-error';
 import { textSetting } from './accesses';
+import { askUrl } from './ask-url';
 import { changeUrl } from './change-url';
 import { disclosureOf, partIn } from './disclosure';
 import type { FolderSharing } from './folder-sharing';
-import { askChecked, askUrl } from './questions';
 import { connect, lookAt } from './sync';
 import { grouped } from './wording';
 

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../common/errors';
-import { pickText } from '../pick-text';
 import { register } from '../register-command';
 import { agentsIn, type LocatedAgent } from '../rooms/agents';
+import { pickRoom } from '../rooms/choose-room';
 import type { FolderRoom } from '../rooms/folder-room';
 import type { TreeNode } from '../tree/nodes';
 import { roomCommandsFor } from './applies';
@@ -97,16 +97,5 @@ async function chooseRoomFor(
 ): Promise<FolderRoom | undefined> {
   await rooms.opened();
   const fitting = rooms.all.filter((room) => roomCommandsFor(room, terminals).includes(command));
-  if (fitting.length <= 1) {
-    return fitting[0];
-  }
-  const picked = await vscode.window.showQuickPick(
-    fitting.map((room) => ({
-      label: pickText(room.folder.name),
-      description: pickText(room.folder.uri.fsPath),
-      room,
-    })),
-    { placeHolder: 'The agents of which folder?' },
-  );
-  return picked?.room;
+  return pickRoom(fitting, 'The agents of which folder?');
 }

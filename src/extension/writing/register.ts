@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
 import type { DraftAttachment } from '../../ledger/attachment';
-import { chooseRoom } from '../new-conversation';
 import type { Panels } from '../panel/panels';
 import type { PanelServices } from '../panel/services';
 import { managePrompts } from '../prompts/manage';
 import { registerPromptEditor } from '../prompts/prompt-editor';
 import { register } from '../register-command';
 import { agentFolder } from '../rooms/agent-folder';
+import { chooseRoom } from '../rooms/choose-room';
 import type { FolderRoom } from '../rooms/folder-room';
 import type { Rooms } from '../rooms/rooms';
 import { attachmentFor, selectionAttachment } from './attachments';

@@ -1,10 +1,7 @@
-import * as vscode from 'vscode';
-import { messageOf } from '../../common/errors';
 import type { RoomClient } from '../../room/client';
 import { URL_VARIABLE } from '../../room/sharing/access';
 import type { Probe } from '../../room/sharing/views';
-import { askSecret } from '../ask-secret';
-import { inertText } from '../notification-text';
+import { askSecret } from '../ask-checked';
 import type { Accesses } from './accesses';
 
 /** Stays open until the database lets the URL in, or the user gives up. */
@@ -24,27 +21,4 @@ export function askUrl(
     const url = text.trim();
     return { url, probe: await client.run({ type: 'probeDatabase', url }) };
   });
-}
-
-/** `check` tidies the text, or throws what is wrong with it. */
-export async function askChecked(
-  { prompt = '', ...options }: vscode.InputBoxOptions,
-  check: (text: string) => string,
-): Promise<string | undefined> {
-  function validateInput(text: string): string | undefined {
-    try {
-      check(text);
-      return undefined;
-    } catch (error) {
-      return inertText(messageOf(error));
-    }
-  }
-
-  const text = await vscode.window.showInputBox({
-    ...options,
-    prompt: inertText(prompt),
-    ignoreFocusOut: true,
-    validateInput,
-  });
-  return text === undefined ? undefined : check(text);
 }
