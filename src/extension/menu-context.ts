@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { RoomView } from '../room/views';
+import { setContext } from './context-keys';
 import { mirrorTraitsOf } from './discord/mirroring';
 import type { Panels } from './panel/panels';
 import { rewindTraitsOf } from './rewind/applies';
@@ -17,8 +18,6 @@ export function followMenuContext(
   panels: Panels,
   terminals: Terminals,
 ): vscode.Disposable {
-  const values = new Map<string, string>();
-
   function traitsAt(address: Address | undefined): string {
     const located = locate(rooms, address);
     if (!located) {
@@ -32,20 +31,12 @@ export function followMenuContext(
   function update(): void {
     const agentCommands = agentsIn(rooms.all).flatMap((each) => agentCommandsFor(each, terminals));
     const contents = rooms.all.flatMap(({ view }) => (view ? contentsOf(view) : []));
-    const latest = {
-      'quipu.current': traitsAt(panels.current),
-      'quipu.inSidePanel': traitsAt(panels.side.shown),
-      'quipu.inActiveTab': traitsAt(panels.inActiveTab),
-      'quipu.team': rooms.all.flatMap((room) => roomCommandsFor(room, terminals)).join(' '),
-      'quipu.agentCommands': [...new Set(agentCommands)].join(' '),
-      'quipu.has': contents.join(' '),
-    };
-    for (const [key, value] of Object.entries(latest)) {
-      if (value !== values.get(key)) {
-        values.set(key, value);
-        void vscode.commands.executeCommand('setContext', key, value);
-      }
-    }
+    setContext('quipu.current', traitsAt(panels.current));
+    setContext('quipu.inSidePanel', traitsAt(panels.side.shown));
+    setContext('quipu.inActiveTab', traitsAt(panels.inActiveTab));
+    setContext('quipu.team', rooms.all.flatMap((room) => roomCommandsFor(room, terminals)).join(' '));
+    setContext('quipu.agentCommands', [...new Set(agentCommands)].join(' '));
+    setContext('quipu.has', contents.join(' '));
   }
 
   update();

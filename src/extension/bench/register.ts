@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { AgentForms } from '../agent-editor/forms';
 import { roomAt, type RoomOrigin } from '../agent-editor/origins';
+import { setContext } from '../context-keys';
 import { onDidChangeSetting } from '../libraries/user-setting';
 import { register } from '../register-command';
 import { chooseAgent, type AgentOrigin, type LocatedAgent } from '../rooms/agents';
@@ -46,5 +47,5 @@ export function registerBench(
 function tellMenus(): void {
   const { entries, problems } = readBench();
   const hasBench = entries.length + problems.length > 0;
-  void vscode.commands.executeCommand('setContext', 'quipu.hasBench', hasBench);
+  setContext('quipu.hasBench', hasBench);
 }

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { DiscordView } from '../../room/discord/views';
+import { setContext } from '../context-keys';
 import { literalAmongIcons } from '../literal-markdown';
 import type { Rooms } from '../rooms/rooms';
 import { overallStanding, standingOf, troublesOf, waitingText } from './standing';
@@ -25,7 +26,7 @@ export function showStatusItem(rooms: Rooms): vscode.Disposable {
       return;
     }
     shown = tooltip;
-    void vscode.commands.executeCommand('setContext', 'quipu.hasDiscord', folders.length > 0);
+    setContext('quipu.hasDiscord', folders.length > 0);
     if (folders.length === 0) {
       item.hide();
       return;

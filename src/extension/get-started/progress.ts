@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { SHELL_TYPE } from '../../ledger/agent';
 import type { AgentView, News } from '../../room/views';
 import { conflictsIn } from '../conflicts/open-conflict';
+import { setContext } from '../context-keys';
 import { agentsIn } from '../rooms/agents';
 import type { Rooms } from '../rooms/rooms';
 
@@ -14,10 +15,8 @@ type Milestone = 'chat' | 'rewind' | 'team' | 'conflict' | 'knot' | 'ownAgent';
 const passed = new Set<Milestone>();
 
 export function notePassed(milestone: Milestone): void {
-  if (!passed.has(milestone)) {
-    passed.add(milestone);
-    void vscode.commands.executeCommand('setContext', 'quipu.passed', [...passed].join(' '));
-  }
+  passed.add(milestone);
+  setContext('quipu.passed', [...passed].join(' '));
 }
 
 /**

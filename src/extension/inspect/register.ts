@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { setContext } from '../context-keys';
 import { register } from '../register-command';
 import {
   addressOfAgent,
@@ -50,7 +51,7 @@ export function registerInspect({
   }
 
   const hasViewer = findProcessViewer() !== undefined;
-  void vscode.commands.executeCommand('setContext', 'quipu.hasProcessViewer', hasViewer);
+  setContext('quipu.hasProcessViewer', hasViewer);
   follow();
   return vscode.Disposable.from(
     tree,

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { setContext } from '../context-keys';
 import type { FolderRoom } from '../rooms/folder-room';
 import type { Rooms } from '../rooms/rooms';
 import { itemOf } from './item';
@@ -61,7 +62,7 @@ export class KnowledgeTree implements vscode.TreeDataProvider<Node>, vscode.Disp
     const revisions = this.#roomsWithNotes.map(({ view }) => view?.notesRevision).join();
     if (revisions !== this.#revisions) {
       this.#revisions = revisions;
-      void vscode.commands.executeCommand('setContext', 'quipu.hasNotes', revisions !== '');
+      setContext('quipu.hasNotes', revisions !== '');
       this.#changes.fire(undefined);
     }
   }

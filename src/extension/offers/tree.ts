@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { counted } from '../../common/counted';
+import { setContext } from '../context-keys';
 import { dotted } from '../dotted';
 import { inertText } from '../notification-text';
 import type { Rooms } from '../rooms/rooms';
@@ -54,7 +55,7 @@ export class OffersTree implements vscode.TreeDataProvider<Node>, vscode.Disposa
       all.length > 0 && 'shared',
       contests.some(({ room }) => canRule(room)) && 'rule',
     ];
-    void vscode.commands.executeCommand('setContext', VIEW_ID, traits.filter(Boolean).join(' '));
+    setContext(VIEW_ID, traits.filter(Boolean).join(' '));
     this.#changes.fire(undefined);
   }
 }

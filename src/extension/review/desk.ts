@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { Emitter, type Disposable } from '../../common/emitter';
 import { messageOf } from '../../common/errors';
 import type { Log } from '../../common/log';
+import { setContext } from '../context-keys';
 import type { Rooms } from '../rooms/rooms';
 import { restoreViewSizes } from '../view-sizes';
 import { Review, type ReviewAddress } from './review';
@@ -74,7 +75,7 @@ export class Desk implements vscode.Disposable {
     this.#watch = review?.onDidChange(() => this.#changed.emit());
     const isClosing = this.#review !== undefined && review === undefined;
     this.#review = review;
-    void vscode.commands.executeCommand('setContext', 'quipu.isReviewing', review !== undefined);
+    setContext('quipu.isReviewing', review !== undefined);
     if (isClosing) {
       void restoreViewSizes();
     }

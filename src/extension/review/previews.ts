@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { deferred } from '../../common/deferred';
 import type { PreviewedFile } from '../../room/review/views';
 import { visibleText } from '../../webview/shared/visible-text';
+import { setContext } from '../context-keys';
 import { inertText } from '../notification-text';
 import { columnForReading } from '../reading/column';
 import { readOnlyDocument } from '../reading/read-only';
@@ -37,7 +38,7 @@ export class Previews {
     const title = `${verb} Preview`;
     const isPreview = (tab?: vscode.Tab): boolean => tab?.label.startsWith(title) ?? false;
     const { tabGroups } = vscode.window;
-    const follow = (): void => setIsInSight(isPreview(tabGroups.activeTabGroup.activeTab));
+    const follow = (): void => setContext('quipu.inPreview', isPreview(tabGroups.activeTabGroup.activeTab));
 
     await this.#open(title, files);
     follow();
@@ -56,7 +57,7 @@ export class Previews {
 
     const isConfirmed = await promise;
     listeners.dispose();
-    setIsInSight(false);
+    setContext('quipu.inPreview', false);
     await tabGroups.close(allTabs().filter(isPreview));
     return isConfirmed;
   }
@@ -79,8 +80,4 @@ export class Previews {
       await vscode.commands.executeCommand('vscode.changes', title, sides);
     }
   }
-}
-
-function setIsInSight(isInSight: boolean): void {
-  void vscode.commands.executeCommand('setContext', 'quipu.inPreview', isInSight);
 }

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { setContext } from '../context-keys';
 import type { Discovery } from './discovery';
 import { folderRow, traitsOf } from './rig-rows';
 import { itemOf, type Row } from './row';
@@ -14,7 +15,7 @@ export class RigTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
   readonly #registrations: vscode.Disposable;
   #rows: Row[] = [];
   #drawn = '[]';
-  #context = '';
+  #hasRig = false;
   #redrawTimer: NodeJS.Timeout | undefined;
   #ageTimer: NodeJS.Timeout | undefined;
 
@@ -42,7 +43,7 @@ export class RigTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
   }
 
   #schedule(): void {
-    if (this.#context !== '' || this.discovery.roomsWithRig.length > 0) {
+    if (this.#hasRig || this.discovery.roomsWithRig.length > 0) {
       this.#redrawTimer ??= setTimeout(() => this.#redraw(), REDRAW_DELAY_MS);
     }
   }
@@ -57,10 +58,8 @@ export class RigTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
       'present',
       ...(view?.rig?.active ? traitsOf(view.rig.active) : []),
     ]);
-    if (traits.join(' ') !== this.#context) {
-      this.#context = traits.join(' ');
-      void vscode.commands.executeCommand('setContext', 'quipu.rigs', this.#context);
-    }
+    this.#hasRig = rooms.length > 0;
+    setContext('quipu.rigs', traits.join(' '));
 
     const namesFolder = (vscode.workspace.workspaceFolders?.length ?? 0) > 1;
     // Without rows, the view shows its welcome, which offers the choice.

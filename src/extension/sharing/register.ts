@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Log } from '../../common/log';
+import { setContext } from '../context-keys';
 import { pickOne } from '../pick-one';
 import { register } from '../register-command';
 import { FolderRoom } from '../rooms/folder-room';
@@ -44,7 +45,6 @@ export function registerSharing(parts: SharingParts): vscode.Disposable {
   const warnings = new Warnings(extension.workspaceState);
   const commandsFor = (room: FolderRoom): SharingCommand[] =>
     sharingCommandsFor(room.view, warnings.count(room));
-  let offered: string | undefined;
 
   async function pickRoom(name: SharingCommand): Promise<FolderRoom | undefined> {
     if (rooms.all.length === 0) {
@@ -68,11 +68,7 @@ export function registerSharing(parts: SharingParts): vscode.Disposable {
   }
 
   function offerCommands(): void {
-    const latest = rooms.all.flatMap(commandsFor).join(' ');
-    if (latest !== offered) {
-      offered = latest;
-      void vscode.commands.executeCommand('setContext', 'quipu.sharing', latest);
-    }
+    setContext('quipu.sharing', rooms.all.flatMap(commandsFor).join(' '));
   }
 
   offerCommands();
