@@ -34,7 +34,10 @@ export function followMenuContext(
     setContext('quipu.current', traitsAt(panels.current));
     setContext('quipu.inSidePanel', traitsAt(panels.side.shown));
     setContext('quipu.inActiveTab', traitsAt(panels.inActiveTab));
-    setContext('quipu.team', rooms.all.flatMap((room) => roomCommandsFor(room, terminals)).join(' '));
+    setContext(
+      'quipu.team',
+      rooms.all.flatMap((room) => roomCommandsFor(room, terminals)).join(' '),
+    );
     setContext('quipu.agentCommands', [...new Set(agentCommands)].join(' '));
     setContext('quipu.has', contents.join(' '));
   }

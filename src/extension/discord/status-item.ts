@@ -52,7 +52,10 @@ function paragraphsOf(view: DiscordView): string[] {
     ...(view.problem ? [`$(error) ${literalAmongIcons(view.problem)}`] : []),
     ...view.bots.flatMap((bot) => {
       const { icon, text } = standingOf(bot);
-      return [`$(${icon}) **${literalAmongIcons(bot.name)}**: ${text}`, ...troublesOf(bot).map(literalAmongIcons)];
+      return [
+        `$(${icon}) **${literalAmongIcons(bot.name)}**: ${text}`,
+        ...troublesOf(bot).map(literalAmongIcons),
+      ];
     }),
     ...(waiting ? [`$(clock) ${waiting}`] : []),
   ];

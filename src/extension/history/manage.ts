@@ -6,7 +6,9 @@ import { whileBusy } from '../while-busy';
 export async function renameConversation({ room, conversation }: Located): Promise<void> {
   const { checkedTitle } = await import('../../room/scopes');
   const title = await askChecked(
-{ title: 'Rename Conversation', value: conversation.title, placeHolder: 'Title' }, checkedTitle);
+    { title: 'Rename Conversation', value: conversation.title, placeHolder: 'Title' },
+    checkedTitle,
+  );
   if (title !== undefined) {
     const client = await room.open();
     await client.run({ type: 'rename', scope: conversation.scope, title });

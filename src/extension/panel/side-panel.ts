@@ -112,9 +112,6 @@ export class SidePanel implements Place, vscode.WebviewViewProvider, vscode.Disp
     if (located?.room.view?.knots.includes(located.agent)) {
       return located.conversation.title;
     }
-    return (
-      located &&
-      dotted(nameAgent(this.rooms, located), located.conversation.title)
-    );
+    return located && dotted(nameAgent(this.rooms, located), located.conversation.title);
   }
 }

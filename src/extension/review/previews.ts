@@ -38,7 +38,8 @@ export class Previews {
     const title = `${verb} Preview`;
     const isPreview = (tab?: vscode.Tab): boolean => tab?.label.startsWith(title) ?? false;
     const { tabGroups } = vscode.window;
-    const follow = (): void => setContext('quipu.inPreview', isPreview(tabGroups.activeTabGroup.activeTab));
+    const follow = (): void =>
+      setContext('quipu.inPreview', isPreview(tabGroups.activeTabGroup.activeTab));
 
     await this.#open(title, files);
     follow();

@@ -75,5 +75,8 @@ function draw(item: vscode.StatusBarItem, all: FolderStanding[], namesFolders: b
 function paragraphsOf(standing: FolderStanding, namesFolder: boolean): string[] {
   const { room, folder, summary, details } = standing;
   const place = namesFolder ? ` in ${literalAmongIcons(folder)}` : '';
-  return [`Shared room **${literalAmongIcons(room)}**${place}: ${summary}`, ...details.map(literalAmongIcons)];
+  return [
+    `Shared room **${literalAmongIcons(room)}**${place}: ${summary}`,
+    ...details.map(literalAmongIcons),
+  ];
 }

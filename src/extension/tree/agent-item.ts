@@ -94,6 +94,11 @@ function tooltipOf(agent: AgentView, standing: Line[]): vscode.MarkdownString {
     ['folder', agent.folder],
     ['info', agent.description],
   ];
-  const details = lines.flatMap(([icon, text]) => (text ? `$(${icon}) ${literalAmongIcons(text)}` : []));
-  return new vscode.MarkdownString([`**${literalAmongIcons(agent.name)}**`, ...details].join('  \n'), true);
+  const details = lines.flatMap(([icon, text]) =>
+    text ? `$(${icon}) ${literalAmongIcons(text)}` : [],
+  );
+  return new vscode.MarkdownString(
+    [`**${literalAmongIcons(agent.name)}**`, ...details].join('  \n'),
+    true,
+  );
 }
