@@ -6,12 +6,17 @@ import { transform, type BuildOptions, type OutputFile, type Plugin } from 'esbu
 /** In `dist`. */
 export const PARTS_FOLDER = 'parts';
 
+/** Installing the same version again replaces the files under a running window. */
+const GONE = 'Quipu was updated or removed while this window was open. Reload the window.';
+
 /**
  * `__part` is as long as `import`, so source maps hold. esbuild could lower `import()` by itself, but
  * would also lower that of tree-sitter, where `require` is a variable that has no value yet.
  */
 const PREAMBLE = `'use strict';
-const __part = (file) => Promise.resolve().then(() => require(file));`;
+const __part = (file) => Promise.resolve().then(() => require(file)).catch((cause) => {
+  throw cause.code === 'MODULE_NOT_FOUND' ? new Error('${GONE}', { cause }) : cause;
+});`;
 
 export function inParts(entry: string): BuildOptions {
   return {

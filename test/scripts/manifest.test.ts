@@ -110,7 +110,7 @@ describe('commands', () => {
 
 describe('conditions', () => {
   it('use only context keys that the extension sets', () => {
-    const setters = extension.filter((source) => source.includes("'setContext'")).join('\n');
+    const setters = extension.filter((source) => source.includes('setContext')).join('\n');
     // After `==` comes a value, such as the id of a view.
     const keys = matches(conditions, /(?<!== )\b(quipu\.[\w.]+)/g);
 

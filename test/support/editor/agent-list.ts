@@ -112,8 +112,8 @@ export class AgentList {
     });
   }
 
-  async chooseInViewMenu(item: string): Promise<void> {
-    await this.#choose(item, () => this.#openViewMenu());
+  async chooseInViewMenu(item: string, view?: string): Promise<void> {
+    await this.#choose(item, () => this.#openViewMenu(view));
   }
 
   async disabledInViewMenu(): Promise<string[]> {
@@ -154,8 +154,8 @@ export class AgentList {
     return items;
   }
 
-  async #openViewMenu(): Promise<void> {
-    const header = this.window.page.locator('.sidebar .pane-header').first();
+  async #openViewMenu(view = ''): Promise<void> {
+    const header = this.window.page.locator('.sidebar .pane-header', { hasText: view }).first();
     await header.hover(ATTEMPT);
     await header.getByRole('button', { name: 'More Actions' }).click(ATTEMPT);
   }

@@ -1,0 +1,37 @@
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import path from 'node:path';
+import { build } from 'esbuild';
+import { expect, it } from 'vitest';
+import { asCommonJs, inParts, PARTS_FOLDER } from '../../scripts/support/parts';
+import { tempFolder } from '../support/sandbox';
+
+const SOURCES = {
+  'main.js': `
+    export const sound = () => import('./sound.js');
+    export const faulty = () => import('./faulty.js');
+    export const late = () => import('./late.js');`,
+  'sound.js': 'export const value = 1;',
+  'faulty.js': 'throw new Error("Its own fault.");',
+  'late.js': 'export const value = 2;',
+};
+
+it('asks for a reload if a part is gone, and hides no other failure', async () => {
+  const folder = tempFolder();
+  const outdir = path.join(folder, 'dist');
+  for (const [name, text] of Object.entries(SOURCES)) {
+    writeFileSync(path.join(folder, name), text);
+  }
+  const options = { ...inParts(path.join(folder, 'main.js')), outdir, bundle: true };
+  const { outputFiles } = await build({ ...options, write: false });
+  mkdirSync(path.join(outdir, PARTS_FOLDER), { recursive: true });
+  for (const file of outputFiles) {
+    writeFileSync(file.path, await asCommonJs(file, options));
+  }
+  const main = createRequire(__filename)(path.join(outdir, 'main.js'));
+
+  expect(await main.sound()).toMatchObject({ value: 1 });
+  await expect(main.faulty()).rejects.toThrow('Its own fault.');
+  rmSync(path.join(outdir, PARTS_FOLDER), { recursive: true });
+  await expect(main.late()).rejects.toThrow('Reload the window.');
+});
