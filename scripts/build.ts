@@ -9,6 +9,7 @@ import { gatherBuildFacts } from './support/build-facts';
 import { noticesFor } from './support/notices';
 import { asCommonJs, inParts, PARTS_FOLDER } from './support/parts';
 import { runMain } from './support/run';
+import { withoutGlsl } from './support/without-glsl';
 
 const NODE: BuildOptions = {
   platform: 'node',
@@ -36,7 +37,11 @@ const BUNDLES: Record<string, BuildOptions> = {
   'agent-editor-page': { ...BROWSER, entryPoints: ['src/webview/agent-editor/main.tsx'] },
   'dashboard-page': { ...BROWSER, entryPoints: ['src/webview/dashboard/main.tsx'] },
   'timeline-page': { ...BROWSER, entryPoints: ['src/webview/timeline/main.tsx'] },
-  highlighter: { ...BROWSER, entryPoints: ['src/webview/markdown/highlighting/worker.ts'] },
+  highlighter: {
+    ...BROWSER,
+    entryPoints: ['src/webview/markdown/highlighting/worker.ts'],
+    plugins: [withoutGlsl],
+  },
   cli: { ...NODE, entryPoints: ['src/cli/main.ts'], banner: { js: '#!/usr/bin/env node' } },
   'ledger-worker': { ...NODE, entryPoints: ['src/ledger/sqlite/worker.ts'] },
   'discord-worker': { ...NODE, entryPoints: ['src/discord/gateway/worker/main.ts'] },

@@ -1,8 +1,10 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { runInNewContext } from 'node:vm';
 import { listFiles, PackageManager } from '@vscode/vsce';
 import { expect, it } from 'vitest';
 import { noticesFor } from '../../scripts/support/notices';
+import type { Job, Outcome } from '../../src/webview/markdown/highlighting/job';
 import { FOR_THE_COMMAND_LINE, STRAYS } from '../install/contents';
 import { DIST, ROOT, tempFolder } from '../support/sandbox';
 
@@ -36,6 +38,8 @@ it('carries the licences of what is bundled', () => {
   expect(notices).toMatch(/^pgpass \S+ \(MIT\)\n\nCopyright/m);
   expect(notices).toMatch(/^Covers: terraform\nLicence: MPL-2\.0/m);
   expect(notices).toContain('Emscripten');
+  expect(notices).toMatch(/^Covers: toml\nLicence: .*\n\nPermission to copy/m);
+  expect(notices).toMatch(/^Covers: yaml\nLicence: MIT/m);
   expect(notices).not.toMatch(/^vitest /m);
 });
 
@@ -46,6 +50,21 @@ it('refuses to bundle a package or a grammar whose licence it does not have', as
   const files = [`${bare}/index.js`, 'node_modules/@shikijs/langs/dist/cobol.mjs'];
 
   await expect(noticesFor(files)).rejects.toThrow('Add the licence of bare, cobol to a file in');
+});
+
+it('colours C++ without the grammar of GLSL, which has no licence', async () => {
+  const script = readFileSync(path.join(DIST, 'highlighter.js'), 'utf8');
+  const code = 'auto shader = R"glsl(void main() {})glsl";\nreturn 1;';
+  const job: Job = { code, language: 'cpp', theme: { name: 'dark', kind: 'dark' } };
+
+  const outcome = await new Promise<Outcome>((postMessage) => {
+    const addEventListener = (_: string, listener) => listener({ data: job });
+    runInNewContext(script, { self: { addEventListener, postMessage }, structuredClone });
+  });
+
+  expect(script.includes('gl_FragCoord')).toBe(false);
+  const keyword = { text: 'return ', color: expect.any(String) };
+  expect(outcome).toEqual({ tokens: expect.arrayContaining([keyword]) });
 });
 
 it('has the PostgreSQL client in the sharing worker alone', () => {
