@@ -17,7 +17,10 @@ export interface Aim {
   trip?: Trip;
   /** From outside: a while after the victim has reported that many steps. */
   after?: { steps: number; delayMs: number };
-  /** With the first output of a `quipu export`, which is killed too. */
+  /**
+   * With the first output of a `quipu export`, which is killed too. That starts after a whole round,
+   * so however the other kills land, a run has a command, a merge and an orphan to check.
+   */
   isExporting?: boolean;
   recordsPerVolume?: number;
 }

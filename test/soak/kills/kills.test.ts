@@ -17,7 +17,7 @@ test(
     const random = randomFor('kills');
     const aims = Array.from({ length: KILLS }, (_, kill) => aimOf(kill, random));
     const hits: Record<string, number> = {};
-    const totals = { records: 0, commands: 0, merges: 0 };
+    const totals = { records: 0, commands: 0, merges: 0, orphans: 0 };
     let next = 0;
 
     async function fillRooms(): Promise<void> {
@@ -27,11 +27,13 @@ test(
         const scene = new Scene(programs);
         await scene.begin();
         for (const [index, aim] of aims.slice(first, first + KILLS_PER_ROOM).entries()) {
-          const phase = await scene.kill(aim).catch((error: Error) => {
+          const phases = await scene.kill(aim).catch((error: Error) => {
             error.message = `Kill ${first + index + 1}, ${JSON.stringify(aim)}: ${error.message}`;
             throw error;
           });
-          hits[phase ?? 'between'] = (hits[phase ?? 'between'] ?? 0) + 1;
+          for (const phase of phases.length > 0 ? phases : ['between']) {
+            hits[phase] = (hits[phase] ?? 0) + 1;
+          }
         }
         Object.entries(await scene.end()).forEach(([name, count]) => (totals[name] += count));
       }
@@ -47,6 +49,9 @@ test(
       PHASES.filter((phase) => !hits[phase]),
       'phases that no kill has hit',
     ).toEqual([]);
-    expect(Math.min(...Object.values(totals))).toBeGreaterThan(0);
+    expect(
+      Object.keys(totals).filter((name) => totals[name] === 0),
+      'what there was none of to check',
+    ).toEqual([]);
   },
 );

@@ -45,8 +45,8 @@ export async function liveAndDie(programs: Programs, job: Job, aim: Aim): Promis
     if (steps.push(step) === after?.steps) {
       void sleep(after.delayMs).then(() => victim.kill('SIGKILL'));
     }
-    if (isExporting && step === 'opened') {
-      cutExport = killDuringExport(job, victim);
+    if (isExporting && step === 'worked') {
+      cutExport ??= killDuringExport(job, victim);
     }
   });
   const [stderr] = await Promise.all([text(victim.stderr), once(victim, 'close')]);

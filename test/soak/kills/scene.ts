@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { expect } from 'vitest';
 import { system } from '../../../src/agents/process/systems/current';
@@ -24,9 +24,10 @@ export class Scene {
   readonly #acknowledgements = path.join(this.#site.root, 'acknowledged');
   /** In the environment of every process that descends from a victim. */
   readonly #marker = `QUIPU_SOAK_${newId()}`;
+  readonly #acknowledged: string[] = [];
+  readonly #everyOrphan = new Set<string>();
   #scope: string;
   #lives = 0;
-  #acknowledged = 0;
   #records = 0;
   /** The processes that outlived the last victim. */
   #orphans: string[] = [];
@@ -43,7 +44,7 @@ export class Scene {
   }
 
   /** Answers with what the kill has interrupted, if that shows. */
-  async kill(aim: Aim): Promise<Phase | undefined> {
+  async kill(aim: Aim): Promise<Phase[]> {
     const { folder, home, settings } = this.#site;
     const env = { ...this.#site.env, [this.#marker]: '1' };
     const job = { folder, home, dist: DIST, env, settings, scope: this.#scope };
@@ -61,10 +62,10 @@ export class Scene {
     this.#checkFiles();
     const hasCutAppend = await this.#read((store) => this.#checkLedger(store));
     const unfinished = this.#unfinishedFiles().filter((file) => !before.includes(file));
-    return phaseOf(death, unfinished, hasCutAppend);
+    return phasesOf(death, unfinished, hasCutAppend);
   }
 
-  /** Goes on as a user would. Answers with how many records, commands and merges the room has had. */
+  /** Goes on as a user would. Answers with how many of each thing have been checked. */
   async end() {
     const site = this.#site;
     const reads = this.#roundFiles().map((file) => `read ${file}`);
@@ -82,12 +83,17 @@ export class Scene {
     expect(edited.filter((file) => this.#versionOf(file) !== 'merged')).toEqual([]);
     expect(readdirSync(site.folder).filter((name) => name.startsWith('.'))).toEqual([]);
     const runs = linesOf(site.file(RUNS_LOG));
-    return { records: records.length, commands: runs.length, merges: edited.length };
+    const orphans = this.#everyOrphan.size;
+    return { records: records.length, commands: runs.length, merges: edited.length, orphans };
   }
 
   /** Answers whether a write was cut short, or has reached the disk without being acknowledged. */
   async #checkLedger(store: Store): Promise<boolean> {
-    const acknowledged = linesOf(this.#acknowledgements);
+    const added = linesOf(this.#acknowledgements);
+    // The kill may have torn its last line, which the next victim must not continue.
+    rmSync(this.#acknowledgements, { force: true });
+    const acknowledged = this.#acknowledged;
+    acknowledged.push(...added);
     const found = new Set((await store.get(acknowledged)).map(({ hash }) => hash));
     expect(
       acknowledged.filter((hash) => !found.has(hash)),
@@ -97,10 +103,9 @@ export class Scene {
     expect(faults).toEqual([]);
     await this.#checkRuns(store);
 
-    const expected = this.#records + acknowledged.length - this.#acknowledged;
+    const expected = this.#records + added.length;
     expect(records).toBeGreaterThanOrEqual(expected);
     this.#records = records;
-    this.#acknowledged = acknowledged.length;
     const isTorn = this.#site.warnings.splice(0).some((warning) => TORN_WRITE.test(warning));
     return records > expected || isTorn;
   }
@@ -128,6 +133,7 @@ export class Scene {
     const overlooked = running.filter((each) => wasOpen && this.#orphans.includes(each));
     expect(overlooked, 'processes that opening the room did not end').toEqual([]);
     this.#orphans = running;
+    running.forEach((each) => this.#everyOrphan.add(each));
   }
 
   async #running(): Promise<string[]> {
@@ -157,7 +163,8 @@ export class Scene {
   }
 }
 
-function phaseOf(death: Death, unfinished: string[], hasCutAppend: boolean): Phase | undefined {
+/** There may be several, since the store's thread works beside the room's. */
+function phasesOf(death: Death, unfinished: string[], hasCutAppend: boolean): Phase[] {
   const hasLeft = (pattern: RegExp) => unfinished.some((name) => pattern.test(name));
   const signs: [Phase, boolean][] = [
     ['quipu export', death.hasCutExport],
@@ -167,5 +174,5 @@ function phaseOf(death: Death, unfinished: string[], hasCutAppend: boolean): Pha
     ['opening', !death.wasOpen],
     ['append', hasCutAppend || hasLeft(/\/patches\//)],
   ];
-  return signs.find(([, isShown]) => isShown)?.[0];
+  return signs.filter(([, isShown]) => isShown).map(([phase]) => phase);
 }

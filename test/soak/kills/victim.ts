@@ -24,7 +24,7 @@ export interface Job {
   recordsPerVolume?: number;
 }
 
-export type Progress = 'started' | 'opened' | 'appended';
+export type Progress = 'started' | 'opened' | 'appended' | 'worked';
 
 /** Far more than any aim needs. */
 const MOST_ROUNDS = 100;
@@ -40,6 +40,7 @@ async function main(): Promise<void> {
   let room = await open();
   for (let count = 0; count < MOST_ROUNDS; count++) {
     await work(room, `${job.life}x${count}x`, { leavesChild: count === 0 });
+    tell('worked');
     if (job.recordsPerVolume === undefined) {
       await room.close();
       room = await open();
