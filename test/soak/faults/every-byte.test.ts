@@ -5,7 +5,9 @@ import { expect, test } from 'vitest';
 import * as z from 'zod';
 import { Seen } from '../../../src/knot/watch/seen';
 import { Identity } from '../../../src/ledger/identity';
+import type { Span } from '../../../src/ledger/spans';
 import { Journal } from '../../../src/ledger/sqlite/journal';
+import { Chapter } from '../../../src/ledger/sqlite/words/chapter';
 import { CacheWriter, readCache } from '../../../src/room/sharing/files';
 import { entry } from '../../ledger/support/entries';
 import { tempFolder } from '../../support/sandbox';
@@ -66,6 +68,17 @@ test('no flip makes a rig take a strand for changed, and run its knot again', as
   const read = () => [...new Seen(file).files];
   expect(read()).toEqual([...seen.files]);
   expect(await readingsOf(file, read)).toEqual([[]]);
+});
+
+test('no flip makes the index of words send a search past a match', async () => {
+  const file = path.join(tempFolder(), '0');
+  const span: Span = [1, 128];
+  const header = { lastHash: entry(128).hash, spans: [[span]], unknown: 0 };
+  writeFileSync(file, Chapter.of(header, new Map([['QUINCE', 1]])).bytes);
+
+  const read = () => Chapter.read(readFileSync(file))?.spansWith(['QUINCE']);
+  expect(read()).toEqual([span]);
+  expect(await readingsOf(file, read)).toEqual([null]);
 });
 
 test('no flip makes an acknowledged batch look like one that a crash cut short', async () => {

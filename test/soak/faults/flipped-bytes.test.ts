@@ -2,6 +2,7 @@ import { cpSync, lstatSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { groupBy } from '../../../src/common/group-by';
+import { RECORDS_PER_PASSAGE } from '../../../src/ledger/sqlite/words/chapters';
 import { openRoom } from '../../../src/room/open-room';
 import { put, replace } from '../../support/files';
 import { viewOf } from '../../support/room';
@@ -29,6 +30,7 @@ const KINDS: Record<string, [RegExp, Cost]> = {
   'spare volume': [/\/volumes\/.*\.spare$/, 'named'],
   patch: [/\/patches\//, 'content'],
   'cache of folds': [/\/folds$/, 'nothing'],
+  'index of words': [/\/words\//, 'nothing'],
   lease: [/\/lease$/, 'nothing'],
   'pid of the lease': [/\/lease\.pid$/, 'nothing'],
   endpoint: [/\/endpoint\.json$/, 'nothing'],
@@ -58,7 +60,8 @@ test(
         const file = path.join(user.home, name);
         const bytes = readFileSync(file);
         const damaged = bytes.length > 0 ? bytes : Buffer.alloc(1);
-        const offset = below(damaged.length);
+        // A journal's last newline is no loss and is not named. every-byte.test.ts has that case.
+        const offset = below(damaged.length - Number(kind === 'journal'));
         damaged[offset] ^= 1 + below(255);
         writeFileSync(file, damaged);
 
@@ -87,6 +90,9 @@ async function expectCost(user: User, cost: Cost, { file, entries, restore }): P
   if (path.basename(file) === 'folds') {
     expect(await openWithCache(user)).toHaveLength(1);
   }
+  if (path.basename(path.dirname(file)) === 'words') {
+    expect(await search(user, 'quince')).not.toEqual([]);
+  }
   const outcome = await user.goOn(replace('a.txt', 'first', 'FIRST'), 'say Done.');
   expect(outcome).toMatchObject({ code: 0, stdout: 'Done.\n' });
   // Under another key, the session would not be this home's.
@@ -95,11 +101,12 @@ async function expectCost(user: User, cost: Cost, { file, entries, restore }): P
   expect(lacking(entries, await user.entries())).toEqual([]);
 }
 
-/** Its records are in a volume, in the database and in the journal. */
+/** Its records are in a volume, in the database and in the journal, and enough to be indexed. */
 async function afterACrash(): Promise<User> {
   const user = new User();
   user.write('b.bin', Buffer.alloc(5000));
-  await user.ask(put('a.txt', TEXT), 'read b.bin', 'run echo more>> b.bin');
+  const filling = ['think Quince.', `many ${RECORDS_PER_PASSAGE}`];
+  await user.ask(...filling, put('a.txt', TEXT), 'read b.bin', 'run echo more>> b.bin');
   await sealAll(user);
   await openWithCache(user);
   await user.goOn('say In the database.');
@@ -116,6 +123,14 @@ async function openWithCache({ options }: User) {
   const { agents } = viewOf(room);
   await room.close();
   return agents;
+}
+
+async function search({ options }: User, text: string) {
+  const room = await openRoom(options);
+  const filter = { text };
+  const { items } = await room.run({ type: 'timelinePage', direction: 'newer', filter, limit: 1 });
+  await room.close();
+  return items;
 }
 
 function kindOf(name: string): string {
