@@ -71,6 +71,7 @@ describe(`event blocks (seed ${SEED})`, () => {
   test('however damaged, are delivered whole and cannot name another sender', () => {
     const strandFolder = tempFolder();
     const producer = { id: 'check' } as Knot;
+    let delivered = 0;
 
     fc.assert(
       fc.property(event, damage(SIGNS), (sent, spoil) => {
@@ -78,6 +79,7 @@ describe(`event blocks (seed ${SEED})`, () => {
         for (const found of parseEvents(reply)) {
           const subscriber = { strandFolder, event: { producer: 'check', id: sent.id } } as Knot;
           for (const { file } of deliver(producer, found, [subscriber])) {
+            delivered++;
             const text = readFileSync(file, 'utf8');
             rmSync(file);
             // As YAML would split it, also at a lone carriage return.
@@ -94,5 +96,6 @@ describe(`event blocks (seed ${SEED})`, () => {
       }),
       runs(200, 20_000),
     );
+    expect(delivered).toBeGreaterThan(20);
   });
 });

@@ -79,10 +79,12 @@ describe(`frontmatter (seed ${SEED})`, () => {
   });
 
   test('of a damaged knot gives a knot that is safe to run, or errors on its lines', () => {
+    let accepted = 0;
     const isSafe = (text: string) => {
       const parsed = parseKnot(FILE, text, PLACE);
       expectValueOrErrors(parsed, text);
       if (parsed.value) {
+        accepted++;
         const { id, profile, prompt, event, strandFolder } = parsed.value;
         expect(prompt).not.toBe('');
         // These become names of files.
@@ -93,6 +95,7 @@ describe(`frontmatter (seed ${SEED})`, () => {
       }
     };
     fc.assert(fc.property(damaged(KNOT), isSafe), runs(500, 100_000));
+    expect(accepted).toBeGreaterThan(20);
   });
 
   test('of a damaged profile or models.yml gives sound rules and a timeout, or errors', () => {
@@ -100,13 +103,16 @@ describe(`frontmatter (seed ${SEED})`, () => {
       fc.tuple(damaged(PROFILE), fc.constant(MODELS)),
       fc.tuple(fc.constant(PROFILE), damaged(MODELS)),
     );
+    let accepted = 0;
     const isSound = ([text, models]: string[]) => {
       const parsed = parseProfile(FILE, text, models);
       expectValueOrErrors(parsed, text);
+      accepted += Number(parsed.value !== undefined);
       const { tools = [], timeout = 1 } = parsed.value ?? {};
       expect(() => tools.map(parseRule)).not.toThrow();
       expect(Number.isInteger(timeout) && timeout > 0).toBe(true);
     };
     fc.assert(fc.property(files, isSound), runs(500, 100_000));
+    expect(accepted).toBeGreaterThan(20);
   });
 });

@@ -38,21 +38,26 @@ const line = fc
   // A flipped bit must not make a redirect or a path, and no argument can hold a NUL.
   .filter((text) => !/[>/\0]/.test(text));
 
+function runsMark(command: string, { folder, env }: ReturnType<typeof shellSite>): boolean {
+  const { output } = spawnSync('bash', ['-c', HARNESS, 'bash', command], {
+    cwd: folder,
+    env,
+    stdio: ['ignore', 'ignore', 'ignore', 'pipe'],
+  });
+  return output[3].length > 0;
+}
+
 describe(`a damaged command line (seed ${SEED})`, () => {
   test('is not allowed if bash would run a denied command in it', async () => {
     const site = shellSite();
+    expect(runsMark('echo "a $( mark x ) b"', site)).toBe(true);
     let allowed = 0;
 
     await fc.assert(
       fc.asyncProperty(line, async (command) => {
         if ((await site.judge(command, USER)).verdict === 'allow') {
           allowed++;
-          const { output } = spawnSync('bash', ['-c', HARNESS, 'bash', command], {
-            cwd: site.folder,
-            env: site.env,
-            stdio: ['ignore', 'ignore', 'ignore', 'pipe'],
-          });
-          expect(String(output[3])).toBe('');
+          expect(runsMark(command, site)).toBe(false);
         }
       }),
       runs(400, 50_000),
