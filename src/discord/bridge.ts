@@ -16,6 +16,7 @@ import { openThread } from './mirror/open-thread';
 import { botNamed, type BridgeParts } from './parts';
 import type { DiscordSettings } from './settings';
 import { discordUrl } from './urls';
+import { Waits } from './waits';
 
 /** All that a bridge is made from. When any of it changes, another bridge takes over. */
 export interface BridgePlan {
@@ -53,6 +54,7 @@ export class Bridge {
     this.#owned.push(room.watchRoom((next) => (view = next)));
     const bots = openBots({ ...plan, folder, log });
     const outbox = openOutbox({ ledger, settings, log, note: site.onNote });
+    const closing = AbortSignal.any([this.#closing.signal, site.closing]);
     this.#parts = {
       ...{ room, ledger, settings, bots, links, outbox, log, isUnattended },
       roomSettings: site.settings,
@@ -60,7 +62,8 @@ export class Bridge {
       view: () => view,
       note: site.onNote,
       detach: (task) => this.#detach(task),
-      closing: AbortSignal.any([this.#closing.signal, site.closing]),
+      closing,
+      waits: new Waits(closing),
     };
     this.#owned.push(
       ...[links, outbox, ...bots].map((each) => each.onDidChange(onChange)),

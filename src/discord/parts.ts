@@ -8,6 +8,7 @@ import type { Outbox } from './delivery/contract';
 import type { Bot } from './gateway/contract';
 import type { Links } from './links';
 import type { DiscordSettings } from './settings';
+import type { Waits } from './waits';
 
 /** What the features of one bridge share. */
 export interface BridgeParts {
@@ -31,6 +32,8 @@ export interface BridgeParts {
   detach: (task: Promise<unknown>) => void;
   /** Aborts when the bridge or its room begins to close. */
   closing: AbortSignal;
+  /** They end with `closing`. */
+  waits: Waits;
 }
 
 export function botNamed({ bots }: Pick<BridgeParts, 'bots'>, name: string): Bot | undefined {

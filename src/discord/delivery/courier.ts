@@ -1,13 +1,12 @@
 import { RESTJSONErrorCodes as Code, Routes } from 'discord-api-types/v10';
-import { Backoff } from '../../common/backoff';
-import { deferred } from '../../common/deferred';
 import { Emitter } from '../../common/emitter';
 import { messageOf } from '../../common/errors';
 import type { Log } from '../../common/log';
 import { Recent } from '../../common/recent';
 import type { Bot, RefusalError, RestRequest } from '../gateway/contract';
+import { Waits } from '../waits';
 import type { Loss } from './contract';
-import { isFinal, isRefusal, lossOf } from './refusals';
+import { isRefusal, lossOf } from './refusals';
 
 /** A failure is logged once it has lasted a few seconds. */
 const QUIET_ATTEMPTS = 5;
@@ -15,35 +14,25 @@ const QUIET_ATTEMPTS = 5;
 /** Carries requests to Discord for as long as it takes. All its waiting ends when it is closed. */
 export class Courier {
   readonly losses = new Emitter<Loss>();
-  readonly #waits = new Set<(reason: Error) => void>();
+  readonly #closing = new AbortController();
+  readonly waits = new Waits(this.#closing.signal);
   readonly #warned = new Recent<true>(100);
-  #closed: Error | undefined;
 
   constructor(private readonly log: Log) {}
 
   /** Runs `attempt` until it succeeds or Discord refuses it. */
-  async persist<Result>(bot: Bot, attempt: () => Promise<Result>): Promise<Result> {
-    const backoff = new Backoff();
-    for (let failures = 0; ; failures++) {
-      await this.#whileOpen(() => bot.connected());
-      try {
-        return await attempt();
-      } catch (error) {
-        if (isFinal(error) || this.#closed) {
-          throw this.#closed ?? error;
-        }
-        if (failures === QUIET_ATTEMPTS) {
+  persist<Result>(bot: Bot, attempt: () => Promise<Result>): Promise<Result> {
+    return this.waits.persist(bot, attempt, {
+      onFailure: (error, earlier) => {
+        if (earlier === QUIET_ATTEMPTS) {
           this.warn(bot, `cannot deliver, and keeps trying: ${messageOf(error)}`);
         }
-      }
-      const reconnected = deferred<undefined>();
-      const listener = bot.onDidConnect(() => reconnected.resolve(undefined));
-      await this.pause(backoff.next(), reconnected.promise).finally(() => listener.dispose());
-    }
+      },
+    });
   }
 
   request<Result>(bot: Bot, request: RestRequest): Promise<Result> {
-    return this.#whileOpen(() => bot.request<Result>(request));
+    return this.waits.whileOpen(() => bot.request<Result>(request));
   }
 
   /** For edits, pins and reactions, which unlike a new message do not wake an archived thread. */
@@ -57,17 +46,6 @@ export class Courier {
       const route = Routes.channel(channelId);
       await this.request(bot, { method: 'PATCH', route, body: { archived: false } });
       await this.request(bot, request);
-    }
-  }
-
-  /** Ends early if `sooner` settles. */
-  async pause(ms: number, sooner: Promise<unknown>): Promise<void> {
-    const elapsed = deferred<undefined>();
-    const timer = setTimeout(() => elapsed.resolve(undefined), ms);
-    try {
-      await this.#whileOpen(() => Promise.race([elapsed.promise, sooner]));
-    } finally {
-      clearTimeout(timer);
     }
   }
 
@@ -101,18 +79,6 @@ export class Courier {
   }
 
   close(): void {
-    const reason = (this.#closed ??= new Error('The bridge to Discord is closed.'));
-    this.#waits.forEach((end) => end(reason));
-  }
-
-  /** A race with one promise that lasts would keep every result in memory. */
-  async #whileOpen<Result>(start: () => Promise<Result>): Promise<Result> {
-    if (this.#closed) {
-      throw this.#closed;
-    }
-    const { promise, resolve, reject } = deferred<Result>();
-    start().then(resolve, reject);
-    this.#waits.add(reject);
-    return promise.finally(() => this.#waits.delete(reject));
+    this.#closing.abort(new Error('The bridge to Discord is closed.'));
   }
 }

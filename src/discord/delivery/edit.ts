@@ -17,7 +17,7 @@ export async function edit(parts: DeliveryParts, page: Page, wish: Wish<Errand>)
   }
   // The last body of a post does not wait.
   while (wish.latest.post.isOpen && performance.now() < page.restsUntil) {
-    await parts.courier.pause(page.restsUntil - performance.now(), wish.changed());
+    await parts.courier.waits.atMost(page.restsUntil - performance.now(), wish.changed());
   }
   return parts.courier.persist(wish.latest.bot, async () => {
     const errand = wish.take();

@@ -76,7 +76,7 @@ class LedgerOutbox implements Outbox {
     const sends = this.#sender.underWayIn(channelId);
     let key = await this.#book.keyOf(messageId);
     if (key === undefined) {
-      await this.#courier.pause(MAX_LOOKUP_WAIT_MS, sends);
+      await this.#courier.waits.atMost(MAX_LOOKUP_WAIT_MS, sends);
       key = await this.#book.keyOf(messageId);
     }
     return key === undefined ? undefined : this.find(key);

@@ -6,7 +6,6 @@ import type { BridgeParts } from '../parts';
 import { fitted, inlineCode, plain } from '../text/escape';
 import type { LeftOut } from './attachments';
 import type { Pause } from './loop-guard';
-import { waitAtMost } from './persist';
 import { MOST_A_MINUTE } from './rate-cap';
 
 const MOST_CAUSE_LENGTH = 1500;
@@ -46,7 +45,7 @@ export function turnAway(
   notice: Notice,
   channelId?: string,
 ): Promise<void> {
-  return waitAtMost(parts, LONGEST_TELLING_MS, tell(parts, bot, message, notice, channelId));
+  return parts.waits.atMost(LONGEST_TELLING_MS, tell(parts, bot, message, notice, channelId));
 }
 
 export function pointToChannel(parts: BridgeParts, bot: Bot, message: APIMessage): void {

@@ -9,7 +9,6 @@ import { fetchAttachments, mayBeImage } from './attachments';
 import { agentFor } from './bot-agent';
 import { joinThread, openThreadOn } from './joining';
 import { leftOutNotice, refusalNotice, tell, turnAway } from './notices';
-import { waitAtMost } from './persist';
 import { promptOf, wordsFor } from './prompt';
 import type { Said } from './speech';
 
@@ -85,7 +84,7 @@ export class Taker {
     const { parts } = this;
     if (agentStateOf(parts, scope)?.state !== 'ready') {
       const start = parts.room.run({ type: 'start', scope });
-      await this.#ask(() => waitAtMost(parts, LONGEST_START_MS, start));
+      await this.#ask(() => parts.waits.atMost(LONGEST_START_MS, start));
     }
     const agent = agentStateOf(parts, scope);
     return agent?.state !== 'ready' || agent.controls.acceptsImages;
