@@ -1,3 +1,5 @@
+import { headOf, headWithin } from './head';
+
 /**
  * Cuts a line between words, or else between characters, so that no part is longer than `room`
  * once it is rendered. Joined, the parts are the line again.
@@ -10,24 +12,15 @@ export function wrapped(
   const parts: string[] = [];
   let rest = line;
   while (rest.length > room || render(rest).length > room) {
-    const head = longestHead(rest, room, render);
+    const head = headWithin(rest, room, render, wholeWords);
     parts.push(head);
     rest = rest.slice(head.length);
   }
   return [...parts, rest];
 }
 
-function longestHead(text: string, room: number, render: (part: string) => string): string {
-  let head = cut(text, room);
-  // Rendering makes a text at most a few times as long, so this ends soon.
-  while (render(head).length > room) {
-    head = cut(head, Math.min(head.length - 1, (head.length * room) / render(head).length));
-  }
-  return head;
-}
-
-function cut(text: string, length: number): string {
-  const head = text.slice(0, length).replace(/[\ud800-\udbff]$/, '');
+function wholeWords(text: string, length: number): string {
+  const head = headOf(text, length);
   const space = head.lastIndexOf(' ');
   return space > 0 ? head.slice(0, space + 1) : head;
 }

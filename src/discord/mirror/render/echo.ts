@@ -5,9 +5,10 @@ import type { Place } from '../../../ledger/verbs';
 import type { Body } from '../../delivery/contract';
 import { EMOJI, SIGNS } from '../../glyphs';
 import { codeBlock, inlineCode, plain, quoted } from '../../text/escape';
+import { headWithin } from '../../text/head';
 import { LIMITS } from '../../text/limits';
 import { masked } from '../../text/mask';
-import { clipped, gist, lastLines, shortLine, startWithin } from './fit';
+import { clipped, gist, lastLines, shortLine } from './fit';
 import { nameAuthor, nameOwner, type Opening, type Scene } from './words';
 
 const MOST_PARTS = 3;
@@ -82,7 +83,7 @@ function piecesOf(text: string, firstRoom: number): string[] {
   const pieces: string[] = [];
   let rest = text;
   while (rest !== '' && pieces.length <= MOST_PARTS) {
-    const start = startWithin(rest, quoted, pieces.length === 0 ? firstRoom : LIMITS.content);
+    const start = headWithin(rest, pieces.length === 0 ? firstRoom : LIMITS.content, quoted);
     const gap = [start.lastIndexOf('\n'), start.lastIndexOf(' ')].find(
       (index) => index > start.length / 2,
     );

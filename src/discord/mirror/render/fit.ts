@@ -1,6 +1,5 @@
 import { startOf } from '../../../common/start-of';
 import { fitted, plain } from '../../text/escape';
-import { headOf } from '../../text/head';
 import { masked } from '../../text/mask';
 
 type Render = (text: string) => string;
@@ -21,15 +20,6 @@ export function clipped(text: string, render: Render, limit: number): string {
 /** A gist that is within the limit once it is escaped. */
 export function shortLine(text: string, limit: number, render: Render = plain): string {
   return fitted(gist(text, limit), limit, render);
-}
-
-/** The longest start whose rendering is within the limit, or nearly. Escapes make a text grow. */
-export function startWithin(text: string, render: Render, limit: number): string {
-  let start = cut(text, limit);
-  for (let size = render(start).length; size > limit && start; size = render(start).length) {
-    start = cut(start, Math.floor((start.length * limit) / size));
-  }
-  return start;
 }
 
 /** The last lines that fit, after one that stands for the others. Each counts with its line break. */
@@ -54,8 +44,4 @@ export function lastLines<Item>(
 
 export function sizeOf(lines: string[]): number {
   return lines.reduce((size, line) => size + line.length + 1, 0);
-}
-
-function cut(text: string, length: number): string {
-  return text.length > length ? headOf(text, length) : text;
 }
