@@ -162,7 +162,7 @@ test('thoughts, plans, replies and calls keep their order, also when narrow', as
     ].map((pattern) => expect.stringMatching(pattern)),
   );
   await window.screenshot('rows dark');
-  await window.useLightTheme();
+  await window.useTheme('light');
   await window.setSideBarWidth(220);
   await window.screenshot('rows light narrow');
   expect(await panel.scroller.evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);

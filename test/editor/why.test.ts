@@ -72,7 +72,7 @@ describe('why is this line here?', () => {
   });
 
   test('the palette opens the edit as a diff', async () => {
-    await window.useLightTheme();
+    await window.useTheme('light');
     await words('rounded').click();
     await window.command(`Quipu: ${WHY}`);
     await window.pickRows('You asked').waitFor();

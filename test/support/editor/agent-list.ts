@@ -4,10 +4,10 @@ import type { RoomClient, RoomOptions } from '../../../src/room/client';
 import { openRoom } from '../../../src/room/open-room';
 import { DIST } from '../sandbox';
 import type { Editor } from './editor';
+import { ATTEMPT } from './patience';
 import { rowAtRest, treesAtRest } from './trees';
 import { PATIENCE, type Workbench } from './workbench';
 
-const ATTEMPT = { timeout: 5000 };
 /** Right of a row's twistie, and left of its buttons. */
 const NAME_OFFSET = 60;
 
@@ -95,9 +95,9 @@ export class AgentList {
   }
 
   menuOf(name: string): Promise<string[]> {
-    return this.#inMenu(
+    return this.window.menu.afresh(
       () => this.click(name, 'right'),
-      () => this.#readMenu('[role=menuitem]'),
+      () => this.window.menu.readAndClose('[role=menuitem]'),
     );
   }
 
@@ -117,7 +117,7 @@ export class AgentList {
   }
 
   async disabledInViewMenu(): Promise<string[]> {
-    return this.#inMenu(
+    return this.window.menu.afresh(
       () => this.#openViewMenu(),
       () => this.disabledInOpenMenu(),
     );
@@ -125,12 +125,7 @@ export class AgentList {
 
   /** Also closes the menu. */
   disabledInOpenMenu(): Promise<string[]> {
-    return this.#readMenu('[role=menuitem][aria-disabled=true]');
-  }
-
-  async closeMenu(): Promise<void> {
-    await this.window.page.keyboard.press('Escape');
-    await this.#menu.waitFor({ state: 'hidden' });
+    return this.window.menu.readAndClose('[role=menuitem][aria-disabled=true]');
   }
 
   /** Presses a button of the confirmation, and answers with what that said. */
@@ -141,19 +136,6 @@ export class AgentList {
     return text;
   }
 
-  get #menu(): Locator {
-    return this.window.page.locator('.monaco-menu');
-  }
-
-  async #readMenu(selector: string): Promise<string[]> {
-    const items = await this.#menu.locator(`${selector} .action-label`).allInnerTexts();
-    if (!(await this.#menu.isVisible())) {
-      throw new Error('The menu closed while it was read.');
-    }
-    await this.closeMenu();
-    return items;
-  }
-
   async #openViewMenu(view = ''): Promise<void> {
     const header = this.window.page.locator('.sidebar .pane-header', { hasText: view }).first();
     await header.hover(ATTEMPT);
@@ -161,22 +143,8 @@ export class AgentList {
   }
 
   #choose(name: string, open: () => Promise<void>): Promise<void> {
-    const item = this.#menu.getByRole('menuitem', { name, exact: true, disabled: false });
-    return this.#inMenu(open, async () => {
-      await item.hover(ATTEMPT);
-      await item.press('Enter', ATTEMPT);
-    });
-  }
-
-  /** A menu closes when a page takes the focus, and an open one does not learn what now applies. */
-  #inMenu<Value>(open: () => Promise<void>, use: () => Promise<Value>): Promise<Value> {
-    return vi.waitFor(async () => {
-      if (await this.#menu.isVisible()) {
-        await this.closeMenu();
-      }
-      await open();
-      await this.#menu.waitFor(ATTEMPT);
-      return use();
-    }, PATIENCE);
+    const { menu } = this.window;
+    const item = menu.element.getByRole('menuitem', { name, exact: true, disabled: false });
+    return menu.afresh(open, () => menu.press(item));
   }
 }

@@ -8,6 +8,7 @@ import { chromium } from '../../../scripts/setup/programs';
 import { deferred } from '../../../src/common/deferred';
 import { ROOT } from '../sandbox';
 import { CodeServer, type Settings } from './code-server';
+import { describeWindow } from './describe-window';
 import { PATIENCE, Workbench } from './workbench';
 
 export interface EditorOptions {
@@ -30,7 +31,7 @@ export function useEditor(
       // Of a run in CI only the log is kept.
       const [error] = task.result?.errors ?? [];
       if (error && editor.latestWindow) {
-        error.message += `\nThe window shows:\n${await editor.latestWindow.describe()}`;
+        error.message += `\nThe window shows:\n${await describeWindow(editor.latestWindow.page)}`;
       }
     });
   });

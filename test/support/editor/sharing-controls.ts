@@ -1,10 +1,10 @@
 import type { Locator } from 'playwright-core';
 import { vi } from 'vitest';
+import { ATTEMPT } from './patience';
 import { PATIENCE, type Workbench } from './workbench';
 
 /** Enough for thirteen rows. */
 const LIST_HEIGHT = 310;
-const ATTEMPT = { timeout: 5000 };
 
 /** The questions, the dialogs and the status item of sharing. */
 export class SharingControls {

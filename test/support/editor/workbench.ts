@@ -3,36 +3,18 @@ import type { Locator, Page } from 'playwright-core';
 import { vi } from 'vitest';
 import { ROOT } from '../sandbox';
 import type { Settings } from './code-server';
+import { exactly } from './exactly';
+import { reviewLooks, setSideBarWidth, useTheme, WIDTHS, type Theme } from './looks';
+import { Menu } from './menu';
 import { Panel } from './panel';
-import { PATIENCE } from './patience';
+import { ATTEMPT, PATIENCE } from './patience';
+import { QuickPick } from './quick-pick';
 import { SavedTerminals } from './saved-terminals';
 import { rowAtRest, treesAtRest } from './trees';
 
-export { PATIENCE };
+export { PATIENCE, WIDTHS };
 
-const ATTEMPT = { timeout: 5000 };
 const TOAST = { timeout: 30_000 };
-
-const THEMES = {
-  dark: { label: 'Dark Modern', kind: 'vscode-dark' },
-  light: { label: 'Light Modern', kind: 'vscode-light' },
-  'high contrast': { label: 'Dark High Contrast', kind: 'vscode-high-contrast' },
-};
-
-const PARTS = {
-  list: '.quick-input-widget',
-  dialog: '.monaco-dialog-box',
-  menu: '.monaco-menu',
-  notification: '.notification-list-item',
-  tab: '.part.editor [role=tab]',
-  'side bar': '.part.sidebar',
-  'bottom panel': '.part.panel',
-};
-
-export type Theme = keyof typeof THEMES;
-
-/** The narrowest side bar that the panel is made for, and a roomy one. */
-export const WIDTHS = { narrow: 260, wide: 640 };
 
 /** One window of VS Code, driven as a user would. */
 export class Workbench {
@@ -40,13 +22,17 @@ export class Workbench {
   readonly panel: Panel;
   /** The text box of the open quick pick. */
   readonly pickInput: Locator;
+  readonly quickPick: QuickPick;
+  readonly menu: Menu;
   readonly savedTerminals: SavedTerminals;
   /** What was last right-clicked. */
   #menuOwner: Locator | undefined;
 
   constructor(readonly page: Page) {
     this.panel = new Panel(page);
-    this.pickInput = page.locator('.quick-input-box input');
+    this.quickPick = new QuickPick(page);
+    this.pickInput = this.quickPick.input;
+    this.menu = new Menu(page);
     this.savedTerminals = new SavedTerminals(page);
   }
 
@@ -72,17 +58,17 @@ export class Workbench {
 
   /** Runs a command by its full title. */
   async command(title: string): Promise<void> {
-    await this.#quickOpen(`>${title}`, title);
+    await this.quickPick.open(`>${title}`, title);
   }
 
   async openFile(name: string): Promise<void> {
-    await this.#quickOpen(name, name);
+    await this.quickPick.open(name, name);
     await this.page.getByRole('tab', { name }).waitFor();
   }
 
   /** Chooses a row of the open quick pick. */
   async pick(label: string): Promise<void> {
-    await this.#pickRow(label).click();
+    await this.quickPick.row(label).click();
   }
 
   /** The rows of the open quick pick that contain the text. */
@@ -175,13 +161,11 @@ export class Workbench {
     });
   }
 
-  /** By keyboard, because a menu ignores a click that comes right after it has opened. */
   async chooseInMenu(name: string): Promise<void> {
     const item = this.page.getByRole('menuitem', { name, exact: true });
     await this.#inMenu(async () => {
       await treesAtRest(this.page);
-      await item.hover(ATTEMPT);
-      await item.press('Enter', ATTEMPT);
+      await this.menu.press(item);
     });
   }
 
@@ -250,51 +234,16 @@ export class Workbench {
     await this.command('View: Close Editor');
   }
 
-  useLightTheme(): Promise<void> {
-    return this.useTheme('light');
+  useTheme(theme: Theme, panel = this.panel): Promise<void> {
+    return useTheme(this, theme, panel);
   }
 
-  /** Resolves once the panel has the theme. */
-  async useTheme(theme: Theme, panel = this.panel): Promise<void> {
-    const { label, kind } = THEMES[theme];
-    const themed = panel.frame.locator(`body[data-vscode-theme-kind="${kind}"]`);
-    if (!(await themed.isVisible())) {
-      // Outside `useEditor`, a page that takes the focus as it loads closes the list.
-      const attempt = { timeout: 15_000 };
-      await vi.waitFor(async () => {
-        await this.command('Preferences: Color Theme');
-        await this.pickRows(THEMES.dark.label).first().waitFor(attempt);
-        await this.pickInput.fill(label, attempt);
-        await this.#pickRow(label).click(attempt);
-      }, PATIENCE);
-      await themed.waitFor();
-    }
+  reviewLooks(name: string): Promise<string[]> {
+    return reviewLooks(this, name);
   }
 
-  /** Takes a screenshot in each theme at each width, and lists what axe-core finds in any. */
-  async reviewLooks(name: string): Promise<string[]> {
-    const found: string[] = [];
-    for (const theme of ['light', 'high contrast', 'dark'] as const) {
-      await this.useTheme(theme);
-      for (const size of ['narrow', 'wide'] as const) {
-        await this.setSideBarWidth(WIDTHS[size]);
-        await this.screenshot(`${name} ${theme} ${size}`);
-      }
-      found.push(...(await this.panel.violations()).map((each) => `${theme}: ${each}`));
-    }
-    return found;
-  }
-
-  async setSideBarWidth(width: number): Promise<void> {
-    const box = await this.page.locator('.part.sidebar').boundingBox();
-    if (!box) {
-      throw new Error('The side bar is hidden.');
-    }
-    const { mouse } = this.page;
-    await mouse.move(box.x + box.width, box.y + 15);
-    await mouse.down();
-    await mouse.move(box.x + width, box.y + 15);
-    await mouse.up();
+  setSideBarWidth(width: number): Promise<void> {
+    return setSideBarWidth(this.page, width);
   }
 
   async screenshot(name: string): Promise<void> {
@@ -304,20 +253,14 @@ export class Workbench {
     }
   }
 
-  /** The text of each part that is on show, a line each. */
-  async describe(): Promise<string> {
-    const lines: string[] = [];
-    for (const [part, selector] of this.page.isClosed() ? [] : Object.entries(PARTS)) {
-      const texts = await this.page.locator(`${selector}:visible`).allInnerTexts();
-      lines.push(...texts.map((text) => `  ${part}: ${text.replace(/\s+/g, ' ').slice(0, 300)}`));
-    }
-    return lines.join('\n');
-  }
-
   /** Leaves the page, which tells the extension host to shut down. */
   async close(): Promise<void> {
     await this.page.goto('about:blank');
     await this.page.close();
+  }
+
+  #inMenu<Value>(use: () => Promise<Value>): Promise<Value> {
+    return this.menu.whileOpen(() => this.#menuOwner?.click({ ...ATTEMPT, button: 'right' }), use);
   }
 
   /** A new window shows the Explorer, and one that comes back may show Quipu's lists. */
@@ -331,57 +274,4 @@ export class Workbench {
         () => false,
       );
   }
-
-  /** A menu closes when a page takes the focus, and no setting keeps it open. */
-  #inMenu<Value>(use: () => Promise<Value>): Promise<Value> {
-    const menu = this.page.locator('.monaco-menu').first();
-    return vi.waitFor(async () => {
-      if (!(await menu.isVisible())) {
-        await this.#menuOwner?.click({ ...ATTEMPT, button: 'right' });
-        await menu.waitFor(ATTEMPT);
-      }
-      return use();
-    }, PATIENCE);
-  }
-
-  /** Soon after a start, the list may lack what is registered late. */
-  async #quickOpen(text: string, label: string): Promise<void> {
-    const input = this.pickInput;
-    await vi.waitFor(async () => {
-      if (await input.isVisible()) {
-        await input.press('Escape', ATTEMPT);
-      }
-      // A click on the command centre works wherever the keyboard focus is.
-      await this.page.locator('.command-center-center').click(ATTEMPT);
-      await input.fill(text, ATTEMPT);
-      await this.#pickRow(label).waitFor(ATTEMPT);
-      // Long enough that only a list which has closed fails, or the command could run twice.
-      await this.#pickRow(label).click({ timeout: 30_000 });
-      if (await this.#stillAsks(text)) {
-        throw new Error(`The list took no notice of a click on ${label}.`);
-      }
-    }, PATIENCE);
-  }
-
-  /** A list that is redrawn between the press and the release of the button loses the click. */
-  #stillAsks(text: string): Promise<boolean> {
-    return (
-      this.pickInput
-        .evaluateAll(
-          (inputs: HTMLInputElement[], value) =>
-            inputs.some((input) => input.value === value && input.checkVisibility()),
-          text,
-        )
-        // The command may have left the page.
-        .catch(() => false)
-    );
-  }
-
-  #pickRow(label: string): Locator {
-    return this.page.locator('.quick-input-list .label-name', { hasText: exactly(label) }).first();
-  }
-}
-
-function exactly(text: string): RegExp {
-  return new RegExp(`^\\s*${text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&')}\\s*$`);
 }
