@@ -7,10 +7,10 @@ import { Panel } from '../../support/editor/panel';
 import { PATIENCE, type Workbench } from '../../support/editor/workbench';
 import { agentPids, scriptedServer } from '../../support/scripted-agent';
 import { sized } from '../support/size';
-import { leaksBetween, takeCensus } from './cycles/census';
+import { leaksOver, takeCensus } from './cycles/census';
 import type { Heap } from './cycles/heap';
 
-const CYCLES = sized(6, 200);
+const CYCLES = 2 * sized(3, 100);
 const CONVERSATIONS = sized(2, 20);
 /** What is loaded or made on first use is no leak. */
 const WARM_UP = 2;
@@ -44,11 +44,15 @@ beforeAll(async () => {
 test(`${CYCLES} starts and stops of an agent and its panel leak nothing`, async () => {
   const before = latest;
   const started = agentPids(agentState).length;
-  await repeat(CYCLES, cycle);
+  await repeat(CYCLES / 2, cycle);
+  const midway = await census();
+  await repeat(CYCLES / 2, cycle);
 
   expect(agentPids(agentState)).toHaveLength(started + CYCLES);
   // What a timer holds goes when it fires, and what a finalizer holds takes a second collection.
-  await expect.poll(async () => leaksBetween(before, await census(), CYCLES), PATIENCE).toEqual([]);
+  await expect
+    .poll(async () => leaksOver([before, midway, await census()], CYCLES), PATIENCE)
+    .toEqual([]);
   console.log(`In ${CYCLES} cycles the heap changed by ${latest.bytes - before.bytes} bytes.`);
 });
 
@@ -61,7 +65,7 @@ test('a conversation that is left keeps nothing of its agent’s process', async
   });
 
   await expect
-    .poll(async () => leaksBetween(before, await census(), CONVERSATIONS).join('\n'), PATIENCE)
+    .poll(async () => leaksOver([before, await census()], CONVERSATIONS).join('\n'), PATIENCE)
     .not.toMatch(/child.process/);
 });
 
@@ -69,7 +73,7 @@ test('a planted leak of each kind is found', async () => {
   const before = latest;
   await repeat(20, () => probe.ask('leak'));
 
-  expect(leaksBetween(before, await census(), 20)).toEqual(
+  expect(leaksOver([before, await census()], 20)).toEqual(
     expect.arrayContaining([
       expect.stringContaining('20 more: closure "plantedListener"'),
       expect.stringMatching(/more: file descriptor$/),

@@ -23,18 +23,25 @@ export async function takeCensus(probe: HostProbe, scratchFile: string): Promise
 }
 
 /**
- * What has grown with the cycles. A timer or a request may happen to be under way at either census,
- * so a few more of a kind are no leak, but one for every second cycle is.
+ * What has grown with the cycles. A timer or a request may happen to be under way at a census, so a
+ * few more of a kind are no leak, but one for every second cycle is. The censuses are evenly spaced.
  */
-export function leaksBetween(before: Heap, after: Heap, cycles: number): string[] {
-  const leaks = [...after.counts]
-    .map(([kind, count]) => ({ kind, growth: count - (before.counts.get(kind) ?? 0) }))
+export function leaksOver(censuses: Heap[], cycles: number): string[] {
+  const growthOf = (measure: (heap: Heap) => number): number => steadyGrowth(censuses.map(measure));
+  const leaks = [...censuses.at(-1).counts.keys()]
+    .map((kind) => ({ kind, growth: growthOf(({ counts }) => counts.get(kind) ?? 0) }))
     .filter(({ kind, growth }) => growth >= cycles / 2 && !isRowStore(kind))
     .map(({ kind, growth }) => `${growth} more: ${kind}`);
-  const bytes = after.bytes - before.bytes;
+  const bytes = growthOf((heap) => heap.bytes);
   return bytes > SETTLING_BYTES + cycles * BYTES_PER_CYCLE
     ? [...leaks, `${bytes} more: bytes`]
     : leaks;
+}
+
+/** At the pace of the slowest stretch. What VS Code starts on a timer of its own falls into only one. */
+function steadyGrowth(values: number[]): number {
+  const steps = values.slice(1).map((value, index) => value - values[index]);
+  return Math.min(...steps) * steps.length;
 }
 
 /**
