@@ -7,7 +7,7 @@ import { ROOT } from './paths';
 /** A program followed by its arguments. */
 export type Command = [string, ...string[]];
 
-export class CommandFailed extends Error {
+class CommandFailed extends Error {
   constructor(
     command: Command,
     readonly exitCode: number,

@@ -18,7 +18,7 @@ export interface Origin {
 }
 
 /** `artifact` is that of a request or of a question. */
-export async function readOrigin({ store, home }: Ledger, artifact: string): Promise<Origin> {
+async function readOrigin({ store, home }: Ledger, artifact: string): Promise<Origin> {
   const verbs = ['tool.asked', 'question.asked'];
   const asked = await readLatest(store, { home, artifacts: [artifact], verbs });
   if (!asked) {

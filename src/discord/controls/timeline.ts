@@ -46,7 +46,7 @@ export function startTimeline(parts: BridgeParts): Disposable {
   return { dispose: () => listeners.forEach((listener) => listener.dispose()) };
 }
 
-export function renderExcerpt({ lines, count, isCutShort }: Excerpt): Answer {
+function renderExcerpt({ lines, count, isCutShort }: Excerpt): Answer {
   const caveat = isCutShort
     ? ` Only the latest ${MOST_EXAMINED.toLocaleString('en')} records were searched.`
     : '';

@@ -42,7 +42,7 @@ export function codeSpan(line: string): string {
   return `\`\` ${line.replace(/`(?=`)/g, `\`${ZERO_WIDTH_SPACE}`)} \`\``;
 }
 
-export function openingFence(language: string): string {
+function openingFence(language: string): string {
   // `ansi` can print in the colour of the background.
   return FENCE + (LANGUAGE.test(language) && language.toLowerCase() !== 'ansi' ? language : '');
 }

@@ -112,12 +112,6 @@ export class Community {
     this.#tell(bot, Event.GuildCreate, wholeGuild(this.world, guild, bot));
   }
 
-  kick(bot: Application, guild = this.guild): void {
-    guild.roles = guild.roles.filter((role) => role !== bot.role);
-    guild.members.delete(bot.id);
-    this.#tell(bot, Event.GuildDelete, { id: guild.id });
-  }
-
   /** Leaves a bot's role with what the invite asks for, except these. */
   withhold(bot: Application, ...permissions: Permission[]): void {
     bot.role.permissions = INVITED & ~bitsOf(permissions);
