@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync 
 import path from 'node:path';
 import { attempt } from '../../common/attempt';
 import { draftAttachmentSchema, type DraftAttachment } from '../../ledger/attachment';
+import { parseCheckedJson, toCheckedJson } from '../../ledger/checked-json';
 
 /** The attachments of drafts, in one file for each conversation that has any. */
 export class AttachmentFiles {
@@ -17,7 +18,7 @@ export class AttachmentFiles {
     if (!existsSync(file)) {
       return [];
     }
-    const saved = attempt((): unknown => JSON.parse(readFileSync(file, 'utf8')));
+    const saved = attempt(() => parseCheckedJson(readFileSync(file, 'utf8')));
     const entries: unknown[] = Array.isArray(saved) ? saved : [saved];
     const sound = entries.flatMap((entry) => draftAttachmentSchema.safeParse(entry).data ?? []);
     if (sound.length < entries.length) {
@@ -34,7 +35,7 @@ export class AttachmentFiles {
       return;
     }
     mkdirSync(this.folder, { recursive: true });
-    writeFileSync(`${file}.new`, JSON.stringify(attachments), { mode: 0o600 });
+    writeFileSync(`${file}.new`, toCheckedJson(attachments), { mode: 0o600 });
     renameSync(`${file}.new`, file);
   }
 

@@ -1,8 +1,9 @@
 // In these files a flipped byte can leave another valid content, so each byte is tried.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
+import { AttachmentFiles } from '../../../src/extension/panel/attachment-files';
 import { Seen } from '../../../src/knot/watch/seen';
 import { Identity } from '../../../src/ledger/identity';
 import type { Span } from '../../../src/ledger/spans';
@@ -68,6 +69,18 @@ test('no flip makes a rig take a strand for changed, and run its knot again', as
   const read = () => [...new Seen(file).files];
   expect(read()).toEqual([...seen.files]);
   expect(await readingsOf(file, read)).toEqual([[]]);
+});
+
+test('no flip changes what is attached to a draft without a warning', async () => {
+  const folder = tempFolder();
+  const warnings: string[] = [];
+  const files = new AttachmentFiles(folder, (message) => warnings.push(message));
+  files.write('scope', [{ kind: 'file', path: '/project/a.ts' }]);
+  const file = path.join(folder, ...readdirSync(folder));
+
+  const read = () => ({ kept: files.read('scope').length, warned: warnings.splice(0).length });
+  expect(read()).toEqual({ kept: 1, warned: 0 });
+  expect(await readingsOf(file, read)).toEqual([{ kept: 0, warned: 1 }]);
 });
 
 test('no flip makes the index of words send a search past a match', async () => {
