@@ -1,12 +1,11 @@
-import { readFileSync } from 'node:fs';
 import { parentPort, workerData } from 'node:worker_threads';
-import initSqlJs, { type SqlJsStatic } from 'sql.js';
 import { messageOf } from '../../common/errors';
 import type { Log } from '../../common/log';
 import { Connection } from './connection';
 import { Engine } from './engine';
 import { readAside } from './files';
 import { layoutOf } from './format';
+import { loadSqlite } from './load-sqlite';
 import {
   START,
   type Reply,
@@ -48,12 +47,6 @@ async function sealOnce({ wasm, job }: SealerOptions): Promise<void> {
   parentPort?.close();
 }
 
-function loadSqlite(wasm: string): Promise<SqlJsStatic> {
-  // With nothing to wait for, Node would block this thread until V8 has optimized SQLite's code.
-  parentPort?.ref();
-  return initSqlJs({ wasmBinary: new Uint8Array(readFileSync(wasm)).buffer });
-}
-
 /** At once, unless the work answers with a promise. */
 function answer(id: number, work: () => unknown): void {
   const succeed = (value: unknown): void => reply({ type: 'answer', id, value });
@@ -74,6 +67,8 @@ function reply(message: Reply): void {
   parentPort?.postMessage(message);
 }
 
+// With nothing to wait for, Node would block this thread until V8 has optimized SQLite's code.
+parentPort?.ref();
 const options = workerData as WorkerOptions | SealerOptions;
 if ('job' in options) {
   // A rejection ends the thread, and reaches its owner as an error.

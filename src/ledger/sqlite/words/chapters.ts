@@ -9,7 +9,7 @@ import { Chapter, Draft, PASSAGES_PER_CHAPTER } from './chapter';
 import { readPassage } from './passage';
 
 export const RECORDS_PER_PASSAGE = 128;
-export const RECORDS_PER_CHAPTER = RECORDS_PER_PASSAGE * PASSAGES_PER_CHAPTER;
+const RECORDS_PER_CHAPTER = RECORDS_PER_PASSAGE * PASSAGES_PER_CHAPTER;
 
 /** Chapters count from 0. */
 export function chapterOf(seq: number): number {
