@@ -7,7 +7,7 @@ import { rowsOf } from '../../ledger/folds/transcript';
 import { canonicalJson } from '../../ledger/hash';
 import { readAll } from '../../ledger/reader';
 import { claimOf, understand, type Entry, type Interaction } from '../../ledger/record';
-import { why } from '../../ledger/why';
+import { startOfChain } from '../../ledger/why';
 import type { Fates } from './fates';
 import { scopeOf, Teller, type TimelineSource } from './teller';
 import type { RecordAnswer, ToldRecord } from './views';
@@ -27,7 +27,7 @@ const WITHHELD = '(not shown, because the rules deny reading this file)';
 
 /** All that there is to say of one record, whatever its kind. */
 export async function explainRecord(source: AnswerSource, hash: string): Promise<RecordAnswer> {
-  const { entries, missing } = await why(source.store, hash);
+  const { entries, missing } = await startOfChain(source.store, hash, MOST_STEPS + 1);
   const entry = entries.find((each) => each.hash === hash);
   if (!entry) {
     throw new Error(`The ledger of ${source.folder} has no record ${hash}.`);
@@ -56,7 +56,7 @@ export async function explainRecord(source: AnswerSource, hash: string): Promise
     },
     raw: rawOf(isWithheld ? { ...entry, patch: WITHHELD, erased: undefined } : entry),
     chain: (await Promise.all(steps.map(tell))).map((step) => cutShort(step)),
-    omitted: entries.length - 1 - steps.length,
+    hasOlder: entries.length > MOST_STEPS + 1,
     missing,
     row: entry.unverified ? undefined : await rowOf(source, entry, record),
     files: isOwn ? files.slice(0, MOST_FILES) : [],

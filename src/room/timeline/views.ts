@@ -78,8 +78,8 @@ export interface RecordAnswer {
   raw: string;
   /** What led to it, newest first, back to the prompt. */
   chain: ToldRecord[];
-  /** How many older steps `chain` leaves out. */
-  omitted: number;
+  /** Whether `chain` leaves older steps out. */
+  hasOlder: boolean;
   /** Causes that the ledger lacks. */
   missing: string[];
   /** Where a conversation shows it. */
