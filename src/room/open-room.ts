@@ -14,6 +14,7 @@ import { FoldCache } from './opening/fold-cache';
 import { Peers } from './peers/peers';
 import { Permissions } from './permissions/permissions';
 import { PullRequests } from './pull-requests/pull-requests';
+import type { RoomParts } from './parts';
 import { Questions } from './questions';
 import { markInterrupted } from './recovery';
 import { Room, type Hosts } from './room';
@@ -21,6 +22,7 @@ import { RoomState } from './room-state';
 import { withholdingSecrets } from './secrets';
 import { Sharing } from './sharing/sharing';
 import { Shells } from './shell/shells';
+import { keptCast } from './story/kept-cast';
 import { Bulletin } from './team/bulletin';
 import { agentOf, workplaceOf } from './team/lookup';
 import { Post } from './team/post';
@@ -73,12 +75,17 @@ export async function openRoomOn(ledger: Ledger, options: HoldingOptions): Promi
   const fileParts = makeFileParts(ledger, state, permissions, site, options);
   const isPassing = options.isPassing ?? false;
   const watches = new Watches({ ledger, state, permissions, site, log, isPassing });
+  let cast: RoomParts['cast'];
   try {
-    const leftovers = await endLeftovers(path.join(scratch, 'processes'));
+    const [leftovers, folds] = await Promise.all([
+      endLeftovers(path.join(scratch, 'processes')),
+      foldCache.open(),
+    ]);
     if (leftovers > 0) {
       log.info(`Ended what was left running after a crash (${leftovers}).`);
     }
-    const { standings, unclosed, postings, notes } = await foldCache.open();
+    const { standings, unclosed, postings, notes, identities } = folds;
+    cast = keptCast(ledger, identities);
     await state.load(standings, unclosed.things);
     bulletin.load(postings);
     await knowledge.load(notes);
@@ -97,6 +104,7 @@ export async function openRoomOn(ledger: Ledger, options: HoldingOptions): Promi
       ledger,
       foldCache,
       state,
+      cast,
       approvals: new Approvals(ledger, state),
       questions: new Questions(ledger),
       shells: new Shells(ledger, state, site),

@@ -14,6 +14,7 @@ import type { RoomState } from './room-state';
 import type { SettingSources } from './settings';
 import type { Sharing } from './sharing/sharing';
 import type { Shells } from './shell/shells';
+import type { Cast } from './story/cast';
 import type { Bulletin } from './team/bulletin';
 import type { Post } from './team/post';
 import type { ToolServer } from './tools/tool-server';
@@ -24,6 +25,7 @@ export interface RoomParts extends FileParts {
   ledger: Ledger;
   foldCache: FoldCache;
   state: RoomState;
+  cast: () => Promise<Cast>;
   approvals: Approvals;
   questions: Questions;
   shells: Shells;

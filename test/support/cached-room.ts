@@ -60,7 +60,9 @@ export class Desk {
     cpSync(this.site.home, home, { recursive: true, filter });
     const room = await openRoom({ ...this.site.options, home, cachesFrom: 0, isPassing: true });
     try {
-      return JSON.stringify([viewOf(room), await room.run({ type: 'listNotes' })], undefined, 1);
+      const notes = await room.run({ type: 'listNotes' });
+      const cast = await room.run({ type: 'timelineParticipants' });
+      return JSON.stringify([viewOf(room), notes, cast], undefined, 1);
     } finally {
       await room.close();
     }

@@ -10,6 +10,8 @@ import { FOLDED_VERBS, readFolds, type Folds } from './folds';
 const FEWEST_RECORDS = 2000;
 /** To catch up on more is slower than to fold afresh. */
 const MOST_RECORDS_BEHIND = 50_000;
+/** An opening that has caught up on fewer leaves the file to the closing, and is shown sooner. */
+const FEW_RECORDS_BEHIND = 1000;
 const PAGE_SIZE = 500;
 
 interface Cached {
@@ -37,7 +39,7 @@ export class FoldCache {
     this.#label = this.#optional(label);
   }
 
-  /** For a room that opens. It carries out any erasure that is due, and leaves the folds in the file. */
+  /** For a room that opens. It carries out any erasure that is due. */
   async open(): Promise<Folds> {
     const { erasures } = this.ledger;
     const folds = await this.#read();
@@ -50,28 +52,28 @@ export class FoldCache {
 
   /** For a room that closes, so that the next opening has nothing to catch up on. */
   async save(): Promise<void> {
-    await this.#optional(this.#update());
+    await this.#optional(this.#update(0));
   }
 
   async #read(): Promise<Folds> {
-    return (await this.#update()) ?? readFolds(this.ledger);
+    return (await this.#update(FEW_RECORDS_BEHIND)) ?? readFolds(this.ledger);
   }
 
-  /** Undefined if the room goes without a cache. */
-  async #update(): Promise<Folds | undefined> {
+  /** The file may stay `mayLag` records behind. Undefined if the room goes without a cache. */
+  async #update(mayLag: number): Promise<Folds | undefined> {
     const [label, count] = await Promise.all([this.#label, this.ledger.store.count()]);
     if (label === undefined || count < this.fewestRecords) {
       return undefined;
     }
     const file = await this.#optional(CacheFile.open(this.file, label));
     try {
-      return file && (await this.#catchUp(file));
+      return file && (await this.#catchUp(file, mayLag));
     } finally {
       await this.#optional(file?.close());
     }
   }
 
-  async #catchUp(file: CacheFile): Promise<Folds> {
+  async #catchUp(file: CacheFile, mayLag: number): Promise<Folds> {
     const [cached, [last]] = await Promise.all([
       this.#optional(file.read()) as Promise<Cached | undefined>,
       this.ledger.store.raw.query({ arrivedAfter: 0, newestFirst: true, limit: 1 }),
@@ -79,7 +81,7 @@ export class FoldCache {
     const arrivals = cached && last && (await this.#arrivalsSince(cached.cursor, last));
     const known = arrivals && cached.folds;
     const folds = await readFolds(this.ledger, known, arrivals);
-    if (last && !(known && cached.cursor.seq === last.seq)) {
+    if (last && !(known && last.seq - cached.cursor.seq <= mayLag)) {
       const cursor = { seq: last.seq, hash: last.hash };
       await this.#optional(file.write({ cursor, folds } satisfies Cached));
     }

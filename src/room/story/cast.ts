@@ -5,7 +5,7 @@ import { signerOf } from '../../ledger/members/roles';
 import { memberName, type Roster } from '../../ledger/members/roster';
 import { shortFingerprint, tidyName } from '../../ledger/members/wording';
 import { membershipOf } from '../../ledger/members/trusted-store';
-import { readAll } from '../../ledger/reader';
+import { readEntries } from '../../ledger/reader';
 import { understand, type Entry } from '../../ledger/record';
 import type { Store } from '../../ledger/store';
 import { OWNER, QUIPU } from '../authors';
@@ -34,11 +34,17 @@ export class Cast {
     this.#agents = new Map(agents.map((agent) => [keyOf(agent, agent.id), agent]));
   }
 
-  static async load(store: Store, owner = 'Owner'): Promise<Cast> {
-    const agents = (await readAll(store, { verbs: ['agent.identity'] }))
+  static async load(store: Store, owner?: string): Promise<Cast> {
+    return Cast.of(await readIdentities(store), (await membershipOf(store))?.roster, owner);
+  }
+
+  /** `identities` are those of `readIdentities`. */
+  static of(identities: Entry[], roster?: Roster, owner = 'Owner'): Cast {
+    const agents = identities
+      .flatMap((entry) => understand(entry) ?? [])
       .filter((record) => record.verb === 'agent.identity')
       .map(({ actor, synced, patch: { id, name } }) => ({ actor, synced, id, name }));
-    return new Cast(agents, (await membershipOf(store))?.roster, owner);
+    return new Cast(agents, roster, owner);
   }
 
   /** Each agent that the room has ever had, under its latest name. */
@@ -99,6 +105,10 @@ export class Cast {
     const isTaken = [OWNER.name, QUIPU.name, 'you'].includes(name.toLowerCase());
     return isTaken ? `${name} ${shortFingerprint(home)}` : name;
   }
+}
+
+export function readIdentities(store: Store): Promise<Entry[]> {
+  return readEntries(store, { verbs: ['agent.identity'] });
 }
 
 function keyOf(record: Signed, id: string): string {

@@ -2,10 +2,16 @@ import type { Ledger } from '../../ledger/ledger';
 import type { Entry } from '../../ledger/record';
 import { Cast } from './cast';
 
-/** Reads the cast again only after it may have changed, as its records lie all over the ledger. */
-export function keptCast(ledger: Ledger): () => Promise<Cast> {
+/**
+ * Reads the cast again only after it may have changed, as its records lie all over the ledger.
+ * `identities` are the present ones of a room that is not shared, if they are at hand.
+ */
+export function keptCast(ledger: Ledger, identities?: Entry[]): () => Promise<Cast> {
+  let atHand = identities;
   let kept: Promise<Cast> | undefined;
+  const load = async (): Promise<Cast> => (atHand ? Cast.of(atHand) : Cast.load(ledger.store));
   const forget = (): void => {
+    atHand = undefined;
     kept = undefined;
   };
   const follow = (entries: Entry[]): void => {
@@ -21,7 +27,7 @@ export function keptCast(ledger: Ledger): () => Promise<Cast> {
   ledger.members.onDidRefold(forget);
 
   return () =>
-    (kept ??= Cast.load(ledger.store).catch((error: unknown) => {
+    (kept ??= load().catch((error: unknown) => {
       forget();
       throw error;
     }));

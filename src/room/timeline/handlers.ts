@@ -3,7 +3,6 @@ import { OWNER, QUIPU } from '../authors';
 import type { Handlers } from '../commands';
 import type { RoomParts } from '../parts';
 import { isListed } from '../peers/listed';
-import { keptCast } from '../story/kept-cast';
 import type { TimelineResults } from './commands';
 import { explainRecord } from './explain-record';
 import { Fates, foldsIn } from './fates';
@@ -14,7 +13,7 @@ import type { Mark } from './views';
 export function makeTimelineHandlers(room: RoomParts): Pick<Handlers, keyof TimelineResults> {
   const { store, home } = room.ledger;
   const { checkouts } = room.files;
-  const cast = keptCast(room.ledger);
+  const { cast } = room;
   const { folder, dist } = room.site;
   const source: TimelineSource = { store, home, folder, dist, cast };
   return {

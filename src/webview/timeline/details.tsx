@@ -1,5 +1,4 @@
 import { useState, type ReactNode } from 'react';
-import { counted } from '../../common/counted';
 import type { Position } from '../../ledger/folds/order';
 import type { Participant, RecordAnswer } from '../../room/timeline/views';
 import { IconButton } from '../components/controls';
@@ -95,7 +94,7 @@ function Summary({ answer: { record } }: { answer: RecordAnswer }): ReactNode {
 type ChainProps = Pick<Props, 'participants' | 'onSelect'> & { answer: RecordAnswer };
 
 function Chain({ answer, participants, onSelect }: ChainProps): ReactNode {
-  const { chain, omitted, missing } = answer;
+  const { chain, hasOlder, missing } = answer;
   return (
     <>
       {chain.length === 0 && missing.length === 0 && (
@@ -120,9 +119,7 @@ function Chain({ answer, participants, onSelect }: ChainProps): ReactNode {
           ))}
         </ol>
       )}
-      {omitted > 0 && (
-        <p className="quiet">Choose the last step for {counted(omitted, 'older one')}.</p>
-      )}
+      {hasOlder && <p className="quiet">Choose the last step for the older ones.</p>}
       {missing.length > 0 && (
         <p className="fault">The chain is broken: the ledger lacks {missing.join(', ')}.</p>
       )}
