@@ -1,3 +1,4 @@
+import { roomStorage } from '../room/home';
 import { isStartedByRoom } from '../room/remote/ancestry';
 import { joinRoom, type SharedRoom } from '../room/remote/shared-room';
 import type { HoldingOptions } from '../room/open-room';
@@ -5,12 +6,19 @@ import type { Invocation } from './command';
 
 const OWN_TERMINAL = 'an agent may not act as the owner. Run it from your own terminal.';
 
-export async function refuseAgents({ home, folder }: Invocation): Promise<void> {
+/** `storages` are those of the rooms whose processes count as agents. */
+export async function refuseAgents(
+  { home, folder }: Invocation,
+  storages = [roomStorage(home, folder)],
+): Promise<void> {
   if (process.env.QUIPU_AGENT) {
     throw new Error(`An agent started this command (QUIPU_AGENT is set), and ${OWN_TERMINAL}`);
   }
-  if (await isStartedByRoom(home, folder)) {
-    throw new Error(`A process of this room started this command, and ${OWN_TERMINAL}`);
+  for (const storage of storages) {
+    if (await isStartedByRoom(storage)) {
+      const which = storage === roomStorage(home, folder) ? 'this' : 'another';
+      throw new Error(`A process of ${which} room started this command, and ${OWN_TERMINAL}`);
+    }
   }
 }
 

@@ -4,10 +4,11 @@ import { expect, test } from 'vitest';
 import { roomStorage } from '../../src/room/home';
 import { joinRoom } from '../../src/room/remote/shared-room';
 import { findFormerRoom, listRooms } from '../../src/room/stored/list';
-import { adoptRoom } from '../../src/room/stored/manage';
+import { adoptRoom, deleteRoom } from '../../src/room/stored/manage';
 import { filesHolding, SECRET } from '../support/erasure';
 import { put } from '../support/files';
 import { Chat } from '../support/room';
+import { DIST } from '../support/sandbox';
 import { Shell } from './shell';
 
 /** A room in which an agent has written a file, and which is closed again. */
@@ -102,4 +103,34 @@ test('deleting says what goes, needs a yes and a closed room, and leaves only th
   expect(filesHolding(shell.home)).toEqual([]);
   expect(listRooms(shell.home)).toEqual([]);
   expect(readdirSync(shell.folder)).toEqual(['a.txt']);
+});
+
+test('in a home that has other things in it, those are neither listed nor deleted', async () => {
+  const shell = new Shell();
+  const others = ['deleted/photos', 'rooms/kitchen'].map((each) => path.join(shell.home, each));
+  others.forEach((folder) => mkdirSync(folder, { recursive: true }));
+  await openOnce(shell, shell.folder);
+
+  const rooms = listRooms(shell.home);
+  expect(rooms).toMatchObject([{ folder: shell.folder }]);
+  await deleteRoom(shell.home, rooms[0]);
+
+  expect(readdirSync(path.join(shell.home, 'deleted'))).toEqual(['photos']);
+  expect(readdirSync(path.join(shell.home, 'rooms'))).toEqual(['kitchen']);
+});
+
+test('an agent cannot delete a room from outside its own, even without QUIPU_AGENT', async () => {
+  const shell = new Shell();
+  const other = path.join(shell.root, 'other');
+  await openOnce(shell, other);
+  const command = `"${process.execPath}" "${path.join(DIST, 'cli.js')}" rooms delete --yes .`;
+  const script = `cd "${other}"; QUIPU_AGENT= QUIPU_HOME="${shell.home}" ${command} 2>&1; true`;
+  writeFileSync(shell.file('tidy.sh'), script);
+  shell.configure({ 'quipu.permissions': { preset: 'bypass' } });
+  const chat = await Chat.begin(await shell.join());
+
+  await chat.ask('run sh tidy.sh');
+
+  expect(chat.tools[0].output).toContain('A process of another room started this command');
+  expect(listRooms(shell.home)).toHaveLength(2);
 });

@@ -101,8 +101,10 @@ async function roomNamedIn(invocation: Invocation): Promise<StoredRoom> {
     throw new UsageError(`"rooms ${verb}" needs a room: a name from "quipu rooms", or a path.`);
   }
   refuseOperands(rest);
-  await refuseAgents(invocation);
   const all = listRooms(invocation.home);
+  // These work from any folder, also from one that has no room to know the agent.
+  const storages = all.map(({ storage }) => storage);
+  await refuseAgents(invocation, storages);
   const paths = [path.resolve(given), attempt(() => realpathSync.native(given))];
   const ofFolder = all.filter(({ folder }) => folder !== undefined && paths.includes(folder));
   const [room, another] = ofFolder.filter(({ state }) => state !== 'aside');

@@ -2,11 +2,10 @@ import path from 'node:path';
 import { membersOf } from '../../agents/process/members';
 import { readNotes } from '../../agents/process/notes';
 import { system } from '../../agents/process/systems/current';
-import { roomStorage } from '../home';
 
-/** Whether this process descends from one that the folder's room runs, such as an agent. */
-export async function isStartedByRoom(home: string, folder: string): Promise<boolean> {
-  const notes = await readNotes(path.join(roomStorage(home, folder), 'scratch', 'processes'));
+/** Whether this process descends from one that the room in `storage` runs, such as an agent. */
+export async function isStartedByRoom(storage: string): Promise<boolean> {
+  const notes = await readNotes(path.join(storage, 'scratch', 'processes'));
   if (!notes[0]) {
     return false;
   }

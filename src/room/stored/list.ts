@@ -4,6 +4,9 @@ import { attempt } from '../../common/attempt';
 import { roomStorage } from '../home';
 import { labelOf, readLabel, type Label } from './label';
 
+/** As `roomStorage` ends one, or as it ends when set aside. No other folder is Quipu's to delete. */
+const ROOM_NAME = /-[0-9a-f]{12}(-[0-9a-f]{6})?$/;
+
 /** A room as it lies in the home, whether or not its folder is still there. */
 export interface StoredRoom extends Partial<Label> {
   /** That of its storage, which no other room of the home has. */
@@ -20,7 +23,7 @@ export function listRooms(home: string): StoredRoom[] {
   const rooms = path.join(home, 'rooms');
   const entries = existsSync(rooms) ? readdirSync(rooms, { withFileTypes: true }) : [];
   return entries
-    .filter((entry) => entry.isDirectory())
+    .filter((entry) => entry.isDirectory() && ROOM_NAME.test(entry.name))
     .map(({ name }) => describe(home, path.join(rooms, name)))
     .sort((a, b) => b.time - a.time);
 }

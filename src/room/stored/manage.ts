@@ -1,5 +1,5 @@
 import { existsSync, renameSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { readdir, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { endLeftovers } from '../../agents/process/leftovers';
 import { makeFolder, syncFolder, writing } from '../../ledger/sqlite/files';
@@ -9,6 +9,8 @@ import { newId } from '../ids';
 import { clearEndpoint } from '../remote/endpoint';
 import { tryLabelling } from './label';
 import type { StoredRoom } from './list';
+
+const DELETED = '.deleted-room';
 
 /** Makes a room that of `folder`. One that the folder has had is set aside, and its name is the answer. */
 export async function adoptRoom(
@@ -36,9 +38,12 @@ export async function deleteRoom(home: string, { storage }: StoredRoom): Promise
   const bin = path.join(home, 'deleted');
   await whileUnused([storage], () => {
     makeFolder(bin);
-    move(storage, path.join(bin, newId()));
+    move(storage, path.join(bin, newId() + DELETED));
   });
-  await rm(bin, { recursive: true, force: true });
+  // The home may be a folder that has other things in it, such as the top of a mounted disk.
+  for (const name of (await readdir(bin)).filter((each) => each.endsWith(DELETED))) {
+    await rm(path.join(bin, name), { recursive: true, force: true });
+  }
 }
 
 /** Rejects with `LeaseHeldError`, and without having called `change`, if one of the rooms is open. */
