@@ -1,10 +1,12 @@
 import { randomBytes } from 'node:crypto';
+import { writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { sizeOf } from '../../src/room/data/stored-ledger';
 import { consequencesOf } from '../../src/room/erasure/wording';
 import { faultsOf, filesHolding, SECRET } from '../support/erasure';
 import { lines, put, replace, Workshop } from '../support/files';
 import { until, type Chat } from '../support/room';
+import { useTool } from '../support/team';
 
 const SIZE = 400_000;
 
@@ -66,6 +68,20 @@ test('a draft that crosses another is kept, whatever the allowance', async () =>
   expect(shop.site.warnings).toEqual([]);
 });
 
+test('so is a version that is written over a draft, while the conflict is open', async () => {
+  const shop = new Workshop({ 'a.bin': randomBytes(SIZE) });
+  shop.site.settings['quipu.fileVersionsMegabytes'] = 1;
+  await shop.open();
+  await shop.bo.ask('read a.bin');
+  await writeVersion(shop, shop.ada);
+  await writeVersion(shop, shop.bo);
+  await until(() => shop.conflicts.length > 0);
+
+  const { bytes } = await writeVersion(shop, await shop.hire('Cy'));
+
+  expect(JSON.stringify(await shop.site.records()).includes(bytes.toString('base64'))).toBe(true);
+});
+
 describe('erasing a conversation', () => {
   test('takes all its words and its title, and leaves the others and the files’ histories', async () => {
     const shop = await new Workshop({ 'a.txt': lines('one two') }).open();
@@ -87,6 +103,35 @@ describe('erasing a conversation', () => {
     expect(shop.bo.story).toContain('reply: Bo stays.');
     await undo(shop, { scope: bo.scope });
     expect(shop.read('a.txt')).toBe(lines('ONE two'));
+  });
+
+  test.each(['prompt', 'tool'])('takes its mail from an agent that got it by a %s', async (way) => {
+    const { ada, bo, room, site } = await new Workshop().open();
+    const go = site.file('go');
+    const steps = ['say Waiting.', `until ${go}`, 'tool check-messages {}', 'say Read.'];
+    const turn = way === 'tool' && (await bo.send(...steps));
+    await until(() => !turn || bo.story.includes('reply: Waiting.'));
+    await useTool(ada, 'send-message', { to: 'Bo', content: `The key is ${SECRET}` });
+    writeFileSync(go, '');
+    await until(() => JSON.stringify(bo.rows).includes(SECRET) && !bo.status.hasTurn);
+
+    await room.run({ type: 'erase', target: { conversation: ada.scope }, place: 'panel' });
+
+    expect(filesHolding(site.home)).toEqual([]);
+    expect(await faultsOf(site)).toEqual([]);
+  });
+
+  test('leaves the same message in a conversation that was only told of its note', async () => {
+    const { ada, bo, room, site } = await new Workshop().open();
+    await ada.ask('say Run the tests.');
+    await useTool(ada, 'add-note', { body: SECRET });
+    await bo.ask('say Run the tests.');
+    await bo.ask(`say I have read ${SECRET}`);
+
+    await room.run({ type: 'erase', target: { conversation: ada.scope }, place: 'panel' });
+
+    expect(filesHolding(site.home)).toEqual([]);
+    expect(JSON.stringify(await site.records())).toContain('say Run the tests.');
   });
 
   test('with its edits stops its turn, frees their space, and goes on tracking the files', async () => {

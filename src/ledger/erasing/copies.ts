@@ -7,7 +7,7 @@ import { findByText } from './by-text';
 import { bytesOf, cutUsesOfBytes } from './bytes';
 import { entriesOf, type Cuts } from './cuts';
 import { ERASED, Needles } from './needles';
-import { MADE_BY_CALL, Trail } from './trail';
+import { MADE_BY_CALL, Trail, type Extent } from './trail';
 import { wordsOf } from './words';
 
 /** Shorter words are said again by chance. */
@@ -15,6 +15,9 @@ const SHORTEST_QUOTE = 8;
 
 /** What an agent is prompted with, and so may repeat. */
 const PROMPTING_VERBS = ['channel.message', 'message.edited', 'mail.sent', 'talk.requested'];
+
+/** What carries words from one conversation into another. */
+const PASSING_VERBS: string[] = [...NOTE_VERBS, 'mail.sent'];
 
 type Take = (copy: Entry) => Promise<void>;
 
@@ -32,15 +35,40 @@ export async function cutCopies(store: Store, cuts: Cuts, take: Take): Promise<v
   }
   await takeParts(store, cuts, take);
 
-  const notes = entriesIn(cuts).filter(({ verb }) => NOTE_VERBS.some((each) => each === verb));
-  const quoted = [...messages, ...notes].sort(compare);
-  const needles = new Needles(quoted.flatMap(quotableIn).filter(isDistinct));
-  const after = quoted[0] && positionOf(quoted[0]);
-  for (const channel of needles.reach > 0 ? trail.channels : []) {
-    const found = await findByText(store, needles, { channel, after });
-    found.cuts.forEach((each, hash) => cuts.set(hash, cuts.get(hash) ?? each));
+  const passed = entriesIn(cuts).filter(({ verb }) => PASSING_VERBS.includes(verb));
+  const readers = (await readersOf(store, passed)).map((channel) => [channel, 'passed'] as const);
+  // One that has only been told of a note may well be given the same message, such as "continue".
+  const quoted: Record<Extent, Entry[]> = { all: [...messages, ...passed], passed };
+  for (const [channel, extent] of new Map([...readers, ...trail.channels])) {
+    await cutQuotes(store, cuts, channel, quoted[extent]);
   }
   await cutUsesOfBytes(store, cuts);
+}
+
+async function cutQuotes(
+  store: Store,
+  cuts: Cuts,
+  channel: string,
+  quoted: Entry[],
+): Promise<void> {
+  const needles = new Needles(quoted.flatMap(quotableIn).filter(isDistinct));
+  const [first] = quoted.toSorted(compare);
+  if (first && needles.reach > 0) {
+    const found = await findByText(store, needles, { channel, after: positionOf(first) });
+    found.cuts.forEach((each, hash) => cuts.set(hash, cuts.get(hash) ?? each));
+  }
+}
+
+/** The conversations that have got the mail among `entries`, also those that fetched it by a tool. */
+async function readersOf(store: Store, entries: Entry[]): Promise<string[]> {
+  const mail = entries.filter(({ verb }) => verb === 'mail.sent');
+  const filter = {
+    artifacts: mail.map(({ target }) => target.artifact),
+    verbs: ['mail.delivered'],
+  };
+  const deliveries = mail.length > 0 ? await readAll(store, filter) : [];
+  const causes = await store.get(deliveries.flatMap(({ caused_by }) => caused_by));
+  return causes.map(({ channel }) => channel).filter((channel) => channel !== ROOM_CHANNEL);
 }
 
 /** Oldest first. */

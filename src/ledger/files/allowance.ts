@@ -17,6 +17,11 @@ export function exceeds(history: FileHistory, { form }: Content, limit: number):
   return !kept.has(form.blob) && total > limit;
 }
 
+/** Whether a new version would join a draft, which the owner's choice may then overwrite. */
+export function isContested({ current }: FileHistory): boolean {
+  return [...current.losses.values()].some(({ kind }) => kind === 'conflict');
+}
+
 /** Whether the merge is a version that was only noted. */
 export function isUnkept(history: FileHistory): boolean {
   const { form } = history.current.content;

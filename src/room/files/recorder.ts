@@ -1,6 +1,6 @@
 import { messageOf } from '../../common/errors';
 import type { Log } from '../../common/log';
-import { exceeds } from '../../ledger/files/allowance';
+import { exceeds, isContested } from '../../ledger/files/allowance';
 import { conform } from '../../ledger/files/conform';
 import { contentOf, isSameContent, type Content } from '../../ledger/files/content';
 import { lackingOnDisk } from '../../ledger/files/missed';
@@ -122,6 +122,7 @@ export class Recorder {
     if (
       content.form.type === 'binary' &&
       missed.length === 0 &&
+      !isContested(history) &&
       exceeds(history, content, this.parts.allowance())
     ) {
       return tracked.edit(content, { ...authorship, isUnkept: true });

@@ -1,4 +1,5 @@
 import { attempt } from '../../common/attempt';
+import { isUnkept } from '../../ledger/files/allowance';
 import type { FileHistory } from '../../ledger/files/history';
 import type { Hunk, Line } from '../../ledger/files/parts';
 import { bounded } from '../../ledger/offers/bounded';
@@ -8,6 +9,10 @@ import { lacking, type Piece } from '../../ledger/offers/lacking';
 import { whyUnsafe } from '../../ledger/offers/unsafe-path';
 import { TANGLED, type Survey } from './survey';
 import type { FileChange, Fit, Offer } from './views';
+
+export const NOT_KEPT =
+  'The version here is past quipu.fileVersionsMegabytes and was not kept, so taking would lose it. ' +
+  'Move the file away first.';
 
 export interface OfferedPiece extends Piece {
   fit: Fit;
@@ -97,6 +102,9 @@ function whyNotWritten({ history }: Copy, ours: FileHistory): string | undefined
   }
   if (type === 'huge' || type === 'unknown') {
     return 'The ledger does not have its bytes.';
+  }
+  if (isUnkept(ours)) {
+    return NOT_KEPT;
   }
   return ours.current.content.form.type === 'huge'
     ? 'The file here is too large to keep, so taking could not be undone.'

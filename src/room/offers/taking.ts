@@ -1,3 +1,4 @@
+import { isUnkept } from '../../ledger/files/allowance';
 import { contentOf, isSameContent, type Content } from '../../ledger/files/content';
 import { summarize } from '../../ledger/files/summary';
 import { offersArtifact } from '../../ledger/offers/patches';
@@ -10,6 +11,7 @@ import type { TrackedFile } from '../files/tracked-file';
 import { newId } from '../ids';
 import { delaysOf } from '../review/ruling';
 import type { WholeRoom } from '../whole-room';
+import { NOT_KEPT } from './assess';
 import { planFor, previewOf } from './plan';
 import type { FilePlan } from './plan-file';
 
@@ -24,6 +26,10 @@ export async function takeOffers(
     for (const { taking, movedFrom, movedTo } of await planSeen(room, command, 'taken')) {
       if (taking) {
         const tracked = await openUnchanged(open, taking.file, taking.before);
+        // Opening it may only now have recorded what is there.
+        if (isUnkept(tracked.history)) {
+          throw new Error(`Nothing was taken, because of ${tracked.path}. ${NOT_KEPT}`);
+        }
         due.push({ ...taking, tracked, moves: { movedFrom, movedTo } });
       }
     }

@@ -229,3 +229,21 @@ test('a room that is not shared has none', async () => {
   const storage = roomStorage(shop.site.home, shop.site.folder);
   expect(existsSync(path.join(storage, 'scratch/offers.json'))).toBe(false);
 });
+
+test('an offer does not replace a version that was not kept', async () => {
+  const [ann, bea] = await desksWith({ 'a.bin': Buffer.from('\0first') }, 'human');
+  ann.shop.site.settings['quipu.fileVersionsMegabytes'] = 0;
+  ann.shop.write('../next', '\0Ann’s');
+  bea.shop.write('../next', '\0Bea’s');
+  await ann.ask('run cp ../next a.bin');
+  await bea.ask('run cp ../next a.bin');
+  await sync(ann, bea);
+
+  const selection = { member: bea.peer.ledger.home, replaces: true };
+  expect(await ann.preview(selection)).toMatchObject({
+    files: [],
+    left: [{ reason: expect.stringContaining('taking would lose it') }],
+  });
+  await expect(ann.take(selection)).rejects.toThrow('nothing to take');
+  expect(ann.read('a.bin')).toBe('\0Ann’s');
+});
