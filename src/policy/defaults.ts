@@ -3,6 +3,17 @@ import type { Rule } from './rule';
 /** In a path pattern, stands for the folder of Quipu's key, ledgers and settings. */
 export const QUIPU_HOME = '$QUIPU_HOME';
 
+/** Variables by which a program is told of another folder. Each may begin a path pattern. */
+export const FOLDER_VARIABLES = [
+  '$CLAUDE_CONFIG_DIR',
+  '$CODEX_HOME',
+  '$COPILOT_HOME',
+  '$GEMINI_CLI_HOME',
+  '$GNUPGHOME',
+  '$XDG_CONFIG_HOME',
+  '$XDG_DATA_HOME',
+];
+
 /** A tool of the defaults alone: removing the folder in the pattern, or one that holds it. */
 export const REMOVE_TREE = 'RemoveRecursively';
 
@@ -17,20 +28,27 @@ export const DEFAULT_DENIALS = {
   ),
   '~/.ssh': secrets('~/.ssh'),
   '~/.aws': secrets('~/.aws'),
-  '~/.gnupg': secrets('~/.gnupg'),
+  '~/.gnupg': secrets('~/.gnupg', '$GNUPGHOME'),
   // Not a project's: that is mostly committed settings, and would refuse each search that reaches it.
   '~/.npmrc': secrets('~/.npmrc'),
   '~/.netrc': secrets('~/.netrc', '~/_netrc'),
-  'git-credentials': secrets('**/.git-credentials', '~/.config/git/credentials'),
-  'agent-sign-ins': secrets(
-    '~/.claude/.credentials.json',
-    '~/.codex/{auth,.credentials}.json',
-    '~/.gemini/{oauth_creds,gemini-credentials,mcp-oauth-tokens,a2a-oauth-tokens}.json',
-    '~/.local/share/opencode/{auth,mcp-auth}.json',
-    // Without a keychain, its token is among its settings.
-    '~/.copilot/config.json',
+  'git-credentials': secrets(
+    '**/.git-credentials',
+    ...inEach(['~/.config', '$XDG_CONFIG_HOME'], 'git/credentials'),
   ),
-  'quipu-home': secrets(QUIPU_HOME),
+  'agent-sign-ins': secrets(
+    ...inEach(['~/.claude', '$CLAUDE_CONFIG_DIR'], '.credentials.json'),
+    ...inEach(['~/.codex', '$CODEX_HOME'], '{auth,.credentials}.json'),
+    ...inEach(
+      ['~', '$GEMINI_CLI_HOME'],
+      '.gemini/{oauth_creds,gemini-credentials,mcp-oauth-tokens,a2a-oauth-tokens}.json',
+    ),
+    ...inEach(['~/.local/share', '$XDG_DATA_HOME'], 'opencode/{auth,mcp-auth}.json'),
+    // Without a keychain, its token is among its settings.
+    ...inEach(['~/.copilot', '$COPILOT_HOME'], 'config.json'),
+  ),
+  // A terminal that does not know of a moved home still takes its settings from the usual one.
+  'quipu-home': secrets(QUIPU_HOME, '~/.quipu'),
 } satisfies Record<string, Rule[]>;
 
 export type DefaultName = keyof typeof DEFAULT_DENIALS;
@@ -49,7 +67,8 @@ export const POWER_FILES = rulesFor(
     '~/.gitconfig',
     '**/.{claude,codex,gemini,opencode,copilot}',
     '**/{.claude.json,.mcp.json,opencode.json,opencode.jsonc}',
-    '~/.config/{opencode,git}',
+    ...['$CLAUDE_CONFIG_DIR', '$CODEX_HOME', '$COPILOT_HOME'],
+    ...inEach(['~/.config', '$XDG_CONFIG_HOME'], '{opencode,git}'),
     '**/.github/{copilot,hooks,agents}',
     '**/{rig,*-rig}/{profiles,*-loom,models.yml}',
   ],
@@ -79,6 +98,10 @@ export const TEAM_TALK = [
 
 function ownTools(...names: string[]): Rule[] {
   return names.map((name) => ({ tool: `mcp__${TOOL_SERVER}__${name}` }));
+}
+
+function inEach(folders: string[], pattern: string): string[] {
+  return folders.map((folder) => `${folder}/${pattern}`);
 }
 
 function secrets(...patterns: string[]): Rule[] {

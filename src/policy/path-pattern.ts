@@ -1,13 +1,13 @@
 import path from 'node:path';
 import picomatch from 'picomatch';
-import { QUIPU_HOME } from './defaults';
+import { FOLDER_VARIABLES, QUIPU_HOME } from './defaults';
 import { pathBelow } from './path-below';
 import type { Surroundings } from './surroundings';
 
 /** Takes a normalized path. For a pattern that restricts, it must have been through `foldName`. */
 export type PathMatcher = (file: string) => boolean;
 
-type Places = Pick<Surroundings, 'folder' | 'home' | 'quipuHome' | 'realPath'>;
+type Places = Pick<Surroundings, 'folder' | 'home' | 'quipuHome' | 'environments' | 'realPath'>;
 
 /** A folder, and a glob for what lies below it. An empty glob is the folder itself. */
 interface Anchored {
@@ -45,15 +45,11 @@ function spellingsOf(pattern: string, restricts: boolean): string[] {
 }
 
 function readingsOf(pattern: string, restricts: boolean, places: Places): Anchored[] {
-  const { folder, home, quipuHome } = places;
-  const [first, ...others] = pattern.split('/');
-  const named = new Map([
-    ['~', home],
-    ['$HOME', home],
-    [QUIPU_HOME, quipuHome],
-  ]).get(first ?? '');
-  if (named !== undefined) {
-    return [{ base: named, glob: others.join('/') }];
+  const { folder } = places;
+  const [first = '', ...others] = pattern.split('/');
+  const named = foldersCalled(first, places);
+  if (named) {
+    return named.map((base) => ({ base, glob: others.join('/') }));
   }
   if (path.isAbsolute(pattern)) {
     const single = pattern.replace(/^\/+/, '/');
@@ -66,6 +62,19 @@ function readingsOf(pattern: string, restricts: boolean, places: Places): Anchor
   const isName = others.length === 0 && first !== '.' && first !== '..';
   const glob = isName ? `**/${pattern}` : pattern;
   return [{ base: folder, glob }];
+}
+
+/** Undefined for an ordinary name, and empty for a variable that is not set. */
+function foldersCalled(name: string, places: Places): string[] | undefined {
+  const { folder, home, quipuHome, environments } = places;
+  if (name === '~' || name === '$HOME') {
+    return [home];
+  }
+  if (FOLDER_VARIABLES.includes(name)) {
+    const values = environments.flatMap((variables) => variables[name.slice(1)] || []);
+    return values.map((value) => path.resolve(folder, value));
+  }
+  return name === QUIPU_HOME ? [quipuHome] : undefined;
 }
 
 /** Brackets and parentheses are common in file names, as in `app/(shop)/[id]/**`. */

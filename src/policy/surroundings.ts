@@ -29,6 +29,8 @@ export interface Surroundings {
   /** The user's home folder. */
   home: string;
   quipuHome: string;
+  /** The variables that agents start with: Quipu's own, and those that the user gives each type. */
+  environments: Partial<Record<string, string>>[];
   /** Resolves links and `..` in the order that the system would, also for a missing file. */
   realPath: (file: string) => string;
   /** What is there, following links. */

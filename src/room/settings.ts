@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { BUILT_IN_TYPES } from '../agents/catalog';
 import type { AgentServer } from '../agents/contract';
 import { SHELL_TYPE } from '../ledger/agent';
+import { attempt } from '../common/attempt';
 
 export interface SettingSources {
   /**
@@ -67,6 +68,12 @@ export function repositoryServer(sources: SettingSources, type: string): AgentSe
     .repositorySettings(SERVERS)
     .map((raw) => entryOf(raw, type))
     .findLast((server) => server !== undefined);
+}
+
+/** The variables that the user's entries add. One that is wrong starts no agent, and so has none. */
+export function serverEnvironments({ setting }: SettingSources): Record<string, string>[] {
+  const entries = attempt(() => [...entriesOf(setting(SERVERS)).values()]) ?? [];
+  return entries.map((entry) => serverSchema.safeParse(entry).data?.env ?? {});
 }
 
 /** Only this type's entry is checked, so a mistake in one entry stops no other agent. */

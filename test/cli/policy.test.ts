@@ -186,3 +186,13 @@ describe('ask', () => {
     );
   });
 });
+
+test('the defaults cover a sign-in that the settings have moved, and the usual home', async () => {
+  const shell = new Shell();
+  const codex = { command: 'codex-acp', env: { CODEX_HOME: shell.file('work') } };
+  shell.configure({ 'quipu.agentServers': { codex, wrong: 1 } });
+  const check = async (call: string) => (await shell.quipu('policy', 'check', call)).stdout;
+
+  expect(await check('Bash(cat work/auth.json)')).toMatch(/^deny[^]*agent-sign-ins/);
+  expect(await check('Edit(~/.quipu/settings.json)')).toMatch(/^deny[^]*quipu-home/);
+});

@@ -159,6 +159,24 @@ describe('the defaults', () => {
     expect(await site.verdict(`Edit(${file})`, { preset: 'strict' })).toBe('deny');
   });
 
+  it.each([
+    ['CLAUDE_CONFIG_DIR', '.credentials.json', 'deny'],
+    ['CODEX_HOME', 'auth.json', 'deny'],
+    ['GEMINI_CLI_HOME', '.gemini/oauth_creds.json', 'deny'],
+    ['XDG_DATA_HOME', 'opencode/auth.json', 'deny'],
+    ['COPILOT_HOME', 'config.json', 'deny'],
+    ['GNUPGHOME', 'private-keys-v1.d/a', 'deny'],
+    ['XDG_CONFIG_HOME', 'git/credentials', 'deny'],
+    ['CLAUDE_CONFIG_DIR', 'settings.json', 'ask'],
+    ['XDG_CONFIG_HOME', 'git/config', 'ask'],
+  ])('follow a folder that %s has moved, for %s', async (name, file, verdict) => {
+    const site = policySite({ variables: { [name]: '../moved [1]' } });
+    const unset = policySite({ variables: { [name]: '' } });
+
+    expect(await site.verdict(`Edit(~/moved [1]/${file})`, everything)).toBe(verdict);
+    expect(await unset.verdict(`Read(${file})`, everything)).toBe('allow');
+  });
+
   it('can be removed by name in user settings, and nowhere else', async () => {
     const site = policySite();
     const without = { withoutDefaults: ['env-files'] };

@@ -12,14 +12,15 @@ import { DIST, tempFolder } from '../support/sandbox';
 interface Layout {
   files?: Record<string, string>;
   links?: Record<string, string>;
+  variables?: Record<string, string>;
 }
 
 /** Real folders to judge calls in: a home, with a project and Quipu's own folder inside. */
-export function policySite({ files = {}, links = {} }: Layout = {}) {
+export function policySite({ files = {}, links = {}, variables = {} }: Layout = {}) {
   const root = tempFolder();
   const home = path.join(root, 'home');
   const folder = path.join(home, 'project');
-  const env = { PATH: process.env.PATH, HOME: home, USERPROFILE: home };
+  const env = { PATH: process.env.PATH, HOME: home, USERPROFILE: home, ...variables };
   const surroundings = surroundingsOf({ folder, home: path.join(home, '.quipu'), dist: DIST, env });
 
   function at(name: string) {

@@ -1,16 +1,24 @@
 import picomatch from 'picomatch';
 import { refuseIntricate } from '../intricacy';
+import { withPlainSigns } from '../plain-signs';
 import type { Search } from './search';
 
 /** Ripgrep's `--glob`: the last match wins, `!` leaves out, and any other glob leaves out the rest. */
 export function ripgrepFilter(globs: string[], { ignoresCase = false } = {}): Search['filter'] {
-  const rules = globs.map((glob) => {
+  const rules = globs.map((given) => {
+    const glob = withPlainSigns(given);
     refuseIntricate(glob);
     const skips = glob.startsWith('!');
     const text = skips ? glob.slice(1) : glob;
     const body = text.replace(/^\/|\/$/g, '');
     const anchored = text.replace(/\/$/, '').includes('/') ? body : `**/${body}`;
-    const options = { dot: true, nocase: ignoresCase, nonegate: true, noextglob: true };
+    const options = {
+      dot: true,
+      nocase: ignoresCase,
+      nonegate: true,
+      noextglob: true,
+      fastpaths: false,
+    };
     return {
       skips,
       isForFolders: text.endsWith('/'),

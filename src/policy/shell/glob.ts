@@ -1,5 +1,6 @@
 import picomatch from 'picomatch';
 import { MOST_STARS_IN_NAME, refuseIntricate } from '../intricacy';
+import { withPlainSigns } from '../plain-signs';
 import type { Surroundings } from '../surroundings';
 import { locate } from './command';
 import { unescape } from './grammar/step';
@@ -66,7 +67,7 @@ async function namesFor(
 export function nameMatcher(pattern: string, ignoresCase = false): (name: string) => boolean {
   const options = { dot: true, nobrace: true, noextglob: true, nonegate: true, posix: true };
   // The letter in front keeps picomatch from treating `.` and `..` apart.
-  const plain = `x${pattern.replace(/\\.|[()|"]/gs, (text) => text.padStart(2, '\\'))}`;
+  const plain = `x${withPlainSigns(pattern, '{}')}`;
   refuseIntricate(plain);
   const matches = picomatch(plain, { ...options, nocase: ignoresCase, fastpaths: false });
   return (name) => matches(`x${name}`);

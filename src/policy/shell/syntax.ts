@@ -12,7 +12,5 @@ export interface SyntaxNode {
   children: SyntaxNode[];
 }
 
-/** Throws `TooManyWords` rather than keep the thread for long. */
+/** Throws `TooIntricate` rather than keep the thread for long. */
 export type ShellParser = (line: string) => SyntaxNode;
-
-export class TooManyWords extends Error {}

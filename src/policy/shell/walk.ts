@@ -1,3 +1,4 @@
+import { TooIntricate } from '../intricacy';
 import { ASSIGNMENT, UNKNOWN, type Word } from './command';
 import { staysInShell } from './environment';
 import { expand, expandText } from './expand';
@@ -18,7 +19,7 @@ import {
   type Outcome,
   type Scope,
 } from './scope';
-import { TooManyWords, type ShellParser } from './syntax';
+import type { ShellParser } from './syntax';
 
 const MOST_LENGTH = 200_000;
 const MOST_COMMANDS = 3000;
@@ -41,43 +42,27 @@ export class Walk implements Interpreter {
 
   async line(text: string, scope: Scope): Promise<Outcome> {
     const fault = (reason: string): void => this.report.addObscure(text, reason);
-    const step = this.#read(text, fault);
-    if (!step) {
+    if (text.length > MOST_LENGTH || this.#depth >= MOST_DEPTH) {
       fault('it is too long or too deeply nested');
       return either([LOST]);
     }
+    const step = readLine(text, this.parse, fault);
     this.#depth++;
     const outcome = await this.#run(step, [scope]);
     this.#depth--;
-    if (this.#isSpent) {
+    if (this.#commands > MOST_COMMANDS) {
       fault('it has too many parts');
     }
     return outcome;
   }
 
-  get #isSpent(): boolean {
-    return this.#commands > MOST_COMMANDS || this.#steps > MOST_STEPS;
-  }
-
-  /** Undefined past a limit. */
-  #read(text: string, fault: (reason: string) => void): Step | undefined {
-    if (text.length > MOST_LENGTH || this.#depth >= MOST_DEPTH) {
-      return undefined;
-    }
-    try {
-      return readLine(text, this.parse, fault);
-    } catch (error) {
-      if (error instanceof TooManyWords) {
-        return undefined;
-      }
-      throw error;
-    }
-  }
-
   async #run(step: Step, given: Scope[]): Promise<Outcome> {
     const scopes = distinct(given);
-    this.#steps++;
-    if (this.#isSpent) {
+    if (++this.#steps > MOST_STEPS) {
+      const limit = MOST_STEPS.toLocaleString('en');
+      throw new TooIntricate(`the limit of ${limit} steps for a command line`);
+    }
+    if (this.#commands > MOST_COMMANDS) {
       return either(scopes);
     }
     switch (step.kind) {

@@ -17,6 +17,7 @@ import {
 import type { Surroundings } from '../../policy/surroundings';
 import type { RoomOptions } from '../client';
 import { withholdingSecrets } from '../secrets';
+import { serverEnvironments } from '../settings';
 import { surroundingsOf } from './surroundings';
 
 const SETTING = 'quipu.permissions';
@@ -89,7 +90,7 @@ export class Permissions {
   /** The same for a call of an imported session, which ran in no conversation. */
   reviewAt(call: Call, workplace: Workplace): Promise<Decision> {
     const standpoints = this.#forNow(JSON.stringify(workplace), () =>
-      standpointsOf(this.#policyFor(undefined), this.#surroundings, workplace),
+      this.#standpointsAt(workplace),
     );
     return classifyFrom(standpoints, call);
   }
@@ -99,7 +100,7 @@ export class Permissions {
     const standpoints = this.#forNow(EVERYONE, () => {
       const bounds = folders().map((folder) => ({ folder, isFloor: true }));
       const workplace = { folder: this.#options.folder, bounds };
-      return standpointsOf(this.#policyFor(undefined), this.#surroundings, workplace);
+      return this.#standpointsAt(workplace);
     });
     return standpoints.some((files) => files.restriction('Read', file)?.verdict === 'deny');
   }
@@ -108,7 +109,7 @@ export class Permissions {
   onEditing(file: string): Finding | undefined {
     const [files] = this.#forNow('room folder', () => {
       const workplace = { folder: this.#options.folder, bounds: [] };
-      return standpointsOf(this.#policyFor(undefined), this.#surroundings, workplace);
+      return this.#standpointsAt(workplace);
     });
     return files.restriction('Edit', file);
   }
@@ -136,7 +137,12 @@ export class Permissions {
     const policy = { ...this.#policyFor(scope), isConfined: guest !== undefined };
     const grant = this.#grants.get(scope ?? EVERYONE);
     const rules = grant && call ? underGrant(policy, grant, call.kind) : policy;
-    return standpointsOf(rules, this.#surroundings, workplace);
+    return this.#standpointsAt(workplace, rules);
+  }
+
+  #standpointsAt(workplace: Workplace, policy = this.#policyFor(undefined)): Standpoints {
+    const environments = [...this.#surroundings.environments, ...serverEnvironments(this.#options)];
+    return standpointsOf(policy, { ...this.#surroundings, environments }, workplace);
   }
 
   #policyFor(scope: string | undefined): Policy {

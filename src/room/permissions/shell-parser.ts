@@ -2,7 +2,8 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { TreeCursor } from '@vscode/tree-sitter-wasm';
 import { messageOf } from '../../common/errors';
-import { TooManyWords, type ShellParser, type SyntaxNode } from '../../policy/shell/syntax';
+import { TooIntricate } from '../../policy/intricacy';
+import type { ShellParser, SyntaxNode } from '../../policy/shell/syntax';
 
 /** Far more than a long chain needs, and far less than would overflow the stack. */
 const MOST_DEPTH = 400;
@@ -42,7 +43,7 @@ async function load(dist: string): Promise<ShellParser> {
     if (!tree) {
       // Otherwise the next line would be read as the rest of this one.
       parser.reset();
-      throw new TooManyWords();
+      throw new TooIntricate('the limit of about 20,000 words for a command line');
     }
     // Both live in WebAssembly memory, which no garbage collector frees.
     const cursor = tree.walk();

@@ -18,6 +18,7 @@ export function surroundingsOf({
     folder,
     home: (process.platform === 'win32' ? env.USERPROFILE : env.HOME) ?? os.homedir(),
     quipuHome: home,
+    environments: [env],
     realPath: (file) => realPath(file),
     typeOf,
     list,

@@ -188,6 +188,24 @@ describe('what is not understood', () => {
     expect(await shellSite().otherThan('deny', plain, BYPASS)).toEqual([]);
   });
 
+  it('is denied where a limit could hide a denied command', async () => {
+    const many = Array.from({ length: 2500 }, (_, n) => `echo ${n} ${'a '.repeat(20)}`);
+    const nested = `${'{ '.repeat(100)}true; ${'}; '.repeat(100)}`;
+    const hiding = [
+      `${many.join('; ')}; sudo id`,
+      `cd ~; for a in {1..30}; do for b in {1..30}; do ${nested} done; done; cat .ssh/config`,
+    ];
+
+    expect(await shellSite().otherThan('deny', hiding, BYPASS)).toEqual([]);
+  });
+
+  it('is not denied for code that only looks like an intricate pattern', async () => {
+    const code = ['print(f"{a[0]}+{b}")', 'a[0]+a[1]+a[2]+a[3]+a[4]+a[5]+a[6]'];
+    const commands = code.map((each) => `$PYTHON - <<'END'\n${each}\nEND`);
+
+    expect(await shellSite().otherThan('ask', commands, BYPASS)).toEqual([]);
+  });
+
   it('includes every line for another kind of shell', async () => {
     const site = shellSite();
     const verdict = (command: string) =>
