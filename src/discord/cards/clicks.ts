@@ -19,6 +19,7 @@ import { actionOf, type Action } from './action';
 import type { Board } from './board';
 import { NOT_SHOWN_WHOLE } from './approval/card';
 import { filledOf } from './components';
+import { NOTES_NOT_WHOLE } from './knowledge/card';
 import { inLine } from './layout';
 
 type Click = APIMessageComponentInteraction | APIModalSubmitInteraction;
@@ -79,6 +80,9 @@ async function act(
   }
   if (action.verb === 'allow' && lacksPart(message.content)) {
     return { content: NOT_SHOWN_WHOLE };
+  }
+  if (action.kind === 'note' && action.verb === 'take' && lacksPart(message.content)) {
+    return { content: NOTES_NOT_WHOLE };
   }
   const isForm = click.type === InteractionType.ModalSubmit;
   return kind.act(action, isForm ? filledOf(click.data) : new Map());

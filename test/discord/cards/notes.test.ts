@@ -43,3 +43,16 @@ test('the owner settles rival notes on a card, and hears once of a note that los
   await delivered(site);
   expect(cardsIn(site.dm, '🔁')).toEqual([loss]);
 });
+
+test('a note that Discord could not show whole cannot be taken there', async () => {
+  const { site, discord, chat, thread } = await mirrored({ flags: ['--tools'] });
+  discord.withhold(site.bot, 'AttachFiles');
+  const bob = await (await Member.add(site.room, 'Bob')).start();
+  const rival = () => agentNotes(bob, `${'long '.repeat(390)}unseen`, { key: 'test' });
+  await notesUnaware(chat, site.file('go'), { body: 'yarn test', key: 'test' }, rival);
+
+  const card = await openCard(thread, 'did not take the attachment', '🔀');
+
+  expect(await discord.owner.click(card, 'Take A').privateReply()).toContain('Nothing was taken');
+  expect(chat.view.noteClashes).toHaveLength(1);
+});

@@ -13,6 +13,11 @@ import { inLine, layOut } from '../layout';
 
 const LONGEST_SENTENCE = 300;
 
+/** A note that is taken becomes the owner's word, so they must have been able to read all of it. */
+export const NOTES_NOT_WHOLE =
+  `${EMOJI.warning} Nothing was taken, since Discord did not take all of these notes. ` +
+  'Choose in the editor. To attach long notes, the bot needs the permission Attach Files.';
+
 export const SETTLED_CARD: Body = {
   content: `${EMOJI.conflict} **Notes were in conflict**\n${SIGNS.succeeded} This choice is no longer open. The ledger keeps every note.`,
 };
@@ -30,13 +35,11 @@ export function clashCard({ id, key, notes }: Clash, ownerId: string): Body {
     foot: [],
     fileName: 'notes.txt',
   });
-  const takes = notes
-    .slice(0, MOST_BUTTONS - 1)
-    .map((note, index) =>
-      button(action(id, 'take', id, note.id), `Take ${letterOf(index)}`, {
-        style: ButtonStyle.Primary,
-      }),
-    );
+  const takes = notes.slice(0, MOST_BUTTONS - 1).map((note, index) =>
+    button(action(id, 'take', id, note.id), `Take ${letterOf(index)}`, {
+      style: ButtonStyle.Primary,
+    }),
+  );
   const write = button(action(id, 'write'), 'Write my own', { glyph: 'write' });
   return { ...sheet, components: rowsOf([...takes, write]), pingsOwner: true };
 }
