@@ -1,6 +1,7 @@
 import type { Author } from '../ledger/ledger';
 import type { Patch } from '../ledger/verbs';
 import { QUIPU } from '../room/authors';
+import type { CommandOf } from '../room/commands';
 import { causeAfter, type Cause } from './causes';
 import { keyOf, type Knot } from './format/definitions';
 import type { Story } from './journal';
@@ -71,7 +72,7 @@ export class Intake {
     pace.forget(id);
   }
 
-  answerHeld(count: number, isAccepted: boolean): Promise<void> {
+  answerHeld({ count, isAccepted, isUnseen }: CommandOf<'answerHeld'>): Promise<void> {
     const { held } = this.bursts;
     return this.strands.exclusively(async () => {
       if (count !== held.size) {
@@ -79,7 +80,7 @@ export class Intake {
       }
       const changes = [...held.values()];
       if (isAccepted) {
-        await this.#take(changes, 'watch', { isOrdered: true });
+        await this.#take(changes, 'watch', isUnseen ? {} : { isOrdered: true });
       } else {
         this.strands.acknowledge(changes);
       }

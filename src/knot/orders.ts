@@ -79,8 +79,8 @@ export function makeOrders(current: () => Rig): Orders {
       changed();
       await Promise.all(ending);
     },
-    async answerHeld({ count, isAccepted }) {
-      await atWork().intake.answerHeld(count, isAccepted);
+    async answerHeld(answer) {
+      await atWork().intake.answerHeld(answer);
     },
     deferStrand({ file, ms }) {
       current().engine?.intake.strands.defer(path.resolve(file), ms);

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, renameSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { put } from '../support/files';
 import { answer as answerRequest, sendAsGuest } from '../support/guests';
@@ -129,6 +129,22 @@ test('many changes at once stay held until --yes', async () => {
   expect((await shell.untilIdle('--yes')).stdout.match(/^failed/gm)).toHaveLength(21);
 });
 
+test('--yes exempts only the first of many bursts from the cap on runs', async () => {
+  const shell = new RigShell(knot('check', 'menus', [], { 'agent-profile-ref': 'gone' }));
+  await shell.untilIdle();
+  shell.write(MANY);
+  const run = shell.start('rig', 'run', '--yes');
+  const ends = () => run.stdout.match(/^failed/gm)?.length;
+  await expect.poll(ends).toBe(21);
+  // In one step, so that they come as one burst however slow the machine is.
+  shell.write(Object.fromEntries(Object.keys(MANY).map((name) => [`more/${name}`, 'Stew'])));
+  renameSync(shell.file('more'), shell.file('menus/more'));
+  await expect.poll(ends).toBe(42);
+
+  const queued = (await shell.patchesOf('strand.queued')) as { isOrdered?: boolean }[];
+  expect(queued.filter(({ isOrdered }) => isOrdered)).toHaveLength(21);
+});
+
 test.runIf(process.platform === 'linux')('a terminal is asked about many changes', async () => {
   const shell = new RigShell(knot('check', 'menus', []));
   await shell.untilIdle();
@@ -156,6 +172,18 @@ test('serve says what a run waits for, and "rig run" answers that', async () => 
   const chat = await Chat.begin(await shell.join());
   await chat.send('run touch one');
   await serve.shows('waits for approval of Bash(touch one). Answer in the editor.');
+});
+
+test('serve names a run’s question, which "rig run" declines', async () => {
+  const shell = new RigShell(knot('check', 'menus', ['question', 'say Done.']));
+  await shell.untilIdle();
+  shell.write({ 'menus/a.md': 'A' });
+
+  const serve = shell.start('serve');
+  await serve.shows('Answer in the editor, or decline with "quipu rig run".');
+  expect(serve.stderr).toMatch(/The knot check asks ".+"/);
+  await shell.untilIdle();
+  await serve.shows('completed  main-loom/check on menus/a.md');
 });
 
 test('as a client it enables the rig, consents to more, and goes on after a takeover', async () => {

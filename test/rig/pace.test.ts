@@ -59,6 +59,29 @@ test('what the owner orders, and all that follows from it, neither waits nor cou
   expect(runs.map((run) => run.knot)).toEqual(['print', 'price', 'print', 'price']);
 });
 
+test.each([
+  { isUnseen: false, delayed: 0 },
+  { isUnseen: true, delayed: 21 },
+])(
+  'of a burst that is accepted, $delayed wait if unseen: $isUnseen',
+  async ({ isUnseen, delayed }) => {
+    const shop = new RigShop(knot('check', 'in', ['say Done.']));
+    shop.site.settings['quipu.rig.runsPerHour'] = 1;
+    await shop.start();
+    shop.write('in/first.md', '1');
+    await shop.afterRuns(1);
+    await shop.room.run({ type: 'pauseRig', isPaused: true });
+    await shop.room.close();
+    Array.from({ length: 21 }, (_, n) => shop.write(`in/${n}.md`, '1'));
+    await shop.load();
+
+    await shop.room.run({ type: 'answerHeld', count: 21, isAccepted: true, isUnseen });
+
+    expect(shop.rig.queueLength).toBe(21);
+    expect(shop.rig.queue.filter(({ delayedUntil }) => delayedUntil)).toHaveLength(delayed);
+  },
+);
+
 test('a strand that no run follows is on record, with the reason', async () => {
   const shop = new RigShop({ ...knot('check', 'in', []), ...knot('twin', 'in', []), 'in/a': '1' });
   const file = shop.site.file('in/a');

@@ -13,6 +13,7 @@ type Held = NonNullable<ActiveRig['held']>;
 /** Decides on changes that came at once: by `--yes`, by asking, or by leaving them held. */
 export class HeldChanges {
   #case: { count: number; withdrawal: AbortController; isLeft: boolean } | undefined;
+  #hasAnswered = false;
 
   constructor(
     private readonly desk: Desk,
@@ -47,11 +48,14 @@ export class HeldChanges {
   }
 
   async #settle(held: Held, signal: AbortSignal): Promise<boolean> {
-    const { room, terminal, log } = this.desk;
+    const { room, terminal, flags, log } = this.desk;
     try {
       const isAccepted = await terminal.run(() => this.#decide(held, signal));
       if (isAccepted !== undefined) {
-        await room.run({ type: 'answerHeld', count: held.count, isAccepted });
+        // Else a program that keeps rewriting many strands would get round the cap on runs.
+        const isUnseen = flags.has('yes') && this.#hasAnswered;
+        await room.run({ type: 'answerHeld', count: held.count, isAccepted, isUnseen });
+        this.#hasAnswered = true;
       }
       return isAccepted !== undefined;
     } catch (error) {

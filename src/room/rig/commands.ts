@@ -21,7 +21,13 @@ export const rigCommandSchemas = [
   /** Stops those entries or takes them from the queue. Without `ids`, all. */
   z.object({ type: z.literal('cancelRuns'), ids: z.array(z.string()).optional() }),
   /** Queues the held changes, or lets them go. Fails unless `count` is how many there are. */
-  z.object({ type: z.literal('answerHeld'), count: z.int(), isAccepted: z.boolean() }),
+  z.object({
+    type: z.literal('answerHeld'),
+    count: z.int(),
+    isAccepted: z.boolean(),
+    /** Nobody has looked at them, so the cap on runs holds for them. */
+    isUnseen: z.boolean().optional(),
+  }),
   /** Keeps changes of a file waiting for that long, as while it is typed in. Zero ends the wait. */
   z.object({ type: z.literal('deferStrand'), file: z.string(), ms: z.int().min(0).max(60_000) }),
 ] as const;
