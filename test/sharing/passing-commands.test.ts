@@ -1,10 +1,12 @@
 // Commands that open a shared room and close it again, with no window or server to keep it in sync.
+import { writeFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { RigShell } from '../cli/rig-shell';
 import { Shell } from '../cli/shell';
 import { SECRET } from '../support/erasure';
 import { postgresForFile } from '../support/postgres';
 import { knot } from '../support/rig';
+import { Chat } from '../support/room';
 
 const server = postgresForFile();
 
@@ -68,6 +70,29 @@ it('sends a rig’s runs before --until-idle exits, or warns that it cannot', as
   expect(await database.sql('SELECT FROM quipu.records')).toHaveLength(
     (await shell.records()).length,
   );
+});
+
+it('sends a revocation and an import before it exits', async () => {
+  const { url, sql } = await server.newDatabase();
+  const [ann, other] = [member(new Shell(), 'Ann', url), new Shell()];
+  const sent = (verb: string) => sql(`SELECT FROM quipu.records WHERE verb = '${verb}'`);
+  const chat = await Chat.begin(await ann.join());
+  const turn = await chat.send('write a.txt hello');
+  const remember = { rules: ['Edit(*.txt)'], for: 'room' as const };
+  const approval = await chat.request();
+  await chat.room.run({ type: 'settle', approval, decision: 'allow', place: 'panel', remember });
+  await chat.ending(turn);
+  await chat.room.close();
+  await ann.quipu('team', 'sync');
+
+  const [id] = (await ann.quipu('policy', 'list')).stdout.split(' ');
+  await ann.quipu('policy', 'revoke', id);
+  expect(await sent('rule.revoked')).toHaveLength(1);
+
+  await other.quipu('notes', 'add', 'Use tabs.');
+  writeFileSync(ann.file('other.jsonl'), (await other.quipu('export')).stdout);
+  await ann.quipu('import', 'other.jsonl');
+  expect(await sent('ledger.imported')).toHaveLength(1);
 });
 
 it('asks in a folder that has no URL, though the user’s settings name a shared room', async () => {

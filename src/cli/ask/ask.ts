@@ -6,7 +6,6 @@ import { URL_VARIABLE } from '../../room/sharing/access';
 import { refuseAgents, withRoom } from '../as-owner';
 import { UsageError, type Command, type Invocation } from '../command';
 import { Interruptions } from '../interruptions';
-import { catchUpOnVerdicts } from '../offers/catch-up';
 import { Settings } from '../settings';
 import { standingTeller } from '../team/standing';
 import { refuseHalfSharing, syncBeforePrompt, syncOrWarn } from '../team/syncing';
@@ -53,16 +52,11 @@ export const ask: Command = {
         await refuseHalfSharing(room);
       }
       const agentType = (room.isHolder ? checkedAgentType : wantedAgentType)(invocation, settings);
-      if (!flags.has('continue')) {
-        await syncBeforePrompt(room, output, interruptions);
-      }
-      const scope = flags.has('continue')
-        ? await latestConversation(room, agentType)
-        : (await room.run({ type: 'newConversation', agentType, skipsStartup: true })).scope;
-      reportFileNews(room, scope, output);
-      if (flags.has('continue')) {
-        await catchUpOnVerdicts({ room, output, interruptions });
-      }
+      let scope = flags.has('continue') ? await latestConversation(room, agentType) : undefined;
+      // First, since the sync may bring news.
+      reportFileNews(room, (each) => each === scope, output);
+      await syncBeforePrompt(room, invocation, interruptions);
+      scope ??= (await room.run({ type: 'newConversation', agentType, skipsStartup: true })).scope;
       try {
         await new Exchange({ ...invocation, room, scope, interruptions }).run(text);
       } finally {

@@ -5,22 +5,24 @@ import type { ConflictView } from '../../room/files/views';
 import { reportCrossings } from '../crossings';
 import type { Output } from '../output';
 
+type IsOwn = (scope: string) => boolean;
+
 /** Until the room is closed, says when a conversation's edits do not simply land. */
-export function reportFileNews(room: RoomClient, scope: string, output: Output): void {
+export function reportFileNews(room: RoomClient, isOwn: IsOwn, output: Output): void {
   reportCrossings(room, output);
   let known: Set<string> | undefined;
   room.watchRoom(({ conflicts }) => {
     // Those of the first view are from earlier turns.
     known ??= new Set(conflicts.map(({ id }) => id));
     for (const conflict of conflicts) {
-      if (!known.has(conflict.id) && involves(conflict, scope)) {
+      if (!known.has(conflict.id) && involves(conflict, isOwn)) {
         known.add(conflict.id);
         output.note(describeConflict(conflict));
       }
     }
   });
   room.watchNews((news) => {
-    if (news.type === 'overridden' && news.scope === scope) {
+    if (news.type === 'overridden' && isOwn(news.scope)) {
       output.note(describeOverride(news.note));
     } else if (news.type === 'fileTrouble') {
       output.note(`warning: ${news.message}`);
@@ -28,8 +30,10 @@ export function reportFileNews(room: RoomClient, scope: string, output: Output):
   });
 }
 
-function involves({ drafts }: ConflictView, scope: string): boolean {
-  return drafts.some(({ writers }) => writers.some((writer) => writer.scope === scope));
+function involves({ drafts }: ConflictView, isOwn: IsOwn): boolean {
+  return drafts.some(({ writers }) =>
+    writers.some(({ scope }) => scope !== undefined && isOwn(scope)),
+  );
 }
 
 function describeConflict({ path, line, drafts }: ConflictView): string {

@@ -7,6 +7,7 @@ import { refuseOperands, UsageError, type Command } from '../command';
 import { Interruptions } from '../interruptions';
 import type { Output } from '../output';
 import { Settings } from '../settings';
+import { syncOrWarn } from '../team/syncing';
 import { withSource } from './source';
 
 const PROGRESS_MS = 2000;
@@ -39,6 +40,7 @@ export const importCommand: Command = {
         const order = { ...source, acceptsLost: flags.has('accept-lost') };
         const outcome = await runImport(room, order, { signal, onProgress: reporter(output) });
         output.line(describeOutcome(outcome));
+        await syncOrWarn(room, invocation, interruptions);
         if (room.isHolder) {
           await linger(room, output, interruptions);
         }

@@ -1,7 +1,7 @@
 import { counted } from '../../common/counted';
 import { exactLine, oneLine } from '../../common/text';
 import type { OfferPreview } from '../../room/offers/views';
-import { confirm, hasTerminal } from '../ask/question';
+import { requireConsent } from '../consent';
 import { syncOrWarn } from '../team/syncing';
 import type { Action, Context } from './action';
 import { NOTHING_OFFERED } from './list';
@@ -81,20 +81,21 @@ function present(preview: OfferPreview, context: Context): void {
 /** Answers with the token of what the owner has agreed to, which the room checks. */
 async function consentTo(
   { token }: OfferPreview,
-  { flags, values, output, interruptions }: Context,
+  context: Context,
   { question, deed }: { question: string; deed: string },
 ): Promise<string> {
-  const isGiven = flags.has('yes') || values.has('token');
-  if (!isGiven && !hasTerminal()) {
-    throw new Error(
-      `Nothing was ${deed}: there is no terminal to ask on. Add --token ${token} to go ahead.`,
-    );
-  }
-  const isAgreed = isGiven || (await confirm(output, question, interruptions.any));
-  if (!isAgreed || interruptions.any.aborted) {
-    throw new Error(`Nothing was ${deed}.`);
-  }
-  return values.get('token') ?? token;
+  const given = context.values.get('token');
+  const otherwise = `Nothing was ${deed}`;
+  const { any: signal } = context.interruptions;
+  const isGiven = given !== undefined;
+  await requireConsent(context, {
+    question,
+    otherwise,
+    signal,
+    isGiven,
+    remedy: `--token ${token}`,
+  });
+  return given ?? token;
 }
 
 function isEmpty({ files, left }: OfferPreview): boolean {

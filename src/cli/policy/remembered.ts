@@ -1,12 +1,15 @@
 import { exactLine } from '../../common/text';
+import { readStoredLedger } from '../../room/data/stored-ledger';
 import { rememberedRules } from '../../room/permissions/explain';
 import { dateOf, shortHash } from '../../room/story/layout';
 import { Narrator } from '../../room/story/narrator';
 import type { RememberedRule } from '../../room/views';
 import { refuseAgents, withRoom } from '../as-owner';
+import { linger } from '../ask/linger';
 import { refuseOperands, UsageError, type Invocation } from '../command';
-import { readStoredLedger } from '../../room/data/stored-ledger';
+import { Interruptions } from '../interruptions';
 import { Settings } from '../settings';
+import { syncOrWarn } from '../team/syncing';
 
 /** A rule's ID here is the hash of the record that made it, so "quipu why" takes it too. */
 export async function list(invocation: Invocation): Promise<void> {
@@ -38,8 +41,13 @@ export async function revoke(invocation: Invocation): Promise<void> {
   const { roomOptions } = new Settings(invocation);
   // Looked up before the room opens, so that a mistake leaves no trace.
   const { id, rule } = findRule(await rememberedRules(roomOptions), given);
-  await withRoom(roomOptions, { kind: 'command' }, (room) => room.run({ type: 'revokeRule', id }));
-  invocation.output.line(`Revoked ${exactLine(rule)}`);
+  const interruptions = new Interruptions();
+  await withRoom(roomOptions, { kind: 'command', signal: interruptions.any }, async (room) => {
+    await room.run({ type: 'revokeRule', id });
+    invocation.output.line(`Revoked ${exactLine(rule)}`);
+    await syncOrWarn(room, invocation, interruptions);
+    await linger(room, invocation.output, interruptions);
+  });
 }
 
 function findRule(rules: RememberedRule[], given: string): RememberedRule {

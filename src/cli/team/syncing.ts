@@ -43,17 +43,22 @@ export async function syncOrWarn(
 
 /**
  * Fetches the notes that members have added or invalidated while the room was closed, so that they
- * go with the prompt. A failure is told of when the command syncs again at its end.
+ * go with the prompt, as does how the edits of a conversation that goes on have fared with them. A
+ * failure is told of when the command syncs again at its end.
  */
 export async function syncBeforePrompt(
   room: SharedRoom,
-  output: Output,
+  { flags, output }: Invocation,
   interruptions: Interruptions,
 ): Promise<void> {
   if (!room.isHolder || !isMeantToSync(room)) {
     return;
   }
   await sync(room, output, interruptions, PROMPT_PATIENCE_MS).catch(() => undefined);
+  if (flags.has('continue') && room.view.members && !interruptions.any.aborted) {
+    // Working the offers out also notes the edits that have lost.
+    await room.run({ type: 'listOffers' }).catch(() => undefined);
+  }
   if (interruptions.any.aborted) {
     throw new Error('Interrupted before the prompt was sent.');
   }
