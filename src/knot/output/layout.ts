@@ -16,7 +16,7 @@ export function rigLog(rig: string): string {
   return path.join(rig, '.rig-log');
 }
 
-export function tieOffsFolder(rig: string): string {
+function tieOffsFolder(rig: string): string {
   return path.join(rig, 'tie-offs');
 }
 

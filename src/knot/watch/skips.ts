@@ -14,6 +14,14 @@ export function skipsFor(knots: Knot[], file: string, why: Skip['why']): Skip[] 
   return knots.map((knot) => ({ knot: keyOf(knot), file, why }));
 }
 
+/** What was there before a knot that is new. */
+export function olderThanKnots(changes: Change[], isKnown: (knot: Knot) => boolean): Skip[] {
+  return changes.flatMap(({ file, look, knots }) => {
+    const newcomers = knots.filter((knot) => !isKnown(knot));
+    return look ? skipsFor(newcomers, file, 'older') : [];
+  });
+}
+
 /** A knot that was broken when the rig started is not `watching`, and its neighbours use a change up. */
 export function missedByBroken(changes: Change[], seen: Seen, watching: Knot[]): Skip[] {
   const keys = new Set(watching.map(keyOf));

@@ -7,7 +7,7 @@ import { MOST_AT_ONCE } from './bursts';
 import { Debouncer } from './debouncer';
 import { watchFolder, type FolderWatch } from './folder';
 import { lookAt, type Change, type Seen } from './seen';
-import { missedByBroken, skipsFor, type Skip } from './skips';
+import { missedByBroken, olderThanKnots, skipsFor, type Skip } from './skips';
 import { isTempFile } from './temp-files';
 
 /** An atomic save may take this long from removing the old file to putting the new one there. */
@@ -57,15 +57,7 @@ export class Strands {
       const { changes } = await this.#examine(files);
       // A strand that is older than a knot is not run unasked.
       const found = changes.map((change) => ({ ...change, knots: change.knots.filter(isKnown) }));
-      const older = changes
-        .filter(({ look }) => look)
-        .flatMap(({ file, knots }) =>
-          skipsFor(
-            knots.filter((knot) => !isKnown(knot)),
-            file,
-            'older',
-          ),
-        );
+      const older = olderThanKnots(changes, isKnown);
       const present = knots.map((knot) => [keyOf(knot), knot.strandFolder] as const);
       this.seen.noteKnots(new Map([...(forgets ? [] : this.seen.knots), ...present]));
       this.acknowledge(found.filter((change) => change.knots.length === 0));
