@@ -3,6 +3,8 @@ import { isStartedByRoom } from '../room/remote/ancestry';
 import { joinRoom, type SharedRoom } from '../room/remote/shared-room';
 import type { HoldingOptions } from '../room/open-room';
 import type { Invocation } from './command';
+import { Interruptions } from './interruptions';
+import { linger } from './linger';
 
 const OWN_TERMINAL = 'an agent may not act as the owner. Run it from your own terminal.';
 
@@ -41,4 +43,20 @@ export async function withRoom(
     throw error;
   }
   await room.close();
+}
+
+/** The same for a command that soon ends. As the holder, it stays for what others have begun. */
+export function passThroughRoom(
+  options: HoldingOptions,
+  { output }: Invocation,
+  work: (room: SharedRoom, interruptions: Interruptions) => Promise<void>,
+): Promise<void> {
+  const interruptions = new Interruptions();
+  return withRoom(options, { kind: 'command', signal: interruptions.any }, async (room) => {
+    try {
+      await work(room, interruptions);
+    } finally {
+      await linger(room, output, interruptions);
+    }
+  });
 }

@@ -1,4 +1,4 @@
-import { confirm, hasTerminal } from './ask/question';
+import { confirm, hasTerminal } from './question';
 import type { Invocation } from './command';
 
 interface Asking {

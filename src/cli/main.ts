@@ -9,7 +9,7 @@ import { exportCommand } from './data/export';
 import { importCommand } from './data/import';
 import { ledger } from './data/ledger';
 import { hintAtFormerRoom, rooms } from './data/rooms';
-import { erase } from './erase';
+import { erase } from './erase/erase';
 import { commandHelp, overallHelp } from './help';
 import { notes } from './notes/notes';
 import { offers } from './offers/offers';

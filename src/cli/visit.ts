@@ -1,12 +1,10 @@
 import { existsSync } from 'node:fs';
 import { ledgerFolder } from '../room/home';
 import type { SharedRoom } from '../room/remote/shared-room';
-import { refuseAgents, withRoom } from './as-owner';
-import { linger } from './ask/linger';
+import { passThroughRoom, refuseAgents } from './as-owner';
 import type { Invocation } from './command';
-import { Interruptions } from './interruptions';
 import { Settings } from './settings';
-import { syncOrWarn } from './team/syncing';
+import { syncBeforeChange, syncOrWarn } from './team/syncing';
 
 /** One thing that a command can do in a room. */
 export interface Errand {
@@ -22,26 +20,18 @@ export interface Errand {
 
 /** Does an errand as the owner, with a shared room as its members have left it. */
 export async function visit(invocation: Invocation, errand: Errand): Promise<void> {
-  const { home, folder, operands, output } = invocation;
+  const { home, folder, operands } = invocation;
   const work = errand.prepare(operands.slice(1), invocation);
   await refuseAgents(invocation);
   if (!errand.makesRoom && !existsSync(ledgerFolder(home, folder))) {
     throw new Error(`Quipu has not been used in ${folder} yet.`);
   }
   const { roomOptions } = new Settings(invocation);
-  const interruptions = new Interruptions();
-  await withRoom(roomOptions, { kind: 'command', signal: interruptions.any }, async (room) => {
-    try {
+  await passThroughRoom(roomOptions, invocation, async (room, interruptions) => {
+    await syncBeforeChange(room, invocation, interruptions);
+    await work(room);
+    if (errand.writes) {
       await syncOrWarn(room, invocation, interruptions);
-      if (interruptions.any.aborted) {
-        throw new Error('Interrupted. Nothing was changed.');
-      }
-      await work(room);
-      if (errand.writes) {
-        await syncOrWarn(room, invocation, interruptions);
-      }
-    } finally {
-      await linger(room, output, interruptions);
     }
   });
 }

@@ -2,7 +2,7 @@ import { exactLine } from '../../common/text';
 import type { Approval } from '../../ledger/folds/rows';
 import type { CommandOf } from '../../room/commands';
 import type { Output } from '../output';
-import { question } from './question';
+import { question } from '../question';
 
 export type Answer = Pick<CommandOf<'settle'>, 'decision' | 'reason' | 'remember'>;
 

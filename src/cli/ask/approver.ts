@@ -6,7 +6,7 @@ import type { Approval } from '../../ledger/folds/rows';
 import type { RoomClient } from '../../room/client';
 import type { Output } from '../output';
 import { askForAnswer, type Answer } from './answer';
-import { hasTerminal } from './question';
+import { hasTerminal } from '../question';
 import { describeRequest } from './request';
 
 interface ApproverOptions {

@@ -12,7 +12,7 @@ import { refuseHalfSharing, syncBeforePrompt, syncOrWarn } from '../team/syncing
 import { Exchange } from './exchange';
 import { reportFileNews } from './file-news';
 import { latestConversation } from './latest';
-import { linger } from './linger';
+import { linger } from '../linger';
 
 export const ask: Command = {
   synopsis: '[--agent TYPE] [--continue] [--yes] PROMPT',

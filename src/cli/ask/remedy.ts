@@ -6,7 +6,7 @@ import { URL_VARIABLE } from '../../room/sharing/access';
 import type { Obstacle, SignInMethod } from '../../room/views';
 import type { Output } from '../output';
 import { quoteLaunch } from './obstacle';
-import { confirm, hasTerminal, question } from './question';
+import { confirm, hasTerminal, question } from '../question';
 
 type Remedy = CommandOf<'install' | 'signIn' | 'consent' | 'retry'>;
 

@@ -2,7 +2,7 @@ import type { ImportProgress } from '../../room/data/commands';
 import { runImport } from '../../room/data/run-import';
 import { describeOutcome } from '../../room/data/wording';
 import { refuseAgents, withRoom } from '../as-owner';
-import { linger } from '../ask/linger';
+import { linger } from '../linger';
 import { refuseOperands, UsageError, type Command } from '../command';
 import { Interruptions } from '../interruptions';
 import type { Output } from '../output';

@@ -1,14 +1,12 @@
 import { existsSync } from 'node:fs';
 import { ledgerFolder } from '../../room/home';
 import { accessFrom } from '../../room/sharing/access';
-import { refuseAgents, withRoom } from '../as-owner';
-import { linger } from '../ask/linger';
+import { passThroughRoom, refuseAgents } from '../as-owner';
 import { chooseAction } from '../choose-action';
 import { UsageError, type Command, type Invocation } from '../command';
-import { Interruptions } from '../interruptions';
 import { Settings } from '../settings';
 import { NOT_SHARED } from '../team/actions';
-import { refuseHalfSharing, syncOrWarn } from '../team/syncing';
+import { refuseHalfSharing, syncBeforeChange } from '../team/syncing';
 import type { Action, Work } from './action';
 import { conflicts, rule } from './conflicts';
 import { list } from './list';
@@ -37,7 +35,7 @@ export const offers: Command = {
   },
 
   async run(invocation) {
-    const { home, folder, output } = invocation;
+    const { home, folder } = invocation;
     const work = prepare(invocation);
     // Even a diff would show it files by the owner's rights, and members' text that nobody took.
     await refuseAgents(invocation);
@@ -47,18 +45,10 @@ export const offers: Command = {
       throw new Error(NOT_SHARED);
     }
     const input = await work.readInput?.();
-    const interruptions = new Interruptions();
-    await withRoom(roomOptions, { kind: 'command', signal: interruptions.any }, async (room) => {
-      try {
-        await refuseHalfSharing(room);
-        await syncOrWarn(room, invocation, interruptions);
-        if (interruptions.any.aborted) {
-          throw new Error('Interrupted. Nothing was changed.');
-        }
-        await work.run({ ...invocation, room, interruptions }, input);
-      } finally {
-        await linger(room, output, interruptions);
-      }
+    await passThroughRoom(roomOptions, invocation, async (room, interruptions) => {
+      await refuseHalfSharing(room);
+      await syncBeforeChange(room, invocation, interruptions);
+      await work.run({ ...invocation, room, interruptions }, input);
     });
   },
 };

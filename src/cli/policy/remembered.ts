@@ -4,10 +4,8 @@ import { rememberedRules } from '../../room/permissions/explain';
 import { dateOf, shortHash } from '../../room/story/layout';
 import { Narrator } from '../../room/story/narrator';
 import type { RememberedRule } from '../../room/views';
-import { refuseAgents, withRoom } from '../as-owner';
-import { linger } from '../ask/linger';
+import { passThroughRoom, refuseAgents } from '../as-owner';
 import { refuseOperands, UsageError, type Invocation } from '../command';
-import { Interruptions } from '../interruptions';
 import { Settings } from '../settings';
 import { syncOrWarn } from '../team/syncing';
 
@@ -41,12 +39,10 @@ export async function revoke(invocation: Invocation): Promise<void> {
   const { roomOptions } = new Settings(invocation);
   // Looked up before the room opens, so that a mistake leaves no trace.
   const { id, rule } = findRule(await rememberedRules(roomOptions), given);
-  const interruptions = new Interruptions();
-  await withRoom(roomOptions, { kind: 'command', signal: interruptions.any }, async (room) => {
+  await passThroughRoom(roomOptions, invocation, async (room, interruptions) => {
     await room.run({ type: 'revokeRule', id });
     invocation.output.line(`Revoked ${exactLine(rule)}`);
     await syncOrWarn(room, invocation, interruptions);
-    await linger(room, invocation.output, interruptions);
   });
 }
 

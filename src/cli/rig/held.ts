@@ -3,7 +3,7 @@ import { messageOf } from '../../common/errors';
 import { exactLine } from '../../common/text';
 import { shorten } from '../../ledger/call-name';
 import type { ActiveRig } from '../../room/rig/views';
-import { hasTerminal, question } from '../ask/question';
+import { hasTerminal, question } from '../question';
 import type { Desk } from './requests';
 
 const FILES_SHOWN = 5;

@@ -7,7 +7,7 @@ import { describeParty, isResident } from '../../room/remote/party';
 import type { SharedRoom } from '../../room/remote/shared-room';
 import type { ActiveRig } from '../../room/rig/views';
 import { refuseAgents, withRoom } from '../as-owner';
-import { linger } from '../ask/linger';
+import { linger } from '../linger';
 import type { Invocation } from '../command';
 import { Interruptions } from '../interruptions';
 import { Notices, warnOfProblems } from '../notices';

@@ -8,7 +8,7 @@ import { sharingFile } from '../../room/sharing/files';
 import type { Invocation } from '../command';
 
 /** Told from its files, so the room need not be open. */
-export function hasJoined(invocation: Invocation): boolean {
+function hasJoined(invocation: Invocation): boolean {
   return existsSync(sharingFile(invocation, 'progress'));
 }
 

@@ -7,7 +7,7 @@ import type { SharedRoom } from '../../room/remote/shared-room';
 import { accessFrom, URL_VARIABLE } from '../../room/sharing/access';
 import { NO_ACCESS, syncSentence } from '../../room/sharing/wording';
 import { refuseAgents, withRoom } from '../as-owner';
-import { linger } from '../ask/linger';
+import { linger } from '../linger';
 import type { Invocation } from '../command';
 import { Interruptions } from '../interruptions';
 import type { Output } from '../output';
@@ -38,6 +38,18 @@ export async function syncOrWarn(
   const failure = await sync(room, output, interruptions).catch(messageOf);
   if (failure !== undefined) {
     log.warn(failure);
+  }
+}
+
+/** The same, but Ctrl-C also calls off what was to follow. */
+export async function syncBeforeChange(
+  room: SharedRoom,
+  invocation: Invocation,
+  interruptions: Interruptions,
+): Promise<void> {
+  await syncOrWarn(room, invocation, interruptions);
+  if (interruptions.any.aborted) {
+    throw new Error('Interrupted. Nothing was changed.');
   }
 }
 
@@ -101,12 +113,9 @@ export async function syncBeforeReading(invocation: Invocation): Promise<void> {
     return;
   }
   // An agent may read, and the room that started it syncs by itself.
-  if (
-    await refuseAgents(invocation).then(
-      () => false,
-      () => true,
-    )
-  ) {
+  try {
+    await refuseAgents(invocation);
+  } catch {
     return;
   }
   const interruptions = new Interruptions();

@@ -2,11 +2,9 @@ import { existsSync } from 'node:fs';
 import { Identity } from '../../ledger/identity';
 import { ledgerFolder } from '../../room/home';
 import { accessFrom, URL_VARIABLE } from '../../room/sharing/access';
-import { refuseAgents, withRoom } from '../as-owner';
-import { linger } from '../ask/linger';
+import { passThroughRoom, refuseAgents } from '../as-owner';
 import { chooseAction } from '../choose-action';
 import { refuseOperands, UsageError, type Command, type Invocation } from '../command';
-import { Interruptions } from '../interruptions';
 import { Settings } from '../settings';
 import { ACTIONS, NOT_SHARED, type Action, type Context } from './actions';
 import { standingTeller } from './standing';
@@ -37,7 +35,7 @@ export const team: Command = {
   },
 
   async run(invocation) {
-    const { home, folder, output, operands } = invocation;
+    const { home, folder, operands } = invocation;
     const action = actionOf(invocation);
     const work = prepare(invocation, action);
     await refuseAgents(invocation);
@@ -50,18 +48,13 @@ export const team: Command = {
       print(invocation, { fingerprint: (await Identity.load(home)).home });
       return;
     }
-    const interruptions = new Interruptions();
     const tellStanding = standingTeller(invocation);
     const options = action.staysOffline ? { ...roomOptions, access: undefined } : roomOptions;
-    await withRoom(options, { kind: 'command', signal: interruptions.any }, async (room) => {
-      try {
-        await refuseHalfSharing(room);
-        await work({ ...invocation, room, interruptions });
-        if (action.tellsStanding) {
-          tellStanding(room);
-        }
-      } finally {
-        await linger(room, output, interruptions);
+    await passThroughRoom(options, invocation, async (room, interruptions) => {
+      await refuseHalfSharing(room);
+      await work({ ...invocation, room, interruptions });
+      if (action.tellsStanding) {
+        tellStanding(room);
       }
     });
   },

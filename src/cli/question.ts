@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Output } from '../output';
+import type { Output } from './output';
 
 /** Node cannot flush a terminal's input, so it is read and dropped for this long. */
 const TYPE_AHEAD_MS = 50;

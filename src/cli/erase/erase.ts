@@ -1,25 +1,18 @@
-import { text as readText } from 'node:stream/consumers';
-import { counted } from '../common/counted';
-import { oneLine } from '../common/text';
-import { readLatest } from '../ledger/reader';
-import { ROOM_CHANNEL } from '../ledger/record';
-import type { Target } from '../room/erasure/commands';
-import { findEntry } from '../room/erasure/plan';
-import type { ErasureView } from '../room/erasure/views';
-import { consequencesOf, isEmpty, leftoversOf, OUT_OF_REACH } from '../room/erasure/wording';
-import type { SharedRoom } from '../room/remote/shared-room';
-import { dateOf, shortHash, timeOf } from '../room/story/layout';
-import { refuseAgents, withRoom } from './as-owner';
-import { UsageError, type Command, type Invocation } from './command';
-import { requireConsent } from './consent';
-import { readHidden } from './hidden-input';
-import { Interruptions } from './interruptions';
-import { readStoredLedger } from '../room/data/stored-ledger';
-import { Settings } from './settings';
-import { seemsShared } from './team/standing';
-import { syncOrWarn } from './team/syncing';
-
-const HINT = 'Give a hash from "quipu timeline", or --text to read the text from stdin.';
+import { counted } from '../../common/counted';
+import { readStoredLedger } from '../../room/data/stored-ledger';
+import type { Target } from '../../room/erasure/commands';
+import type { ErasureView } from '../../room/erasure/views';
+import { consequencesOf, isEmpty, leftoversOf, OUT_OF_REACH } from '../../room/erasure/wording';
+import type { SharedRoom } from '../../room/remote/shared-room';
+import { dateOf, shortHash, timeOf } from '../../room/story/layout';
+import { refuseAgents, withRoom } from '../as-owner';
+import type { Command, Invocation } from '../command';
+import { requireConsent } from '../consent';
+import { Interruptions } from '../interruptions';
+import { Settings } from '../settings';
+import { seemsShared } from '../team/standing';
+import { syncOrWarn } from '../team/syncing';
+import { hashIn, targetOf } from './target';
 
 export const erase: Command = {
   synopsis: '[--yes] HASH | --text | --conversation HASH',
@@ -114,44 +107,6 @@ function conclude(last: ErasureView, { flags, folder }: Invocation): void {
   if (!flags.has('dry-run') && last.kept.length > 0) {
     throw new Error(`The text stays in ${counted(last.kept.length, 'record')}.`);
   }
-}
-
-/** No message repeats an operand, which may be the secret. */
-function hashIn({ operands, flags }: Invocation): string | undefined {
-  const [hash] = operands;
-  const isHash = operands.length === 1 && /^[0-9a-f]{1,64}$/i.test(hash ?? '');
-  if (flags.has('text') ? operands.length > 0 : !isHash) {
-    const warning = ' A secret does not belong among the arguments, which your shell remembers.';
-    throw new UsageError(HINT + (operands.length > 0 ? warning : ''));
-  }
-  if (flags.has('conversation') ? flags.has('text') : flags.has('with-edits')) {
-    throw new UsageError('--conversation takes a hash, and --with-edits goes only with it.');
-  }
-  return hash;
-}
-
-async function targetOf(invocation: Invocation, hash: string | undefined): Promise<Target> {
-  const { flags, output } = invocation;
-  if (hash === undefined) {
-    return { text: await secretFor(invocation) };
-  }
-  if (!flags.has('conversation')) {
-    return { hash };
-  }
-  const { channel, title } = await readStoredLedger(invocation, async (store) => {
-    const { channel } = await findEntry(store, hash.toLowerCase());
-    const titled = await readLatest(store, { channel, verbs: ['scope.titled'] });
-    return { channel, title: titled?.verb === 'scope.titled' ? titled.patch.title : undefined };
-  });
-  if (channel === ROOM_CHANNEL) {
-    throw new Error('That record is in no conversation. Give the hash of a message or a reply.');
-  }
-  output.note(`The conversation is "${oneLine(title ?? 'New conversation')}".`);
-  return { conversation: channel, withEdits: flags.has('with-edits') };
-}
-
-function secretFor({ output }: Invocation): Promise<string> {
-  return process.stdin.isTTY ? readHidden(output, 'Text to erase:') : readText(process.stdin);
 }
 
 function show({ output, flags }: Invocation, preview: ErasureView, target: Target): void {

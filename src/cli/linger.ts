@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { SharedRoom } from '../../room/remote/shared-room';
-import type { Interruptions } from '../interruptions';
-import type { Output } from '../output';
+import type { SharedRoom } from '../room/remote/shared-room';
+import type { Interruptions } from './interruptions';
+import type { Output } from './output';
 
 const POLL_MS = 100;
 

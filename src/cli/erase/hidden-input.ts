@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline';
-import type { Output } from './output';
+import type { Output } from '../output';
 
 /** A line that follows another sooner than this was pasted with it. */
 const PASTE_MS = 100;
