@@ -2,7 +2,6 @@ import * as vscode from 'vscode';
 import { register } from '../register-command';
 import { RigDiagnostics } from './diagnostics';
 import { RIG_GLOB, rigFileAt } from './places';
-import { installSkills } from './skills';
 
 const CREATORS = ['newRig', 'newLoom', 'newKnot', 'newProfile', 'watchFolder'] as const;
 /** Markdown suggests nothing as one types, so these open the list where a value begins. */
@@ -28,6 +27,8 @@ export function registerRigFiles(extension: vscode.ExtensionContext): vscode.Dis
         await creators[name](origin);
       }),
     ),
-    register('quipu.rig.installSkills', () => installSkills(extension.asAbsolutePath('skills'))),
+    register('quipu.rig.installSkills', async () =>
+      (await import('./skills')).installSkills(extension.asAbsolutePath('skills')),
+    ),
   );
 }
