@@ -1,13 +1,9 @@
 import * as vscode from 'vscode';
 import { registerGetStarted } from './get-started/register';
-import { searchConversations } from './history/search-conversations';
-import { switchConversation } from './history/switch-conversation';
 import type { ChannelLog } from './log';
 import { choosePartner, newConversation } from './new-conversation';
 import type { Panels } from './panel/panels';
 import { reviewLaunch } from './permissions/review-launch';
-import { revokeRules } from './permissions/revoke-rules';
-import { testRule } from './permissions/test-rule';
 import { register, registerForRows } from './register-command';
 import type { Address } from './rooms/address';
 import { chooseRoom } from './rooms/choose-room';
@@ -83,10 +79,18 @@ export function registerCommands(rooms: Rooms, panels: Panels, log: ChannelLog):
     registerForRows('quipu.newAgentConversation', startWithAgent),
     register('quipu.newConversationWith', startChosen),
     register('quipu.showConversation', show),
-    register('quipu.switchConversation', () => switchConversation(rooms, panels)),
-    register('quipu.searchConversations', () => searchConversations(rooms, panels)),
-    register('quipu.testPermissionRule', () => inShownRoom(testRule)),
-    register('quipu.revokeRules', () => inShownRoom(revokeRules)),
+    register('quipu.switchConversation', async () =>
+      (await import('./history/switch-conversation')).switchConversation(rooms, panels),
+    ),
+    register('quipu.searchConversations', async () =>
+      (await import('./history/search-conversations')).searchConversations(rooms, panels),
+    ),
+    register('quipu.testPermissionRule', async () =>
+      inShownRoom((await import('./permissions/test-rule')).testRule),
+    ),
+    register('quipu.revokeRules', async () =>
+      inShownRoom((await import('./permissions/revoke-rules')).revokeRules),
+    ),
     registerForRows('quipu.reviewLaunch', reviewLaunch),
     register('quipu.retryRoom', retryRooms),
     vscode.commands.registerCommand('quipu.showLog', () => log.show()),

@@ -29,7 +29,7 @@ import { Panels } from './panel/panels';
 import type { PanelServices } from './panel/services';
 import { notifyOfBreaches } from './permissions/breach-notifier';
 import { notifyOfRuleProblems } from './permissions/problem-notifier';
-import { registerPersonas } from './personas/manage';
+import { registerPersonas } from './personas/register';
 import { register } from './register-command';
 import { Previews } from './review/previews';
 import { registerReview } from './review/register';
@@ -56,18 +56,20 @@ export function activate(context: vscode.ExtensionContext): QuipuExtension {
   const site = { home: chooseHome(context), dist: context.asAbsolutePath('dist'), log };
   const tokens = new Tokens(context.secrets, process.env);
   const accesses = new Accesses(context.secrets, site.home, process.env);
+  const drafts = new Drafts(context.workspaceState, context.storageUri ?? context.globalStorageUri);
   const rooms = new Rooms({
     ...site,
     // VS Code sets this for its own host. It would make an agent's `electron .` start as Node.
     env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined, QUIPU_HOME: site.home },
     accessOf: (folder, joined) => accesses.of(folder, joined),
+    prepare: () => drafts.load(),
     hostRig: async (...site) => (await import('../knot/host')).hostRig(...site),
     hostDiscord: (room) =>
       new BridgeHost(room, { dist: site.dist, tokenOf: (bot, bots) => tokens.of(bot, bots) }),
   });
   const services: PanelServices = {
     extension: context,
-    drafts: new Drafts(context.workspaceState, context.storageUri ?? context.globalStorageUri),
+    drafts,
     previews: new Previews(context),
     log,
   };
@@ -103,7 +105,7 @@ export function activate(context: vscode.ExtensionContext): QuipuExtension {
     registerDiscord(rooms, tokens, log),
     registerSharing({ rooms, accesses, extension: context, home: site.home, log }),
     registerPersonas(rooms),
-    registerSessions({ rooms, panels, drafts: services.drafts, extension: context }),
+    registerSessions({ rooms, panels, drafts, extension: context }),
     registerRigFiles(context),
     registerTyping(rooms, context.workspaceState, log),
     registerInspect({ rooms, panels, terminals, tree }),

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { SHELL_TYPE } from '../ledger/agent';
+import { SHELL_TYPE } from '../ledger/shell-type';
 import type { Panels } from './panel/panels';
 import { pickText } from './pick-text';
 import type { Address } from './rooms/address';

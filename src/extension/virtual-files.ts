@@ -5,8 +5,8 @@ export abstract class VirtualFiles implements vscode.FileSystemProvider, vscode.
   protected readonly changes = new vscode.EventEmitter<vscode.FileChangeEvent[]>();
   readonly onDidChangeFile = this.changes.event;
 
-  abstract stat(uri: vscode.Uri): vscode.FileStat;
-  abstract readFile(uri: vscode.Uri): Uint8Array;
+  abstract stat(uri: vscode.Uri): vscode.FileStat | Promise<vscode.FileStat>;
+  abstract readFile(uri: vscode.Uri): Uint8Array | Promise<Uint8Array>;
   abstract writeFile(uri: vscode.Uri, content: Uint8Array): Promise<void>;
 
   watch(): vscode.Disposable {

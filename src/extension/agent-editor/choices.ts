@@ -1,4 +1,4 @@
-import { SHELL_TYPE } from '../../ledger/agent';
+import { SHELL_TYPE } from '../../ledger/shell-type';
 import { findPrompt, type Prompt } from '../../room/prompts/setting';
 import { agentTypes } from '../../room/settings';
 import type { Choice, FormState, Review } from '../../webview/protocol/agent-editor';

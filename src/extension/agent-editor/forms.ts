@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import type { AgentDetails } from '../../ledger/agent';
-import { formStateSchema, type FormState, type Purpose } from '../../webview/protocol/agent-editor';
+import type { FormState, Purpose } from '../../webview/protocol/agent-editor';
 import type { FolderRoom } from '../rooms/folder-room';
 import { draftOf } from './draft';
 import { absoluteFolder } from './folders';
@@ -49,6 +49,7 @@ export class AgentForms implements vscode.Disposable {
 
   async #restore(panel: vscode.WebviewPanel, saved: unknown): Promise<void> {
     const { FormTab } = await loadFormTab();
+    const { formStateSchema } = await import('../../webview/protocol/agent-editor');
     const state = formStateSchema.safeParse(saved).data;
     if (state) {
       this.#keep(panel, new FormTab(panel, state, this.services));

@@ -1,5 +1,5 @@
 import { messageOf } from '../../common/errors';
-import { SHELL_TYPE } from '../../ledger/agent';
+import { SHELL_TYPE } from '../../ledger/shell-type';
 import { findPrompt } from '../../room/prompts/setting';
 import { unknownVariablesIn, usesVariable, VARIABLES } from '../../room/prompts/variables';
 import { findAgentType } from '../../room/settings';

@@ -1,5 +1,6 @@
-import { SHELL_TYPE, type AgentDetails } from '../../ledger/agent';
+import type { AgentDetails } from '../../ledger/agent';
 import { needsFreshStart } from '../../ledger/folds/roster';
+import { SHELL_TYPE } from '../../ledger/shell-type';
 import type { AgentView } from '../../room/views';
 
 export interface Circumstances {

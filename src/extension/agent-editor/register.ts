@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { SHELL_TYPE } from '../../ledger/agent';
+import { SHELL_TYPE } from '../../ledger/shell-type';
 import { register } from '../register-command';
 import { chooseAgent, type AgentOrigin } from '../rooms/agents';
 import type { Rooms } from '../rooms/rooms';

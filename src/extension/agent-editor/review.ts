@@ -1,5 +1,6 @@
 import { messageOf } from '../../common/errors';
-import { SHELL_TYPE, type AgentDetails } from '../../ledger/agent';
+import type { AgentDetails } from '../../ledger/agent';
+import { SHELL_TYPE } from '../../ledger/shell-type';
 import { checkedDetails } from '../../room/team/details';
 import type { AgentView } from '../../room/views';
 import type { Draft, FormState, Purpose, Review } from '../../webview/protocol/agent-editor';

@@ -2,8 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { agentDetailsSchema, type AgentDetails } from '../../ledger/agent';
 import { notAList } from '../../room/prompts/setting';
-
-export const BENCH_SETTING = 'quipu.bench';
+import { BENCH_SETTING } from './setting';
 
 const filled = z.string('expected some text').regex(/\S/, 'expected some text');
 const entrySchema = agentDetailsSchema.extend({ name: filled, type: filled });

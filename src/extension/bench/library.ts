@@ -1,6 +1,8 @@
 import type { AgentDetails } from '../../ledger/agent';
-import { readUserSetting, rewriteUserList } from '../libraries/user-setting';
-import { BENCH_SETTING, parseBench, withReplacement, type Bench } from './entries';
+import { rewriteUserList } from '../libraries/user-list';
+import { readUserSetting } from '../libraries/user-setting';
+import { parseBench, withReplacement, type Bench } from './entries';
+import { BENCH_SETTING } from './setting';
 
 export function readBench(): Bench {
   return parseBench(readUserSetting(BENCH_SETTING));

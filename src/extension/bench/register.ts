@@ -2,27 +2,24 @@ import * as vscode from 'vscode';
 import type { AgentForms } from '../agent-editor/forms';
 import { roomAt, type RoomOrigin } from '../agent-editor/origins';
 import { setContext } from '../context-keys';
-import { onDidChangeSetting } from '../libraries/user-setting';
+import { onDidChangeSetting, readUserSetting } from '../libraries/user-setting';
 import { register } from '../register-command';
-import { chooseAgent, type AgentOrigin, type LocatedAgent } from '../rooms/agents';
+import { chooseAgent, type AgentOrigin } from '../rooms/agents';
 import type { Rooms } from '../rooms/rooms';
 import { hasCommand } from '../team/applies';
 import type { Terminals } from '../team/terminals';
-import { newFromBench } from './deploy';
-import { BENCH_SETTING } from './entries';
-import { readBench } from './library';
-import { benchAgent, saveToBench } from './save';
+import { BENCH_SETTING } from './setting';
 
 export function registerBench(
   rooms: Rooms,
   terminals: Terminals,
   forms: AgentForms,
 ): vscode.Disposable {
-  function forAgent(name: string, act: (located: LocatedAgent) => Promise<void>) {
+  function forAgent(name: 'saveToBench' | 'benchAgent') {
     return async (origin: AgentOrigin): Promise<void> => {
       const located = await chooseAgent(rooms, origin, hasCommand(name, terminals));
       if (located) {
-        await act(located);
+        await (await import('./save'))[name](located);
       }
     };
   }
@@ -30,14 +27,14 @@ export function registerBench(
   async function deploy(origin: RoomOrigin): Promise<void> {
     const room = await roomAt(rooms, origin);
     if (room) {
-      await newFromBench(room, forms);
+      await (await import('./deploy')).newFromBench(room, forms);
     }
   }
 
   tellMenus();
   return vscode.Disposable.from(
-    register('quipu.saveToBench', forAgent('saveToBench', saveToBench)),
-    register('quipu.benchAgent', forAgent('benchAgent', benchAgent)),
+    register('quipu.saveToBench', forAgent('saveToBench')),
+    register('quipu.benchAgent', forAgent('benchAgent')),
     register('quipu.newFromBench', deploy),
     onDidChangeSetting(BENCH_SETTING, tellMenus),
   );
@@ -45,7 +42,6 @@ export function registerBench(
 
 /** A malformed entry counts, since the list is where the user hears of it. */
 function tellMenus(): void {
-  const { entries, problems } = readBench();
-  const hasBench = entries.length + problems.length > 0;
-  setContext('quipu.hasBench', hasBench);
+  const bench = readUserSetting(BENCH_SETTING);
+  setContext('quipu.hasBench', Array.isArray(bench) ? bench.length > 0 : bench !== undefined);
 }

@@ -1,25 +1,34 @@
 import * as vscode from 'vscode';
-import * as z from 'zod';
+import { isBoolean, isNumber, isString, objectOf, optional } from '../checks';
 
 export const SCHEME = 'quipu-resolution';
 
 const KEY_PREFIX = 'resolution:';
 
 /** The owner's own text for a conflict, while it is being written. */
-const resolutionSchema = z.object({
-  room: z.string(),
-  path: z.string(),
-  line: z.number(),
-  conflict: z.string(),
+export interface Resolution {
+  room: string;
+  path: string;
+  line: number;
+  conflict: string;
   /** Between members of a shared room, so that saving it is a ruling. */
-  isShared: z.boolean().optional(),
-  text: z.string(),
-  changedAt: z.number(),
+  isShared?: boolean;
+  text: string;
+  changedAt: number;
   /** The address of the document that shows the drafts beside it. */
-  drafts: z.string(),
-});
+  drafts: string;
+}
 
-export type Resolution = z.infer<typeof resolutionSchema>;
+const isResolution = objectOf<Resolution>({
+  room: isString,
+  path: isString,
+  line: isNumber,
+  conflict: isString,
+  isShared: optional(isBoolean),
+  text: isString,
+  changedAt: isNumber,
+  drafts: isString,
+});
 
 /** Keeps each by its conflict's id, so that its editor outlives a reload and the conflict itself. */
 export class Resolutions {
@@ -31,7 +40,8 @@ export class Resolutions {
   }
 
   get(conflict: string): Resolution | undefined {
-    return resolutionSchema.safeParse(this.state.get(KEY_PREFIX + conflict)).data;
+    const saved = this.state.get(KEY_PREFIX + conflict);
+    return isResolution(saved) ? saved : undefined;
   }
 
   async keep(resolution: Resolution): Promise<void> {

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { SHELL_TYPE } from '../../ledger/agent';
 import { describeCall } from '../../ledger/call-name';
+import { SHELL_TYPE } from '../../ledger/shell-type';
 import { pathBelow } from '../../policy/path-below';
 import type { Board, Card } from '../../webview/protocol/dashboard';
 import { visibleText } from '../../webview/shared/visible-text';

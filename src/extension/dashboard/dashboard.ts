@@ -2,7 +2,6 @@ import type * as vscode from 'vscode';
 import { SingleTab } from '../panel/single-tab';
 import type { Rooms } from '../rooms/rooms';
 import type { Terminals } from '../team/terminals';
-import { DashboardPresenter } from './presenter';
 
 /** The one editor tab that shows all the window's agents. */
 export function registerDashboard(
@@ -15,6 +14,9 @@ export function registerDashboard(
     command: 'quipu.showDashboard',
     title: 'Dashboard',
     bundle: 'dashboard-page',
-    present: (panel) => new DashboardPresenter(panel, rooms, terminals),
+    async present(panel) {
+      const { DashboardPresenter } = await import('./presenter');
+      return new DashboardPresenter(panel, rooms, terminals);
+    },
   });
 }

@@ -1,12 +1,13 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../common/errors';
 import type { Log } from '../../common/log';
-import { DISCORD_SETTING, isListed } from '../../discord/settings';
+import { DISCORD_SETTING } from '../../room/discord/tokens';
 import { onDidChangeSetting, readUserSetting } from '../libraries/user-setting';
-import { pickOne } from '../pick-one';
 import { register } from '../register-command';
+import { pickRoom } from '../rooms/choose-room';
 import type { Rooms } from '../rooms/rooms';
-import { FolderSetup } from './folder-setup';
+import { showError } from '../show-error';
+import type { FolderSetup } from './folder-setup';
 import { decorateMirroredRows } from './mirroring';
 import { showStatusItem } from './status-item';
 import type { Tokens } from './tokens';
@@ -29,12 +30,10 @@ export function registerDiscord(rooms: Rooms, tokens: Tokens, log: Log): vscode.
     }
     await rooms.opened();
     const bridged = rooms.all.filter(({ view }) => view?.discord);
-    const among = name === 'connectDiscord' || bridged.length === 0 ? [...rooms.all] : bridged;
-    const room = await pickOne(among, 'Discord for which folder?', ({ folder }) => [
-      folder.name,
-      folder.uri.fsPath,
-    ]);
+    const among = name === 'connectDiscord' || bridged.length === 0 ? rooms.all : bridged;
+    const room = await pickRoom(among, 'Discord for which folder?');
     if (room) {
+      const { FolderSetup } = await import('./folder-setup');
       await action(new FolderSetup(room, tokens));
     }
   }
@@ -43,9 +42,14 @@ export function registerDiscord(rooms: Rooms, tokens: Tokens, log: Log): vscode.
    * A bot has to listen in a listed folder even if Quipu has not been used there. Opening loads its
    * bridge. Any other waits until it is used: to look at a folder must not open it to the guests.
    */
-  function openBridged(): void {
+  async function openBridged(): Promise<void> {
+    const setting = readUserSetting(DISCORD_SETTING);
+    if (setting === undefined) {
+      return;
+    }
+    const { isListed } = await import('../../discord/settings');
     for (const room of rooms.all.filter((each) => each.status.state === 'closed')) {
-      if (isListed(readUserSetting(DISCORD_SETTING), room.folder.uri.fsPath)) {
+      if (isListed(setting, room.folder.uri.fsPath)) {
         void room.tryOpen();
       }
     }
@@ -55,21 +59,24 @@ export function registerDiscord(rooms: Rooms, tokens: Tokens, log: Log): vscode.
     for (const room of rooms.all.filter(({ status }) =>
       ['opening', 'open'].includes(status.state),
     )) {
-      new FolderSetup(room, tokens).reload().catch((error: unknown) => {
-        log.warn(`Cannot load Discord for ${room.folder.name}: ${messageOf(error)}`);
-      });
+      room
+        .open()
+        .then((client) => client.run({ type: 'loadDiscord' }))
+        .catch((error: unknown) => {
+          log.warn(`Cannot load Discord for ${room.folder.name}: ${messageOf(error)}`);
+        });
     }
-    openBridged();
+    openBridged().catch(showError);
   }
 
-  openBridged();
+  openBridged().catch(showError);
   return vscode.Disposable.from(
     ...Object.entries(ACTIONS).map(([name, action]) =>
       register(`quipu.${name}`, () => perform(name, action)),
     ),
     onDidChangeSetting(DISCORD_SETTING, follow),
     tokens.onDidChange(follow),
-    vscode.workspace.onDidChangeWorkspaceFolders(openBridged),
+    vscode.workspace.onDidChangeWorkspaceFolders(() => openBridged().catch(showError)),
     rooms.onNews(({ news }) => {
       if (news.type === 'discord') {
         log.info(`Discord, ${news.note.bot}: ${news.note.text}`);

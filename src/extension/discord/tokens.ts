@@ -1,5 +1,5 @@
 import type * as vscode from 'vscode';
-import { tokenVariable, type BotSettings } from '../../discord/settings';
+import type { BotSettings } from '../../discord/settings';
 
 const PREFIX = 'quipu.discord.token:';
 
@@ -12,6 +12,7 @@ export class Tokens {
 
   /** A variable that the bot names goes before a stored token, and its default one after. */
   async of(bot: BotSettings, bots: BotSettings[]): Promise<string | undefined> {
+    const { tokenVariable } = await import('../../discord/settings');
     return (
       this.#variable(bot.tokenEnv) ??
       (await this.stored(bot.name)) ??

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { SHELL_TYPE } from '../../ledger/agent';
+import { SHELL_TYPE } from '../../ledger/shell-type';
 import type { AgentView, News } from '../../room/views';
 import { conflictsIn } from '../conflicts/open-conflict';
 import { setContext } from '../context-keys';

@@ -1,5 +1,5 @@
 import { messageOf } from '../../common/errors';
-import { SHELL_TYPE } from '../../ledger/agent';
+import { SHELL_TYPE } from '../../ledger/shell-type';
 import type { CommandOf } from '../../room/commands';
 import type { Inspection, ListedProcess, ServerList, ToolList } from '../../room/inspect/commands';
 import type { LocatedAgent } from '../rooms/agents';

@@ -59,6 +59,16 @@ export async function askForNote(
   return key === undefined ? undefined : { body, key };
 }
 
+export function askForBody(key: string): Thenable<string | undefined> {
+  return vscode.window.showInputBox({
+    title: 'Add Note',
+    placeHolder: 'What is true',
+    prompt: inertText(`It replaces every note under “${key}”.`),
+    ignoreFocusOut: true,
+    validateInput: (text) => faultIn(text, 'A note', LIMITS.body),
+  });
+}
+
 export function askForReason(notes: Note[], note: Note): Thenable<string | undefined> {
   const count = descendantsOf(notes, note.id).length;
   const others = count > 0 ? ` and ${counted(count, 'note')} derived from it` : '';

@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import { describeClash, describeLoss, excerptOf } from '../../ledger/folds/note-words';
-import { faultIn, isLocalOwner, type Note } from '../../ledger/knowledge/note';
-import { LIMITS } from '../../ledger/knowledge/patches';
+import { isLocalOwner, type Note } from '../../ledger/knowledge/note';
 import type { Loss } from '../../ledger/knowledge/rivals';
 import { inertText } from '../notification-text';
 import type { FolderRoom } from '../rooms/folder-room';
@@ -54,6 +53,7 @@ async function notifyOfClash(open: OpenClash): Promise<void> {
   } else if (taken && isStillOpen(open)) {
     await (await room.open()).run({ type: 'adoptNote', id: taken.id });
   } else if (choice === WRITE && isStillOpen(open)) {
+    const { askForBody } = await import('./asking');
     const body = await askForBody(key);
     if (body !== undefined) {
       await (await room.open()).run({ type: 'addNote', body, key });
@@ -74,16 +74,6 @@ function isStillOpen({ room, clash }: OpenClash): boolean {
     void vscode.window.showInformationMessage(inertText(text));
   }
   return isOpen;
-}
-
-function askForBody(key: string): Thenable<string | undefined> {
-  return vscode.window.showInputBox({
-    title: 'Add Note',
-    placeHolder: 'What is true',
-    prompt: inertText(`It replaces every note under “${key}”.`),
-    ignoreFocusOut: true,
-    validateInput: (text) => faultIn(text, 'A note', LIMITS.body),
-  });
 }
 
 async function notifyOfLoss(room: FolderRoom, loss: Loss): Promise<void> {

@@ -5,7 +5,6 @@ import type { Panels } from '../panel/panels';
 import { register, registerForRows } from '../register-command';
 import { chooseRoom } from '../rooms/choose-room';
 import type { Rooms } from '../rooms/rooms';
-import { askForNote, askForReason, pickNote } from './asking';
 import type { NoteTarget } from './nodes';
 import { notifyOfNotes } from './notifier';
 import { KnowledgeTree } from './tree';
@@ -56,6 +55,7 @@ export function registerKnowledge(rooms: Rooms, panels: Panels): vscode.Disposab
   }
 
   async function add({ room, client, notes }: Subject, parents: Note[]): Promise<void> {
+    const { askForNote } = await import('./asking');
     const words = await askForNote(notes, parents);
     if (words) {
       const derivedFrom = parents.map(({ id }) => id);
@@ -73,10 +73,12 @@ export function registerKnowledge(rooms: Rooms, panels: Panels): vscode.Disposab
     }),
     command('derive', async (subject) => {
       const { notes, chosen } = subject;
+      const { pickNote } = await import('./asking');
       const first = chosen[0] ?? (await pickNote(notes, 'sound', 'Which note does it rest on?'));
       return first && add(subject, [first, ...chosen.slice(1)]);
     }),
     command('invalidate', async ({ client, notes, chosen }) => {
+      const { askForReason, pickNote } = await import('./asking');
       const note = chosen[0] ?? (await pickNote(notes, 'invalidatable', 'Which note is wrong?'));
       const reason = note && (await askForReason(notes, note));
       if (note && reason !== undefined) {

@@ -16,7 +16,7 @@ export interface SettingTexts {
   noun: string;
   /** The title of the command that adds and deletes entries. */
   manager: string;
-  read(entry: EntryName): string | undefined;
+  read(entry: EntryName): Promise<string | undefined>;
   write(entry: EntryName, text: string): Promise<void>;
 }
 
@@ -49,16 +49,16 @@ class SettingFiles extends VirtualFiles {
     this.#listener = onDidChangeSetting(texts.setting, () => this.#announce());
   }
 
-  stat(uri: vscode.Uri): vscode.FileStat {
+  async stat(uri: vscode.Uri): Promise<vscode.FileStat> {
     if (uri.path === '/') {
       return { type: vscode.FileType.Directory, ctime: 0, mtime: 0, size: 0 };
     }
-    const size = this.readFile(uri).length;
+    const size = (await this.readFile(uri)).length;
     return { type: vscode.FileType.File, ctime: 0, mtime: this.#changedAt, size };
   }
 
-  readFile(uri: vscode.Uri): Uint8Array {
-    return Buffer.from(this.texts.read(entryAt(uri)) ?? '');
+  async readFile(uri: vscode.Uri): Promise<Uint8Array> {
+    return Buffer.from((await this.texts.read(entryAt(uri))) ?? '');
   }
 
   async writeFile(uri: vscode.Uri, content: Uint8Array): Promise<void> {

@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
 import { Serial } from '../../common/serial';
-import { notAList } from '../../room/prompts/setting';
 
 /** Save All writes several entries at once, and each write replaces a whole setting. */
 const writes = new Serial();
@@ -18,19 +17,6 @@ export function rewriteUserSetting(
     await vscode.workspace
       .getConfiguration()
       .update(key, change(readUserSetting(key)), vscode.ConfigurationTarget.Global);
-  });
-}
-
-/** Refuses a value that is no list, which it would otherwise overwrite. */
-export function rewriteUserList(
-  key: string,
-  change: (entries: unknown[]) => unknown[],
-): Promise<void> {
-  return rewriteUserSetting(key, (entries = []) => {
-    if (!Array.isArray(entries)) {
-      throw new Error(notAList(key));
-    }
-    return change(entries);
   });
 }
 

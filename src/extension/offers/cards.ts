@@ -1,7 +1,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import * as z from 'zod';
 import { visibleText } from '../../webview/shared/visible-text';
+import { isString, objectOf } from '../checks';
 import type { Choice } from '../conflicts/choices';
 import { pickText } from '../pick-text';
 import { columnForReading } from '../reading/column';
@@ -13,7 +13,7 @@ import type { Contest, Shelves } from './shelves';
 const SCHEME = 'quipu-card';
 export const CHOOSE_COMMAND = 'quipu.offers.choose';
 
-const querySchema = z.object({ room: z.string(), path: z.string() });
+const isQuery = objectOf<{ room: string; path: string }>({ room: isString, path: isString });
 
 /** The buttons over a draft with that letter, or without one over the conflict itself. */
 type ButtonsOf = (contest: Contest, letter?: string) => (Choice | string)[];
@@ -70,7 +70,11 @@ export class Cards implements vscode.Disposable {
   }
 
   async #read(uri: vscode.Uri): Promise<string> {
-    const { room: id, path: file } = querySchema.parse(JSON.parse(uri.query));
+    const query: unknown = JSON.parse(uri.query);
+    if (!isQuery(query)) {
+      throw new Error('This is not the address of a conflict between members.');
+    }
+    const { room: id, path: file } = query;
     const room = this.rooms.get(id);
     if (!room?.view?.offers) {
       this.#served.delete(uri.toString());

@@ -5,7 +5,7 @@ import type { DraftAttachment } from '../../ledger/attachment';
 import type { SavedDraft } from '../../webview/protocol/writing';
 import { withAttachments } from '../../webview/shared/draft-attachments';
 import { inertText } from '../notification-text';
-import { AttachmentFiles } from './attachment-files';
+import type { AttachmentFiles } from './attachment-files';
 
 export interface DraftChange {
   scope: string;
@@ -20,15 +20,22 @@ export interface DraftChange {
  */
 export class Drafts {
   readonly #changes = new Emitter<DraftChange>();
-  readonly #files: AttachmentFiles;
+  #loadedFiles: AttachmentFiles | undefined;
 
   constructor(
     private readonly memento: vscode.Memento,
-    storage: vscode.Uri,
-  ) {
-    this.#files = new AttachmentFiles(path.join(storage.fsPath, 'drafts'), (message) => {
-      void vscode.window.showWarningMessage(inertText(message));
-    });
+    private readonly storage: vscode.Uri,
+  ) {}
+
+  /** Before a room opens. Reading attachments takes their schema, which activation does without. */
+  async load(): Promise<void> {
+    const { AttachmentFiles } = await import('./attachment-files');
+    this.#loadedFiles ??= new AttachmentFiles(
+      path.join(this.storage.fsPath, 'drafts'),
+      (message) => {
+        void vscode.window.showWarningMessage(inertText(message));
+      },
+    );
   }
 
   get(scope: string): SavedDraft {
@@ -52,5 +59,12 @@ export class Drafts {
 
   attach(scope: string, added: DraftAttachment[]): void {
     this.save(scope, { attachments: withAttachments(this.#files.read(scope), added) }, this);
+  }
+
+  get #files(): AttachmentFiles {
+    if (!this.#loadedFiles) {
+      throw new Error('No room has been opened, so no conversation has a draft.');
+    }
+    return this.#loadedFiles;
   }
 }

@@ -1,13 +1,16 @@
 import * as vscode from 'vscode';
-import * as z from 'zod';
-import { addressSchema, isSameAddress, type Address } from '../rooms/address';
+import { isString, listOf, objectOf } from '../checks';
+import { isAddress, isSameAddress, type Address } from '../rooms/address';
 import { showError } from '../show-error';
 import { bringToFront, webviewTabs } from './editor-tabs';
 import { TAB_TYPE, type Tab } from './tab';
 
-const notesSchema = z.array(z.object({ title: z.string(), address: addressSchema }));
+interface Note {
+  title: string;
+  address: Address;
+}
 
-type Note = z.infer<typeof notesSchema>[number];
+const areNotes = listOf(objectOf<Note>({ title: isString, address: isAddress }));
 
 const NOTES_KEY = 'tabs';
 /** How long the editor gets to hand over a tab that is in front. It takes one round trip. */
@@ -33,7 +36,8 @@ export class InheritedTabs implements vscode.Disposable {
     private readonly memento: vscode.Memento,
     private readonly owner: TabOwner,
   ) {
-    this.#notes = notesSchema.safeParse(memento.get(NOTES_KEY)).data ?? [];
+    const saved = memento.get(NOTES_KEY);
+    this.#notes = areNotes(saved) ? saved : [];
     this.#saved = JSON.stringify(this.#notes);
     this.#checkLater();
   }

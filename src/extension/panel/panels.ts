@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import * as z from 'zod';
 import { Emitter, type Disposable } from '../../common/emitter';
 import type { FocusTarget } from '../../webview/protocol';
-import { addressSchema, isSameAddress, type Address } from '../rooms/address';
+import { objectOf } from '../checks';
+import { isAddress, isSameAddress, type Address } from '../rooms/address';
 import { conversationsIn, latestConversation, openConversation } from '../rooms/conversations';
 import type { FolderRoom } from '../rooms/folder-room';
 import type { Rooms } from '../rooms/rooms';
@@ -15,7 +15,7 @@ import { Tab, TAB_TYPE } from './tab';
 const COMPOSER: FocusTarget = { kind: 'composer' };
 
 /** What the page of a tab has had the editor keep. */
-const tabStateSchema = z.object({ address: addressSchema });
+const isTabState = objectOf<{ address: Address }>({ address: isAddress });
 
 /** All the places of a window that show conversations: the side panel and the editor tabs. */
 export class Panels implements vscode.Disposable {
@@ -47,7 +47,7 @@ export class Panels implements vscode.Disposable {
     this.#changes.on(() => this.#inherited.note());
     this.#serializer = vscode.window.registerWebviewPanelSerializer(TAB_TYPE, {
       deserializeWebviewPanel: (panel, state) => {
-        this.#adopt(panel, tabStateSchema.safeParse(state).data?.address);
+        this.#adopt(panel, isTabState(state) ? state.address : undefined);
         return Promise.resolve();
       },
     });

@@ -1,6 +1,7 @@
 import type * as vscode from 'vscode';
 import { Emitter, type Disposable } from '../../common/emitter';
 import { messageOf } from '../../common/errors';
+import { loadInSteps } from '../../room/load-in-steps';
 import type { FocusTarget, UncheckedRequest } from '../../webview/protocol';
 import { replyTo } from '../../webview/protocol/reply';
 import type { Address } from '../rooms/address';
@@ -22,7 +23,9 @@ export class Presenter implements vscode.Disposable {
   });
   // Both load while the page does.
   readonly #protocol = import('../../webview/protocol');
-  readonly #requests = import('./requests');
+  readonly #requests = loadInSteps(() => import('../../room/commands')).then(
+    () => import('./requests'),
+  );
   readonly #focuses = new Emitter<void>();
   readonly #messageListener: vscode.Disposable;
   readonly #draftListener: Disposable;

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Disposable } from '../../common/emitter';
 import { register } from '../register-command';
+import { showError } from '../show-error';
 import { bringToFront, webviewTabs } from './editor-tabs';
 import { loadPage, type Page } from './page';
 
@@ -8,8 +9,8 @@ export interface TabKind extends Page {
   readonly viewType: string;
   /** The command that shows it. */
   readonly command: string;
-  /** Answers the page, until the tab closes. */
-  present(panel: vscode.WebviewPanel): Disposable;
+  /** Loads what answers the page, until the tab closes. A part is there before any message can be. */
+  present(panel: vscode.WebviewPanel): Promise<Disposable>;
 }
 
 /** How long the editor gets to hand over a restored tab that is in front. */
@@ -67,7 +68,8 @@ export class SingleTab implements vscode.Disposable {
       panel.dispose();
       return;
     }
-    const presenter = this.kind.present(panel);
+    const loading = this.kind.present(panel).catch((error: unknown) => void showError(error));
+    const presenter = { dispose: () => void loading.then((loaded) => loaded?.dispose()) };
     this.#open = { panel, presenter };
     panel.onDidDispose(() => {
       presenter.dispose();

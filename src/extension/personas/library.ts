@@ -6,17 +6,7 @@ import {
   PERSONAS_SETTING,
   type Persona,
 } from '../../room/team/personas';
-import type { SettingTexts } from '../libraries/setting-files';
 import { readUserSetting, rewriteUserSetting } from '../libraries/user-setting';
-
-export const PERSONA_TEXTS: SettingTexts = {
-  scheme: 'quipu-persona',
-  setting: PERSONAS_SETTING,
-  noun: 'persona',
-  manager: 'Manage Personas',
-  read: ({ name }) => personaNamed(name)?.instructions,
-  write: ({ name }, text) => writePersona(name, text),
-};
 
 export function readPersonas(): ReturnType<typeof parsePersonas> {
   return parsePersonas(readUserSetting(PERSONAS_SETTING));

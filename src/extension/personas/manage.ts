@@ -1,13 +1,13 @@
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
 import { isNamed, type Persona } from '../../room/team/personas';
 import { confirm } from '../confirm';
 import { askForName, offer, previewOf, problemActions } from '../libraries/menus';
-import { editText, registerSettingFiles } from '../libraries/setting-files';
+import { editText } from '../libraries/setting-files';
 import { pickText } from '../pick-text';
-import { register } from '../register-command';
 import { agentsIn } from '../rooms/agents';
 import type { Rooms } from '../rooms/rooms';
-import { erasePersona, PERSONA_TEXTS, personaNamed, readPersonas, writePersona } from './library';
+import { erasePersona, personaNamed, readPersonas, writePersona } from './library';
+import { PERSONA_TEXTS } from './texts';
 
 const SOURCES: Record<Persona['source'], string> = {
   quipu: 'Quipu’s',
@@ -15,14 +15,7 @@ const SOURCES: Record<Persona['source'], string> = {
   user: 'Yours',
 };
 
-export function registerPersonas(rooms: Rooms): vscode.Disposable {
-  return vscode.Disposable.from(
-    register('quipu.managePersonas', () => managePersonas(rooms)),
-    registerSettingFiles(PERSONA_TEXTS),
-  );
-}
-
-async function managePersonas(rooms: Rooms): Promise<void> {
+export async function managePersonas(rooms: Rooms): Promise<void> {
   await rooms.opened();
   const { personas, problems } = readPersonas();
   await offer('Personas', 'Choose a persona to edit, duplicate or delete', [

@@ -1,21 +1,11 @@
 import { parseLibrary, withChange } from '../../room/prompts/setting';
 import type { Library, Prompt } from '../../webview/protocol/writing';
-import type { EntryName, SettingTexts } from '../libraries/setting-files';
-import { readUserSetting, rewriteUserList } from '../libraries/user-setting';
+import type { EntryName } from '../libraries/setting-files';
+import { rewriteUserList } from '../libraries/user-list';
+import { readUserSetting } from '../libraries/user-setting';
+import { PROMPT_TEXTS } from './texts';
 
-const SETTING = 'quipu.prompts';
-
-export const PROMPT_TEXTS: SettingTexts = {
-  scheme: 'quipu-prompt',
-  setting: SETTING,
-  noun: 'prompt',
-  manager: 'Manage Prompts',
-  read: (entry) => savedPrompt(entry)?.text,
-  write(entry, text) {
-    const saved = savedPrompt(entry);
-    return saved ? changePrompt(saved, { text }) : addPrompt({ ...entry, text });
-  },
-};
+const SETTING = PROMPT_TEXTS.setting;
 
 export function readLibrary(): Library {
   return parseLibrary(readUserSetting(SETTING));
@@ -29,11 +19,14 @@ export function deletePrompt(prompt: Prompt): Promise<void> {
   return rewriteUserList(SETTING, (entries) => withChange(entries, prompt, undefined));
 }
 
-function addPrompt(prompt: Prompt): Promise<void> {
-  return rewriteUserList(SETTING, (entries) => [...entries, prompt]);
+export function writePrompt(entry: EntryName, text: string): Promise<void> {
+  const saved = savedPrompt(entry);
+  return saved
+    ? changePrompt(saved, { text })
+    : rewriteUserList(SETTING, (entries) => [...entries, { ...entry, text }]);
 }
 
 /** A prompt is given an id before it is opened. */
-function savedPrompt({ id }: EntryName): Prompt | undefined {
+export function savedPrompt({ id }: EntryName): Prompt | undefined {
   return readLibrary().prompts.find((prompt) => id !== undefined && prompt.id === id);
 }

@@ -7,7 +7,8 @@ import { confirm } from '../confirm';
 import { askForName, offer, previewOf, problemActions } from '../libraries/menus';
 import { editText } from '../libraries/setting-files';
 import { pickText } from '../pick-text';
-import { changePrompt, deletePrompt, PROMPT_TEXTS, readLibrary } from './library';
+import { changePrompt, deletePrompt, readLibrary } from './library';
+import { PROMPT_TEXTS } from './texts';
 
 export async function managePrompts(): Promise<void> {
   const { prompts, problems } = readLibrary();

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { unknownVariablesIn, VARIABLES } from '../../room/prompts/variables';
 import { registerSettingFiles } from '../libraries/setting-files';
-import { PROMPT_TEXTS } from './library';
+import { PROMPT_TEXTS } from './texts';
 
 /** Lets prompts open in an editor, which completes variables and warns of unknown ones. */
 export function registerPromptEditor(): vscode.Disposable {

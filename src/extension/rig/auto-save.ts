@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import * as z from 'zod';
 import { messageOf } from '../../common/errors';
 import type { Log } from '../../common/log';
+import { isNumber } from '../checks';
 import type { FolderRoom } from '../rooms/folder-room';
 import type { Rooms } from '../rooms/rooms';
 import { knotsWatching, order, pathInRoom, rigsIn } from './rigs';
@@ -9,8 +9,8 @@ import { knotsWatching, order, pathInRoom, rigsIn } from './rigs';
 const RENEW_MS = 1000;
 /** With `RENEW_MS`, the longest that a room defers a strand for. */
 const LONGEST_PAUSE_MS = 59_000;
-const pauseSchema = z.number().min(0).catch(5);
-const delaySchema = z.number().min(0).catch(1000);
+const USUAL_PAUSE_SECONDS = 5;
+const USUAL_DELAY_MS = 1000;
 
 /** A stretch of typing in one strand. */
 interface Stretch {
@@ -105,10 +105,14 @@ export class AutoSaveGuard implements vscode.Disposable {
 /** Zero if nothing is to wait. The other kinds of auto-save write only when the user leaves. */
 function pauseMsFor(document: vscode.TextDocument): number {
   const settings = vscode.workspace.getConfiguration(undefined, document);
-  const pauseMs = pauseSchema.parse(settings.get('quipu.rig.pauseSeconds')) * 1000;
+  const pauseMs = lengthOr(settings.get('quipu.rig.pauseSeconds'), USUAL_PAUSE_SECONDS) * 1000;
   if (pauseMs === 0 || settings.get('files.autoSave') !== 'afterDelay') {
     return 0;
   }
-  const savedMs = delaySchema.parse(settings.get('files.autoSaveDelay')) + RENEW_MS;
+  const savedMs = lengthOr(settings.get('files.autoSaveDelay'), USUAL_DELAY_MS) + RENEW_MS;
   return Math.round(Math.min(Math.max(pauseMs, savedMs), LONGEST_PAUSE_MS));
+}
+
+function lengthOr(setting: unknown, usual: number): number {
+  return isNumber(setting) && setting >= 0 ? setting : usual;
 }

@@ -1,5 +1,5 @@
-import * as z from 'zod';
 import type { AgentView, ConversationView, RoomView } from '../../room/views';
+import { isString, objectOf } from '../checks';
 
 /** Names a conversation in this window. Plain data, so that it can be saved and passed around. */
 export interface Address {
@@ -8,7 +8,7 @@ export interface Address {
   scope: string;
 }
 
-export const addressSchema: z.ZodType<Address> = z.object({ room: z.string(), scope: z.string() });
+export const isAddress = objectOf<Address>({ room: isString, scope: isString });
 
 export function isSameAddress(one: Address | undefined, other: Address): boolean {
   return one?.room === other.room && one.scope === other.scope;

@@ -14,6 +14,8 @@ import { folderSettings, type FolderSettings } from './folder-settings';
 /** What all the rooms of a window have in common. */
 export interface RoomSite extends Omit<HoldingOptions, 'folder' | 'access' | keyof FolderSettings> {
   accessOf: (folder: string, joined: string | undefined) => Promise<Access | undefined>;
+  /** Loads what the window needs only once it has a room. */
+  prepare: () => Promise<void>;
 }
 
 export type RoomStatus =
@@ -118,6 +120,7 @@ export class FolderRoom {
     try {
       // Loaded here so that a window which never uses Quipu does not pay for it.
       const { joinRoom } = await loadRoom();
+      await this.site.prepare();
       const folder = this.folder.uri.fsPath;
       const access: HoldingOptions['access'] = (joined) => this.site.accessOf(folder, joined);
       const options = { ...this.site, ...this.settings, folder, access };

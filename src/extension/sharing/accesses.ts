@@ -1,7 +1,8 @@
 import type * as vscode from 'vscode';
 import { attempt } from '../../common/attempt';
 import { roomStorage } from '../../room/home';
-import { accessSchema, ROOM_SETTING, URL_VARIABLE, type Access } from '../../room/sharing/access';
+import type { Access } from '../../room/sharing/access';
+import { ROOM_SETTING, URL_VARIABLE } from '../../room/sharing/setting-names';
 import { readUserSetting } from '../libraries/user-setting';
 
 const PREFIX = 'quipu.team.access:';
@@ -44,6 +45,7 @@ export class Accesses {
 
   /** A damaged one counts as absent: the parser's complaint would quote it. */
   async #stored(folder: string): Promise<Access | undefined> {
+    const { accessSchema } = await import('../../room/sharing/access');
     const json = await this.secrets.get(this.#keyOf(folder));
     return json === undefined ? undefined : attempt(() => accessSchema.parse(JSON.parse(json)));
   }

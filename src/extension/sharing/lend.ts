@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../common/errors';
 import type { Log } from '../../common/log';
-import { ROOM_SETTING } from '../../room/sharing/access';
+import { ROOM_SETTING } from '../../room/sharing/setting-names';
 import { onDidChangeSetting } from '../libraries/user-setting';
 import type { FolderRoom } from '../rooms/folder-room';
 import type { Rooms } from '../rooms/rooms';

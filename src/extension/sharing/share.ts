@@ -1,8 +1,7 @@
 import { userInfo } from 'node:os';
 import * as vscode from 'vscode';
 import { attempt } from '../../common/attempt';
-import { LONGEST_NAME } from '../../ledger/members/patches';
-import { tidyName } from '../../ledger/members/wording';
+import { LONGEST_NAME, tidyName } from '../../ledger/members/wording';
 import { checkedFingerprint, checkedName } from '../../room/members/names';
 import { peersIn } from '../../room/peers/find';
 import {

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
-import { agentDetailsSchema, SHELL_TYPE, type AgentDetails } from '../../ledger/agent';
+import { agentDetailsSchema, type AgentDetails } from '../../ledger/agent';
+import { SHELL_TYPE } from '../../ledger/shell-type';
 import { pickText } from '../pick-text';
 import { agentsIn, chooseAgent, type LocatedAgent } from '../rooms/agents';
 import type { FolderRoom } from '../rooms/folder-room';

@@ -2,13 +2,10 @@ import * as vscode from 'vscode';
 import { register } from '../register-command';
 import { chooseAgent, type AgentOrigin, type LocatedAgent } from '../rooms/agents';
 import type { FormerAgentNode } from '../tree/nodes';
-import { duplicateAgent, newShellCompanion, restoreAgent } from './add';
 import { hasCommand } from './applies';
 import { confirmRemoval, confirmRestart } from './confirmations';
 import { companionsOf } from './lifecycle';
 import { chooseMarkdown } from './markdown';
-import { moveToWorkspace } from './move';
-import { openIn } from './open-in';
 import { orderAfterStep, saveOrder } from './order';
 import { revealAgent, selectAgent, showPane, stepToAgent } from './select';
 import type { TeamServices } from './services';
@@ -34,12 +31,13 @@ export function registerAgentCommands(services: TeamServices): vscode.Disposable
   const actions: Record<string, Action> = {
     selectAgent: (located) => selectAgent(services, located),
     revealAgent: (located) => revealAgent(services, located),
-    newShellCompanion: (located) => newShellCompanion(services, located),
-    duplicateAgent: (located) => duplicateAgent(services, located),
+    newShellCompanion: async (located) =>
+      (await import('./add')).newShellCompanion(services, located),
+    duplicateAgent: async (located) => (await import('./add')).duplicateAgent(services, located),
     moveAgentUp: (located) => saveOrder(located.room, orderAfterStep(located, -1)),
     moveAgentDown: (located) => saveOrder(located.room, orderAfterStep(located, 1)),
-    moveToWorkspace: (located) => moveToWorkspace(services, located),
-    openIn,
+    moveToWorkspace: async (located) => (await import('./move')).moveToWorkspace(services, located),
+    openIn: async (located) => (await import('./open-in')).openIn(located),
     markdownFiles: chooseMarkdown,
     continueDelivery: (located) => tell('continueDelivery', located),
     deactivateAgent: (located) => lifecycle.deactivate(located),
@@ -56,7 +54,9 @@ export function registerAgentCommands(services: TeamServices): vscode.Disposable
         return located && action(located);
       }),
     ),
-    register('quipu.restoreAgent', (row?: FormerAgentNode) => restoreAgent(services, row)),
+    register('quipu.restoreAgent', async (row?: FormerAgentNode) =>
+      (await import('./add')).restoreAgent(services, row),
+    ),
     register('quipu.nextAgent', () => stepToAgent(services, 1)),
     register('quipu.previousAgent', () => stepToAgent(services, -1)),
   );

@@ -1,4 +1,4 @@
-import { SHELL_TYPE } from '../../ledger/agent';
+import { SHELL_TYPE } from '../../ledger/shell-type';
 import type { Address } from '../rooms/address';
 import { agentsIn, type LocatedAgent } from '../rooms/agents';
 import { showError } from '../show-error';

@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { existingFolder } from '../../room/team/details';
 import { childEnvironment, createTerminal } from '../environment';
 import { pickText } from '../pick-text';
 import type { LocatedAgent } from '../rooms/agents';
@@ -20,7 +21,6 @@ const FILE_MANAGERS: Partial<Record<NodeJS.Platform, string>> = {
 
 /** Opens the agent's folder in one of the programs that this machine has. */
 export async function openIn({ agent }: LocatedAgent): Promise<void> {
-  const { existingFolder } = await import('../../room/team/details');
   const folder = vscode.Uri.file(existingFolder(agent.folder));
   const picked = await vscode.window.showQuickPick(
     [...editorOpeners(), ...systemOpeners(), ...otherEditors()],

@@ -1,29 +1,39 @@
 import * as vscode from 'vscode';
-import * as z from 'zod';
 import { deferred } from '../../common/deferred';
+import type { HeldShell } from '../../room/team/held-shell';
+import { isNumber, isString, listOf, objectOf, optional } from '../checks';
 
 const KEY = 'shellTerminals';
 /** VS Code hands terminals back a while after it has started the extensions. */
 const SURVIVOR_WAIT_MS = 30_000;
 const LEFTOVER_WAIT_MS = 3000;
 
-const processSchema = z.object({ pid: z.number().int().positive(), started: z.number() });
+/** What a shell agent's terminal was started with. It is compared, and never run. */
+export interface ShellNote {
+  room: string;
+  agent: string;
+  name: string;
+  folder: string;
+  command?: string;
+  pid?: number;
+  held?: HeldShell;
+}
 
-const noteSchema = z.object({
-  room: z.string(),
-  agent: z.string(),
-  name: z.string(),
-  folder: z.string(),
-  command: z.string().optional(),
-  pid: z.number().int().positive().optional(),
-  held: z.object({ realm: z.string(), shell: processSchema, holder: processSchema }).optional(),
+const isProcess = objectOf<HeldShell['shell']>({ pid: isPid, started: isNumber });
+
+const isNote = objectOf<ShellNote>({
+  room: isString,
+  agent: isString,
+  name: isString,
+  folder: isString,
+  command: optional(isString),
+  pid: optional(isPid),
+  held: optional(objectOf<HeldShell>({ realm: isString, shell: isProcess, holder: isProcess })),
 });
 
-/** What a shell agent's terminal was started with. It is compared, and never run. */
-export type ShellNote = z.infer<typeof noteSchema>;
-
 export function readNotes(memory: vscode.Memento): ShellNote[] {
-  return z.array(noteSchema).safeParse(memory.get(KEY)).data ?? [];
+  const saved = memory.get(KEY);
+  return listOf(isNote)(saved) ? saved : [];
 }
 
 export function writeNotes(memory: vscode.Memento, notes: ShellNote[]): void {
@@ -94,4 +104,9 @@ function isAlive(pid: number): boolean {
   } catch {
     return false;
   }
+}
+
+/** A signal to zero or less would reach a whole group. */
+function isPid(value: unknown): value is number {
+  return isNumber(value) && Number.isSafeInteger(value) && value > 0;
 }

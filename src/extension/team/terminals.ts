@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { Emitter, type Disposable } from '../../common/emitter';
 import { messageOf } from '../../common/errors';
-import { SHELL_TYPE } from '../../ledger/agent';
+import { SHELL_TYPE } from '../../ledger/shell-type';
 import type { Presence } from '../../room/views';
 import { createTerminal } from '../environment';
 import { addressOfAgent, type AgentAddress, type LocatedAgent } from '../rooms/agents';

@@ -3,7 +3,6 @@ import { positionOf } from '../../ledger/folds/order';
 import { SingleTab } from '../panel/single-tab';
 import { register } from '../register-command';
 import { Errand } from './errand';
-import { TimelinePresenter } from './presenter';
 import type { TimelineParts } from './requests';
 
 const SHOW = 'quipu.showTimeline';
@@ -38,7 +37,10 @@ export function registerTimeline(parts: TimelineParts): vscode.Disposable {
       command: SHOW,
       title: 'Timeline',
       bundle: 'timeline-page',
-      present: (panel) => new TimelinePresenter(panel, parts, errand),
+      async present(panel) {
+        const { TimelinePresenter } = await import('./presenter');
+        return new TimelinePresenter(panel, parts, errand);
+      },
     }),
     register('quipu.showInTimeline', showRow),
   );

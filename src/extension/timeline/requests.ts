@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
+import { timelineCommandSchemas } from '../../room/timeline/commands';
 import type { TimelineRequest } from '../../webview/protocol/timeline';
 import type { Panels } from '../panel/panels';
 import { openFile } from '../reading/open-file';
@@ -23,8 +24,6 @@ export async function carryOut(parts: TimelineParts, request: TimelineRequest): 
   }
   switch (request.type) {
     case 'read': {
-      // Loaded here for the sake of the verbs, which a window that never uses Quipu does not need.
-      const { timelineCommandSchemas } = await import('../../room/timeline/commands');
       const command = z.discriminatedUnion('type', timelineCommandSchemas).parse(request.command);
       return (await room.open()).run(command);
     }

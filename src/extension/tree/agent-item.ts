@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { counted } from '../../common/counted';
-import { SHELL_TYPE } from '../../ledger/agent';
+import { SHELL_TYPE } from '../../ledger/shell-type';
 import { pathBelow } from '../../policy/path-below';
 import type { AgentView } from '../../room/views';
 import { literalAmongIcons } from '../literal-markdown';

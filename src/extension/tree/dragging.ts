@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import * as z from 'zod';
-import { addressOfAgent, locateAgent } from '../rooms/agents';
+import { isString, objectOf } from '../checks';
+import { addressOfAgent, locateAgent, type AgentAddress } from '../rooms/agents';
 import type { Rooms } from '../rooms/rooms';
 import { showError } from '../show-error';
 import { orderAfterDrop, saveOrder } from '../team/order';
@@ -8,7 +8,7 @@ import { agentNodeOf, type TreeNode } from './nodes';
 
 const MIME_TYPE = 'application/vnd.code.tree.quipu.agents';
 
-const addressSchema = z.object({ room: z.string(), agent: z.string() });
+const isAgentAddress = objectOf<AgentAddress>({ room: isString, agent: isString });
 
 /** Reorders the agents of a room. A dragged agent takes the place of the one that it is dropped on. */
 export function reorderByDragging(rooms: Rooms): vscode.TreeDragAndDropController<TreeNode> {
@@ -23,8 +23,8 @@ export function reorderByDragging(rooms: Rooms): vscode.TreeDragAndDropControlle
     },
 
     async handleDrop(target, transfer) {
-      const address = addressSchema.safeParse(transfer.get(MIME_TYPE)?.value).data;
-      const dragged = address && locateAgent(rooms, address);
+      const address: unknown = transfer.get(MIME_TYPE)?.value;
+      const dragged = isAgentAddress(address) && locateAgent(rooms, address);
       if (!dragged) {
         return;
       }

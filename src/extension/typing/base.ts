@@ -1,6 +1,6 @@
 import type * as vscode from 'vscode';
-import * as z from 'zod';
 import { sha256 } from '../../ledger/hash';
+import { isBoolean, isString, objectOf } from '../checks';
 import { readBytes } from './disk';
 
 /** What a document last had in common with its file. */
@@ -12,7 +12,12 @@ export interface Base {
 }
 
 /** What outlives the window, as the unsaved text does. `hash` is that of the file. */
-const memorySchema = z.object({ hash: z.string(), isMerged: z.boolean() });
+interface Memory {
+  hash: string;
+  isMerged: boolean;
+}
+
+const isMemory = objectOf<Memory>({ hash: isString, isMerged: isBoolean });
 
 /** Follows the base of one document. Each change of it is a new object. */
 export class BaseKeeper {
@@ -78,7 +83,8 @@ export class BaseKeeper {
 
   #recall(): Base {
     const bytes = readBytes(this.document.fileName);
-    const memory = memorySchema.safeParse(this.state.get(this.#key)).data;
+    const saved = this.state.get(this.#key);
+    const memory = isMemory(saved) ? saved : undefined;
     if (!bytes || (memory && memory.hash !== sha256(bytes))) {
       // Against the file as it is now, the typing would seem to take back what it has missed.
       return { content: undefined, covers: [] };

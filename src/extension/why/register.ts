@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { register } from '../register-command';
 import { WhyHover } from './hover';
-import { showWhy, type WhyParts } from './show-why';
+import type { WhyParts } from './show-why';
 
 export function registerWhy(parts: WhyParts): vscode.Disposable {
   let hover: WhyHover | undefined;
@@ -15,7 +15,9 @@ export function registerWhy(parts: WhyParts): vscode.Disposable {
 
   followSettings();
   return vscode.Disposable.from(
-    register('quipu.whyLine', (clicked: unknown) => showWhy(parts, clicked)),
+    register('quipu.whyLine', async (clicked: unknown) =>
+      (await import('./show-why')).showWhy(parts, clicked),
+    ),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration('quipu')) {
         followSettings();

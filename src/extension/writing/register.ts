@@ -2,7 +2,6 @@ import * as vscode from 'vscode';
 import type { DraftAttachment } from '../../ledger/attachment';
 import type { Panels } from '../panel/panels';
 import type { PanelServices } from '../panel/services';
-import { managePrompts } from '../prompts/manage';
 import { registerPromptEditor } from '../prompts/prompt-editor';
 import { register } from '../register-command';
 import { agentFolder } from '../rooms/agent-folder';
@@ -94,7 +93,9 @@ export function registerWriting(
     register('quipu.addFile', addFile),
     register('quipu.sendProblem', sendProblem),
     register('quipu.insertPrompt', insertPrompt),
-    register('quipu.managePrompts', managePrompts),
+    register('quipu.managePrompts', async () =>
+      (await import('../prompts/manage')).managePrompts(),
+    ),
     registerPromptEditor(),
     vscode.languages.registerCodeActionsProvider({ scheme: 'file' }, quickFixProvider, {
       providedCodeActionKinds: [vscode.CodeActionKind.QuickFix],

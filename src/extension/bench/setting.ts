@@ -1,0 +1,1 @@
+export const BENCH_SETTING = 'quipu.bench';
