@@ -188,7 +188,7 @@ test('an editor with unsaved typing gets the result, and keeps the typing', asyn
 
 test('the view’s title offers another review, also while a row has the focus', async () => {
   await treesAtRest(window.page);
-  await row(/^Line 1, /).click();
+  await row(/^Line 1, .*const TAX/).click();
   await list.chooseInViewMenu('Review Changes...', 'Changes');
   await window.pickRows('2 files').click();
   await window.tabs('Ada’s changes').waitFor();
