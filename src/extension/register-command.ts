@@ -20,10 +20,10 @@ export function register(id: string, run: Run): vscode.Disposable {
  * command that is also in a view's title, which is given `undefined` if no row has the focus.
  */
 export function registerForRows(id: string, run: Run): vscode.Disposable {
-  return register(id, (...args) => {
+  return register(id, (...args: unknown[]) => {
     if (args.length > 0 && args[0] === undefined) {
       throw new Error('The list changed just as you chose. Choose it again.');
     }
-    return run(...args);
+    return run(...(args as never[]));
   });
 }

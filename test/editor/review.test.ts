@@ -190,6 +190,7 @@ test('the view’s title offers another review, also while a row has the focus',
   await treesAtRest(window.page);
   await row(/^Line 1, .*const TAX/).click();
   await list.chooseInViewMenu('Review Changes...', 'Changes');
+  await expect.poll(() => window.pickRows('2 files').count()).toBe(1);
   await window.pickRows('2 files').click();
   await window.tabs('Ada’s changes').waitFor();
 });
