@@ -2,10 +2,11 @@ import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../common/errors';
 import { Serial } from '../common/serial';
 import type { DiscordHandlers, DiscordHost, DiscordSite } from '../room/discord/slot';
+import { DISCORD_SETTING } from '../room/discord/tokens';
 import type { DiscordView } from '../room/discord/views';
 import { loadInSteps } from '../room/load-in-steps';
 import type { Bridge, BridgePlan } from './bridge';
-import { DISCORD_SETTING, discordSettings, type BotSettings } from './settings';
+import type { BotSettings } from './settings';
 
 /** What a surface brings to the bridge. */
 export interface HostOptions {
@@ -61,6 +62,7 @@ export class BridgeHost implements DiscordHost {
   async #plan(): Promise<BridgePlan | undefined> {
     const { dist, tokenOf, isUnattended = false } = this.options;
     const raw = this.site.settings.setting(DISCORD_SETTING);
+    const { discordSettings } = await import('./settings');
     const settings = discordSettings(raw, this.site.folder);
     const tokens = await Promise.all(
       settings?.bots.map((bot) => tokenOf(bot, settings.bots)) ?? [],

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 
-/** The type of an agent that is a terminal. It has no conversation, and gets no messages. */
-export const SHELL_TYPE = 'shell';
+// It has a file of its own for the editor's activation, which loads no schema.
+export { SHELL_TYPE } from './shell-type';
 
 /** From the cheapest. */
 export const COSTS = ['low', 'medium', 'high'] as const;

@@ -1,6 +1,6 @@
 import type { RoomOptions } from './client';
 import { tokenVariables } from './discord/tokens';
-import { URL_VARIABLE } from './sharing/access';
+import { URL_VARIABLE } from './sharing/setting-names';
 
 /**
  * Gives the environment for all that a room starts, which lacks the database's URL and every bot's

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { build } from 'esbuild';
 import { expect, it } from 'vitest';
 import { asCommonJs, inParts, PARTS_FOLDER } from '../../scripts/support/parts';
+import { ROOT } from '../../scripts/support/paths';
 import { tempFolder } from '../support/sandbox';
 
 const SOURCES = {
@@ -34,4 +35,30 @@ it('asks for a reload if a part is gone, and hides no other failure', async () =
   await expect(main.faulty()).rejects.toThrow('Its own fault.');
   rmSync(path.join(outdir, PARTS_FOLDER), { recursive: true });
   await expect(main.late()).rejects.toThrow('Reload the window.');
+});
+
+it('keeps schemas and globs out of what activation loads', async () => {
+  const entry = 'src/extension/main.ts';
+  const { metafile } = await build({
+    entryPoints: [entry],
+    absWorkingDir: ROOT,
+    bundle: true,
+    write: false,
+    metafile: true,
+    platform: 'node',
+    packages: 'external',
+  });
+  // A set visits what is added to it on the way.
+  const loaded = new Set([entry]);
+  for (const file of loaded) {
+    const imports = metafile.inputs[file]?.imports ?? [];
+    imports
+      .filter(({ kind }) => kind !== 'dynamic-import')
+      .forEach((each) => loaded.add(each.path));
+  }
+
+  expect(loaded).toContain('src/extension/rooms/rooms.ts');
+  expect(loaded).toContain('vscode');
+  expect(loaded).not.toContain('zod');
+  expect(loaded).not.toContain('src/policy/path-pattern.ts');
 });

@@ -1,8 +1,6 @@
 import * as z from 'zod';
 import { roleSchema } from '../role';
 
-export const LONGEST_NAME = 60;
-
 const name = z.string().min(1);
 
 /** Which shared room a ledger belongs to. */

@@ -1,5 +1,6 @@
 import { oneLine, printable } from '../../common/text';
-import { LONGEST_NAME } from './patches';
+
+export const LONGEST_NAME = 60;
 
 export function tidyName(name: string): string {
   return Array.from(printable(oneLine(name)).trim())

@@ -1,5 +1,5 @@
-import { isFingerprint, LONGEST_NAME } from '../../ledger/members/patches';
-import { tidyName } from '../../ledger/members/wording';
+import { isFingerprint } from '../../ledger/members/patches';
+import { LONGEST_NAME, tidyName } from '../../ledger/members/wording';
 
 export function checkedName(name: string): string {
   if (Array.from(name.trim()).length > LONGEST_NAME) {

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { checkedFingerprint, checkedName } from '../members/names';
 import { parseSetting } from '../settings';
+import { ROOM_SETTING, URL_VARIABLE } from './setting-names';
 
-export const URL_VARIABLE = 'QUIPU_LEDGER_URL';
-export const ROOM_SETTING = 'quipu.team.room';
+export { ROOM_SETTING, URL_VARIABLE };
 export const FOUNDER_SETTING = 'quipu.team.founder';
 export const NAME_SETTING = 'quipu.team.name';
 
