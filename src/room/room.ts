@@ -1,8 +1,5 @@
 import { Emitter, type Disposable } from '../common/emitter';
-import { messageOf } from '../common/errors';
-import { homeOf } from '../ledger/folds/actor';
 import type { Position } from '../ledger/folds/order';
-import type { Interaction } from '../ledger/record';
 import type { RoomClient } from './client';
 import type { Command, CommandOf, Handlers, Result } from './commands';
 import { Conversations } from './conversations';
@@ -11,22 +8,22 @@ import { followErasures } from './erasure/aftermath';
 import { SyncedErasures } from './erasure/synced';
 import { makeHandlers } from './handlers';
 import { Lookout } from './members/lookout';
-import { newsOf } from './news';
 import { Offers } from './offers/offers';
 import type { RoomParts } from './parts';
 import { refuseIfOfMember } from './peers/guard';
 import { Reception } from './peers/reception';
+import { reactToRecords } from './reactions';
 import { RigSlot, type HostRig } from './rig/slot';
 import { describeRoom } from './room-view';
 import { Errands } from './sessions/errands';
-import { SYNCHRONIZATIONS } from './synchronizations';
 import { Lifecycle } from './team/lifecycle';
-import { BEGINNING, changedSince } from './timeline/changes';
+import { followChanges } from './timeline/changes';
 import { loadMcp } from './tools/load-mcp';
 import { ToolServer } from './tools/tool-server';
 import { TranscriptFeed } from './transcript-feed';
 import type { News, RoomView, TranscriptChange } from './views';
 import type { WholeRoom } from './whole-room';
+import { WriteTrouble } from './write-trouble';
 
 /** What runs in the holder but is built on the room, so that a surface has to bring it. */
 export interface Hosts {
@@ -43,12 +40,12 @@ export class Room implements RoomClient {
   readonly #rig: RigSlot;
   readonly #discord: DiscordSlot;
   readonly #lookout: Lookout;
+  readonly #trouble: WriteTrouble;
   readonly #handlers: Handlers;
   readonly #views = new Emitter<RoomView>();
   readonly #news = new Emitter<News>();
-  readonly #owned = new Set<Disposable>();
+  readonly #owned: Set<Disposable>;
   readonly #closing = new AbortController();
-  #trouble: string | undefined;
   #closed: Promise<void> | undefined;
 
   constructor(opened: Omit<RoomParts, 'closing' | 'toolServer'>, hosts: Hosts) {
@@ -70,6 +67,7 @@ export class Room implements RoomClient {
     this.#discord = new DiscordSlot(this, this.#parts, hosts.hostDiscord);
     this.#lookout = new Lookout(parts);
     const erasures = new SyncedErasures(this.#parts);
+    this.#trouble = new WriteTrouble(this.#parts);
     const tell = (news: News): void => this.#news.emit(news);
     const handlers = makeHandlers(this.#parts, tell);
     this.#handlers = {
@@ -79,34 +77,42 @@ export class Room implements RoomClient {
       ...this.#rig.handlers,
       ...this.#discord.handlers,
     };
-    this.#owned
-      .add(parts.state)
-      .add(parts.bulletin)
-      .add(parts.bulletin.onDidChange(() => this.#publish()))
-      .add(parts.knowledge)
-      .add(parts.knowledge.onDidChange(() => this.#publish()))
-      .add(parts.knowledge.onDidLose((loss) => tell({ type: 'noteOverridden', ...loss })))
-      .add(parts.peers)
-      .add(parts.peers.onDidChange(() => this.#publish()))
-      .add(parts.ledger.onDidAppend((records) => this.#onAppended(records)))
-      .add(parts.ledger.onDidFail((error) => this.#onWriteFailed(error)))
-      .add(followErasures(parts, (news) => this.#news.emit(news)))
-      .add(erasures)
-      .add(parts.ledger.members.onDidRefold(() => this.#publish()))
-      .add(this.#lookout)
-      .add(this.#lookout.onDidChange(() => this.#publish()))
-      .add(parts.state.onDidChange(() => this.#publish()))
-      .add(parts.watches.book.onDidChange(() => this.#publish()))
-      .add(parts.conflicts.onDidChange(() => this.#publish()))
-      .add(this.#parts.offers.onDidChange(() => this.#publish()))
-      .add(parts.files.onTrouble((message) => this.#onFileTrouble(message)))
-      .add(this.#rig.onDidChange(() => this.#publish()))
-      .add(this.#rig.onNews((news) => this.#news.emit({ type: 'rig', news })))
-      .add(this.#discord.onDidChange(() => this.#publish()))
-      .add(this.#discord.onNote((note) => tell({ type: 'discord', note })))
-      .add(parts.sharing.onDidChange(() => this.#publish()))
-      .add(parts.permissions.onDidChangeProblems(() => this.#publish()))
-      .add(conversations.onDidChangeAgentState(() => this.#publish()));
+    const publish = (): void => this.#views.emit(this.#view());
+    this.#owned = new Set([
+      parts.state,
+      parts.bulletin,
+      parts.knowledge,
+      parts.peers,
+      erasures,
+      this.#lookout,
+      this.#trouble,
+      reactToRecords(this.#parts, tell),
+      followErasures(parts, tell),
+
+      parts.knowledge.onDidLose((loss) => tell({ type: 'noteOverridden', ...loss })),
+      parts.files.onTrouble((message) => {
+        parts.log.warn(message);
+        tell({ type: 'fileTrouble', message });
+      }),
+      this.#rig.onNews((news) => tell({ type: 'rig', news })),
+      this.#discord.onNote((note) => tell({ type: 'discord', note })),
+
+      parts.state.onDidChange(publish),
+      parts.bulletin.onDidChange(publish),
+      parts.knowledge.onDidChange(publish),
+      parts.peers.onDidChange(publish),
+      parts.ledger.members.onDidRefold(publish),
+      parts.watches.book.onDidChange(publish),
+      parts.conflicts.onDidChange(publish),
+      parts.sharing.onDidChange(publish),
+      parts.permissions.onDidChangeProblems(publish),
+      conversations.onDidChangeAgentState(publish),
+      this.#parts.offers.onDidChange(publish),
+      this.#lookout.onDidChange(publish),
+      this.#trouble.onDidChange(publish),
+      this.#rig.onDidChange(publish),
+      this.#discord.onDidChange(publish),
+    ]);
   }
 
   async run<Type extends Command['type']>(
@@ -128,16 +134,7 @@ export class Room implements RoomClient {
   }
 
   watchRecords(listener: (since: Position) => void): Disposable {
-    const { ledger } = this.#parts;
-    const tell = (records: Interaction[]): void => listener(changedSince(records));
-    const watches = [
-      ledger.onDidAppend(tell),
-      ledger.onDidImport(tell),
-      ledger.members.onDidChange(() => listener(BEGINNING)),
-      // A title or a name may be among them, and shows beside records of any age.
-      ledger.erasures.onDidErase(() => listener(BEGINNING)),
-    ];
-    return { dispose: () => watches.forEach((watch) => watch.dispose()) };
+    return followChanges(this.#parts.ledger, listener);
   }
 
   async watchTranscript(
@@ -190,47 +187,6 @@ export class Room implements RoomClient {
     }
   }
 
-  #onAppended(records: Interaction[]): void {
-    if (this.#trouble) {
-      this.#trouble = undefined;
-      this.#publish();
-    }
-    for (const record of records) {
-      if (homeOf(record.actor) === this.#parts.ledger.home) {
-        this.#synchronize(record).catch((error: unknown) => this.#parts.log.warn(messageOf(error)));
-      }
-    }
-  }
-
-  async #synchronize(record: Interaction): Promise<void> {
-    const room = this.#parts;
-    await Promise.all(SYNCHRONIZATIONS.map(async (react) => react(record, room)));
-    const news = await newsOf(record, room);
-    if (news) {
-      this.#news.emit(news);
-    }
-  }
-
-  /** An agent must not go on working unrecorded. */
-  #onWriteFailed(error: unknown): void {
-    const trouble = messageOf(error);
-    this.#parts.conversations.live.forEach(({ turn }) => turn?.fail(trouble));
-    if (trouble !== this.#trouble) {
-      this.#trouble = trouble;
-      this.#parts.log.warn(trouble);
-      this.#publish();
-    }
-  }
-
-  #onFileTrouble(message: string): void {
-    this.#parts.log.warn(message);
-    this.#news.emit({ type: 'fileTrouble', message });
-  }
-
-  #publish(): void {
-    this.#views.emit(this.#view());
-  }
-
   #view(): RoomView {
     return {
       ...describeRoom(this.#parts),
@@ -239,7 +195,7 @@ export class Room implements RoomClient {
       discord: this.#discord.view,
       sharing: this.#parts.sharing.shown,
       unverified: this.#lookout.report,
-      trouble: this.#trouble,
+      trouble: this.#trouble.reason,
     };
   }
 }
