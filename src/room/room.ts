@@ -84,7 +84,6 @@ export class Room implements RoomClient {
       parts.knowledge,
       parts.peers,
       erasures,
-      this.#lookout,
       this.#trouble,
       reactToRecords(this.#parts, tell),
       followErasures(parts, tell),
@@ -168,6 +167,7 @@ export class Room implements RoomClient {
     this.#owned.forEach((owned) => owned.dispose());
     try {
       await Promise.all([
+        this.#lookout.close(),
         this.#reception.close(),
         ...this.#parts.conversations.live.map((each) => each.close('interrupted')),
         this.#rig.close(),
