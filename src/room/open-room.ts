@@ -6,6 +6,7 @@ import { layoutOf } from '../ledger/sqlite/format';
 import { openSqliteStore } from '../ledger/sqlite/sqlite-store';
 import { Approvals } from './approvals';
 import type { RoomClient, RoomOptions } from './client';
+import { removeOldBarriers } from './files/checkout/watch/barrier';
 import { makeFileParts } from './files/open-files';
 import { ledgerFolder, roomStorage } from './home';
 import { Knowledge } from './knowledge/knowledge';
@@ -77,6 +78,7 @@ export async function openRoomOn(ledger: Ledger, options: HoldingOptions): Promi
   const watches = new Watches({ ledger, state, permissions, site, log, isPassing });
   let cast: RoomParts['cast'];
   try {
+    removeOldBarriers(scratch);
     const [leftovers, folds] = await Promise.all([
       endLeftovers(path.join(scratch, 'processes')),
       foldCache.open(),

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { isAlive } from '../support/alive';
 import { Site, until } from '../support/room';
@@ -43,6 +44,20 @@ describe('after a kill', () => {
     await site.open();
 
     expect(isAlive(child)).toBe(false);
+  });
+
+  it('the scratch folder of its file watcher is removed', async () => {
+    const site = new Site();
+    const scratch = path.join(site.ledgerFolder, '..', 'scratch');
+    const barriers = () => readdirSync(scratch).filter((name) => name.startsWith('barrier-'));
+    const holder = site.sendElsewhere('hang');
+    await until(() => existsSync(scratch) && barriers().length > 0);
+    holder.kill('SIGKILL');
+    await once(holder, 'exit');
+
+    await site.open();
+
+    expect(barriers()).toEqual([]);
   });
 
   it('a request is still open, and Allow grants that call once', async () => {

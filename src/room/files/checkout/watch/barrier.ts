@@ -1,12 +1,29 @@
-import { mkdirSync, mkdtempSync, rmSync, watch, writeFileSync, type FSWatcher } from 'node:fs';
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  rmSync,
+  watch,
+  writeFileSync,
+  type FSWatcher,
+} from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { attempt } from '../../../../common/attempt';
 
+const PREFIX = 'barrier-';
 const LIMIT_MS = 2000;
 
 /** Only on Linux do all the watches of a process share one queue, whatever the volume. */
 const STRAGGLER_MS = process.platform === 'linux' ? 0 : 20;
+
+/** For whoever has just taken the room, when any such folder is that of a process which was killed. */
+export function removeOldBarriers(scratch: string): void {
+  const names = attempt(() => readdirSync(scratch)) ?? [];
+  for (const name of names.filter((each) => each.startsWith(PREFIX))) {
+    attempt(() => rmSync(path.join(scratch, name), { recursive: true, force: true }));
+  }
+}
 
 /** Makes a file and waits to hear of it. By then every earlier event has arrived too. */
 export class Barrier {
@@ -44,7 +61,7 @@ export class Barrier {
   open(): string {
     if (!this.#place) {
       mkdirSync(this.scratch, { recursive: true, mode: 0o700 });
-      const folder = mkdtempSync(path.join(this.scratch, 'barrier-'));
+      const folder = mkdtempSync(path.join(this.scratch, PREFIX));
       const watcher = watch(folder, { persistent: false }, (_, name) => {
         if (name === this.#awaited?.name) {
           this.#awaited.arrive();
