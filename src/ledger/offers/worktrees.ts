@@ -1,11 +1,24 @@
+import { remembered } from '../../common/remembered';
 import { signerOf } from '../members/roles';
+import { readEntries } from '../reader';
 import { understand, type Entry } from '../record';
+import type { Store } from '../store';
 import { leadsOutside } from './unsafe-path';
 
 const LONGEST_FOLDER = 1024;
 
 /** Up from the room's folder, or on Windows to another drive. */
 const WAY_OUT = /^(?:(?:\.\.\/)+|(?=[a-z]:\/))(.+)$/is;
+
+/** Reads them when it is first asked, and keeps that answer. */
+export function worktreesIn(store: Store): () => Promise<Worktrees> {
+  return remembered(async () => {
+    const worktrees = new Worktrees();
+    const identities = await readEntries(store, { verbs: ['agent.identity'] });
+    identities.forEach((entry) => worktrees.learn(entry));
+    return worktrees;
+  });
+}
 
 /** The folders in which members have said that their agents work, such as worktrees beside a room. */
 export class Worktrees {

@@ -2,6 +2,7 @@ import { pathOfArtifact, FILE_PATCHES } from '../../ledger/files/patches';
 import { sha256 } from '../../ledger/hash';
 import type { Roster } from '../../ledger/members/roster';
 import { whyUnsafe } from '../../ledger/offers/unsafe-path';
+import { worktreesIn, type Worktrees } from '../../ledger/offers/worktrees';
 import type { Entry } from '../../ledger/record';
 import { CacheWriter, readCache } from '../sharing/files';
 import { digestSchema, FORMAT, type Digest } from './digest';
@@ -12,7 +13,7 @@ import { survey, type OfferParts } from './survey';
 
 const PAGE_SIZE = 500;
 const MOOT_VERBS = ['workspace.kept', 'workspace.written'];
-const VERBS = [...Object.keys(FILE_PATCHES), 'offer.ruled', 'offer.dismissed'];
+const VERBS = [...Object.keys(FILE_PATCHES), 'offer.ruled', 'offer.dismissed', 'agent.identity'];
 
 /** A summary of each file that other members have worked on. One call at a time. */
 export class Catalogue {
@@ -31,8 +32,7 @@ export class Catalogue {
   note(entries: Pick<Entry, 'verb' | 'target' | 'synced'>[]): boolean {
     const paths = entries.flatMap(({ verb, target, synced }) => {
       if (verb === 'agent.identity') {
-        // A verdict names the agents of its drafts.
-        return [...this.summaries.values()].filter(isContested).map(({ path }) => path);
+        return [...this.summaries.values()].filter(restsOnAgents).map(({ path }) => path);
       }
       const path = pathOfArtifact(target.artifact);
       // A member's next edit may have been waiting for a record that changes nothing itself.
@@ -61,13 +61,14 @@ export class Catalogue {
     await this.room.ledger.flush();
     await this.#adopt(sha256(JSON.stringify([roster.founding, [...roster.members.values()]])));
     await this.#readArrivals(signal);
+    const worktreesOf = worktreesIn(this.room.ledger.store);
     for (const path of [...this.#due]) {
       if (signal.aborted) {
         return;
       }
       this.#due.delete(path);
       try {
-        await this.#survey(path);
+        await this.#survey(path, worktreesOf);
       } catch (error) {
         this.#due.add(path);
         throw error;
@@ -122,9 +123,9 @@ export class Catalogue {
     this.#cursor = last && { seq: last.seq, hash: last.hash };
   }
 
-  async #survey(path: string): Promise<void> {
+  async #survey(path: string, worktreesOf: () => Promise<Worktrees>): Promise<void> {
     const stamp = this.#stampOf(path);
-    const found = await survey(this.room, path);
+    const found = await survey(this.room, path, worktreesOf);
     if (found) {
       await tellLosers(this.room, found);
       this.summaries.set(path, summaryOf(found, stamp));
@@ -137,4 +138,10 @@ export class Catalogue {
   #stampOf(path: string): string | undefined {
     return whyUnsafe(path) ? undefined : stampOf(this.room.files.checkouts.fileOf(path));
   }
+}
+
+/** A verdict names the agents of its drafts, and a path that leads out may be in one's worktree. */
+function restsOnAgents(summary: Summary): boolean {
+  const fault = whyUnsafe(summary.path);
+  return isContested(summary) || summary.refused.some(({ reason }) => reason === fault);
 }

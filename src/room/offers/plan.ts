@@ -1,6 +1,7 @@
 import { describeContent, type Content } from '../../ledger/files/content';
 import { sha256 } from '../../ledger/hash';
 import { folded } from '../../ledger/offers/unsafe-path';
+import { worktreesIn } from '../../ledger/offers/worktrees';
 import { changeBetween } from './assess';
 import type { OfferSelection } from './commands';
 import { isExecutable } from './merge';
@@ -25,8 +26,9 @@ export async function planFor(
   const open = summaries.filter(({ offers, refused }) => offers.length + refused.length > 0);
   const due = new Set(paths ?? open.map(({ path }) => path));
   const plans: FilePlan[] = [];
+  const worktreesOf = worktreesIn(room.ledger.store);
   for (const path of due) {
-    const found = await survey(room, path);
+    const found = await survey(room, path, worktreesOf);
     const plan = found && (await planFile(room, found, selection));
     if (plan && plan.shown.length > 0) {
       plans.push(plan);

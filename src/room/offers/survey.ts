@@ -14,7 +14,7 @@ import { offersArtifact } from '../../ledger/offers/patches';
 import { whyUnsafe } from '../../ledger/offers/unsafe-path';
 import { verdictOn } from '../../ledger/offers/verdict';
 import { editsOf, isWork } from '../../ledger/offers/work';
-import { Worktrees } from '../../ledger/offers/worktrees';
+import { worktreesIn } from '../../ledger/offers/worktrees';
 import { readEntries } from '../../ledger/reader';
 import { understand, type Entry } from '../../ledger/record';
 import { readSnapshot } from '../files/read-snapshot';
@@ -47,8 +47,15 @@ export interface Survey {
   here?: { file: string; history: FileHistory; others: Copy[] };
 }
 
-/** Undefined unless another member has worked on the path. It records and writes nothing. */
-export async function survey(room: OfferParts, path: string): Promise<Survey | undefined> {
+/**
+ * Undefined unless another member has worked on the path. It records and writes nothing. Surveys of
+ * many paths share one `worktreesOf`.
+ */
+export async function survey(
+  room: OfferParts,
+  path: string,
+  worktreesOf = worktreesIn(room.ledger.store),
+): Promise<Survey | undefined> {
   const { store, home, members } = room.ledger;
   const { roster } = members;
   const [entries, rulings] = await Promise.all([
@@ -65,10 +72,7 @@ export async function survey(room: OfferParts, path: string): Promise<Survey | u
   };
   const fault = whyUnsafe(path);
   if (fault) {
-    const worktrees = new Worktrees();
-    (await readEntries(store, { verbs: ['agent.identity'] })).forEach((entry) =>
-      worktrees.learn(entry),
-    );
+    const worktrees = await worktreesOf();
     const reasonFor = (member: string): string =>
       worktrees.hold(member, path) ? IN_WORKTREE : fault;
     const refusals = new Map([...work.keys()].map((member) => [member, reasonFor(member)]));

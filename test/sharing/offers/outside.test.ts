@@ -70,6 +70,21 @@ test('work in a member’s worktree raises no alarm in any order, and covers for
   expect(report.findings).toMatchObject([{ doubt: 'outside', count: names.length * 2 }]);
 });
 
+test('a file is known to be in a worktree once its agent has arrived, however late', async () => {
+  const [ann, bea] = await desksWith({ 'a.txt': 'a\n' }, 'human');
+  const { site } = bea.shop;
+  bea.shop.commit();
+  const folder = await createWorktree(site.folder, 'side', site.env);
+  await (await bea.shop.hire('Ada', { folder })).ask(put('a.txt', 'side\n'));
+  const entries = await bea.peer.entries();
+  await ann.peer.ledger.receive(entries.filter(({ verb }) => verb !== 'agent.identity'));
+  expect((await ann.list()).refused[0].reason).toContain('leads out');
+
+  await ann.peer.ledger.receive(entries);
+
+  expect((await ann.list()).refused[0].reason).toContain('in a worktree');
+});
+
 test('"quipu team" and "quipu verify" report such a record, and nothing is written', async () => {
   const { ann, bea } = await terminalAndDesk(await server.newDatabase());
   const outside = path.join(ann.root, 'outside');
