@@ -4,7 +4,8 @@ import { findByText } from '../../ledger/erasing/by-text';
 import { cutUsesOfBytes } from '../../ledger/erasing/bytes';
 import { cut, linesOf, type Cuts } from '../../ledger/erasing/cuts';
 import { ERASED, Needles } from '../../ledger/erasing/needles';
-import { understand, type Entry, type Hash } from '../../ledger/record';
+import { isHashPrefix, resolvePrefix } from '../../ledger/hash-prefix';
+import { understand, type Entry, type Hash, type StoredEntry } from '../../ledger/record';
 import type { Store } from '../../ledger/store';
 import type { RoomParts } from '../parts';
 import { agentOf } from '../team/lookup';
@@ -55,10 +56,7 @@ async function find(room: RoomParts, aim: Aim): Promise<Found> {
     agentOf(room.state, aim.conversation);
     return { cuts: await findByConversation(store, aim), kept: [], needles: new Needles([]) };
   }
-  const cuts =
-    'hash' in aim
-      ? await findRecord(store, aim.hash.toLowerCase())
-      : await findOwed(store, aim.owed);
+  const cuts = 'hash' in aim ? await findRecord(store, aim.hash) : await findOwed(store, aim.owed);
   const lines = [...cuts.values()]
     .map((each) => understand(each.entry))
     .flatMap((record) => (record?.verb === 'workspace.edit' ? linesOf(record) : []))
@@ -96,17 +94,17 @@ async function findText({ ledger, state }: RoomParts, text: string): Promise<Fou
 
 /** The one record whose hash starts like that. */
 export async function findEntry(store: Store, prefix: string): Promise<Entry> {
-  if (!/^[0-9a-f]{1,64}$/.test(prefix)) {
+  if (!isHashPrefix(prefix)) {
     // It is not repeated, in case it is the secret itself.
     throw new Error('That is not a hash, or the start of one.');
   }
-  const [entry, ...others] = await store.get(await store.complete(prefix, 2));
-  if (!entry) {
-    throw new Error('No record of this room has a hash that starts like that.');
-  }
-  if (others.length > 0) {
-    throw new Error(`Several hashes start with ${prefix}. Give more of it.`);
-  }
+  const hash = await resolvePrefix(store, prefix, (candidates) =>
+    candidates.length > 0
+      ? `Several hashes start with ${prefix}. Give more of it.`
+      : 'No record of this room has a hash that starts like that.',
+  );
+  // No record ever leaves a store.
+  const [entry] = (await store.get([hash])) as [StoredEntry];
   return entry;
 }
 

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import * as z from 'zod';
 import { abridged } from '../../common/abridged';
+import { isHashPrefix, resolvePrefix } from '../../ledger/hash-prefix';
 import { descendantsOf, isHiddenFromAgents, type Note } from '../../ledger/knowledge/note';
 import { understand, type Hash } from '../../ledger/record';
 import { why } from '../../ledger/why';
@@ -18,6 +19,7 @@ import { tool, type Caller, type Tool } from './tool';
 /** Of a longer chain, this many records at each end are told. */
 const END_LENGTH = 20;
 const LONGEST_TEXT = 600;
+const FEWEST_DIGITS = 6;
 const SUBJECTS = 'Give the id of a note, the hash of a record, or PATH:LINE.';
 
 export const EXPLAINING: Record<string, Tool> = {
@@ -108,12 +110,12 @@ async function whyLine(name: string, line: number, { room, turn }: Caller): Prom
 }
 
 async function resolveHash(subject: string, { room }: Caller): Promise<Hash> {
-  if (!/^[0-9a-f]{6,64}$/i.test(subject)) {
+  if (!isHashPrefix(subject, FEWEST_DIGITS)) {
     throw new Error(`${JSON.stringify(subject)} names nothing. ${SUBJECTS}`);
   }
-  const [hash, other] = await room.ledger.store.complete(subject.toLowerCase(), 2);
-  if (!hash || other) {
-    throw new Error(`${hash ? 'Several hashes start' : 'No note or hash starts'} with ${subject}.`);
-  }
-  return hash;
+  return resolvePrefix(room.ledger.store, subject, (candidates) =>
+    candidates.length > 0
+      ? `Several hashes start with ${subject}.`
+      : `No note or hash starts with ${subject}.`,
+  );
 }
