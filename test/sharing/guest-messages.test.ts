@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { isErasure } from '../../src/ledger/erasure';
+import { consequencesOf } from '../../src/room/erasure/wording';
 import { voidErasures } from '../../src/room/sharing/erased';
 import { Cast } from '../../src/room/story/cast';
 import { SECRET } from '../support/erasure';
@@ -35,6 +36,21 @@ it('names a member’s message by its writer, and elsewhere by its host too', as
 
   expect(await authorAt(ann)).toBe('Bob (guest)');
   expect(await authorAt(cat)).toBe('Bob (guest of Ann)');
+});
+
+it('previews that the host’s copy of a message goes too, unlike its other records', async () => {
+  const { ann, bob, cat } = await afterTalk(`The key is ${SECRET}`);
+  const previewAt = async ({ room }: Peer) =>
+    consequencesOf(await room.run({ type: 'previewErasure', target: { text: SECRET } })).join(' ');
+
+  expect(await previewAt(bob)).toContain('Your message also goes');
+  expect(await previewAt(bob)).not.toContain('on this machine only');
+  expect(await previewAt(cat)).not.toContain('Your message');
+
+  const other = await ann.chat();
+  await ann.room.run({ type: 'rename', scope: other.scope, title: SECRET });
+  await bob.pull(ann);
+  expect(await previewAt(bob)).toMatch(/ 1 record of other members .* on this machine only/);
 });
 
 it('reports nothing when a member erases their own message, before or after the host has', async () => {

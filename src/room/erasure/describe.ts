@@ -9,7 +9,7 @@ import { sharedReach } from './members';
 import type { Plan } from './plan';
 import type { ErasedRecord, ErasureView } from './views';
 
-export function describeErasure(room: WholeRoom, plan: Plan): ErasureView {
+export async function describeErasure(room: WholeRoom, plan: Plan): Promise<ErasureView> {
   const { state, conflicts, site } = room;
   const { cuts, scopes, files, kept } = plan;
   const busy = [...state.openTurns.values(), ...state.openApprovals.values()];
@@ -28,7 +28,7 @@ export function describeErasure(room: WholeRoom, plan: Plan): ErasureView {
     endings: endingsFor(room, cuts).map(({ kind }) => kind),
     kept: kept.map(({ entry, reason }) => ({ hash: entry.hash, verb: entry.verb, reason })),
     setAside: setAsideIn(path.join(path.dirname(site.scratch), 'ledger')).length,
-    sharing: sharedReach(room.ledger, cuts),
+    sharing: await sharedReach(room.ledger, cuts),
   };
 }
 

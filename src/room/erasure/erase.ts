@@ -70,7 +70,7 @@ export async function erase(room: WholeRoom, aim: Aim, place?: Place): Promise<E
 
 async function carryOut(room: WholeRoom, plan: Plan): Promise<ErasureView> {
   const { ledger } = room;
-  const view = describeErasure(room, plan);
+  const view = await describeErasure(room, plan);
   const drafts = await draftsOf(room, plan);
   await removeDemoSessions(room, plan.sessions);
   // They share one write, so either all are on record or none is.

@@ -5,7 +5,9 @@ import { signerOf } from '../../ledger/members/roles';
 import { readEntries } from '../../ledger/reader';
 import type { Entry, Hash } from '../../ledger/record';
 import type { Store } from '../../ledger/store';
+import { partiesOf } from '../../ledger/talk-patches';
 import { speakerIdOf } from '../peers/rights';
+import { turnOfTalk } from '../peers/talks';
 
 /**
  * Of a member's erasures that do not bind, those that name a copy of a message which that member
@@ -26,6 +28,16 @@ export async function erasuresOfGuestCopies(store: Store, erasures: Entry[]): Pr
     own.filter((erasure) => copies.has(erasedBy(erasure))).forEach(({ hash }) => found.add(hash));
   }
   return found;
+}
+
+/** What hosts will erase by themselves, because this home's requests to them are among `erased`. */
+export async function hostsCopiesOf(store: Store, erased: Entry[]): Promise<Set<Hash>> {
+  const artifacts = erased.flatMap(({ verb, imported, target }) => {
+    const parties = verb === 'talk.requested' && !imported && partiesOf(target.artifact);
+    return parties ? turnOfTalk(target.artifact, parties.host) : [];
+  });
+  const filter = { artifacts, verbs: ['channel.message'] };
+  return copiesOf(store, artifacts.length > 0 ? await readEntries(store, filter) : []);
 }
 
 /** The guest messages in a home's name for which it has recorded an erasure. */

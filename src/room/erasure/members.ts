@@ -6,6 +6,7 @@ import type { Ledger } from '../../ledger/ledger';
 import { signerOf } from '../../ledger/members/roles';
 import type { Entry, Hash } from '../../ledger/record';
 import type { Store } from '../../ledger/store';
+import { hostsCopiesOf } from './guest-copies';
 import type { SharedReach } from './views';
 
 const IN_MEMBERS_STRUCTURE = 'It is in a name or a setting of a member, who alone can erase it.';
@@ -52,16 +53,26 @@ export async function findOwed(store: Store, hashes: Hash[]): Promise<Cuts> {
   return cuts;
 }
 
-export function sharedReach({ members, home }: Ledger, cuts: Cuts): SharedReach | undefined {
+export async function sharedReach(
+  { members, home, store }: Ledger,
+  cuts: Cuts,
+): Promise<SharedReach | undefined> {
+  if (!members.membership) {
+    return undefined;
+  }
   const role = members.roster?.members.get(home)?.role;
-  return (
-    members.membership && {
-      hasLeft: members.membership.hasLeft,
-      isAdmitted: role !== undefined,
-      isOwner: role === 'owner',
-      ofMembers: ofMembers(cuts, home).length,
-    }
+  const theirs = ofMembers(cuts, home);
+  const copies = await hostsCopiesOf(
+    store,
+    [...cuts.values()].map(({ entry }) => entry),
   );
+  return {
+    hasLeft: members.membership.hasLeft,
+    isAdmitted: role !== undefined,
+    isOwner: role === 'owner',
+    ofMembers: theirs.length,
+    ofHosts: theirs.filter(({ hash }) => copies.has(hash)).length,
+  };
 }
 
 function ofMembers(cuts: Cuts, home: string): Entry[] {

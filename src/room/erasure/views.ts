@@ -25,7 +25,9 @@ export interface SharedReach {
   isAdmitted: boolean;
   /** How many of the records other members made. */
   ofMembers: number;
-  /** Whether those are erased elsewhere too. */
+  /** How many of those a host made from this home's message, and so will erase with it. */
+  ofHosts: number;
+  /** Whether all of them are erased elsewhere too. */
   isOwner: boolean;
 }
 

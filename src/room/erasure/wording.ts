@@ -118,21 +118,34 @@ function aboutFiles(files: ErasedFile[]): string {
   );
 }
 
-function aboutSharing({ hasLeft, isAdmitted, ofMembers, isOwner }: SharedReach): string {
-  if (hasLeft) {
+function aboutSharing(reach: SharedReach): string {
+  if (reach.hasLeft) {
     return 'This room is no longer shared, so the database and the members keep what they have.';
   }
-  const when = isAdmitted ? 'when it next syncs' : 'once this machine is admitted';
-  const theirs = `${counted(ofMembers, 'record')} of other members`;
+  const when = reach.isAdmitted ? 'when it next syncs' : 'once this machine is admitted';
   const sentences = [
     `It is also erased in the shared database, and on each member's machine ${when}.`,
-    ofMembers > 0 &&
-      (isOwner
-        ? `All the words go from ${theirs}, which may stop a turn on their machines.`
-        : `${theirs} will be erased on this machine only: ask their authors or an owner.`),
+    ...aboutMembersRecords(reach),
     'PostgreSQL keeps old rows until it vacuums, and in its write-ahead log and backups.',
   ];
   return sentences.filter(Boolean).join(' ');
+}
+
+function aboutMembersRecords({ ofMembers, ofHosts, isOwner }: SharedReach): (string | false)[] {
+  const theirs = (count: number): string => `${counted(count, 'record')} of other members`;
+  if (isOwner) {
+    return [
+      ofMembers > 0 &&
+        `All the words go from ${theirs(ofMembers)}, which may stop a turn on their machines.`,
+    ];
+  }
+  const staying = ofMembers - ofHosts;
+  return [
+    ofHosts > 0 &&
+      'Your message also goes from the member’s conversation, which may stop a turn on their machine.',
+    staying > 0 &&
+      `${theirs(staying)} will be erased on this machine only: ask their authors or an owner.`,
+  ];
 }
 
 function listOf(names: string[]): string {
