@@ -6,7 +6,7 @@ const count = z.int().nonnegative();
 const mode = z.int();
 
 /** What a file is, apart from its lines. */
-export const formSchema = z.discriminatedUnion('type', [
+const formSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('absent') }),
   /** It was there, and nobody has its bytes. */
   z.object({ type: z.literal('unknown') }),

@@ -1,7 +1,7 @@
 import type { Client } from 'pg';
 import { DatabaseFailure } from './failure';
 
-export const SCHEMA_VERSION = 1;
+const SCHEMA_VERSION = 1;
 
 export const VERSION = 'SELECT max(version) AS version FROM quipu.format';
 export const IS_KNOWN_VERSION = `coalesce((${VERSION}), 0) <= ${SCHEMA_VERSION}`;

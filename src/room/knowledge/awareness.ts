@@ -95,7 +95,7 @@ export class Awareness {
   }
 }
 
-export function tellingOf({ standing }: Note): Told['as'] {
+function tellingOf({ standing }: Note): Told['as'] {
   return standing === 'live' || standing === 'conflict' || standing === 'stale'
     ? standing
     : 'withdrawn';
