@@ -1,5 +1,6 @@
 import { text as readText } from 'node:stream/consumers';
 import { oneLine } from '../../common/text';
+import { isHashPrefix } from '../../ledger/hash-prefix';
 import { readLatest } from '../../ledger/reader';
 import { ROOM_CHANNEL } from '../../ledger/record';
 import { readStoredLedger } from '../../room/data/stored-ledger';
@@ -13,7 +14,7 @@ const HINT = 'Give a hash from "quipu timeline", or --text to read the text from
 /** No message repeats an operand, which may be the secret. */
 export function hashIn({ operands, flags }: Invocation): string | undefined {
   const [hash] = operands;
-  const isHash = operands.length === 1 && /^[0-9a-f]{1,64}$/i.test(hash ?? '');
+  const isHash = operands.length === 1 && isHashPrefix(hash ?? '');
   if (flags.has('text') ? operands.length > 0 : !isHash) {
     const warning = ' A secret does not belong among the arguments, which your shell remembers.';
     throw new UsageError(HINT + (operands.length > 0 ? warning : ''));
@@ -33,7 +34,7 @@ export async function targetOf(invocation: Invocation, hash: string | undefined)
     return { hash };
   }
   const { channel, title } = await readStoredLedger(invocation, async (store) => {
-    const { channel } = await findEntry(store, hash.toLowerCase());
+    const { channel } = await findEntry(store, hash);
     const titled = await readLatest(store, { channel, verbs: ['scope.titled'] });
     return { channel, title: titled?.verb === 'scope.titled' ? titled.patch.title : undefined };
   });

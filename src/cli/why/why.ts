@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
+import { isHashPrefix, resolvePrefix } from '../../ledger/hash-prefix';
 import type { Hash } from '../../ledger/record';
-import type { Store } from '../../ledger/store';
 import { refuseOperands, UsageError, type Command, type Invocation } from '../command';
 import { readStoredLedger } from '../../room/data/stored-ledger';
 import { seemsShared } from '../team/standing';
@@ -8,7 +8,6 @@ import { printChain } from './chain';
 import { whyLine } from './line';
 import { parsePlace } from './place';
 
-const CANDIDATES_SHOWN = 5;
 const HINT = '"quipu timeline" shows them. For a line of a file, give PATH:LINE.';
 
 export const why: Command = {
@@ -29,8 +28,9 @@ export const why: Command = {
       return;
     }
     const prefix = prefixIn(operand);
+    const whyNot = (candidates: Hash[]): string => whyNotOne(candidates, prefix, invocation);
     await readStoredLedger(invocation, async (store) =>
-      printChain(invocation, store, [await resolve(store, prefix, invocation)]),
+      printChain(invocation, store, [await resolvePrefix(store, prefix, whyNot)]),
     );
   },
 };
@@ -39,23 +39,16 @@ function prefixIn(operand: string | undefined): string {
   if (operand === undefined) {
     throw new UsageError(`A hash is needed. ${HINT}`);
   }
-  if (!/^[0-9a-f]{1,64}$/i.test(operand)) {
+  if (!isHashPrefix(operand)) {
     throw new UsageError(`"${operand}" is not a hash. ${HINT}`);
   }
   return operand.toLowerCase();
 }
 
-async function resolve(store: Store, prefix: string, invocation: Invocation): Promise<Hash> {
-  const [hash, ...others] = await store.complete(prefix, CANDIDATES_SHOWN);
-  if (!hash) {
-    const advice = seemsShared(invocation) ? ' "quipu team sync" fetches the members’ latest.' : '';
-    throw new Error(
-      `No record of ${invocation.folder} has a hash that starts with ${prefix}.${advice}`,
-    );
+function whyNotOne(candidates: Hash[], prefix: string, invocation: Invocation): string {
+  if (candidates.length > 0) {
+    return `Several hashes start with ${prefix}, among them:\n  ${candidates.join('\n  ')}`;
   }
-  if (others.length > 0) {
-    const candidates = [hash, ...others].join('\n  ');
-    throw new Error(`Several hashes start with ${prefix}, among them:\n  ${candidates}`);
-  }
-  return hash;
+  const advice = seemsShared(invocation) ? ' "quipu team sync" fetches the members’ latest.' : '';
+  return `No record of ${invocation.folder} has a hash that starts with ${prefix}.${advice}`;
 }
