@@ -3,9 +3,8 @@ import type { Library, Prompt } from '../../webview/protocol/writing';
 import type { EntryName } from '../libraries/setting-files';
 import { rewriteUserList } from '../libraries/user-list';
 import { readUserSetting } from '../libraries/user-setting';
-import { PROMPT_TEXTS } from './texts';
 
-const SETTING = PROMPT_TEXTS.setting;
+const SETTING = 'quipu.prompts';
 
 export function readLibrary(): Library {
   return parseLibrary(readUserSetting(SETTING));
