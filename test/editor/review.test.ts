@@ -5,7 +5,7 @@ import { beforeAll, expect, test, vi } from 'vitest';
 import type { RoomClient } from '../../src/room/client';
 import { AgentList, inRoom } from '../support/editor/agent-list';
 import { useEditor } from '../support/editor/editor';
-import { rowAtRest } from '../support/editor/trees';
+import { rowAtRest, treesAtRest } from '../support/editor/trees';
 import { PATIENCE, type Workbench } from '../support/editor/workbench';
 import { put, replace } from '../support/files';
 import { Chat } from '../support/room';
