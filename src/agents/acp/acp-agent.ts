@@ -1,4 +1,3 @@
-import { methods } from '@agentclientprotocol/sdk';
 import type { Disposable } from '../../common/emitter';
 import type { Agent, AgentPast, LaunchOptions, PromptBlock, TurnListener } from '../contract';
 import type { AgentControls } from '../controls';
@@ -10,24 +9,19 @@ import type { Flag } from '../options/flag';
 import { AgentError, type Obstacle } from '../obstacle';
 import { AcpPast } from '../past/past';
 import type { Program } from '../program';
-import { START_LIMIT_MS, unlessAborted, within } from '../step';
+import { START_LIMIT_MS, within } from '../step';
 import { Meter } from '../turn/meter';
-import { Turn } from '../turn/turn';
 import { TurnSlot } from '../turn/turn-slot';
 import type { AgentType, Setting } from '../types/agent-type';
 import { AgentProcess } from './agent-process';
-import { checked, promptAnswerSchema } from './answers';
 import { clientOf } from './client';
-import { contentOf } from './content';
-import { withoutMentions } from './mentions';
 import { Peer } from './peer';
+import { Prompter } from './prompter';
 import { openSession } from './session';
 import { SessionControls } from './session-controls';
 import { sessionRequest, type SessionRequest } from './session-request';
 
 const CHOICE_LIMIT_MS = 30_000;
-const LAST_USAGE_MS = 200;
-const CANCEL_LIMIT_MS = 4000;
 
 interface Parts {
   type: AgentType;
@@ -49,7 +43,7 @@ export class AcpAgent implements Agent {
   readonly whyNoTools: string | undefined;
   readonly #parts: Parts;
   readonly #setting: Setting;
-  readonly #unfinishedCalls = new Set<string>();
+  readonly #prompter: Prompter;
   #sessionId: string | undefined;
 
   static async start(
@@ -95,6 +89,7 @@ export class AcpAgent implements Agent {
   private constructor(parts: Parts) {
     const { type, program, options } = parts;
     this.#parts = parts;
+    this.#prompter = new Prompter(parts, () => this.close());
     this.insight = new Inspector(parts.process.tree, parts.subagents);
     this.#setting = { folder: options.site.folder, args: program.args, env: program.env };
     this.whyNoTools = options.tools && type.whyNoTools?.(this.#setting);
@@ -143,12 +138,8 @@ export class AcpAgent implements Agent {
     const sessionId = this.#requireSession();
     const selector = controls.offering(picker, value);
     const change = peer.call((agent) => controls.set(agent, sessionId, selector, value));
-    if (
-      !(await within(
-        CHOICE_LIMIT_MS,
-        change.then(() => true),
-      ))
-    ) {
+    const answered = change.then(() => true);
+    if (!(await within(CHOICE_LIMIT_MS, answered))) {
       const message = `${program.title} did not answer the choice of ${selector.name} within ${CHOICE_LIMIT_MS / 1000} seconds.`;
       throw new AgentError({ kind: 'failed', message });
     }
@@ -159,7 +150,9 @@ export class AcpAgent implements Agent {
   }
 
   prompt(blocks: PromptBlock[], listener: TurnListener, stop: AbortSignal): Promise<string> {
-    return this.insight.during(listener, (watched) => this.#prompt(blocks, watched, stop));
+    return this.insight.during(listener, (watched) =>
+      this.#prompter.prompt(this.#requireSession(), blocks, watched, stop),
+    );
   }
 
   async close(): Promise<void> {
@@ -167,71 +160,9 @@ export class AcpAgent implements Agent {
     await this.ended;
   }
 
-  async #prompt(given: PromptBlock[], listener: TurnListener, stop: AbortSignal): Promise<string> {
-    const { type, program, options, gate, slot, meter, process } = this.#parts;
-    const sessionId = this.#requireSession();
-    const { folder } = options.site;
-    const blocks = type.readsMentions ? await withoutMentions(given, folder) : given;
-    if (stop.aborted) {
-      return 'cancelled';
-    }
-    const hasImage = blocks.some((block) => typeof block !== 'string' && block.type === 'image');
-    if (hasImage && !this.controls.acceptsImages) {
-      const message = `${program.title} does not accept images. Send the message without them.`;
-      throw new AgentError({ kind: 'failed', message });
-    }
-
-    const turn = new Turn(type, folder, listener, this.#unfinishedCalls, gate.mcpServers, blocks);
-    return meter.during(listener, async () => {
-      const stopReason = await slot.hold(turn, () => this.#run(sessionId, blocks, turn, stop));
-      // The turn's last usage may be just behind its answer.
-      await within(LAST_USAGE_MS, process.caughtUp());
-      return stopReason;
-    });
-  }
-
   get #request(): SessionRequest {
     const { gate, options, peer } = this.#parts;
     return sessionRequest(gate, options, peer.greeting, this.whyNoTools !== undefined);
-  }
-
-  async #run(
-    sessionId: string,
-    blocks: PromptBlock[],
-    turn: Turn,
-    stop: AbortSignal,
-  ): Promise<string> {
-    const { type, peer } = this.#parts;
-    const prompt = blocks.map((block) => contentOf(block, type));
-    const answer = peer.call((agent) =>
-      agent.request(methods.agent.session.prompt, { sessionId, prompt }),
-    );
-    try {
-      const { stopReason } = checked(promptAnswerSchema, await unlessAborted(answer, stop));
-      // Codex ends its turn with `cancelled` after a denial, although nobody stopped it.
-      return stopReason === 'cancelled' && turn.hasDenial ? 'end_turn' : stopReason;
-    } catch (error) {
-      if (error !== stop.reason) {
-        throw error;
-      }
-      await this.#cancel(sessionId, turn, answer);
-      return 'cancelled';
-    }
-  }
-
-  async #cancel(sessionId: string, turn: Turn, answer: Promise<unknown>): Promise<void> {
-    const { program, options, peer } = this.#parts;
-    // ACP wants the cancellation first, and then the answers to the open requests.
-    const sent = peer.call((agent) => agent.notify(methods.agent.session.cancel, { sessionId }));
-    turn.withdraw();
-    const obeyed = await within(CANCEL_LIMIT_MS, Promise.allSettled([sent, answer]));
-    if (!obeyed) {
-      options.site.log.warn(`${program.title} did not stop when asked, so Quipu ended it.`);
-    }
-    // An agent may answer `cancelled` and leave its command running in the background.
-    if (!obeyed || turn.hasRunningCommand) {
-      await this.close();
-    }
   }
 
   #requireSession(): string {
