@@ -1,4 +1,3 @@
-import path from 'node:path';
 import { AcpAgent } from './acp/acp-agent';
 import { BUILT_IN_TYPES } from './catalog';
 import type { Agent, AgentSite, LaunchOptions } from './contract';
@@ -8,6 +7,7 @@ import { installPackage } from './locate/install';
 import { AgentError, type StartStep } from './obstacle';
 import type { Flag } from './options/flag';
 import { findAgent, pinOf } from './find-agent';
+import { notesFolder } from './process/notes';
 import { runStep } from './step';
 import { agentType } from './types';
 
@@ -39,7 +39,7 @@ export async function installAgent(
     await runStep({ title, limitMs: INSTALL_LIMIT_MS, signal, onStep }, (stepSignal) =>
       installPackage(pin, {
         installs: site.installs,
-        notes: path.join(site.scratch, 'processes'),
+        notes: notesFolder(site.scratch),
         env: site.env,
         signal: stepSignal,
         onProgress: (detail) => onStep({ title, detail }),

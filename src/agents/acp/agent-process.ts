@@ -1,4 +1,3 @@
-import path from 'node:path';
 import { finished } from 'node:stream/promises';
 import {
   RequestError,
@@ -9,10 +8,11 @@ import {
 import { messageOf } from '../../common/errors';
 import type { AgentSite } from '../contract';
 import { AgentError, type Obstacle } from '../obstacle';
-import { spawnTree, type ProcessTree } from '../process/tree';
+import { notesFolder } from '../process/notes';
+import { spawnTree, type ProcessTree, type Exit } from '../process/tree';
 import type { Program } from '../program';
 import { within } from '../step';
-import { describeExit, processFailure, type Exit } from './failure';
+import { describeExit, processFailure } from './failure';
 import { LineTooLongError } from './lines';
 import type { Update } from './updates';
 import { MAX_MESSAGE_MB, Wire } from './wire';
@@ -46,7 +46,7 @@ export class AgentProcess {
     secret?: string,
   ): Promise<AgentProcess> {
     const { command, args, env } = program;
-    const notes = path.join(site.scratch, 'processes');
+    const notes = notesFolder(site.scratch);
     try {
       const tree = await spawnTree({ command, args, env, cwd: site.folder, notes });
       return new AgentProcess(program, site, client, tree, secret);

@@ -1,15 +1,11 @@
 import type { RequestError } from '@agentclientprotocol/sdk';
 import { isObject } from '../json';
 import type { Obstacle } from '../obstacle';
+import type { Exit } from '../process/tree';
 import type { Program } from '../program';
 
 /** The newest Node.js that one of the pinned agents requires. */
 const AGENTS_NODE = 22;
-
-export interface Exit {
-  code: number | null;
-  signal: string | null;
-}
 
 /** A failure with all that the user needs to reproduce it in a terminal. */
 export function processFailure(

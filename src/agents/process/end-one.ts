@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isSameProcess, type ProcessId } from './system';
-import { system } from './systems/current';
+import { isAlive } from './alive';
+import type { ProcessId } from './system';
 import { signalEach } from './systems/signal';
 
 const POLL_MS = 100;
@@ -11,7 +11,7 @@ const WAITS = [
 
 /** Asks one process to end, and kills it if it does not. Its children are left alone. */
 export async function endOne(target: ProcessId): Promise<void> {
-  let isRunning = await runs(target);
+  let isRunning = await isAlive(target);
   for (const { signal, limitMs } of WAITS) {
     if (isRunning) {
       // Not the system's own `signal`, which on Windows takes the children too.
@@ -20,15 +20,10 @@ export async function endOne(target: ProcessId): Promise<void> {
     const deadline = performance.now() + limitMs;
     while (isRunning && performance.now() < deadline) {
       await sleep(POLL_MS);
-      isRunning = await runs(target);
+      isRunning = await isAlive(target);
     }
   }
   if (isRunning) {
     throw new Error(`Process ${target.pid} could not be ended. It may belong to another user.`);
   }
-}
-
-async function runs(target: ProcessId): Promise<boolean> {
-  const holder = await system.find(target.pid);
-  return holder !== undefined && isSameProcess(holder, target);
 }

@@ -1,6 +1,6 @@
+import { isAlive } from './alive';
 import { endTree } from './end-tree';
 import { readNotes, removeNote, type Note } from './notes';
-import { isSameProcess } from './system';
 import { system } from './systems/current';
 
 /** Ends the noted trees whose owner has died, and answers how many processes that was. */
@@ -13,15 +13,10 @@ export async function endLeftovers(notes: string): Promise<number> {
 async function endIfAbandoned(notes: string, note: Note): Promise<number> {
   // After a reboot, or in another container, the same numbers name other processes.
   const comparable = note.realm === (await system.realm());
-  if (comparable && (await ownerLives(note))) {
+  if (comparable && (await isAlive(note.owner))) {
     return 0;
   }
   const ended = comparable ? await endTree(note.marker, note.members) : 0;
   await removeNote(notes, note);
   return ended;
-}
-
-async function ownerLives(note: Note): Promise<boolean> {
-  const holder = await system.find(note.owner.pid);
-  return holder !== undefined && isSameProcess(holder, note.owner);
 }

@@ -67,3 +67,8 @@ async function readNote(file: string): Promise<Note | undefined> {
 function fileOf(folder: string, note: Note): string {
   return path.join(folder, `${note.marker}.json`);
 }
+
+/** Where the trees of a room are noted. */
+export function notesFolder(scratch: string): string {
+  return path.join(scratch, 'processes');
+}

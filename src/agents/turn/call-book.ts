@@ -5,7 +5,7 @@ import type { HookCall } from '../types/agent-type';
 import { emptyReport, type ToolReport } from './report';
 
 /** One question put to the room's gate. */
-export interface Question {
+export interface GateQuestion {
   id: string;
   call: Call;
   answer: Promise<GateAnswer>;
@@ -22,7 +22,7 @@ export interface Entry {
   /** What the room was last told that the call is. */
   shown?: Call;
   /** The first is about the call itself, and any others about more that it asked for later. */
-  questions: Question[];
+  questions: GateQuestion[];
   isFinished: boolean;
 }
 

@@ -3,7 +3,7 @@ import { messageOf } from '../../common/errors';
 import type { Call } from '../../ledger/call';
 import type { GateAnswer, TurnListener } from '../contract';
 import { unlessAborted } from '../step';
-import type { CallBook, Entry, Question } from './call-book';
+import type { CallBook, Entry, GateQuestion } from './call-book';
 
 const WITHDRAWN: GateAnswer = { allow: false, reason: 'The request was withdrawn.' };
 
@@ -36,7 +36,7 @@ export class Gatekeeper {
     this.#turn.abort();
   }
 
-  #question(entry: Entry, call: Call, waiting: AbortSignal): Question {
+  #question(entry: Entry, call: Call, waiting: AbortSignal): GateQuestion {
     const known = entry.questions.find((question) => isDeepStrictEqual(question.call, call));
     if (known) {
       return known;
@@ -46,7 +46,7 @@ export class Gatekeeper {
     if (!isFirst) {
       this.#listener.onEvent({ type: 'call', id, call });
     }
-    const question: Question = {
+    const question: GateQuestion = {
       id,
       call,
       answer: this.#askRoom(id, call, waiting).then((answer) => {

@@ -17,7 +17,8 @@ import {
 import { claudeSubagent } from '../inspect/claude-subagent';
 import { tailorClaude } from '../tailoring/claude';
 import type { AgentType, GateContext, Gating, HookDialect } from './agent-type';
-import { homeOf, projectFolders, readConfig } from './config-files';
+import { claudeSettingsFiles } from './claude-config';
+import { readConfig } from './config-files';
 import { printPreToolUse } from './pre-tool-use';
 import { section } from './user-config';
 
@@ -131,11 +132,7 @@ async function gate({ folder, env, openHook }: GateContext): Promise<Gating> {
  * must come first. Where all hooks are off, neither runs.
  */
 function hasAnsweringHook(folder: string, env: NodeJS.ProcessEnv): boolean {
-  const home = env.CLAUDE_CONFIG_DIR ?? path.join(homeOf(env), '.claude');
-  const inProject = projectFolders(folder).flatMap((place) =>
-    ['settings.json', 'settings.local.json'].map((name) => path.join(place, '.claude', name)),
-  );
-  return [path.join(home, 'settings.json'), ...inProject].some(
+  return claudeSettingsFiles(folder, env).some(
     (file) => 'PermissionRequest' in section(readConfig(file), 'hooks'),
   );
 }

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Setting } from '../../types/agent-type';
+import { claudeSettingsFiles } from '../../types/claude-config';
 import { homeOf, projectFolders, readConfig } from '../../types/config-files';
 import { section } from '../../types/user-config';
 import { entriesOf, namesUnder, ownFile, repositoryFile, turnOff, type Entry } from './entry';
@@ -13,12 +14,7 @@ export function claudeEntries({ folder, env }: Setting): Entry[] {
   const projects = [...new Set([folder, places.at(-1) ?? folder])].map((place) =>
     section(section(user, 'projects'), place.replaceAll(path.sep, '/')),
   );
-  const settings = [
-    path.join(env.CLAUDE_CONFIG_DIR ?? path.join(homeOf(env), '.claude'), 'settings.json'),
-    ...places.flatMap((place) =>
-      ['settings.json', 'settings.local.json'].map((name) => path.join(place, '.claude', name)),
-    ),
-  ].map(readConfig);
+  const settings = claudeSettingsFiles(folder, env).map(readConfig);
 
   const own = [user, ...projects].flatMap((config) =>
     entriesOf(section(config, 'mcpServers'), ownFile(userFile)),

@@ -5,6 +5,7 @@ import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import type { AgentSite } from '../../contract';
 import { parseJson } from '../../json';
+import { notesFolder } from '../../process/notes';
 import { spawnTree } from '../../process/tree';
 import type { Program } from '../../program';
 import { unlessAborted } from '../../step';
@@ -59,7 +60,7 @@ async function list(
     args: [...program.args, 'cli', 'mcp', 'list', '--json', ...args],
     cwd,
     env: program.env,
-    notes: path.join(site.scratch, 'processes'),
+    notes: notesFolder(site.scratch),
   });
   try {
     tree.stdin.end();

@@ -1,14 +1,13 @@
 import path from 'node:path';
 import { isObject } from '../../json';
 import type { Setting } from '../../types/agent-type';
-import { homeOf, readConfig } from '../../types/config-files';
-import { settingsFiles } from '../../types/gemini-config';
+import { readConfig } from '../../types/config-files';
+import { geminiHome, settingsFiles } from '../../types/gemini-config';
 import { section } from '../../types/user-config';
 import { entriesOf, namesUnder, targetOf, turnOff, type Entry, type Target } from './entry';
 
 export function geminiEntries(setting: Setting): Entry[] {
   const { folder, env } = setting;
-  const home = path.join(env.GEMINI_CLI_HOME ?? homeOf(env), '.gemini');
   const files = settingsFiles(setting).map((place) => ({ place, config: readConfig(place) }));
   const entries = files.flatMap(({ place, config }) => {
     const isRepository = path.dirname(place) === path.join(folder, '.gemini');
@@ -18,7 +17,7 @@ export function geminiEntries(setting: Setting): Entry[] {
   const rules = files.map(({ config }) => section(config, 'mcp'));
   const allowed = namesUnder('allowed', rules).map(idOf);
   const excluded = namesUnder('excluded', rules).map(idOf);
-  const enablement = readConfig(path.join(home, 'mcp-server-enablement.json'));
+  const enablement = readConfig(path.join(geminiHome(env), 'mcp-server-enablement.json'));
   const isLeftOut = (name: string): boolean =>
     rules.some((rule) => 'allowed' in rule) && !allowed.includes(idOf(name));
   const isDisabled = (name: string): boolean =>

@@ -8,6 +8,7 @@ import { LineSplitter } from '../../acp/lines';
 import type { AgentSite } from '../../contract';
 import { parseJson } from '../../json';
 import { findProgram } from '../../locate/find';
+import { notesFolder } from '../../process/notes';
 import { spawnTree, type ProcessTree } from '../../process/tree';
 import { within } from '../../step';
 import type { Target } from './entry';
@@ -51,7 +52,7 @@ export class StdioServer implements Transport {
     if (!found) {
       throw new Error(`The command "${command}" was not found.`);
     }
-    const notes = path.join(site.scratch, 'processes');
+    const notes = notesFolder(site.scratch);
     const tree = await spawnTree({ command: found.path, args, cwd, env: found.env, notes });
     return new StdioServer(tree, withheld);
   }
