@@ -4,6 +4,7 @@ import './styles/conversation.css';
 import './styles/markdown.css';
 import './styles/permissions.css';
 import './styles/cards.css';
+import './styles/diff.css';
 import './styles/files.css';
 import './styles/watches.css';
 import './styles/surface.css';

@@ -15,6 +15,9 @@ import { draftOf } from '../state/draft';
 import { attempt, errorStore, focusStore, request } from '../state/panel';
 import { useStore } from '../state/store';
 import '../styles/composer.css';
+import '../styles/queue.css';
+import '../styles/control-bar.css';
+import '../styles/popups.css';
 import { Icon } from './controls';
 
 const NO_COMMANDS: AgentCommand[] = [];
