@@ -1,5 +1,6 @@
 import { structuredPatch } from 'diff';
 import type { Diff } from '../../ledger/call';
+import { splitLines } from './code-lines';
 
 export interface DiffLine {
   /** A gap stands for unchanged lines that are left out. */
@@ -52,6 +53,5 @@ function parseLine(line: string): DiffLine {
 }
 
 function linesOf(text: string, kind: DiffLine['kind']): DiffLine[] {
-  const lines = text === '' ? [] : text.replace(/\r?\n$/, '').split(/\r?\n/);
-  return lines.map((line) => ({ kind, text: line }));
+  return splitLines(text).map((line) => ({ kind, text: line }));
 }

@@ -5,6 +5,7 @@ import { LinkButton } from '../components/controls';
 import { ExactText } from '../components/exact-text';
 import { openRow, useRowChoice } from '../state/disclosure';
 import { request } from '../state/panel';
+import { withSpacedIndent } from './code-lines';
 import { currentScope } from './current-scope';
 import { comparisonOf, type DiffLine } from './diff-lines';
 import { FileLink } from './file-link';
@@ -69,7 +70,7 @@ function Line({ line: { kind, text } }: { line: DiffLine }): ReactNode {
   const Tag = kind === 'added' ? 'ins' : kind === 'removed' ? 'del' : 'div';
   return (
     <Tag className={`diff-line ${kind}`}>
-      <ExactText text={text.replace(/^\t+/, (tabs) => '    '.repeat(tabs.length))} />
+      <ExactText text={withSpacedIndent(text)} />
     </Tag>
   );
 }

@@ -25,9 +25,6 @@ export function Message({ row, folder }: Props): ReactNode {
     changeEdit(row.id, { text: row.text });
   }
 
-  if (row.isDropped) {
-    return null;
-  }
   return edit ? (
     <MessageEditor row={row} edit={edit} folder={folder} takesFocus={hasOpenedEdit} />
   ) : (
@@ -40,13 +37,13 @@ export function Message({ row, folder }: Props): ReactNode {
 
 function Bubble({ row, folder }: Props): ReactNode {
   const member = useMember();
-  const { id, text, from, attachments, isQueued } = row;
+  const { id, text, from, attachments } = row;
   const sender = describeSender(row, member);
-  const classes = ['message', isQueued && 'queued', (from ?? member) && 'from-another'];
+  const isFromAnother = Boolean(from ?? member);
   return (
     <article
-      className={classes.filter(Boolean).join(' ')}
-      aria-label={sender && (from ?? member) ? `From ${sender}` : (sender ?? 'You')}
+      className={isFromAnother ? 'message from-another' : 'message'}
+      aria-label={sender && isFromAnother ? `From ${sender}` : (sender ?? 'You')}
     >
       {sender && (
         <div className="line muted small">
@@ -56,12 +53,6 @@ function Bubble({ row, folder }: Props): ReactNode {
       )}
       {text}
       {attachments.length > 0 && <Attachments id={id} attachments={attachments} folder={folder} />}
-      {isQueued && (
-        <div className="line small">
-          <Icon name="history" />
-          Queued
-        </div>
-      )}
     </article>
   );
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { LinkButton } from '../components/controls';
 import { ExactText } from '../components/exact-text';
+import { splitLines, withSpacedIndent } from './code-lines';
 
 const FIRST_LINES = 8;
 
@@ -15,7 +16,7 @@ interface Props {
 
 /** Some lines of a file, exactly as someone wrote them. */
 export function Passage({ caption, text, ifEmpty, isUnclipped, onUnclip }: Props): ReactNode {
-  const lines = text === '' ? [] : text.replace(/\r?\n$/, '').split(/\r?\n/);
+  const lines = splitLines(text);
   const shown = isUnclipped ? lines : lines.slice(0, FIRST_LINES);
   const rest = lines.length - shown.length;
   return (
@@ -24,7 +25,7 @@ export function Passage({ caption, text, ifEmpty, isUnclipped, onUnclip }: Props
       {lines.length === 0 && <p className="no-lines">{ifEmpty}</p>}
       {shown.map((line, index) => (
         <div key={index} className="diff-line">
-          <ExactText text={line.replace(/^\t+/, (tabs) => '    '.repeat(tabs.length))} />
+          <ExactText text={withSpacedIndent(line)} />
         </div>
       ))}
       {rest > 0 && (

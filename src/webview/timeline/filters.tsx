@@ -14,7 +14,7 @@ interface Props {
 }
 
 export const TEXT_FILTER_ID = 'text-filter';
-export const NO_FILTER = { text: undefined, file: undefined, agent: undefined, kind: undefined };
+const NO_FILTER = { text: undefined, file: undefined, agent: undefined, kind: undefined };
 
 /** A search begins when typing has paused this long. */
 const PAUSE_MS = 150;
