@@ -7,7 +7,7 @@ import type { Draft, FormState, Purpose, Review } from '../../webview/protocol/a
 import { entryFor, isNamesake } from '../bench/entries';
 import { readBench } from '../bench/library';
 import type { FolderRoom } from '../rooms/folder-room';
-import { companionsOf } from '../team/lifecycle';
+import { companionsOf } from '../team/party';
 import type { Terminals } from '../team/terminals';
 import { choicesFor } from './choices';
 import { detailsOf } from './draft';

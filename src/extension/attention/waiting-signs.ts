@@ -4,12 +4,12 @@ import { conflictsIn, type OpenConflict } from '../conflicts/open-conflict';
 import { showConflicts } from '../conflicts/show';
 import { conversationItem } from '../history/conversation-item';
 import { noteClashesIn, revealNote, type OpenClash } from '../knowledge/clashes';
+import { clipped } from '../notification-text';
 import type { Panels } from '../panel/panels';
 import { pickText } from '../pick-text';
 import { register } from '../register-command';
 import type { Rooms } from '../rooms/rooms';
 import type { AgentTree } from '../tree/agent-tree';
-import { clipped } from './news-text';
 import { showWaiting, waitingIn, type Waiting } from './waiting';
 
 const COMMAND = 'quipu.showWaiting';

@@ -4,7 +4,7 @@ import type { AgentDetails } from '../../ledger/agent';
 import { confirm } from '../confirm';
 import { inertText } from '../notification-text';
 import type { LocatedAgent } from '../rooms/agents';
-import { companionsOf } from '../team/lifecycle';
+import { companionsOf } from '../team/party';
 import { entryFor, isNamesake } from './entries';
 import { readBench, saveEntry } from './library';
 

@@ -2,8 +2,7 @@ import type { DraftView } from '../../room/files/views';
 import type { ConflictView } from '../../room/views';
 import { DELETES_THE_LINES, writersOf } from '../../webview/shared/conflict-words';
 import { describePlace } from '../../webview/shared/file-place';
-import { clipped } from '../attention/news-text';
-import { inertText } from '../notification-text';
+import { clipped, inertText } from '../notification-text';
 
 /** It has no count, because VS Code replaces a notification by a later one with the same text. */
 export const BURST_TEXT = 'Drafts conflict in several places.';

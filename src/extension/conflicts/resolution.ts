@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { isBoolean, isNumber, isString, objectOf, optional } from '../checks';
+import { allTabs } from '../panel/editor-tabs';
 
 export const SCHEME = 'quipu-resolution';
 
@@ -55,10 +56,8 @@ export class Resolutions {
 
 /** The editors of a resolution and of its drafts. */
 export function tabsOf({ conflict, drafts }: Resolution): vscode.Tab[] {
-  return vscode.window.tabGroups.all
-    .flatMap(({ tabs }) => tabs)
-    .filter(({ input }) => {
-      const uri = input instanceof vscode.TabInputText ? input.uri : undefined;
-      return uri?.scheme === SCHEME ? uri.query === conflict : uri?.toString() === drafts;
-    });
+  return allTabs().filter(({ input }) => {
+    const uri = input instanceof vscode.TabInputText ? input.uri : undefined;
+    return uri?.scheme === SCHEME ? uri.query === conflict : uri?.toString() === drafts;
+  });
 }

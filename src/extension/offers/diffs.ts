@@ -4,9 +4,9 @@ import * as vscode from 'vscode';
 import { sha256 } from '../../ledger/hash';
 import type { OfferedFile } from '../../room/offers/views';
 import { visibleText } from '../../webview/shared/visible-text';
+import { allTabs } from '../panel/editor-tabs';
 import { columnForReading } from '../reading/column';
 import { readOnlyDocument } from '../reading/read-only';
-import { allTabs } from '../review/diffs';
 import { selectionOf, type Plan, type Target } from './plan';
 
 /**

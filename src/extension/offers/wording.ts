@@ -1,8 +1,8 @@
 import { counted } from '../../common/counted';
 import type { ListedOffer } from '../../room/offers/views';
 import { describePlace } from '../../webview/shared/file-place';
-import { clipped } from '../attention/news-text';
 import { dotted } from '../dotted';
+import { clipped } from '../notification-text';
 import { changeOf } from '../review/wording';
 import type { Plan, Target } from './plan';
 import { placeHere, type Contest } from './shelves';

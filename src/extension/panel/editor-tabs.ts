@@ -2,14 +2,16 @@ import * as vscode from 'vscode';
 
 const GROUPS = ['First', 'Second', 'Third', 'Fourth', 'Fifth', 'Sixth', 'Seventh', 'Eighth'];
 
+export function allTabs(): vscode.Tab[] {
+  return vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs);
+}
+
 /** The open tabs of one kind of page, also those that this extension host has not been handed. */
 export function webviewTabs(viewType: string): vscode.Tab[] {
   // The editor puts a prefix of its own before the type.
-  return vscode.window.tabGroups.all
-    .flatMap((group) => group.tabs)
-    .filter(
-      ({ input }) => input instanceof vscode.TabInputWebview && input.viewType.endsWith(viewType),
-    );
+  return allTabs().filter(
+    ({ input }) => input instanceof vscode.TabInputWebview && input.viewType.endsWith(viewType),
+  );
 }
 
 /** False if the editor has no command for the tab's group. */

@@ -1,12 +1,11 @@
 import * as vscode from 'vscode';
 import type { Screen } from '../../webview/protocol';
-import { conflictsOf, MOST_CARDS } from '../conflicts/open-conflict';
-import { canRewind } from '../rewind/applies';
-import { findConversation, type Address } from '../rooms/address';
+import type { Address } from '../rooms/address';
 import { latestConversation } from '../rooms/conversations';
 import type { FolderRoom } from '../rooms/folder-room';
 import type { Rooms } from '../rooms/rooms';
 import { memberScreen } from './member-screen';
+import { ownScreen } from './own-screen';
 
 /** What a panel is about just now. */
 export interface Subject {
@@ -62,42 +61,11 @@ function subjectIn(room: FolderRoom, scope: string | undefined): Subject | undef
     }
     case 'open': {
       const { view } = status;
-      const conflicts = conflictsOf(view, scope);
-      const found = scope === undefined ? undefined : findConversation(view, scope);
-      const screen = found || scope === undefined ? undefined : memberScreen(room.id, view, scope);
-      if (screen) {
-        return { room, screen };
-      }
-      return (
-        found && {
-          room,
-          screen: {
-            kind: 'conversation',
-            room: room.id,
-            folder: found.agent.folder,
-            agentId: found.agent.id,
-            agentName: found.agent.name,
-            isDemo: found.agent.type === 'demo',
-            agentNames: Object.fromEntries(
-              [...view.agents, ...view.formerAgents, ...view.knots].map(({ id, name }) => [
-                id,
-                name,
-              ]),
-            ),
-            isRemoved: view.formerAgents.includes(found.agent),
-            canRewind: canRewind(view, found.agent),
-            heldMessages: found.agent.mail.held,
-            conversation: found.conversation,
-            approvals: view.approvals.filter((approval) => approval.scope === scope),
-            questions: view.questions.filter((question) => question.scope === scope),
-            watches: view.watches.filter((watch) => watch.scope === scope),
-            conflicts: conflicts.slice(0, MOST_CARDS),
-            conflictCount: conflicts.length,
-            ruleProblems: view.ruleProblems,
-            trouble: view.trouble,
-          },
-        }
-      );
+      const screen =
+        scope === undefined
+          ? undefined
+          : (ownScreen(room.id, view, scope) ?? memberScreen(room.id, view, scope));
+      return screen && { room, screen };
     }
   }
 }

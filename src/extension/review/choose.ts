@@ -5,7 +5,7 @@ import { pickText } from '../pick-text';
 import { agentsIn } from '../rooms/agents';
 import type { FolderRoom } from '../rooms/folder-room';
 import type { Rooms } from '../rooms/rooms';
-import { isShell } from '../team/lifecycle';
+import { isShell } from '../team/party';
 import type { ReviewAddress } from './review';
 
 type Item = vscode.QuickPickItem & { address?: ReviewAddress };

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { visibleText } from '../../webview/shared/visible-text';
+import { allTabs } from '../panel/editor-tabs';
 import { columnForReading } from '../reading/column';
 import type { Desk } from './desk';
 import type { Review, ReviewAddress } from './review';
@@ -85,10 +86,6 @@ export function diffIn(tab: vscode.Tab | undefined, review?: Review): DiffTab | 
   return side && review?.isAt(side)
     ? { tab, modified: input.modified, path: side.path }
     : undefined;
-}
-
-export function allTabs(): vscode.Tab[] {
-  return vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs);
 }
 
 /** A folder that was opened through a link must not get a second document for the same file. */

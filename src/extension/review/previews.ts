@@ -5,9 +5,9 @@ import type { PreviewedFile } from '../../room/review/views';
 import { visibleText } from '../../webview/shared/visible-text';
 import { setContext } from '../context-keys';
 import { inertText } from '../notification-text';
+import { allTabs } from '../panel/editor-tabs';
 import { columnForReading } from '../reading/column';
 import { readOnlyDocument } from '../reading/read-only';
-import { allTabs } from './diffs';
 
 type Sides = Pick<PreviewedFile, 'path' | 'file' | 'now' | 'after'>;
 

@@ -1,9 +1,8 @@
 import * as vscode from 'vscode';
 import type { Disposable } from '../../common/emitter';
 import { counted } from '../../common/counted';
-import { clipped } from '../attention/news-text';
 import { confirm } from '../confirm';
-import { inertText } from '../notification-text';
+import { clipped, inertText } from '../notification-text';
 import type { Rooms } from '../rooms/rooms';
 import { showError } from '../show-error';
 import { nameRig, order, rigsIn, shortPath, type LocatedRig } from './rigs';

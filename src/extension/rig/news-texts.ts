@@ -1,8 +1,7 @@
 import path from 'node:path';
 import { counted } from '../../common/counted';
 import type { RigNews, RunView } from '../../room/rig/views';
-import { clipped } from '../attention/news-text';
-import { inertText } from '../notification-text';
+import { clipped, inertText } from '../notification-text';
 
 /** One notification, for all the news of one kind that came together. */
 export interface Notice {

@@ -4,9 +4,9 @@ import { chooseAgent, type AgentOrigin, type LocatedAgent } from '../rooms/agent
 import type { FormerAgentNode } from '../tree/nodes';
 import { hasCommand } from './applies';
 import { confirmRemoval, confirmRestart } from './confirmations';
-import { companionsOf } from './lifecycle';
 import { chooseMarkdown } from './markdown';
 import { orderAfterStep, saveOrder } from './order';
+import { companionsOf } from './party';
 import { revealAgent, selectAgent, showPane, stepToAgent } from './select';
 import type { TeamServices } from './services';
 

@@ -1,7 +1,7 @@
 import { agentsIn, type LocatedAgent } from '../rooms/agents';
 import type { FolderRoom } from '../rooms/folder-room';
-import { isCompanion, isShell, partyOf } from './lifecycle';
 import { orderAfterStep } from './order';
+import { isCompanion, isShell, partyOf } from './party';
 import type { Terminals } from './terminals';
 
 /**

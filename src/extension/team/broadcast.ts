@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { counted } from '../../common/counted';
 import { pickText } from '../pick-text';
 import type { LocatedAgent } from '../rooms/agents';
-import { isShell } from './lifecycle';
+import { isShell } from './party';
 
 const TITLE = 'Broadcast to All Agents';
 

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { confirm } from '../confirm';
 import type { LocatedAgent } from '../rooms/agents';
-import { isShell } from './lifecycle';
+import { isShell } from './party';
 
 export function confirmRestart(agents: LocatedAgent[], { isFresh = false } = {}): Promise<boolean> {
   const talkers = agents.filter((each) => !isShell(each));

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { agentsIn, locateAgent } from '../rooms/agents';
 import type { FolderRoom } from '../rooms/folder-room';
 import { showError } from '../show-error';
-import { companionsOf, isShell } from './lifecycle';
+import { companionsOf, isShell } from './party';
 import type { TeamServices } from './services';
 import type { ShellNote } from './shell-notes';
 

@@ -1,7 +1,7 @@
-import { SHELL_TYPE } from '../../ledger/shell-type';
 import type { Address } from '../rooms/address';
-import { agentsIn, type LocatedAgent } from '../rooms/agents';
+import type { LocatedAgent } from '../rooms/agents';
 import { showError } from '../show-error';
+import { companionsOf, isShell, partyOf } from './party';
 import type { Terminals } from './terminals';
 
 /** Starts and stops agents of either kind: the room has the processes, and the window the shells. */
@@ -56,21 +56,4 @@ export class Lifecycle {
     const client = await room.open();
     await client.run({ type: 'removeAgent', agent: agent.id, movedTo });
   }
-}
-
-export function isShell({ agent }: LocatedAgent): boolean {
-  return agent.type === SHELL_TYPE;
-}
-
-export function isCompanion({ agent }: LocatedAgent): boolean {
-  return agent.companionOf !== undefined;
-}
-
-export function companionsOf({ room, agent }: LocatedAgent): LocatedAgent[] {
-  return agentsIn([room]).filter((each) => each.agent.companionOf === agent.id);
-}
-
-/** An agent and its companions. */
-export function partyOf(located: LocatedAgent): LocatedAgent[] {
-  return [located, ...companionsOf(located)];
 }

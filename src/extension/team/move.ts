@@ -6,7 +6,7 @@ import { inertText } from '../notification-text';
 import { pickText } from '../pick-text';
 import { locateAgent, type LocatedAgent } from '../rooms/agents';
 import type { Rooms } from '../rooms/rooms';
-import { isShell } from './lifecycle';
+import { isShell } from './party';
 import { selectAgent } from './select';
 import type { TeamServices } from './services';
 

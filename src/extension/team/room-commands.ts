@@ -8,7 +8,7 @@ import type { TreeNode } from '../tree/nodes';
 import { roomCommandsFor } from './applies';
 import { askForBroadcast } from './broadcast';
 import { confirmRemoval, confirmRestart } from './confirmations';
-import { isCompanion } from './lifecycle';
+import { isCompanion } from './party';
 import type { TeamServices } from './services';
 
 type Action = (agents: LocatedAgent[]) => Promise<void>;

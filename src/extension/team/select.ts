@@ -1,6 +1,6 @@
 import type { Address } from '../rooms/address';
 import { agentsIn, type LocatedAgent } from '../rooms/agents';
-import { isShell } from './lifecycle';
+import { isShell } from './party';
 import type { TeamServices } from './services';
 
 /**

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import type { Mention } from '../../webview/protocol/writing';
+import { allTabs } from '../panel/editor-tabs';
 import { pathIn, type Folder } from '../rooms/agent-folder';
 import { bestMatches, FileIndex } from './file-index';
 import { listFiles, type Exclusions } from './list-files';
@@ -50,8 +51,7 @@ function exclusionsOf(folder: Folder): Exclusions {
 
 /** The ones in sight come first. */
 function openFilesIn(folder: Folder): string[] {
-  const paths = vscode.window.tabGroups.all
-    .flatMap((group) => group.tabs)
+  const paths = allTabs()
     .sort((a, b) => Number(b.isActive) - Number(a.isActive))
     .flatMap(({ input }) => (input instanceof vscode.TabInputText ? [input.uri] : []))
     .flatMap((uri) => pathIn(folder, uri) ?? []);
