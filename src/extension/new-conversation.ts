@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { SHELL_TYPE } from '../ledger/shell-type';
+import { separator } from './choices';
 import type { Panels } from './panel/panels';
 import { pickText } from './pick-text';
 import type { Address } from './rooms/address';
@@ -36,12 +37,11 @@ export async function choosePartner(
   const types = agentTypes(room.settings).filter(
     ({ type, title }) => !agents.some((agent) => agent.type === type && agent.name === title),
   );
-  const kind = vscode.QuickPickItemKind.Separator;
   const picked = await vscode.window.showQuickPick<
     vscode.QuickPickItem & { partner?: NamedPartner }
   >(
     [
-      { label: 'in this folder', kind },
+      separator('in this folder'),
       ...agents
         .filter(({ id }) => id !== except)
         .map(({ id, name, type }) => ({
@@ -49,7 +49,7 @@ export async function choosePartner(
           description: describe(type),
           partner: { agent: id, name },
         })),
-      { label: 'by type', kind },
+      separator('by type'),
       ...types.map(({ type, title }) => ({
         label: title,
         description: describe(type),

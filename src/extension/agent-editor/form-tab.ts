@@ -2,14 +2,14 @@ import * as vscode from 'vscode';
 import { messageOf } from '../../common/errors';
 import {
   formMessageSchema,
+  type FormMessage,
   type FormNews,
   type FormState,
   type Progress,
   type Review,
 } from '../../webview/protocol/agent-editor';
-import { loadPage } from '../panel/page';
+import { loadPage, onPageMessage } from '../panel/page';
 import type { FolderRoom } from '../rooms/folder-room';
-import { showError } from '../show-error';
 import { browseFolder } from './folders';
 import { reviewOf } from './review';
 import { save } from './save';
@@ -32,7 +32,7 @@ export class FormTab implements vscode.Disposable {
   ) {
     const { rooms, terminals, extensionUri } = services;
     this.#listeners = vscode.Disposable.from(
-      panel.webview.onDidReceiveMessage((raw: unknown) => void this.#take(raw).catch(showError)),
+      onPageMessage(panel.webview, formMessageSchema, (message) => this.#take(message)),
       rooms.onDidChange(() => this.#refresh()),
       terminals.onDidChange(() => this.#refresh()),
       vscode.workspace.onDidChangeConfiguration(() => this.#refresh()),
@@ -56,8 +56,7 @@ export class FormTab implements vscode.Disposable {
     return this.services.rooms.get(this.state.room);
   }
 
-  async #take(raw: unknown): Promise<void> {
-    const message = formMessageSchema.parse(raw);
+  async #take(message: FormMessage): Promise<void> {
     switch (message.type) {
       case 'ready':
         this.#posted = undefined;

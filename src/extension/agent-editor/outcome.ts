@@ -9,7 +9,7 @@ export interface Circumstances {
   companions: AgentView[];
 }
 
-/** What `Lifecycle.edit` and `followShells` will do with tidy details that have an absolute folder. */
+/** What the room and `followShells` will do with tidy details that have an absolute folder. */
 export function outcomeOfEdit(
   agent: AgentView,
   details: AgentDetails,

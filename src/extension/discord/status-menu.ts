@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { DISCORD_SETTING } from '../../discord/settings';
 import type { BotView } from '../../room/discord/views';
-import { offer, type Choice } from '../choices';
+import { separator, offer, type Choice } from '../choices';
 import { dotted } from '../dotted';
 import { pickText } from '../pick-text';
 import { connect, recheck, replacing } from './connect';
@@ -9,8 +9,6 @@ import { disconnect } from './disconnect';
 import type { FolderSetup } from './folder-setup';
 import { admitGuest, removeGuest } from './guests';
 import { standingOf, troublesOf, waitingText } from './standing';
-
-const SEPARATOR = { label: '', kind: vscode.QuickPickItemKind.Separator };
 
 /** What a click on the status item offers: each bot with its fix, then all else. */
 export async function showStatus(setup: FolderSetup): Promise<void> {
@@ -29,7 +27,7 @@ export async function showStatus(setup: FolderSetup): Promise<void> {
   const remove = { label: '$(remove) Remove a Guest...', run: () => removeGuest(setup) };
   const choices = [
     ...discord.bots.map((bot) => botChoice(setup, bot)),
-    SEPARATOR,
+    separator(),
     { label: '$(person-add) Admit a Guest...', run: () => admitGuest(setup) },
     ...(humans.length + peers.length > 0 ? [remove] : []),
     { label: '$(plug) Change Bots, Channel or Owner...', run: () => connect(setup) },

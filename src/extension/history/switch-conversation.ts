@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { separator } from '../choices';
 import type { Panels } from '../panel/panels';
 import { conversationsIn, type Located } from '../rooms/conversations';
 import type { Rooms } from '../rooms/rooms';
@@ -7,7 +8,7 @@ import { conversationItem, type ConversationItem } from './conversation-item';
 type Item = vscode.QuickPickItem & Partial<ConversationItem> & { command?: string };
 
 const ACTIONS: Item[] = [
-  { label: '', kind: vscode.QuickPickItemKind.Separator },
+  separator(),
   {
     label: 'New Conversation',
     iconPath: new vscode.ThemeIcon('add'),
@@ -31,7 +32,7 @@ export async function switchConversation(rooms: Rooms, panels: Panels): Promise<
     [
       ...all.filter(({ conversation }) => !conversation.isArchived).map(itemFor),
       ...ACTIONS,
-      { label: '', kind: vscode.QuickPickItemKind.Separator },
+      separator(),
       ...all.filter(({ conversation }) => conversation.isArchived).map(itemFor),
     ],
     { placeHolder: 'Which conversation do you want to see?', matchOnDescription: true },

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { offer } from '../choices';
 import { pickText } from '../pick-text';
 
 const PREVIEW_LENGTH = 200;
@@ -7,10 +8,8 @@ export interface Action extends vscode.QuickPickItem {
   run: () => Thenable<unknown>;
 }
 
-export async function offer(title: string, placeHolder: string, actions: Action[]): Promise<void> {
-  const options = { title, placeHolder, matchOnDetail: true };
-  const action = await vscode.window.showQuickPick(actions, options);
-  await action?.run();
+export function showMenu(title: string, placeHolder: string, actions: Action[]): Promise<void> {
+  return offer(actions, { title, placeHolder, matchOnDetail: true });
 }
 
 /** A row for each thing that is malformed in a setting. */

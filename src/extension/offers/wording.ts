@@ -3,11 +3,10 @@ import type { ListedOffer } from '../../room/offers/views';
 import { describePlace } from '../../webview/shared/file-place';
 import { dotted } from '../dotted';
 import { clipped } from '../notification-text';
+import { shortened } from '../review/outcomes';
 import { changeOf } from '../review/wording';
 import type { Plan, Target } from './plan';
 import { placeHere, type Contest } from './shelves';
-
-const MOST_LISTED = 8;
 
 /** Such as "Bea’s changes to a.txt" or "Bea’s changes to 3 files". */
 export function describeTarget({ memberName, paths: own }: Target, paths = own): string {
@@ -54,9 +53,4 @@ export function describeCautions({ files }: Plan): string[] {
 export function placeOf({ room, path, conflict }: Contest): { path: string; line?: number } {
   const [own] = conflict.drafts.flatMap((draft) => placeHere(room, draft) ?? []);
   return { path, line: (own ?? conflict.drafts[0]?.places[0])?.line };
-}
-
-function shortened(lines: string[]): string[] {
-  const more = lines.length - MOST_LISTED;
-  return more > 0 ? [...lines.slice(0, MOST_LISTED), `And ${more} more.`] : lines;
 }

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { counted } from '../../common/counted';
 import type { RememberedRule } from '../../room/views';
 import { pickText } from '../pick-text';
 import { findConversation } from '../rooms/address';
@@ -32,8 +33,7 @@ export async function revokeRules(room: FolderRoom): Promise<void> {
     await client.run({ type: 'revokeRule', id });
   }
   if (picked?.length) {
-    const count = picked.length === 1 ? '1 rule' : `${picked.length} rules`;
-    void vscode.window.showInformationMessage(`Revoked ${count}.`);
+    void vscode.window.showInformationMessage(`Revoked ${counted(picked.length, 'rule')}.`);
   }
 }
 

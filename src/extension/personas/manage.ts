@@ -1,7 +1,7 @@
 import type * as vscode from 'vscode';
 import { isNamed, type Persona } from '../../room/team/personas';
 import { confirm } from '../confirm';
-import { askForName, offer, previewOf, problemActions } from '../libraries/menus';
+import { askForName, previewOf, problemActions, showMenu } from '../libraries/menus';
 import { editText } from '../libraries/setting-files';
 import { pickText } from '../pick-text';
 import { agentsIn } from '../rooms/agents';
@@ -18,7 +18,7 @@ const SOURCES: Record<Persona['source'], string> = {
 export async function managePersonas(rooms: Rooms): Promise<void> {
   await rooms.opened();
   const { personas, problems } = readPersonas();
-  await offer('Personas', 'Choose a persona to edit, duplicate or delete', [
+  await showMenu('Personas', 'Choose a persona to edit, duplicate or delete', [
     { label: '$(add) New Persona…', alwaysShow: true, run: add },
     ...personas.map((persona) => ({
       ...describe(rooms, persona),
@@ -43,7 +43,7 @@ function manage(rooms: Rooms, persona: Persona): Promise<void> {
     changed: [{ label: '$(discard) Restore Quipu’s Text…', run: () => restore(persona) }],
     user: [{ label: '$(trash) Delete…', run: () => remove(rooms, persona) }],
   };
-  return offer(persona.name, 'Choose what to do with this persona', [
+  return showMenu(persona.name, 'Choose what to do with this persona', [
     { label: '$(edit) Edit Instructions', run: () => edit(persona.name) },
     { label: '$(copy) Duplicate…', run: () => duplicate(persona) },
     ...removals[persona.source],

@@ -4,7 +4,7 @@ import { idFor } from '../../room/prompts/setting';
 import { unknownVariablesIn } from '../../room/prompts/variables';
 import type { Prompt } from '../../webview/protocol/writing';
 import { confirm } from '../confirm';
-import { askForName, offer, previewOf, problemActions } from '../libraries/menus';
+import { askForName, previewOf, problemActions, showMenu } from '../libraries/menus';
 import { editText } from '../libraries/setting-files';
 import { pickText } from '../pick-text';
 import { changePrompt, deletePrompt, readLibrary } from './library';
@@ -12,7 +12,7 @@ import { PROMPT_TEXTS } from './texts';
 
 export async function managePrompts(): Promise<void> {
   const { prompts, problems } = readLibrary();
-  await offer('Prompts', 'Choose a prompt to edit, rename or delete', [
+  await showMenu('Prompts', 'Choose a prompt to edit, rename or delete', [
     { label: '$(add) New Prompt…', alwaysShow: true, run: add },
     ...prompts.map((prompt) => ({ ...describe(prompt), run: () => manage(prompt) })),
     ...problemActions(problems),
@@ -29,7 +29,7 @@ function describe({ name, text }: Prompt): vscode.QuickPickItem {
 }
 
 function manage(prompt: Prompt): Promise<void> {
-  return offer(prompt.name, 'Choose what to do with this prompt', [
+  return showMenu(prompt.name, 'Choose what to do with this prompt', [
     { label: '$(edit) Edit Text', run: () => edit(prompt) },
     { label: '$(tag) Rename…', run: () => rename(prompt) },
     { label: '$(trash) Delete…', run: () => remove(prompt) },

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Finding } from '../../room/pull-requests/gh';
 import type { Standing } from '../../room/pull-requests/standing';
+import { separator } from '../choices';
 import { describeAge } from '../history/age';
 import { pickText } from '../pick-text';
 import type { Entry } from './entries';
@@ -31,17 +32,13 @@ export function itemsFor(entries: Entry[], findings: Map<string, Finding>): Pull
   return [...groups].flatMap(([key, group]) => {
     const name = key === '' ? 'Several agents' : group[0]?.owners[0]?.name;
     const items = group.map((entry) => itemFor(entry, findings.get(entry.url)));
-    return items.length > 0 ? [heading(name), ...items] : [];
+    return items.length > 0 ? [separator(pickText(name ?? '')), ...items] : [];
   });
 }
 
 export function noteItems(text: string): PullRequestItem[] {
   const iconPath = new vscode.ThemeIcon('info');
-  return [heading(), { label: pickText(text), iconPath, alwaysShow: true }];
-}
-
-function heading(text = ''): PullRequestItem {
-  return { label: pickText(text), kind: vscode.QuickPickItemKind.Separator };
+  return [separator(), { label: pickText(text), iconPath, alwaysShow: true }];
 }
 
 function itemFor(entry: Entry, finding: Finding | undefined): PullRequestItem {

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { counted } from '../../common/counted';
+import { separator } from '../choices';
 import { describeAge } from '../history/age';
 import { pickText } from '../pick-text';
 import { agentsIn } from '../rooms/agents';
@@ -38,7 +39,6 @@ export async function chooseReview(rooms: Rooms): Promise<ReviewAddress | undefi
       description: pickText(`all its changes${where(room)}`),
       address: { room: room.id, subject: { agent: agent.id } },
     }));
-  const heading = (label: string): Item => ({ label, kind: vscode.QuickPickItemKind.Separator });
-  const items: Item[] = [heading('Agents'), ...agents, heading('Turns'), ...turns];
+  const items: Item[] = [separator('Agents'), ...agents, separator('Turns'), ...turns];
   return (await vscode.window.showQuickPick(items, { placeHolder: 'Whose changes?' }))?.address;
 }

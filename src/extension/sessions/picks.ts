@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { SessionList, SessionView } from '../../room/sessions/commands';
+import { separator } from '../choices';
 import { dotted } from '../dotted';
 import { describeAge } from '../history/age';
 import { pickText } from '../pick-text';
@@ -11,14 +12,13 @@ export async function pickSession(
   name: string,
   { sessions, hasMore }: SessionList,
 ): Promise<SessionView | undefined> {
-  const kind = vscode.QuickPickItemKind.Separator;
   const picked = await vscode.window.showQuickPick<
     vscode.QuickPickItem & { session?: SessionView }
   >(
     [
-      { label: 'from outside', kind },
+      separator('from outside'),
       ...sessions.filter(({ scope }) => scope === undefined).map(itemFor),
-      { label: 'already here', kind },
+      separator('already here'),
       ...sessions.filter(({ scope }) => scope !== undefined).map(itemFor),
     ],
     {

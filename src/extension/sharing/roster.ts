@@ -1,7 +1,6 @@
-import * as vscode from 'vscode';
 import { counted } from '../../common/counted';
 import type { Newcomer } from '../../room/members/views';
-import { offer, type Choice } from '../choices';
+import { separator, offer, type Choice } from '../choices';
 import { pickText } from '../pick-text';
 import type { SharingCommand } from './applies';
 import { copyFingerprint } from './copy-fingerprint';
@@ -59,8 +58,4 @@ export async function showMembers({ room }: Target): Promise<void> {
       : 'Choose one to copy their fingerprint',
     matchOnDetail: true,
   });
-}
-
-function separator(label: string): Choice {
-  return { label, kind: vscode.QuickPickItemKind.Separator };
 }

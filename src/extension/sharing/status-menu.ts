@@ -1,12 +1,10 @@
 import * as vscode from 'vscode';
-import { offer, type Choice } from '../choices';
+import { separator, offer, type Choice } from '../choices';
 import { pickText } from '../pick-text';
 import { sharingCommandsFor, type SharingCommand } from './applies';
 import { perform, type FolderSharing } from './folder-sharing';
 import { standingOf } from './standing';
 import { grouped } from './wording';
-
-const SEPARATOR = { label: '', kind: vscode.QuickPickItemKind.Separator };
 
 /** What a click on the status item offers. */
 export async function showStatus({ room, warnings }: FolderSharing): Promise<void> {
@@ -28,7 +26,7 @@ export async function showStatus({ room, warnings }: FolderSharing): Promise<voi
     ...choice('syncNow', '$(sync) Sync Now', reason),
     ...choice('showSharingReport', '$(report) Show Report'),
     ...choice('dismissSharingWarnings', '$(check) Dismiss Warnings'),
-    SEPARATOR,
+    separator(),
     ...choice('showMembers', '$(organization) Show Members'),
     ...choice('admitMember', '$(person-add) Admit Member...'),
     {
@@ -36,7 +34,7 @@ export async function showStatus({ room, warnings }: FolderSharing): Promise<voi
       description: members && grouped(members.me.home),
       run: () => vscode.commands.executeCommand('quipu.copyFingerprint'),
     },
-    SEPARATOR,
+    separator(),
     ...choice('changeDatabaseUrl', '$(key) Change Database URL...'),
     ...choice('stopSharing', '$(debug-disconnect) Stop Sharing...'),
   ];

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Step } from '../../room/why/views';
+import { separator } from '../choices';
 import { describeAge } from '../history/age';
 import { pickText } from '../pick-text';
 import { opening, withoutStop } from './words';
@@ -20,8 +21,8 @@ const ICONS: Record<Step['kind'], string> = {
 
 export function stepItems(steps: Step[]): StepItem[] {
   const firstLater = steps.find(({ isLater }) => isLater);
-  const separator = { label: 'last touched', kind: vscode.QuickPickItemKind.Separator };
-  return steps.flatMap((step) => (step === firstLater ? [separator, itemOf(step)] : itemOf(step)));
+  const heading = separator('last touched');
+  return steps.flatMap((step) => (step === firstLater ? [heading, itemOf(step)] : itemOf(step)));
 }
 
 function itemOf(step: Step): StepItem {

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { counted } from '../../common/counted';
 import type { DraftAttachment } from '../../ledger/attachment';
 import { pathIn, type Folder } from '../rooms/agent-folder';
 
@@ -34,7 +35,7 @@ export function problemsAttachment(problems: Problem[], folder: Folder): DraftAt
     lines.push(`… and ${problems.length - MOST_PROBLEMS} more`);
   }
   const text = lines.join('\n');
-  const count = problems.length === 1 ? '1 problem' : `${problems.length} problems`;
+  const count = counted(problems.length, 'problem');
   const [first] = problems;
   if (!first || problems.some(({ uri }) => uri.fsPath !== first.uri.fsPath)) {
     return { kind: 'problems', name: count, text };
