@@ -3,9 +3,9 @@ import type { ListedProcess } from '../../room/inspect/commands';
 import { confirm } from '../confirm';
 import { register, registerForRows } from '../register-command';
 import type { InspectTree } from './inspect-tree';
+import type { Monitor } from './monitor';
 import { openProcessViewer } from './process-viewer';
 import { clip, type Subject } from './row';
-import type { Watch } from './watch';
 
 /** The commands of the view's title and rows. */
 export function registerActions(tree: InspectTree): vscode.Disposable {
@@ -36,16 +36,16 @@ export function registerActions(tree: InspectTree): vscode.Disposable {
     register('quipu.inspect.openProcessViewer', openProcessViewer),
     registerForRows(
       'quipu.inspect.terminate',
-      (id: string) => tree.watch && terminate(tree.watch, subjectOf('process', id).process),
+      (id: string) => tree.monitor && terminate(tree.monitor, subjectOf('process', id).process),
     ),
     register(
       'quipu.inspect.reviewServer',
-      (server: string) => tree.watch && reviewServer(tree.watch, server),
+      (server: string) => tree.monitor && reviewServer(tree.monitor, server),
     ),
   );
 }
 
-async function terminate(watch: Watch, listed: ListedProcess): Promise<void> {
+async function terminate(monitor: Monitor, listed: ListedProcess): Promise<void> {
   const detail = [
     clip(listed.commandLine),
     listed.isHelper
@@ -53,12 +53,12 @@ async function terminate(watch: Watch, listed: ListedProcess): Promise<void> {
       : 'Any processes that it started are left running.',
   ];
   if (await confirm(`Terminate process ${listed.pid}?`, 'Terminate', ...detail)) {
-    await watch.terminate(listed);
+    await monitor.terminate(listed);
   }
 }
 
-async function reviewServer(watch: Watch, server: string): Promise<void> {
-  const list = watch.toolsOf(server)?.list;
+async function reviewServer(monitor: Monitor, server: string): Promise<void> {
+  const list = monitor.toolsOf(server)?.list;
   if (list?.outcome !== 'needsConsent') {
     return;
   }
@@ -67,6 +67,6 @@ async function reviewServer(watch: Watch, server: string): Promise<void> {
   const question = `${deed} to list the tools of "${clip(server, 60)}"?`;
   const origin = `It comes from this repository: ${list.places.join(', ')}`;
   if (await confirm(question, button, list.subject, origin)) {
-    await watch.listTools(server, list.consent);
+    await monitor.listTools(server, list.consent);
   }
 }

@@ -3,9 +3,9 @@ import { visibleText } from '../../webview/shared/visible-text';
 import type { LocatedAgent } from '../rooms/agents';
 import type { Terminals } from '../team/terminals';
 import { processSection, subagentSection } from './activity-rows';
+import { Monitor } from './monitor';
 import { flatten, itemOf, noteRow, type Row } from './row';
 import { serverSection } from './server-rows';
-import { Watch } from './watch';
 
 export const VIEW_ID = 'quipu.inspect';
 
@@ -15,7 +15,7 @@ export class InspectTree implements vscode.TreeDataProvider<string>, vscode.Disp
   readonly onDidChangeTreeData = this.#changes.event;
   readonly #view = vscode.window.createTreeView(VIEW_ID, { treeDataProvider: this });
   readonly #registrations = vscode.Disposable.from(
-    this.#view.onDidChangeVisibility(() => this.#watchIfVisible()),
+    this.#view.onDidChangeVisibility(() => this.#monitorIfVisible()),
     this.#view.onDidExpandElement(({ element }) => this.#onToggle(element, true)),
     this.#view.onDidCollapseElement(({ element }) => this.#onToggle(element, false)),
     this.#view,
@@ -23,14 +23,14 @@ export class InspectTree implements vscode.TreeDataProvider<string>, vscode.Disp
   );
   /** The rows that the user has opened or closed. */
   readonly #isOpen = new Map<string, boolean>();
-  #watch: Watch | undefined;
+  #monitor: Monitor | undefined;
   #roots: Row[] = [];
   #rows = new Map<string, Row>();
 
   constructor(private readonly terminals: Terminals) {}
 
-  get watch(): Watch | undefined {
-    return this.#watch;
+  get monitor(): Monitor | undefined {
+    return this.#monitor;
   }
 
   rowOf(id: string): Row | undefined {
@@ -42,27 +42,27 @@ export class InspectTree implements vscode.TreeDataProvider<string>, vscode.Disp
     if (name !== this.#view.description) {
       this.#view.description = name;
     }
-    if (setupOf(located) !== setupOf(this.#watch?.located)) {
-      this.#watch?.pause();
-      this.#watch = located && new Watch(located, this.terminals, () => this.#render());
+    if (setupOf(located) !== setupOf(this.#monitor?.located)) {
+      this.#monitor?.pause();
+      this.#monitor = located && new Monitor(located, this.terminals, () => this.#render());
       this.#roots.forEach(({ id }) => this.#isOpen.delete(id));
-      this.#watchIfVisible();
+      this.#monitorIfVisible();
       this.#render();
     }
   }
 
   /** Reads the configuration again, and asks the servers that are open for their tools. */
   refresh(): void {
-    this.#watch?.forgetTools();
-    this.#watchIfVisible();
+    this.#monitor?.forgetTools();
+    this.#monitorIfVisible();
     this.#render();
   }
 
   getChildren(id?: string): string[] {
     const row = id === undefined ? undefined : this.#rows.get(id);
     const server = row?.subject?.kind === 'server' && this.#isOpen.get(row.id) && row.subject.name;
-    if (server && !this.#watch?.toolsOf(server)) {
-      void this.#watch?.listTools(server);
+    if (server && !this.#monitor?.toolsOf(server)) {
+      void this.#monitor?.listTools(server);
     }
     return idsOf(id === undefined ? this.#roots : row?.children);
   }
@@ -72,15 +72,15 @@ export class InspectTree implements vscode.TreeDataProvider<string>, vscode.Disp
   }
 
   dispose(): void {
-    this.#watch?.pause();
+    this.#monitor?.pause();
     this.#registrations.dispose();
   }
 
-  #watchIfVisible(): void {
+  #monitorIfVisible(): void {
     if (this.#view.visible) {
-      this.#watch?.resume();
+      this.#monitor?.resume();
     } else {
-      this.#watch?.pause();
+      this.#monitor?.pause();
     }
   }
 
@@ -88,7 +88,7 @@ export class InspectTree implements vscode.TreeDataProvider<string>, vscode.Disp
     const subject = this.#rows.get(id)?.subject;
     this.#isOpen.set(id, isOpen);
     if (isOpen && subject?.kind === 'server') {
-      void this.#watch?.listTools(subject.name);
+      void this.#monitor?.listTools(subject.name);
     }
     this.#render();
   }
@@ -96,7 +96,7 @@ export class InspectTree implements vscode.TreeDataProvider<string>, vscode.Disp
   /** Tells of the rows that changed and no others, since each loses its hover. */
   #render(): void {
     const before = { roots: this.#roots, rows: this.#rows };
-    this.#roots = this.#watch ? this.#sections(this.#watch) : [];
+    this.#roots = this.#monitor ? this.#sections(this.#monitor) : [];
     this.#rows = new Map(flatten(this.#roots).map((row) => [row.id, row]));
     const changed = [...this.#rows.values()].filter((row) => {
       const earlier = before.rows.get(row.id);
@@ -109,8 +109,8 @@ export class InspectTree implements vscode.TreeDataProvider<string>, vscode.Disp
     }
   }
 
-  #sections(watch: Watch): Row[] {
-    const { inspection, trouble, located } = watch;
+  #sections(monitor: Monitor): Row[] {
+    const { inspection, trouble, located } = monitor;
     const { id } = located.agent;
     if (!inspection) {
       return [trouble ? noteRow(id, trouble, 'warning') : noteRow(id, 'Looking…', 'loading~spin')];
@@ -119,7 +119,7 @@ export class InspectTree implements vscode.TreeDataProvider<string>, vscode.Disp
     return [
       subagentSection(subagents, inspection.subagents, this.#isOpen.get(subagents) ?? true),
       processSection(processes, inspection.processes, this.#isOpen.get(processes) ?? true),
-      serverSection(`${id}/servers`, watch, inspection.ownServer),
+      serverSection(`${id}/servers`, monitor, inspection.ownServer),
     ];
   }
 }

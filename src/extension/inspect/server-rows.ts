@@ -1,8 +1,8 @@
 import { counted } from '../../common/counted';
 import { TOOL_SERVER } from '../../policy/defaults';
 import type { OwnServerState, ServerView, ToolList } from '../../room/inspect/commands';
+import type { Monitor } from './monitor';
 import { clip, noteRow, type Row } from './row';
-import type { Watch } from './watch';
 import { tally } from './words';
 
 const SUMMARY_LENGTH = 200;
@@ -45,29 +45,29 @@ const LOOKS: Record<OwnServerState | ServerView['state'], Look> = {
   },
 };
 
-export function serverSection(id: string, watch: Watch, own: OwnServerState | undefined): Row {
+export function serverSection(id: string, monitor: Monitor, own: OwnServerState | undefined): Row {
   const section = { id, label: 'MCP Servers', subject: { kind: 'section' as const } };
   if (!own) {
     return { ...section, description: 'unavailable', tooltip: 'A shell has none.', children: [] };
   }
-  const { servers = [], trouble } = watch.servers ?? {};
+  const { servers = [], trouble } = monitor.servers ?? {};
   const rows = [
-    serverRow(`${id}/own`, TOOL_SERVER, LOOKS[own], watch),
+    serverRow(`${id}/own`, TOOL_SERVER, LOOKS[own], monitor),
     ...servers.map(({ name, state, transport, places, version }) => {
       const look = LOOKS[state];
       const meaning = [look.meaning, '', ...(transport ? [transport] : []), ...places].join('\n');
-      return serverRow(`${id}/${version}`, name, { ...look, meaning }, watch);
+      return serverRow(`${id}/${version}`, name, { ...look, meaning }, monitor);
     }),
     ...(trouble === undefined ? [] : [noteRow(id, trouble)]),
-    ...(watch.servers ? [] : [noteRow(id, 'Looking for others…', 'loading~spin')]),
+    ...(monitor.servers ? [] : [noteRow(id, 'Looking for others…', 'loading~spin')]),
   ];
   const states = [own, ...servers.map(({ state }) => state)];
   const description = tally(states.map((state) => LOOKS[state].word));
   return { ...section, description, children: rows };
 }
 
-function serverRow(id: string, name: string, { word, meaning, icon }: Look, watch: Watch): Row {
-  const list = watch.toolsOf(name)?.list;
+function serverRow(id: string, name: string, { word, meaning, icon }: Look, monitor: Monitor): Row {
+  const list = monitor.toolsOf(name)?.list;
   return {
     id,
     label: name,

@@ -10,7 +10,7 @@ const POLL_MS = 1000;
 const REST_PER_WORK = 4;
 
 /** All that is known of one agent, kept current for as long as someone looks. */
-export class Watch {
+export class Monitor {
   inspection: Inspection | undefined;
   /** Why the latest look failed. */
   trouble: string | undefined;
