@@ -9,7 +9,7 @@ import { messageOf } from '../../common/errors';
 import type { AgentSite } from '../contract';
 import { AgentError, type Obstacle } from '../obstacle';
 import { notesFolder } from '../process/notes';
-import { spawnTree, type ProcessTree, type Exit } from '../process/tree';
+import { spawnTree, type Exit, type ProcessTree } from '../process/tree';
 import type { Program } from '../program';
 import { within } from '../step';
 import { describeExit, processFailure } from './failure';

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { DISCORD_SETTING } from '../../discord/settings';
 import type { BotView } from '../../room/discord/views';
-import { separator, offer, type Choice } from '../choices';
+import { offer, separator, type Choice } from '../choices';
 import { dotted } from '../dotted';
 import { pickText } from '../pick-text';
 import { connect, recheck, replacing } from './connect';

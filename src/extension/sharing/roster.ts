@@ -1,6 +1,6 @@
 import { counted } from '../../common/counted';
 import type { Newcomer } from '../../room/members/views';
-import { separator, offer, type Choice } from '../choices';
+import { offer, separator, type Choice } from '../choices';
 import { pickText } from '../pick-text';
 import type { SharingCommand } from './applies';
 import { copyFingerprint } from './copy-fingerprint';

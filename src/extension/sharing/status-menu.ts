@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { separator, offer, type Choice } from '../choices';
+import { offer, separator, type Choice } from '../choices';
 import { pickText } from '../pick-text';
 import { sharingCommandsFor, type SharingCommand } from './applies';
 import { perform, type FolderSharing } from './folder-sharing';
