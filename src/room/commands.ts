@@ -1,22 +1,20 @@
 import * as z from 'zod';
-import { draftAttachmentSchema, type Image } from '../ledger/attachment';
+import { draftAttachmentSchema } from '../ledger/attachment';
 import { sourceSchema, speakerSchema } from '../ledger/discord-patches';
-import type { Position } from '../ledger/folds/order';
-import type { Row, Settlement } from '../ledger/folds/rows';
-import { positionSchema } from '../ledger/frontier-patches';
 import { valuesSchema } from '../ledger/question';
 import { placeSchema } from '../ledger/verbs';
-import type { Explanation } from '../policy/finding';
 import { dataCommandSchemas, type DataResults } from './data/commands';
 import { discordCommandSchemas, type DiscordResults } from './discord/commands';
 import { erasureCommandSchemas, type ErasureResults } from './erasure/commands';
 import { fileCommandSchemas, type FileResults } from './files/commands';
 import { frontierCommandSchemas, type FrontierResults } from './frontier/commands';
+import { historyCommandSchemas, type HistoryResults } from './history/commands';
 import { inspectCommandSchemas, type InspectResults } from './inspect/commands';
 import { knowledgeCommandSchemas, type KnowledgeResults } from './knowledge/commands';
 import { memberCommandSchemas, type MemberResults } from './members/commands';
 import { offerCommandSchemas, type OfferResults } from './offers/commands';
 import { peerCommandSchemas } from './peers/commands';
+import { permissionCommandSchemas, type PermissionResults } from './permissions/commands';
 import { reviewCommandSchemas, type ReviewResults } from './review/commands';
 import { rigCommandSchemas, type RigResults } from './rig/commands';
 import { sessionCommandSchemas, type SessionResults } from './sessions/commands';
@@ -25,6 +23,8 @@ import { teamCommandSchemas, type TeamResults } from './team/commands';
 import { timelineCommandSchemas, type TimelineResults } from './timeline/commands';
 import { watchCommandSchemas, type WatchResults } from './watches/commands';
 import { whyCommandSchemas, type WhyResults } from './why/commands';
+
+export type { Hit } from './history/commands';
 
 const scope = z.string();
 
@@ -48,6 +48,8 @@ export const commandSchema = z.discriminatedUnion('type', [
   ...discordCommandSchemas,
   ...memberCommandSchemas,
   ...peerCommandSchemas,
+  ...historyCommandSchemas,
+  ...permissionCommandSchemas,
   /** Opens a conversation with `agent`, or else with the room's agent of a type, added if need be. */
   z.object({
     type: z.literal('newConversation'),
@@ -100,31 +102,12 @@ export const commandSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('archive'), scope, isArchived: z.boolean() }),
   /** Ends the running turn, or cancels whatever the agent is doing to start. */
   z.object({ type: z.literal('stop'), scope, place: placeSchema }),
-  z.object({
-    type: z.literal('settle'),
-    approval: z.string(),
-    decision: z.enum(['allow', 'deny']),
-    place: placeSchema,
-    /** With a denial: why, for the agent. */
-    reason: z.string().optional(),
-    /** With an allow: rules to keep. A malformed one is refused, and the request stays open. */
-    remember: z
-      .object({ rules: z.array(z.string()), for: z.enum(['conversation', 'room']) })
-      .optional(),
-  }),
-  z.object({ type: z.literal('revokeRule'), id: z.string() }),
   /** For good. `isMerged` says that Quipu removes it for that reason, and not the owner. */
   z.object({
     type: z.literal('removePullRequest'),
     url: z.string(),
     isMerged: z.boolean().optional(),
   }),
-  /** Judges a call written as `Tool(argument)`, and runs and records nothing. */
-  z.object({ type: z.literal('explain'), call: z.string(), scope: scope.optional() }),
-  /** Says that settings may have changed, so that `ruleProblems` is current before the next call. */
-  z.object({ type: z.literal('checkSettings') }),
-  /** Answers a `needsConsent` obstacle, then retries. Declined, the user's own settings apply. */
-  z.object({ type: z.literal('consent'), scope, launch: z.string(), isAccepted: z.boolean() }),
   /** Starts the agent ahead of the first message. What goes wrong shows in its `AgentState`. */
   z.object({ type: z.literal('start'), scope }),
   /** Starts the agent afresh, and sends the last message again if its turn failed. */
@@ -135,23 +118,6 @@ export const commandSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('signIn'), scope, method: z.string() }),
   /** Stops the turn and ends the agent's processes. The conversation can go on later. */
   z.object({ type: z.literal('closeAgent'), scope, place: placeSchema }),
-  /** A page of rows, the latest if `before` is absent. `backTo` makes it reach at least that far. */
-  z.object({
-    type: z.literal('earlierRows'),
-    scope,
-    before: positionSchema.optional(),
-    backTo: positionSchema.optional(),
-  }),
-  z.object({ type: z.literal('readImage'), image: z.string() }),
-  z.object({ type: z.literal('readOutput'), scope, call: z.string() }),
-  /** Finds text in one conversation or in all, whatever its case, newest first. */
-  z.object({
-    type: z.literal('search'),
-    text: z.string(),
-    scope: scope.optional(),
-    limit: z.number().int().positive(),
-  }),
-  z.object({ type: z.literal('exportMarkdown'), scope }),
 ]);
 
 export type Command = z.infer<typeof commandSchema>;
@@ -162,6 +128,8 @@ export type CommandOf<Type extends Command['type']> = {
 interface Results
   extends
     DataResults,
+    HistoryResults,
+    PermissionResults,
     DiscordResults,
     TeamResults,
     InspectResults,
@@ -182,28 +150,7 @@ interface Results
   /** `turn` comes back in the turn's `EndingRow`. */
   send: { turn: string };
   sendAgain: { turn: string };
-  /** `isStale` says that the request had been settled before, as `settlement` tells. */
-  settle: { settlement: Settlement; isStale: boolean };
-  explain: Explanation;
   runShell: { shell: string };
-  earlierRows: { rows: Row[]; hasEarlier: boolean };
-  readImage: Image;
-  readOutput: { output: string };
-  search: { hits: Hit[]; hasMore: boolean };
-  exportMarkdown: { markdown: string };
-}
-
-/** A row that holds the text that was searched for. */
-export interface Hit {
-  scope: string;
-  id: string;
-  position: Position;
-  /** One line around the first match. */
-  excerpt: string;
-  /** How many times the row holds the text. */
-  count: number;
-  /** Present if the text is in the part of an output that the row lacks: how many matches precede it. */
-  inWholeOutput?: number;
 }
 
 export type Result<Type extends Command['type']> = Type extends keyof Results

@@ -1,21 +1,16 @@
-import { readPage } from '../ledger/pages';
-import { readImage } from './attachments';
 import type { Handlers } from './commands';
 import { makeDataHandlers } from './data/handlers';
 import type { DiscordCommandType } from './discord/commands';
 import { makeErasureHandlers } from './erasure/handlers';
 import { makeFileHandlers } from './files/handlers';
 import { makeFrontierHandlers } from './frontier/handlers';
-import { readOutput } from './history/output';
-import { search } from './history/search';
+import { makeHistoryHandlers } from './history/handlers';
 import { makeInspectHandlers } from './inspect/handlers';
-import { withFlags } from './knowledge/flagging';
 import { makeKnowledgeHandlers } from './knowledge/handlers';
 import { makeMemberHandlers } from './members/handlers';
 import { makeOfferHandlers } from './offers/handlers';
 import { requestToTalk, withdrawMessage } from './peers/sending';
-import { recordConsent } from './permissions/launch-consent';
-import { revokeRule } from './permissions/remembering';
+import { makePermissionHandlers } from './permissions/handlers';
 import { makeReviewHandlers } from './review/handlers';
 import type { RigCommandType } from './rig/commands';
 import { changeScope, checkedTitle } from './scopes';
@@ -51,6 +46,8 @@ export function makeHandlers(
     ...makeFrontierHandlers(room),
     ...makeTimelineHandlers(room),
     ...makeMemberHandlers(room),
+    ...makeHistoryHandlers(room),
+    ...makePermissionHandlers(room),
     async newConversation({ agent, agentType, skipsStartup, key, speaker: guest }) {
       const id = agent ?? (await lifecycle.agentOfType(agentType));
       return { scope: await lifecycle.openConversation(id, { skipsStartup, key, guest }) };
@@ -101,26 +98,8 @@ export function makeHandlers(
     async stop({ scope, place }) {
       await conversations.get(scope).stop(place);
     },
-    settle(command) {
-      return room.approvals.settle(command);
-    },
-    async revokeRule({ id }) {
-      await revokeRule(room.ledger, room.state, id);
-    },
     async removePullRequest({ url, isMerged }) {
       await room.pullRequests.remove(url, { isMerged });
-    },
-    explain({ call, scope }) {
-      return room.permissions.explain(call, scope);
-    },
-    checkSettings() {
-      room.permissions.checkSettings();
-      return Promise.resolve(undefined);
-    },
-    async consent(command) {
-      const conversation = conversations.get(command.scope);
-      await recordConsent(room, conversation.agent.type, command);
-      await conversation.retry();
     },
     async start({ scope }) {
       await conversations.get(scope).start();
@@ -136,24 +115,6 @@ export function makeHandlers(
     },
     async closeAgent({ scope, place }) {
       await conversations.get(scope).halt(place);
-    },
-    async earlierRows({ scope, before, backTo }) {
-      const page = await readPage(room.ledger.store, scope, before, backTo);
-      return { ...page, rows: await withFlags(room, scope, page.rows) };
-    },
-    readImage({ image }) {
-      return readImage(room.ledger.store, image);
-    },
-    async readOutput({ scope, call }) {
-      return { output: await readOutput(room.ledger, scope, call) };
-    },
-    search(command) {
-      return search(room, command);
-    },
-    async exportMarkdown({ scope }) {
-      // Loaded on first use, for the sake of its Markdown parser.
-      const { exportMarkdown } = await import('./history/export');
-      return { markdown: await exportMarkdown(room, scope) };
     },
   };
 }

@@ -1,4 +1,5 @@
 import { Serial } from '../../common/serial';
+import type { TypeAmong } from '../command-type';
 import type { Handlers } from '../commands';
 import type { RoomParts } from '../parts';
 import type { News } from '../views';
@@ -6,7 +7,7 @@ import type { dataCommandSchemas, ImportProgress } from './commands';
 import { importFile } from './import';
 import { readTurnRows } from './turn-rows';
 
-type DataCommand = (typeof dataCommandSchemas)[number]['shape']['type']['value'];
+type DataCommand = TypeAmong<typeof dataCommandSchemas>;
 
 export function makeDataHandlers(
   { ledger, state, site, closing }: RoomParts,

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { TypeAmong } from '../command-type';
 
 const scope = z.string();
 
@@ -11,7 +12,7 @@ export const discordCommandSchemas = [
   z.object({ type: z.literal('stopMirroring'), scope }),
 ] as const;
 
-export type DiscordCommandType = (typeof discordCommandSchemas)[number]['shape']['type']['value'];
+export type DiscordCommandType = TypeAmong<typeof discordCommandSchemas>;
 
 export interface DiscordResults {
   mirrorToDiscord: { url: string };

@@ -1,4 +1,5 @@
 import { Serial } from '../../common/serial';
+import type { TypeAmong } from '../command-type';
 import type { Handlers } from '../commands';
 import { agentOf } from '../team/lookup';
 import type { WholeRoom } from '../whole-room';
@@ -7,7 +8,7 @@ import type { frontierCommandSchemas } from './commands';
 import { handOver, previewHandOver } from './hand-over';
 import { previewRewind, rewind } from './rewind';
 
-type FrontierCommand = (typeof frontierCommandSchemas)[number]['shape']['type']['value'];
+type FrontierCommand = TypeAmong<typeof frontierCommandSchemas>;
 
 export function makeFrontierHandlers(room: WholeRoom): Pick<Handlers, FrontierCommand> {
   const { ledger, state } = room;

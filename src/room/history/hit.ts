@@ -1,8 +1,8 @@
 import { textOf } from '../../ledger/folds/row-text';
 import type { Row } from '../../ledger/folds/rows';
 import { OUTPUT_LIMIT } from '../../ledger/folds/transcript';
-import type { Hit } from '../commands';
 import type { RoomParts } from '../parts';
+import type { Hit } from './commands';
 import { readOutput } from './output';
 
 const BEFORE_MATCH = 40;

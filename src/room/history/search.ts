@@ -8,10 +8,11 @@ import type { Entry } from '../../ledger/record';
 import { joinSpans, skipBack, type Span } from '../../ledger/spans';
 import type { Store } from '../../ledger/store';
 import { readBuildFacts } from '../build-facts';
-import type { CommandOf, Hit, Result } from '../commands';
+import type { CommandOf, Result } from '../commands';
 import type { RoomParts } from '../parts';
 import { peerConversationsIn } from '../peers/find';
 import { whereabouts } from '../story/whereabouts';
+import type { Hit } from './commands';
 import { hitIn } from './hit';
 import { settingOf } from './setting';
 

@@ -3,6 +3,7 @@ import { endOne } from '../../agents/process/end-one';
 import { isSameProcess } from '../../agents/process/system';
 import { agentType } from '../../agents/types';
 import { SHELL_TYPE } from '../../ledger/agent';
+import type { TypeAmong } from '../command-type';
 import type { CommandOf, Handlers } from '../commands';
 import type { Session } from '../turn/session';
 import { member } from '../team/lookup';
@@ -10,7 +11,7 @@ import type { WholeRoom } from '../whole-room';
 import type { inspectCommandSchemas, ListedProcess, OwnServerState } from './commands';
 import { listServers, listServerTools } from './servers';
 
-type InspectCommand = (typeof inspectCommandSchemas)[number]['shape']['type']['value'];
+type InspectCommand = TypeAmong<typeof inspectCommandSchemas>;
 
 export function makeInspectHandlers(room: WholeRoom): Pick<Handlers, InspectCommand> {
   return {

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Position } from '../../ledger/folds/order';
 import type { Note } from '../../ledger/knowledge/note';
+import type { TypeAmong } from '../command-type';
 
 const id = z.string();
 
@@ -21,7 +22,7 @@ export const knowledgeCommandSchemas = [
   z.object({ type: z.literal('locateNote'), id }),
 ] as const;
 
-export type KnowledgeCommandType = z.infer<(typeof knowledgeCommandSchemas)[number]>['type'];
+export type KnowledgeCommandType = TypeAmong<typeof knowledgeCommandSchemas>;
 
 export interface KnowledgeResults {
   addNote: { note: Note };

@@ -1,3 +1,4 @@
+import type { TypeAmong } from '../command-type';
 import type { Handlers } from '../commands';
 import type { WholeRoom } from '../whole-room';
 import type { offerCommandSchemas } from './commands';
@@ -6,7 +7,7 @@ import { planFor, previewOf } from './plan';
 import { ruleOnConflict } from './ruling';
 import { dismissOffers, takeOffers } from './taking';
 
-type OfferCommand = (typeof offerCommandSchemas)[number]['shape']['type']['value'];
+type OfferCommand = TypeAmong<typeof offerCommandSchemas>;
 
 export function makeOfferHandlers(room: WholeRoom): Pick<Handlers, OfferCommand> {
   return {

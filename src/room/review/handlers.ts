@@ -1,3 +1,4 @@
+import type { TypeAmong } from '../command-type';
 import type { Handlers } from '../commands';
 import type { RoomParts } from '../parts';
 import type { reviewCommandSchemas } from './commands';
@@ -5,7 +6,7 @@ import { listChangedTurns, listChanges } from './listing';
 import { readChanges } from './reading';
 import { keepChanges, previewReversal, reverseChanges } from './ruling';
 
-type ReviewCommand = (typeof reviewCommandSchemas)[number]['shape']['type']['value'];
+type ReviewCommand = TypeAmong<typeof reviewCommandSchemas>;
 
 export function makeReviewHandlers(room: RoomParts): Pick<Handlers, ReviewCommand> {
   return {

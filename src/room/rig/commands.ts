@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { TypeAmong } from '../command-type';
 
 export const rigCommandSchemas = [
   /** Looks for rigs again. With a name, switches to that one for good. It starts if it is enabled. */
@@ -32,7 +33,7 @@ export const rigCommandSchemas = [
   z.object({ type: z.literal('deferStrand'), file: z.string(), ms: z.int().min(0).max(60_000) }),
 ] as const;
 
-export type RigCommandType = (typeof rigCommandSchemas)[number]['shape']['type']['value'];
+export type RigCommandType = TypeAmong<typeof rigCommandSchemas>;
 
 export interface RigResults {
   listStrands: { files: string[] };

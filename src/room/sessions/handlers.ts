@@ -1,4 +1,5 @@
 import { Serial } from '../../common/serial';
+import type { TypeAmong } from '../command-type';
 import type { CommandOf, Handlers } from '../commands';
 import { member } from '../team/lookup';
 import type { WholeRoom } from '../whole-room';
@@ -8,7 +9,7 @@ import { sessionOwners } from './owners';
 import { openImported } from './resume';
 import { consult, readSession, sourceOf, titleOf } from './source';
 
-type SessionCommand = (typeof sessionCommandSchemas)[number]['shape']['type']['value'];
+type SessionCommand = TypeAmong<typeof sessionCommandSchemas>;
 
 export function makeSessionHandlers(room: WholeRoom): Pick<Handlers, SessionCommand> {
   const { errands } = room;

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { TypeAmong } from '../command-type';
 import { accessSchema } from './access';
 import type { Probe, SharingPreview, SharingView } from './views';
 
@@ -30,7 +31,7 @@ export const sharingCommandSchemas = [
   z.object({ type: z.literal('dismissReports') }),
 ] as const;
 
-export type SharingCommandType = (typeof sharingCommandSchemas)[number]['shape']['type']['value'];
+export type SharingCommandType = TypeAmong<typeof sharingCommandSchemas>;
 
 export interface SharingResults {
   probeDatabase: Probe;

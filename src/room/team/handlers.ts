@@ -1,4 +1,5 @@
 import { SHELL_TYPE } from '../../ledger/agent';
+import type { TypeAmong } from '../command-type';
 import type { Handlers } from '../commands';
 import { launchWatches } from '../watches/offer';
 import type { WholeRoom } from '../whole-room';
@@ -8,7 +9,7 @@ import { checkedDetails, existingFolder } from './details';
 import { addAgent, orderAgents, restoreAgent } from './roster';
 import { createWorktree } from './worktree';
 
-type TeamCommand = (typeof teamCommandSchemas)[number]['shape']['type']['value'];
+type TeamCommand = TypeAmong<typeof teamCommandSchemas>;
 
 export function makeTeamHandlers(room: WholeRoom): Pick<Handlers, TeamCommand> {
   const { lifecycle, conversations, site } = room;
