@@ -1,5 +1,4 @@
 import { oneLine } from '../../common/text';
-import { shorten } from '../../ledger/call-name';
 import { erasedBy } from '../../ledger/erasure';
 import { nameAttachment } from '../../ledger/folds/attachment-name';
 import { describeRewind } from '../../ledger/folds/rewind-row';
@@ -7,6 +6,7 @@ import { sendersOf } from '../../ledger/folds/turn-rows';
 import type { Interaction } from '../../ledger/record';
 import type { Patch, PlanStep } from '../../ledger/verbs';
 import { sentenceAboutImport } from '../data/wording';
+import { isAboutCall, sentenceAboutCall } from './call-sentences';
 import { isAboutDiscord, sentenceAboutDiscord } from './discord-sentences';
 import { isAboutFiles, sentenceAboutFiles } from './file-sentences';
 import { isAboutKnowledge, sentenceAboutKnowledge } from './knowledge-sentences';
@@ -16,14 +16,9 @@ import { isAboutOffers, sentenceAboutOffers } from './offer-sentences';
 import { PLACES } from './places';
 import { isAboutRig, sentenceAboutRig } from './rig-sentences';
 import { isAboutTalk, sentenceAboutTalk } from './talk-sentences';
+import { isAboutTeam, sentenceAboutTeam } from './team-sentences';
 import { isAboutWatch, sentenceAboutWatch } from './watch-sentences';
 
-const VERDICTS = { allow: 'lets through', ask: 'must ask about', deny: 'forbids' };
-const BYPASSES = {
-  allow: 'the rules allow it',
-  ask: 'the rules ask first',
-  deny: 'the rules forbid it',
-};
 const ORIGINS = { fork: 'a fork', move: 'a move', 'hand-over': 'a hand-over', import: 'an import' };
 const STEP_MARKS = { pending: '[ ]', in_progress: '[>]', completed: '[x]' };
 
@@ -32,6 +27,12 @@ const STEP_MARKS = { pending: '[ ]', in_progress: '[>]', completed: '[x]' };
  * `subject` is the call or the agent that the record is about, or the text that it is a segment of.
  */
 export function sentenceFor(record: Interaction, subject: string, folder: string): string {
+  if (isAboutCall(record)) {
+    return sentenceAboutCall(record, subject);
+  }
+  if (isAboutTeam(record)) {
+    return sentenceAboutTeam(record, subject, folder);
+  }
   if (isAboutFiles(record)) {
     return sentenceAboutFiles(record, subject);
   }
@@ -57,42 +58,8 @@ export function sentenceFor(record: Interaction, subject: string, folder: string
     return sentenceAboutKnowledge(record);
   }
   switch (record.verb) {
-    case 'agent.identity': {
-      if (record.patch.knot) {
-        return `adds an agent for the knot ${record.patch.name} (${record.patch.type})`;
-      }
-      // Only the owner changes an agent, and then the cause is its record before.
-      const deed = record.role === 'owner' && record.caused_by.length > 0 ? 'changes' : 'adds';
-      return `${deed} the agent ${record.patch.name} (${record.patch.type})`;
-    }
-    case 'agent.removed':
-      return record.patch.movedTo
-        ? `moves the agent ${subject} to ${record.patch.movedTo}`
-        : `removes the agent ${subject}`;
-    case 'agent.deactivated':
-      return `deactivates the agent ${subject}`;
-    case 'agent.reactivated':
-      return `starts the agent ${subject} again`;
     case 'ledger.imported':
       return sentenceAboutImport(record.patch);
-    case 'roster.ordered':
-      return 'puts the agents in another order';
-    case 'status.set':
-      return record.patch.status ? `sets its status: ${record.patch.status}` : 'clears its status';
-    case 'markdown.displayed':
-      return `shows ${shorten(record.patch.path, folder)}`;
-    case 'pull.noted':
-      return `lists the pull request ${record.patch.url}`;
-    case 'pull.removed':
-      return `takes ${record.patch.url} off the list${record.patch.isMerged ? ', as merged' : ''}`;
-    case 'mail.sent': {
-      const held = record.patch.isHeld ? ', held by the loop guard' : '';
-      return `writes to ${subject}${held}\n${quote(record.patch.content)}`;
-    }
-    case 'mail.released':
-      return 'lets a held message go on';
-    case 'mail.delivered':
-      return 'delivers the message';
     case 'row.inherited':
       return `carries over an earlier ${record.patch.row.kind}`;
     case 'scope.opened':
@@ -185,31 +152,6 @@ export function sentenceFor(record: Interaction, subject: string, folder: string
         : `ends its turn (${record.patch.stopReason})`;
     case 'turn.ended':
       return `marks the turn ${record.patch.outcome}. ${record.patch.detail ?? ''}`;
-    case 'tool.requested':
-      return `calls ${subject}`;
-    case 'tool.updated':
-      return `says more about ${subject}`;
-    case 'tool.classified':
-      return `${VERDICTS[record.patch.verdict]} ${subject} (${grounds(record.patch, subject)})`;
-    case 'tool.bypassed':
-      return (
-        `finds that ${subject} ran without passing the gate; ` +
-        `${BYPASSES[record.patch.verdict]} (${grounds(record.patch, subject)})`
-      );
-    case 'tool.asked':
-      return `asks the owner about ${subject}`;
-    case 'tool.approved':
-      return `allows ${subject} ${PLACES[record.patch.place]}`;
-    case 'tool.denied': {
-      const { place, reason } = record.patch;
-      return `denies ${subject} ${PLACES[place]}${reason ? `\n${quote(reason)}` : ''}`;
-    }
-    case 'tool.cancelled':
-      return `withdraws the request for ${subject}. ${record.patch.reason}`;
-    case 'tool.executed':
-      return `reports that ${subject} ${record.patch.status}`;
-    case 'tool.abandoned':
-      return `got no result for ${subject}`;
   }
 }
 
@@ -229,9 +171,4 @@ function describePrompt({ again, own }: Patch<'turn.prompted'>): string {
     return `prompts the agent with ${what}`;
   }
   return again ? `prompts the agent again, after the ${again.after}` : 'prompts the agent';
-}
-
-/** The rule, after the part of the call that it is about unless that is all of it. */
-function grounds({ rule, subject }: Patch<'tool.classified'>, call: string): string {
-  return subject && oneLine(subject) !== call ? `${oneLine(subject)}: ${rule}` : rule;
 }
