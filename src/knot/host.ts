@@ -10,7 +10,7 @@ import { sayAgain } from './standing';
 
 const CHOICE = 'rig';
 
-/** For `RoomOptions`. */
+/** What a surface passes to the room among its `Hosts`. */
 export function hostRig(room: WholeRoom, listener: RigListener): Promise<RigHost> {
   return Promise.resolve(new Host(room, listener));
 }

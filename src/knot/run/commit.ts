@@ -29,10 +29,10 @@ export interface CommitOrder {
 }
 
 export function commitMessage({ knot, file, kind }: Task, reply: string): string {
-  const lines = printable(reply).split('\n');
+  const lines = fitForGit(reply).split('\n');
   const omitted = lines.length - MOST_BODY_LINES;
   const note = omitted > 0 ? [`(${counted(omitted, 'more line')} in the tie-off)`] : [];
-  const subject = printable(`knot: ${knot} — processed ${path.basename(file)} (${kind})`);
+  const subject = fitForGit(`knot: ${knot} — processed ${path.basename(file)} (${kind})`);
   const body = [...lines.slice(0, MOST_BODY_LINES), ...note];
   return [subject.replaceAll('\n', ' '), '', ...body].join('\n');
 }
@@ -58,7 +58,7 @@ export async function commitRun(order: CommitOrder): Promise<Patch<'run.committe
     await commitOnly(git, chosen, order);
     return { commit: (await git.run(['rev-parse', 'HEAD'])).trim(), leftOut };
   } catch (error) {
-    return { error: abridged(printable(messageOf(error)).trim(), LONGEST_ERROR), leftOut };
+    return { error: abridged(fitForGit(messageOf(error)).trim(), LONGEST_ERROR), leftOut };
   }
 }
 
@@ -103,7 +103,7 @@ async function commitOnly(git: Git, files: Status[], order: CommitOrder): Promis
 }
 
 /** Git refuses a NUL, and a terminal that shows the log would obey the others. */
-function printable(text: string): string {
+function fitForGit(text: string): string {
   return stripVTControlCharacters(text)
     .replace(/\r\n?/g, '\n')
     .replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');

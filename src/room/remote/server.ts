@@ -3,8 +3,8 @@ import { createServer, type Socket } from 'node:net';
 import { codeOf, messageOf } from '../../common/errors';
 import type { Log } from '../../common/log';
 import { clearEndpoint, newEndpoint, publishEndpoint, type Endpoint } from './endpoint';
-import { Guest, type Host } from './guest';
 import type { Party } from './party';
+import { ServedClient, type Host } from './served-client';
 
 /** How a socket reports that its peer has exited. */
 const HANG_UPS: unknown[] = ['ECONNRESET', 'EPIPE', 'EOF'];
@@ -12,7 +12,7 @@ const HANG_UPS: unknown[] = ['ECONNRESET', 'EPIPE', 'EOF'];
 /** Serves a room to the owner's other processes. Its life must lie within that of the lease. */
 export class RoomServer {
   readonly #server = createServer();
-  readonly #guests = new Set<Guest>();
+  readonly #served = new Set<ServedClient>();
   #endpoint: Endpoint | undefined;
 
   constructor(
@@ -21,7 +21,7 @@ export class RoomServer {
   ) {}
 
   get clients(): Party[] {
-    return [...this.#guests].flatMap(({ party }) => party ?? []);
+    return [...this.#served].flatMap(({ party }) => party ?? []);
   }
 
   /** Never rejects: on a full disk the room should still open, to say what is wrong. */
@@ -42,7 +42,7 @@ export class RoomServer {
   /** Takes no more clients and no more commands. */
   stop(): void {
     this.#server.close();
-    this.#guests.forEach((guest) => guest.dismiss());
+    this.#served.forEach((client) => client.dismiss());
     try {
       clearEndpoint(this.storage, this.#endpoint);
     } catch (error) {
@@ -52,14 +52,14 @@ export class RoomServer {
 
   /** Hangs up, which is the clients' cue to try for the lease. */
   async end(): Promise<void> {
-    await Promise.all([...this.#guests].map((guest) => guest.end()));
+    await Promise.all([...this.#served].map((client) => client.end()));
   }
 
   #admit(socket: Socket, host: Host): void {
-    const guest = new Guest(socket, host);
-    this.#guests.add(guest);
-    void guest.gone.then((cause) => {
-      this.#guests.delete(guest);
+    const client = new ServedClient(socket, host);
+    this.#served.add(client);
+    void client.gone.then((cause) => {
+      this.#served.delete(client);
       if (cause && !HANG_UPS.includes(codeOf(cause))) {
         this.log.warn(`A client of the room was cut off. ${cause.message}`);
       }

@@ -31,7 +31,7 @@ export interface Host {
 }
 
 /** One client, as the holder serves it. All that it watches ends with its socket. */
-export class Guest {
+export class ServedClient {
   /** Resolves when it has gone, with the cause if it was cut off. */
   readonly gone: Promise<Error | undefined>;
   readonly #wire: Wire<Greeting | Report>;
