@@ -13,6 +13,7 @@ export interface Deed {
 }
 
 export const BY_OWNER: Deed = { author: OWNER, causes: [] };
+export const BY_QUIPU: Deed = { author: QUIPU, causes: [] };
 
 export function agentAuthor(id: string): Author {
   return { name: id, role: 'agent' };

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import * as z from 'zod';
+import { attempt } from '../../common/attempt';
 import { parseCheckedJson, toCheckedJson } from '../../ledger/checked-json';
 import { sha256 } from '../../ledger/hash';
 import type { StrandKind } from '../../ledger/rig-patches';
@@ -92,9 +93,5 @@ export async function lookAt(file: string, earlier?: Look): Promise<Look | undef
 }
 
 function readStored(file: string): z.infer<typeof storedSchema> | undefined {
-  try {
-    return storedSchema.parse(parseCheckedJson(readFileSync(file, 'utf8')));
-  } catch {
-    return undefined;
-  }
+  return attempt(() => storedSchema.parse(parseCheckedJson(readFileSync(file, 'utf8'))));
 }

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { isDeepStrictEqual } from 'node:util';
 import { sha256 } from '../hash';
-import type { Form } from './patches';
+import type { ChangedFile, Form } from './patches';
 import type { Snapshot } from './snapshot';
 import { decodeLine, encodeLine, hasStrayBytes, readable } from './stray-bytes';
 
@@ -65,6 +65,13 @@ export function isSameContent(a: Content, b: Content): boolean {
     a.lines.length === b.lines.length &&
     a.lines.every((line, index) => line === b.lines[index])
   );
+}
+
+export function changeBetween(before: Content, after: Content): ChangedFile['change'] {
+  if (before.form.type === 'absent') {
+    return 'created';
+  }
+  return after.form.type === 'absent' ? 'deleted' : 'modified';
 }
 
 /** Whether the ledger has all that it takes to put such a file on disk. */

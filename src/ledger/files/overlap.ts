@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { hasWords } from './counterpart';
 import { regionOf, type Hunk, type Line, type Region } from './parts';
 
 /** Each of `hunks` with each of `others` that it overlaps, without a look at every pair. */
@@ -65,5 +66,5 @@ function isBeside({ between }: Hunk, { removes }: Hunk): boolean {
 
 function shareWords(lines: Line[], others: Line[]): boolean {
   const texts = new Set(others.map(({ text }) => text));
-  return lines.some(({ text }) => texts.has(text) && /[\p{L}\p{N}]/u.test(text));
+  return lines.some(({ text }) => texts.has(text) && hasWords(text));
 }

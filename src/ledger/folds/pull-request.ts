@@ -1,5 +1,5 @@
 import type { Fold } from './fold';
-import type { Position } from './order';
+import { positionOf, type Position } from './order';
 
 /** A pull request that an agent has opened. How it stands is the host's to say, and is not kept. */
 export interface PullRequest {
@@ -13,7 +13,7 @@ export interface PullRequest {
 export const pullRequestFold: Fold<PullRequest> = (pullRequest, record) => {
   switch (record.verb) {
     case 'pull.noted':
-      return { ...record.patch, position: { time: record.time, hash: record.hash } };
+      return { ...record.patch, position: positionOf(record) };
     case 'pull.removed':
       return undefined;
     default:

@@ -1,3 +1,6 @@
+import type { Entry } from '../../ledger/record';
+import { hasStorableNames } from '../../ledger/storable';
+
 /** An import keeps a hash, a time and a place for each record in memory. */
 export const MOST_RECORDS = 1_000_000;
 
@@ -8,13 +11,20 @@ export const LONGEST_LINE_MB = 64;
 export const MOST_VALUES = 5_000_000;
 
 /** Fields of a later version are kept as JSON, which SQLite reads only to a certain depth. */
-export const DEEPEST_FIELD = 100;
+const DEEPEST_FIELD = 100;
 
 /** Records go to and from the store in batches that end at whichever of these comes first. */
 export const BATCH = { records: 500, bytes: 4 * 1024 * 1024 };
 
-export function hasTooDeepField(entry: object): boolean {
-  return isDeeperThan(DEEPEST_FIELD, { ...entry, patch: null });
+/** Why an entry from a file or a shared room cannot be stored, as words to follow its name. */
+export function whyUnstorable(entry: Entry): string | undefined {
+  if (!hasStorableNames(entry)) {
+    return 'has a name that is not valid text';
+  }
+  if (isDeeperThan(DEEPEST_FIELD, { ...entry, patch: null })) {
+    return `has a field that is nested more than ${DEEPEST_FIELD} deep`;
+  }
+  return entry.time < 0 ? 'is dated before 1970' : undefined;
 }
 
 function isDeeperThan(depth: number, value: unknown): boolean {

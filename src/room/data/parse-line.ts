@@ -5,11 +5,10 @@ import { horizon } from '../../ledger/folds/order';
 import { portable } from '../../ledger/portable';
 import { excessOfJson } from '../../ledger/postgres/bounds';
 import { entrySchema, type Entry } from '../../ledger/record';
-import { hasStorableNames } from '../../ledger/storable';
 import { ownFaults } from '../../ledger/verify';
 import { shortHash } from '../story/layout';
 import { BadLine } from './bad-line';
-import { DEEPEST_FIELD, hasTooDeepField, MOST_VALUES } from './limits';
+import { MOST_VALUES, whyUnstorable } from './limits';
 import type { Line } from './read-lines';
 
 /** The record on a line, with every field that it has, once all but its links are checked. */
@@ -58,14 +57,9 @@ function* faultsOf(entry: Entry, home: string): Generator<string> {
     // Such as a number that JSON cannot hold.
     yield `has a patch that cannot be hashed: ${messageOf(error)}`;
   }
-  if (!hasStorableNames(entry)) {
-    yield 'has a name that is not valid text';
-  }
-  if (hasTooDeepField(entry)) {
-    yield `has a field that is nested more than ${DEEPEST_FIELD} deep`;
-  }
-  if (entry.time < 0) {
-    yield 'is dated before 1970';
+  const fault = whyUnstorable(entry);
+  if (fault !== undefined) {
+    yield fault;
   }
   // This home's own clock may once have been wrong, which must not spoil its backups.
   if (entry.time > horizon() && homeOf(entry.actor) !== home) {

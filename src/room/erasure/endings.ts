@@ -1,5 +1,5 @@
 import type { Cuts } from '../../ledger/erasing/cuts';
-import { OWNER } from '../authors';
+import { BY_OWNER } from '../authors';
 import { revokeRule } from '../permissions/remembering';
 import type { WholeRoom } from '../whole-room';
 import type { Ending } from './views';
@@ -32,12 +32,11 @@ function endingOf(room: WholeRoom, id: string): DueEnding | undefined {
     return { kind: 'rule', id, end: () => revokeRule(ledger, state, id) };
   }
   const watch = watches.book.all.find((each) => each.id === id);
-  const deed = { author: OWNER, causes: [] };
   return (
     watch && {
       kind: 'watch',
       id,
-      end: () => watches.cancel([watch], { reason: 'cancelled' }, deed),
+      end: () => watches.cancel([watch], { reason: 'cancelled' }, BY_OWNER),
     }
   );
 }

@@ -4,6 +4,7 @@ import { bearsOnRoster } from '../../ledger/members/members';
 import type { Tally } from '../../ledger/members/report';
 import type { TrustedStore } from '../../ledger/members/trusted-store';
 import { readEntries } from '../../ledger/reader';
+import { lastArrival } from '../last-arrival';
 import { CacheWriter, readCache } from '../sharing/files';
 
 const PAGE_SIZE = 500;
@@ -30,7 +31,7 @@ export class AllClear {
   }
 
   async lastArrival(): Promise<Cursor | undefined> {
-    const [last] = await this.store.raw.query({ arrivedAfter: 0, newestFirst: true, limit: 1 });
+    const last = await lastArrival(this.store.raw);
     return last && { seq: last.seq, hash: last.hash };
   }
 

@@ -8,7 +8,7 @@ import type { Copy } from '../../ledger/offers/copies';
 import { lacking, type Piece } from '../../ledger/offers/lacking';
 import { whyUnsafe } from '../../ledger/offers/unsafe-path';
 import { TANGLED, type Survey } from './survey';
-import type { FileChange, Fit, Offer } from './views';
+import type { Fit, Offer } from './views';
 
 export const NOT_KEPT =
   'The version here is past quipu.fileVersionsMegabytes and was not kept, so taking would lose it. ' +
@@ -52,11 +52,6 @@ export function assess(found: Survey, member: string): Assessment {
         pieces: pieces.map((piece) => ({ ...piece, fit: fitOf(piece) })),
         withheld: all.filter(isWithheld),
       };
-}
-
-export function changeBetween(before: { type: string }, after: { type: string }): FileChange {
-  const unlessCreated = after.type === 'absent' ? 'deleted' : 'modified';
-  return before.type === 'absent' ? 'created' : unlessCreated;
 }
 
 /** The other path, if the pieces are half of a rename. */

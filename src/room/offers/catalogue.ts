@@ -4,6 +4,7 @@ import type { Roster } from '../../ledger/members/roster';
 import { whyUnsafe } from '../../ledger/offers/unsafe-path';
 import { worktreesIn, type Worktrees } from '../../ledger/offers/worktrees';
 import type { Entry } from '../../ledger/record';
+import { lastArrival } from '../last-arrival';
 import { CacheWriter, readCache } from '../sharing/files';
 import { digestSchema, FORMAT, type Digest } from './digest';
 import { tellLosers } from './notes';
@@ -109,7 +110,7 @@ export class Catalogue {
   /** Finds what no event has told of: all that came while nobody kept the summaries. */
   async #readArrivals(signal: AbortSignal): Promise<void> {
     const { raw } = this.room.ledger.store;
-    const [last] = await raw.query({ arrivedAfter: 0, newestFirst: true, limit: 1 });
+    const last = await lastArrival(raw);
     let arrivedAfter = this.#cursor?.seq ?? 0;
     while (last && arrivedAfter < last.seq) {
       if (signal.aborted) {

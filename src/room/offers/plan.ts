@@ -1,8 +1,7 @@
-import { describeContent, type Content } from '../../ledger/files/content';
+import { changeBetween, describeContent, type Content } from '../../ledger/files/content';
 import { sha256 } from '../../ledger/hash';
 import { folded } from '../../ledger/offers/unsafe-path';
 import { worktreesIn } from '../../ledger/offers/worktrees';
-import { changeBetween } from './assess';
 import type { OfferSelection } from './commands';
 import { isExecutable } from './merge';
 import { planFile, type FilePlan, type Taking } from './plan-file';
@@ -60,7 +59,7 @@ function describe({ permissions }: OfferParts, plan: FilePlan, taking: Taking): 
   ];
   return {
     ...{ path, file, movedFrom, movedTo, members },
-    change: changeBetween(before.form, after.form),
+    change: changeBetween(before, after),
     before: textOf(before),
     after: textOf(after),
     isText: [before, after].every(({ form }) => form.type !== 'binary'),

@@ -1,9 +1,10 @@
 import * as z from 'zod';
+import { changeBetween } from '../../ledger/files/content';
 import type { Edit } from '../../ledger/files/parts';
 import { sha256 } from '../../ledger/hash';
 import { agentOf } from '../../ledger/offers/cards';
 import type { Span } from '../../ledger/offers/spans';
-import { assess, changeBetween, movesOf, type OfferedPiece } from './assess';
+import { assess, movesOf, type OfferedPiece } from './assess';
 import type { Survey } from './survey';
 import type { Fit, Offer, OfferAuthor } from './views';
 
@@ -72,7 +73,7 @@ function offerOf(
   return {
     path,
     member,
-    change: changeBetween(here.history.current.content.form, copy.history.current.content.form),
+    change: changeBetween(here.history.current.content, copy.history.current.content),
     ...movesOf(pieces),
     added: linesIn(pieces.map(({ theirs }) => theirs)),
     removed: linesIn(pieces.map(({ ours }) => ours)),

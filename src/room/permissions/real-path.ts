@@ -1,5 +1,6 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import path from 'node:path';
+import { attempt } from '../../common/attempt';
 
 /** As many as Linux follows before it takes them for a circle. */
 const MOST_LINKS = 40;
@@ -24,18 +25,12 @@ export function realPath(file: string, linksLeft = MOST_LINKS): string {
 // Both look before they ask, because most of these paths are missing and an exception is slow.
 
 function realPathOfExisting(file: string): string | undefined {
-  try {
-    return existsSync(file) ? realpathSync.native(file) : undefined;
-  } catch {
-    return undefined;
-  }
+  return attempt(() => (existsSync(file) ? realpathSync.native(file) : undefined));
 }
 
 function targetOf(link: string): string | undefined {
-  try {
+  return attempt(() => {
     const isLink = lstatSync(link, { throwIfNoEntry: false })?.isSymbolicLink();
     return isLink ? readlinkSync(link) : undefined;
-  } catch {
-    return undefined;
-  }
+  });
 }

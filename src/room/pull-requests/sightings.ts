@@ -1,5 +1,6 @@
 import { partOf } from '../../ledger/artifacts';
 import { foldAll, groupByArtifact } from '../../ledger/folds/fold';
+import { positionOf } from '../../ledger/folds/order';
 import { toolFold } from '../../ledger/folds/tool';
 import { readAll, readLatest } from '../../ledger/reader';
 import { understand, type Hash, type Interaction } from '../../ledger/record';
@@ -34,7 +35,7 @@ export async function sightingsInReplies(store: Store, ending: Interaction): Pro
   const latest = await store.query({
     channel: ending.channel,
     verbs: ['turn.said'],
-    after: { time: prompt.time, hash: prompt.hash },
+    after: positionOf(prompt),
     newestFirst: true,
     limit: MOST_SEGMENTS,
   });

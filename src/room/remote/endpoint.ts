@@ -3,6 +3,7 @@ import { readFileSync, rmdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
 import { chooseAddress, SOCKET_NAME } from '../../agents/socket-address';
+import { attempt } from '../../common/attempt';
 import { replaceFile } from '../../ledger/sqlite/files';
 
 const BORROWED = 'quipu-room-';
@@ -30,11 +31,9 @@ export function publishEndpoint(storage: string, endpoint: Endpoint): void {
 
 /** It may be a dead holder's. Only the lease says whether the room is held. */
 export function readEndpoint(storage: string): Endpoint | undefined {
-  try {
-    return endpointSchema.parse(JSON.parse(readFileSync(endpointFile(storage), 'utf8')));
-  } catch {
-    return undefined;
-  }
+  return attempt(() =>
+    endpointSchema.parse(JSON.parse(readFileSync(endpointFile(storage), 'utf8'))),
+  );
 }
 
 /** Removes what a holder has left. Only the process that has the lease may call this. */

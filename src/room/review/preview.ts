@@ -1,5 +1,5 @@
 import { changesAnything } from '../../ledger/files/blocks';
-import { describeContent, type Content } from '../../ledger/files/content';
+import { changeBetween, describeContent, type Content } from '../../ledger/files/content';
 import { rulingOn, type Direction, type Reversal, type Stop } from '../../ledger/files/reversal';
 import { sha256 } from '../../ledger/hash';
 import type { TrackedFile } from '../files/tracked-file';
@@ -54,13 +54,6 @@ export function stopsOf(state: RoomState, plans: Plan[]): StopView[] {
 
 function isWorthTelling({ block, reason }: Stop): boolean {
   return reason !== 'rename' || changesAnything(block);
-}
-
-function changeBetween(now: Content, after: Content): PreviewedFile['change'] {
-  if (now.form.type === 'absent') {
-    return 'created';
-  }
-  return after.form.type === 'absent' ? 'deleted' : 'modified';
 }
 
 function explain(state: RoomState, { reason, others }: Stop): string {

@@ -4,6 +4,7 @@ import type { Log } from '../../common/log';
 import { cursorSchema, type Cursor } from '../../ledger/postgres/cursor';
 import type { StoredEntry } from '../../ledger/record';
 import type { Store } from '../../ledger/store';
+import { lastArrival } from '../last-arrival';
 import { CacheWriter, readCache } from './files';
 import { Ranges } from './ranges';
 
@@ -71,7 +72,7 @@ export class Progress {
 
   /** Learns how long the ledger is, and answers with its last entry. */
   async look(): Promise<StoredEntry | undefined> {
-    const [latest] = await this.store.query({ arrivedAfter: 0, newestFirst: true, limit: 1 });
+    const latest = await lastArrival(this.store);
     this.reach(latest?.seq ?? 0);
     return latest;
   }

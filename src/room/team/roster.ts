@@ -3,7 +3,7 @@ import type { Statement } from '../../ledger/ledger';
 import { sealed } from '../../ledger/members/roots';
 import { readLatest } from '../../ledger/reader';
 import { ROOM_CHANNEL } from '../../ledger/record';
-import { BY_OWNER, OWNER, QUIPU, type Deed } from '../authors';
+import { BY_OWNER, BY_QUIPU, OWNER, type Deed } from '../authors';
 import { newId } from '../ids';
 import type { RoomParts } from '../parts';
 import { checkedDetails } from './details';
@@ -62,12 +62,7 @@ export async function recordDeactivation(parts: RoomParts, id: string): Promise<
 /** For every start of its process, whatever has caused that. */
 export async function endDeactivation(parts: RoomParts, id: string): Promise<void> {
   if (member(parts.state, id).isDeactivated) {
-    await record(
-      parts,
-      id,
-      { verb: 'agent.reactivated', patch: {} },
-      { author: QUIPU, causes: [] },
-    );
+    await record(parts, id, { verb: 'agent.reactivated', patch: {} }, BY_QUIPU);
   }
 }
 

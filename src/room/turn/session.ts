@@ -1,7 +1,7 @@
 import type { Agent } from '../../agents/contract';
 import { partOf } from '../../ledger/artifacts';
 import { hasMovedSince } from '../../ledger/folds/frontier';
-import type { Position } from '../../ledger/folds/order';
+import { positionOf, type Position } from '../../ledger/folds/order';
 import type { Ledger } from '../../ledger/ledger';
 import { readFrontier } from '../../ledger/read-frontier';
 import { readLatest } from '../../ledger/reader';
@@ -102,7 +102,7 @@ export async function enterSession(
   if (last?.patch.sessionId === session.sessionId) {
     // A primer that went with a prompt that failed may never have reached the agent.
     const { primed } = last.patch;
-    const after = { time: last.time, hash: last.hash };
+    const after = positionOf(last);
     const filter = { channel: scope, verbs: SIGNS_OF_LIFE, after };
     return primed && !(await readLatest(store, filter)) ? primed.text : undefined;
   }

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { OWNER } from '../authors';
+import { BY_OWNER } from '../authors';
 import type { Handlers } from '../commands';
 import type { WholeRoom } from '../whole-room';
 import { denialOf } from './command';
@@ -7,7 +7,6 @@ import { orderSchema, termsOf } from './order';
 
 export function makeWatchHandlers(room: WholeRoom): Pick<Handlers, 'armWatch' | 'cancelWatch'> {
   const { watches, permissions } = room;
-  const deed = { author: OWNER, causes: [] };
   return {
     async armWatch({ scope, order }) {
       const parsed = orderSchema.safeParse(order);
@@ -19,14 +18,14 @@ export function makeWatchHandlers(room: WholeRoom): Pick<Handlers, 'armWatch' | 
       if (denial) {
         throw new Error(denial);
       }
-      return { watch: await watches.arm(scope, terms, { ...deed, hops: 0 }) };
+      return { watch: await watches.arm(scope, terms, { ...BY_OWNER, hops: 0 }) };
     },
     async cancelWatch({ scope, watch }) {
       const chosen = watches.of(scope).filter(({ id }) => id === watch);
       if (chosen.length === 0) {
         throw new Error('This conversation has no such watch. It may have ended already.');
       }
-      await watches.cancel(chosen, { reason: 'cancelled' }, deed);
+      await watches.cancel(chosen, { reason: 'cancelled' }, BY_OWNER);
     },
   };
 }

@@ -1,3 +1,4 @@
+import { positionOf } from '../../ledger/folds/order';
 import { isOwners, type Watch, type WatchEnd } from '../../ledger/folds/watch';
 import type { Author, Ledger } from '../../ledger/ledger';
 import { readAll } from '../../ledger/reader';
@@ -48,7 +49,7 @@ export async function checkLoop(
   const own = { home, channel: scope };
   const latest = { verbs: ['channel.message'], newestFirst: true, limit: LATEST_MESSAGES };
   const message = (await store.query({ ...own, ...latest })).find(({ role }) => role !== 'agent');
-  const after = message && { time: message.time, hash: message.hash };
+  const after = message && positionOf(message);
   const since = await readAll(store, { ...own, verbs: ['watch.armed'], after });
   const unprompted = since.filter((each) => each.verb === 'watch.armed' && each.patch.hops > 0);
   if (hops >= limit || unprompted.length >= limit) {

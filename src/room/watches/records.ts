@@ -1,8 +1,6 @@
 import type { Watch, WatchEnd } from '../../ledger/folds/watch';
 import type { Ledger, Statement } from '../../ledger/ledger';
-import { QUIPU, type Deed } from '../authors';
-
-export const BY_QUIPU: Deed = { author: QUIPU, causes: [] };
+import { BY_QUIPU } from '../authors';
 
 /** Does not wait for the disk. The room reports a failed write, and the ledger tries it again. */
 export function record(ledger: Ledger, watch: Watch, statement: Statement, deed = BY_QUIPU): void {

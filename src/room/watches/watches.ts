@@ -4,13 +4,13 @@ import { Serial } from '../../common/serial';
 import { fireCountOf, type Watch, type WatchEnd } from '../../ledger/folds/watch';
 import type { Hash } from '../../ledger/record';
 import type { Terms } from '../../ledger/watch-patches';
-import { QUIPU, type Deed } from '../authors';
+import { BY_QUIPU, QUIPU, type Deed } from '../authors';
 import { newIdOf } from '../ids';
 import type { RoomState } from '../room-state';
 import { folderOf } from '../team/lookup';
 import { WatchBook } from './book';
 import { checkPlace, lapseOf } from './limits';
-import { BY_QUIPU, record, recordEnd } from './records';
+import { record, recordEnd } from './records';
 import { Runs } from './runs';
 import type { RunParts } from './watch-run';
 

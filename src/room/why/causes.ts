@@ -3,7 +3,7 @@ import type { Edit } from '../../ledger/files/parts';
 import { pathOfArtifact } from '../../ledger/files/patches';
 import { foldAll } from '../../ledger/folds/fold';
 import { nameGuest } from '../../ledger/folds/guest-words';
-import { compare, type Position } from '../../ledger/folds/order';
+import { compare, positionOf } from '../../ledger/folds/order';
 import { toolFold } from '../../ledger/folds/tool';
 import { firedMessage } from '../../ledger/folds/watch-rows';
 import { readAll } from '../../ledger/reader';
@@ -69,7 +69,7 @@ async function callSteps(
     .filter(({ hash }) => records.some(({ caused_by }) => caused_by.includes(hash)))
     .flatMap((entry) => understand(entry) ?? []);
   return [
-    { kind: 'call', sentence, record: recordOf(request), row },
+    { kind: 'call', sentence, record: positionOf(request), row },
     { kind: 'approval', ...approvalAmong(names, [...records, ...earlier]), row },
   ];
 }
@@ -79,16 +79,16 @@ function approvalAmong(names: Names, records: Interaction[]): Pick<Step, 'senten
   if (bypass) {
     const { verdict, rule } = bypass.patch;
     const sentence = `It ran without passing the gate. The rules say ${verdict}: ${rule}.`;
-    return { sentence, record: recordOf(bypass) };
+    return { sentence, record: positionOf(bypass) };
   }
   const approval = records.find((record) => record.verb === 'tool.approved');
   if (approval) {
     const sentence = `${names.of(approval)} allowed it ${PLACES[approval.patch.place]}.`;
-    return { sentence, record: recordOf(approval) };
+    return { sentence, record: positionOf(approval) };
   }
   const ruling = records.findLast((record) => record.verb === 'tool.classified');
   return ruling?.patch.verdict === 'allow'
-    ? { sentence: `A rule allowed it: ${ruling.patch.rule}.`, record: recordOf(ruling) }
+    ? { sentence: `A rule allowed it: ${ruling.patch.rule}.`, record: positionOf(ruling) }
     : { sentence: 'No approval of it is recorded.' };
 }
 
@@ -100,7 +100,7 @@ async function rigSteps(
   chain: Entry[],
 ): Promise<Step[] | undefined> {
   const record = understand(entry);
-  const step = { kind: 'prompt', record: recordOf(entry) } as const;
+  const step = { kind: 'prompt', record: positionOf(entry) } as const;
   if (record?.verb === 'turn.prompted' && record.patch.own?.strand) {
     const sentence = `The rig prompted the knot ${await names.ofAgentIn(entry.channel)}:`;
     return [{ ...step, sentence, quote: record.patch.own.text, row: rowOf(entry, chain) }];
@@ -128,7 +128,7 @@ async function rigSteps(
 async function promptSteps(names: Names, entry: Entry, chain: Entry[]): Promise<Step[]> {
   const record = understand(entry);
   const { verb, channel } = entry;
-  const step = { kind: 'prompt', record: recordOf(entry) } as const;
+  const step = { kind: 'prompt', record: positionOf(entry) } as const;
   if (entry.unverified) {
     return [{ ...step, kind: 'note', sentence: 'A record that led to it is unverified now.' }];
   }
@@ -171,9 +171,5 @@ async function promptSteps(names: Names, entry: Entry, chain: Entry[]): Promise<
 function rowOf(entry: Entry, chain: Entry[]): Step['row'] {
   const id = entry.target.artifact;
   const [first = entry] = chain.filter(({ target }) => target.artifact === id).sort(compare);
-  return { scope: entry.channel, id, position: recordOf(first) };
-}
-
-function recordOf({ hash, time }: Entry): Position {
-  return { hash, time };
+  return { scope: entry.channel, id, position: positionOf(first) };
 }

@@ -2,6 +2,7 @@ import { conflictsOf } from '../../ledger/files/conflicts';
 import { findLine, forebearBeforeRename, forebearOf, type Touch } from '../../ledger/files/descent';
 import type { FileHistory } from '../../ledger/files/history';
 import type { Line } from '../../ledger/files/parts';
+import { positionOf } from '../../ledger/folds/order';
 import { causesOf } from './causes';
 import { DEEDS, describeEdit } from './describe-edit';
 import { Names } from './names';
@@ -89,7 +90,7 @@ async function tell(sources: Sources, names: Names, stage: Stage): Promise<Step[
   if (edit.patch.source === 'baseline') {
     return [note(stage.history.erasure ? ERASED : BEFORE_QUIPU)];
   }
-  const record = { hash: edit.hash, time: edit.time };
+  const record = positionOf(edit);
   return [
     { kind: 'edit', sentence: describeEdit(names, edit, stage.touch), record, path: stage.path },
     ...(removes.some(({ form }) => form?.type === 'unknown') ? [note(MAYBE_OLDER)] : []),
@@ -104,7 +105,7 @@ function choiceOf({ owner }: Sources, { history, line }: Stage): Step | undefine
     ({ verb, patch }) => verb === 'merge.resolve' && patch.keeps.includes(line.hunk.id),
   );
   const sentence = `${owner} chose this draft in a conflict.`;
-  return choice && { kind: 'choice', sentence, record: { hash: choice.hash, time: choice.time } };
+  return choice && { kind: 'choice', sentence, record: positionOf(choice) };
 }
 
 function isInConflict({ history, line }: Stage): boolean {

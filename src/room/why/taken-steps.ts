@@ -1,5 +1,5 @@
 import type { Edit, Line } from '../../ledger/files/parts';
-import { compare } from '../../ledger/folds/order';
+import { compare, positionOf } from '../../ledger/folds/order';
 import { keyOf } from '../../ledger/offers/keys';
 import { understand } from '../../ledger/record';
 import { causesOf } from './causes';
@@ -29,7 +29,7 @@ export async function stepsBehindTaken(
     return [{ kind: 'note', sentence: 'No admitted member’s edit has this very line.' }];
   }
   // It has no `path`, since this home's history of the file cannot show the edit.
-  const record = { hash: edit.hash, time: edit.time };
+  const record = positionOf(edit);
   const step: Step = { kind: 'edit', sentence: describeEdit(names, edit, undefined), record };
   return [step, ...(await causesOf(sources, names, edit))];
 }

@@ -3,9 +3,9 @@ import { hasValidSignature, hasValidSignatureAside } from '../../../ledger/ident
 import { portable } from '../../../ledger/portable';
 import type { FeedRow } from '../../../ledger/postgres/feed';
 import type { Entry } from '../../../ledger/record';
-import { hasStorableNames, shapeErrorOf } from '../../../ledger/storable';
+import { shapeErrorOf } from '../../../ledger/storable';
 import { ownFaults } from '../../../ledger/verify';
-import { DEEPEST_FIELD, hasTooDeepField } from '../../data/limits';
+import { whyUnstorable } from '../../data/limits';
 import type { Checked } from '../protocol';
 
 /** Fewer signatures are checked sooner than another thread would wake. */
@@ -45,14 +45,7 @@ function shapeFault(value: unknown): string | undefined {
   if (issue) {
     return `is not a record: its "${issue.path.join('.')}" is missing or malformed`;
   }
-  const entry = value as Entry;
-  if (!hasStorableNames(entry)) {
-    return 'has a name that is not valid text';
-  }
-  if (hasTooDeepField(entry)) {
-    return `has a field that is nested more than ${DEEPEST_FIELD} deep`;
-  }
-  return entry.time < 0 ? 'is dated before 1970' : undefined;
+  return whyUnstorable(value as Entry);
 }
 
 function proofFault(entry: Entry, isSigned: boolean): string | undefined {
