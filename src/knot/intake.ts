@@ -3,11 +3,11 @@ import type { Patch } from '../ledger/verbs';
 import { QUIPU } from '../room/authors';
 import type { CommandOf } from '../room/commands';
 import { causeAfter, type Cause } from './causes';
-import { keyOf, type Knot } from './format/definitions';
+import type { Knot } from './format/definitions';
 import type { Story } from './journal';
 import { refuseLinks } from './output/links';
 import type { RigParts } from './parts';
-import { identityOf, type Entry, type Task } from './queue';
+import { identityOf, knotOf, type Entry, type Task } from './queue';
 import { deliver, subscribersOf, type Delivery, type KnotEvent } from './run/events';
 import { recordSkips } from './skips';
 import { Bursts } from './watch/bursts';
@@ -154,7 +154,7 @@ export class Intake {
       cause.records.length > 0 || !standing.consent ? cause.records : [standing.consent],
       author,
     );
-    const message = causes.cycleAt(keyOf({ loom: task.loom, id: task.knot }), cause);
+    const message = causes.cycleAt(knotOf(task), cause);
     if (message === undefined) {
       if (isOrdered) {
         pace.exempt(entry.id);

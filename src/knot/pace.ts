@@ -2,9 +2,8 @@ import { counted } from '../common/counted';
 import { readAll } from '../ledger/reader';
 import { preference } from '../room/team/preferences';
 import type { WholeRoom } from '../room/whole-room';
-import { keyOf } from './format/definitions';
 import type { Journal } from './journal';
-import type { Entry, Task } from './queue';
+import { knotOf, type Entry, type Task } from './queue';
 
 const HOUR_MS = 3_600_000;
 const SETTING = 'quipu.rig.runsPerHour';
@@ -93,10 +92,6 @@ export function describeCap(knot: string, limit: number): string {
     `The knot ${knot} has had ${counted(limit, 'run')} within an hour, the most that ${SETTING} ` +
     'allows. Its strands stay queued, and run as time passes.'
   );
-}
-
-function knotOf({ loom, knot }: Task): string {
-  return keyOf({ loom, id: knot });
 }
 
 /** A time that is still to come is from before the clock was set back, and says nothing. */

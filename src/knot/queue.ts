@@ -3,6 +3,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
 import { strandKindSchema, type StrandKind } from '../ledger/rig-patches';
+import { keyOf } from './format/definitions';
 import { filesIn } from './format/find-rigs';
 import { queueFolder } from './output/layout';
 import { refuseLinks } from './output/links';
@@ -83,6 +84,11 @@ export class Queue {
       rmSync(path.join(this.#folder, name), { force: true });
     }
   }
+}
+
+/** The key of its knot. */
+export function knotOf({ loom, knot }: Task): string {
+  return keyOf({ loom, id: knot });
 }
 
 /** Equal for tasks of which only the later needs to run. */

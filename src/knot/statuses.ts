@@ -2,7 +2,7 @@ import type { KnotView, LoomView, RunView } from '../room/rig/views';
 import { keyOf, type RigDefinition } from './format/definitions';
 import { tieOffFile } from './output/layout';
 import { timestamp } from './output/write';
-import type { Task } from './queue';
+import { knotOf, type Task } from './queue';
 
 export const MOST_RUNS_SHOWN = 50;
 
@@ -14,9 +14,9 @@ export class Statuses {
   runs: RunView[] = [];
   readonly #byKnot = new Map<string, Status>();
 
-  set({ loom, knot: id, file }: Task, status: Status['status'], lastError?: string): void {
+  set(task: Task, status: Status['status'], lastError?: string): void {
     const lastEventAt = timestamp();
-    this.#byKnot.set(keyOf({ loom, id }), { status, lastStrand: file, lastError, lastEventAt });
+    this.#byKnot.set(knotOf(task), { status, lastStrand: task.file, lastError, lastEventAt });
   }
 
   addRun(run: RunView): void {

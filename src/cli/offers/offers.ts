@@ -1,11 +1,9 @@
-import { existsSync } from 'node:fs';
-import { ledgerFolder } from '../../room/home';
-import { accessFrom } from '../../room/sharing/access';
 import { passThroughRoom, refuseAgents } from '../as-owner';
 import { chooseAction } from '../choose-action';
 import { UsageError, type Command, type Invocation } from '../command';
 import { Settings } from '../settings';
 import { NOT_SHARED } from '../team/actions';
+import { hasNothingToShare } from '../team/standing';
 import { refuseHalfSharing, syncBeforeChange } from '../team/syncing';
 import type { Action, Work } from './action';
 import { conflicts, rule } from './conflicts';
@@ -35,13 +33,11 @@ export const offers: Command = {
   },
 
   async run(invocation) {
-    const { home, folder } = invocation;
     const work = prepare(invocation);
     // Even a diff would show it files by the owner's rights, and members' text that nobody took.
     await refuseAgents(invocation);
     const { roomOptions, setting } = new Settings(invocation);
-    // Opening would make a room of this folder.
-    if (!existsSync(ledgerFolder(home, folder)) && !accessFrom(process.env, setting)) {
+    if (hasNothingToShare(invocation, setting)) {
       throw new Error(NOT_SHARED);
     }
     const input = await work.readInput?.();

@@ -1,4 +1,5 @@
-import { UsageError, type Command, type Invocation } from '../command';
+import { actionNamed } from '../choose-action';
+import type { Command, Invocation } from '../command';
 import { check } from './check';
 import { list, revoke } from './remembered';
 
@@ -18,11 +19,7 @@ export const policy: Command = {
 
   async run(invocation) {
     const [name, ...operands] = invocation.operands;
-    const action = ACTIONS.get(name ?? '');
-    if (!action) {
-      const fault = name === undefined ? 'No action was given' : `Unknown action "${name}"`;
-      throw new UsageError(`${fault}. Choose from ${[...ACTIONS.keys()].join(', ')}.`);
-    }
+    const action = actionNamed(name, ACTIONS);
     await action({ ...invocation, operands });
   },
 };

@@ -1,3 +1,4 @@
+import { actionNamed } from '../choose-action';
 import { refuseOperands, UsageError, type Command, type Invocation } from '../command';
 import { check } from './check';
 import { run } from './run';
@@ -37,11 +38,7 @@ export const rig: Command = {
 
   async run(invocation) {
     const [verb, name, ...rest] = invocation.operands;
-    const action = ACTIONS.get(verb ?? '');
-    if (!action) {
-      const fault = verb === undefined ? 'No action was given' : `Unknown action "${verb}"`;
-      throw new UsageError(`${fault}. Choose from ${[...ACTIONS.keys()].join(', ')}.`);
-    }
+    const action = actionNamed(verb, ACTIONS);
     refuseOperands(rest);
     const stranger = Object.keys(rig.options).find(
       (flag) => invocation.flags.has(flag) && !action.flags.includes(flag),

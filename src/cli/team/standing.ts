@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs';
 import { counted } from '../../common/counted';
+import { ledgerFolder } from '../../room/home';
 import type { MembersView } from '../../room/members/views';
 import type { SharedRoom } from '../../room/remote/shared-room';
-import { URL_VARIABLE } from '../../room/sharing/access';
+import { accessFrom, URL_VARIABLE } from '../../room/sharing/access';
 import { isCaughtUp } from '../../room/sharing/caught-up';
 import { sharingFile } from '../../room/sharing/files';
 import type { Invocation } from '../command';
+import type { Settings } from '../settings';
 
 /** Told from its files, so the room need not be open. */
 function hasJoined(invocation: Invocation): boolean {
@@ -14,6 +16,14 @@ function hasJoined(invocation: Invocation): boolean {
 
 export function seemsShared(invocation: Invocation): boolean {
   return hasJoined(invocation) || Boolean(process.env[URL_VARIABLE]);
+}
+
+/** Whether opening would make a room of a folder that has none, and is not meant to be shared. */
+export function hasNothingToShare(
+  { home, folder }: Invocation,
+  setting: Settings['setting'],
+): boolean {
+  return !existsSync(ledgerFolder(home, folder)) && !accessFrom(process.env, setting);
 }
 
 /** For a command that does not sync, whose answer would look like that of the shared room. */

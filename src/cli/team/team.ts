@@ -1,13 +1,11 @@
-import { existsSync } from 'node:fs';
 import { Identity } from '../../ledger/identity';
-import { ledgerFolder } from '../../room/home';
-import { accessFrom, URL_VARIABLE } from '../../room/sharing/access';
+import { URL_VARIABLE } from '../../room/sharing/access';
 import { passThroughRoom, refuseAgents } from '../as-owner';
 import { chooseAction } from '../choose-action';
 import { refuseOperands, UsageError, type Command, type Invocation } from '../command';
 import { Settings } from '../settings';
 import { ACTIONS, NOT_SHARED, type Action, type Context } from './actions';
-import { standingTeller } from './standing';
+import { hasNothingToShare, standingTeller } from './standing';
 import { hasLeftSharing, statusJson, statusLines, type Status } from './status';
 import { refuseHalfSharing, sync } from './syncing';
 
@@ -35,13 +33,12 @@ export const team: Command = {
   },
 
   async run(invocation) {
-    const { home, folder, operands } = invocation;
+    const { home, operands } = invocation;
     const action = actionOf(invocation);
     const work = prepare(invocation, action);
     await refuseAgents(invocation);
     const { roomOptions, setting } = new Settings(invocation);
-    // Opening would make a room of this folder.
-    if (!existsSync(ledgerFolder(home, folder)) && !accessFrom(process.env, setting)) {
+    if (hasNothingToShare(invocation, setting)) {
       if (operands.length > 0) {
         throw new Error(NOT_SHARED);
       }

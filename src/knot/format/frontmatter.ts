@@ -15,7 +15,7 @@ export class Frontmatter {
   isReadable = false;
   body = '';
   /** The line after the closing fence. */
-  bodyLine = 1;
+  #bodyLine = 1;
   readonly #nodes = new Map<string, unknown>();
 
   constructor(
@@ -34,7 +34,7 @@ export class Frontmatter {
         .slice(end + 1)
         .join('\n')
         .trim();
-      this.bodyLine = Math.min(end + 2, lines.length);
+      this.#bodyLine = Math.min(end + 2, lines.length);
       this.#parse(lines.slice(start + 1, end).join('\n'), start + 1);
     }
   }
@@ -69,6 +69,16 @@ export class Frontmatter {
       this.report('error', key, `"${key}" is missing.`);
     }
     return value ?? '';
+  }
+
+  requireBody(): void {
+    if (this.body === '') {
+      this.report(
+        'error',
+        this.#bodyLine,
+        'The prompt is missing. Write it below the frontmatter.',
+      );
+    }
   }
 
   flag(key: string): boolean | undefined {

@@ -41,13 +41,7 @@ export function parseKnot(file: string, text: string, place: RigPlace): Parsed<K
   }
   const source = sourceOf(matter, loom, place);
   const isVersioned = matter.flag('git-versioned') ?? true;
-  if (prompt === '') {
-    matter.report(
-      'error',
-      matter.bodyLine,
-      'The prompt is missing. Write it below the frontmatter.',
-    );
-  }
+  matter.requireBody();
   const value = { id, loom, file, profile, ...source, isVersioned, prompt, lines };
   return matter.hasErrors ? { problems } : { value, problems };
 }

@@ -48,13 +48,7 @@ export function parseProfile(file: string, text: string, models?: string): Parse
     prompt,
     lines,
   };
-  if (prompt === '') {
-    matter.report(
-      'error',
-      matter.bodyLine,
-      'The prompt is missing. Write it below the frontmatter.',
-    );
-  }
+  matter.requireBody();
   return matter.hasErrors ? { problems } : { value, problems };
 }
 
