@@ -1,4 +1,5 @@
 import type { RoomView } from '../../room/views';
+import { agentIn, titleIn } from '../lookup';
 import { botNamed, type BridgeParts } from '../parts';
 import { discordUrl } from '../urls';
 import { inLine } from './layout';
@@ -25,14 +26,11 @@ export function askerOf(parts: BridgeParts, scope: string, prompter?: string): A
   return { ...askerIn(parts.view(), scope), url, prompter };
 }
 
-export function askerIn({ agents, formerAgents, knots, folder }: RoomView, scope: string): Asker {
-  for (const agent of [...agents, ...formerAgents, ...knots]) {
-    const conversation = agent.conversations.find((each) => each.scope === scope);
-    if (conversation) {
-      return { agent: agent.name, folder: agent.folder, title: conversation.title };
-    }
-  }
-  return { agent: 'An agent', folder };
+export function askerIn(view: RoomView, scope: string): Asker {
+  const agent = agentIn(view, scope);
+  return agent
+    ? { agent: agent.name, folder: agent.folder, title: titleIn(view, scope) }
+    : { agent: 'An agent', folder: view.folder };
 }
 
 /** The title is no link's text, where escapes do not hold. */

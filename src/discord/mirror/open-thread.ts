@@ -3,11 +3,11 @@ import { tipOf } from '../../ledger/read-frontier';
 import type { CommandOf, Result } from '../../room/commands';
 import type { AgentView } from '../../room/views';
 import type { Bot, Self } from '../gateway/contract';
+import { agentIn, readTitle } from '../lookup';
 import { botNamed, type BridgeParts } from '../parts';
 import { discordUrl } from '../urls';
 import { createThread } from './create-thread';
 import { renderThreadName } from './render/thread-name';
-import { agentIn, readTitle } from './thread';
 
 type Command = CommandOf<'mirrorToDiscord'>;
 type Answer = Result<'mirrorToDiscord'>;

@@ -6,10 +6,10 @@ import { endingRow } from '../../ledger/folds/turn-rows';
 import { readAll } from '../../ledger/reader';
 import type { Interaction } from '../../ledger/record';
 import type { Verb } from '../../ledger/verbs';
+import { agentIn, readTitle } from '../lookup';
 import type { BridgeParts } from '../parts';
 import { openingOf } from './origin';
 import { noteOnCall, noteOnPrompt, notesOnEnd } from './render/notes';
-import { agentIn, readTitle } from './thread';
 import { readRows, readTurn } from './turn-reader';
 
 const TURN_VERBS: Verb[] = ['turn.prompted', 'turn.replied', 'turn.ended'];

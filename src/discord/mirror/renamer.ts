@@ -2,8 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Routes, type APIThreadChannel } from 'discord-api-types/v10';
 import { Serial } from '../../common/serial';
 import { RefusalError } from '../gateway/contract';
+import { readTitle } from '../lookup';
 import { renderThreadName } from './render/thread-name';
-import { readTitle, type Thread } from './thread';
+import type { Thread } from './thread';
 
 /** Discord lets a thread be renamed about twice in ten minutes. */
 const MOST_RENAMES = 2;

@@ -1,11 +1,10 @@
 import type { Source, Subject } from '../../ledger/discord-patches';
 import { compare, type Position } from '../../ledger/folds/order';
-import { readLatest } from '../../ledger/reader';
 import type { Hash } from '../../ledger/record';
-import type { AgentView, RoomView } from '../../room/views';
 import type { Body, MessageAddress, Post, Posted } from '../delivery/contract';
 import type { Bot } from '../gateway/contract';
 import type { Link } from '../links';
+import { agentIn } from '../lookup';
 import type { BridgeParts } from '../parts';
 import { discordUrl } from '../urls';
 import type { Scene } from './render/words';
@@ -116,22 +115,4 @@ export class Thread {
       isOpen,
     };
   }
-}
-
-export function agentIn(view: RoomView, scope: string): AgentView | undefined {
-  return [...view.agents, ...view.formerAgents, ...view.knots].find(({ conversations }) =>
-    conversations.some((conversation) => conversation.scope === scope),
-  );
-}
-
-/** From the ledger, which the room's view may be behind. Only the view has an imported title. */
-export async function readTitle(
-  { ledger, view }: BridgeParts,
-  scope: string,
-): Promise<string | undefined> {
-  const filter = { home: ledger.home, channel: scope, verbs: ['scope.titled'] };
-  const record = await readLatest(ledger.store, filter);
-  return record?.verb === 'scope.titled'
-    ? record.patch.title
-    : agentIn(view(), scope)?.conversations.find((each) => each.scope === scope)?.title;
 }
