@@ -56,7 +56,14 @@ export class Bridge {
     const outbox = openOutbox({ ledger, settings, log, note: site.onNote });
     const closing = AbortSignal.any([this.#closing.signal, site.closing]);
     this.#parts = {
-      ...{ room, ledger, settings, bots, links, outbox, log, isUnattended },
+      room,
+      ledger,
+      settings,
+      bots,
+      links,
+      outbox,
+      log,
+      isUnattended,
       roomSettings: site.settings,
       sharing: site.sharing,
       view: () => view,

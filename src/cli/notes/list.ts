@@ -30,7 +30,10 @@ export const list: Errand = {
 function describeNote(note: Note): string {
   const { id, standing, author, position, key, parents, givesWayTo, staleness, body } = note;
   const heading = [
-    ...[id, standing, dateOf(position), `by ${nameAuthor(author)}`],
+    id,
+    standing,
+    dateOf(position),
+    `by ${nameAuthor(author)}`,
     key !== undefined && `under "${key}"`,
     parents.length > 0 && `from ${parents.join(', ')}`,
     givesWayTo !== undefined && `gives way to ${givesWayTo}`,

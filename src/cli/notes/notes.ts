@@ -10,7 +10,8 @@ const add: Errand = {
   makesRoom: true,
   prepare(words, { values, output }) {
     const body = needed(words.join(' '), 'The text of the note');
-    const [key, derivedFrom] = [values.get('key'), values.get('from')?.split(',')];
+    const key = values.get('key');
+    const derivedFrom = values.get('from')?.split(',');
     return async (room) => {
       const { note } = await room.run({ type: 'addNote', body, key, derivedFrom });
       output.line(note.id);

@@ -75,7 +75,9 @@ function describeWatch(watch: WatchView, { agents }: RoomView): string {
     conversations.some((each) => each.scope === scope),
   );
   const heading = [
-    ...[shortId(watch), name, `for ${agent?.name ?? 'a removed agent'}`],
+    shortId(watch),
+    name,
+    `for ${agent?.name ?? 'a removed agent'}`,
     `${fireCount} of ${maxFires} fired${waiting > 0 ? `, ${waiting} waiting` : ''}`,
     hasEnded ? 'ended' : `until ${dateOf({ time })} ${timeOf({ time })}`,
   ];

@@ -95,7 +95,11 @@ export class GatewayBot implements Bot {
   async #run(token: string): Promise<void> {
     const { settings, dist, folder, log } = this.plan;
     this.#line = new Line({
-      ...{ token, apiUrl: settings.apiUrl, dist, folder, log },
+      token,
+      apiUrl: settings.apiUrl,
+      dist,
+      folder,
+      log,
       signal: this.#closing.signal,
       onEvent: (event) => this.#receive(event),
       onDown: (connection) => this.#goDown(connection),

@@ -51,7 +51,12 @@ export function speechOf(parts: BridgeParts, message: APIMessage, text: string):
   const repliedTo = referenced ? botOf(parts, referenced.author) : undefined;
   const repliesToOther = referenced ? referenced.author.id !== author.id : false;
   return {
-    ...{ id, message, text, role, byBot, repliedTo },
+    id,
+    message,
+    text,
+    role,
+    byBot,
+    repliedTo,
     name: byBot ?? nameOf(author),
     named: role === 'agent' ? botsNamedIn(text, bots) : botsCalledIn(text, bots),
     isForOthers: repliedTo === undefined && (repliesToOther || mentionsOthers(text, bots)),

@@ -20,7 +20,9 @@ export async function postHistory(thread: Thread, presenter: Presenter): Promise
   const { store, home } = thread.parts.ledger;
   const channel = thread.link.scope;
   const opening = await readLatest(store, { home, channel, verbs: ['scope.opened'] });
-  await (opening && presenter.present(opening));
+  if (opening) {
+    await presenter.present(opening);
+  }
   const earlier = await earlierPassage(thread);
   if (earlier.bodies.length > 0) {
     await thread.post(earlier);

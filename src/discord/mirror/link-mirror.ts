@@ -102,7 +102,9 @@ export class LinkMirror {
     const { since, hasHistory = false } = this.thread.link;
     this.#advanced = this.#posted = await this.#cursor.read();
     if (since && (!this.#posted || compare(this.#posted, since) < 0)) {
-      await (hasHistory && postHistory(this.thread, this.#presenter));
+      if (hasHistory) {
+        await postHistory(this.thread, this.#presenter);
+      }
       this.#posted = since;
       this.#hasProgressed ||= hasHistory;
     }
@@ -151,7 +153,9 @@ export class LinkMirror {
     const [entry] = await parts.ledger.store.get([hash]);
     const record = entry && understand(entry);
     if (record?.verb !== 'scope.titled') {
-      await (record && this.#presenter.present(record));
+      if (record) {
+        await this.#presenter.present(record);
+      }
     } else if (record.role === 'owner' || link.hasHistory) {
       // A thread that began in Discord is already named after its first message.
       this.#owe(this.#renamer.follow());

@@ -44,19 +44,27 @@ export class Presenter {
     const { verb, target } = record;
     if (CUE_VERBS.includes(verb)) {
       const body = renderCue(record);
-      await (body && thread.post(cuePassage(thread, record, body)));
+      if (body) {
+        await thread.post(cuePassage(thread, record, body));
+      }
     } else if (verb === 'shell.started' || verb === 'shell.ended') {
       const passage = await shellPassage(thread, target.artifact);
-      await (passage && thread.post(passage));
+      if (passage) {
+        await thread.post(passage);
+      }
     } else {
       const turn = await readTurn(thread.parts.ledger, target.artifact);
-      await (turn && this.#presentTurn(record, turn));
+      if (turn) {
+        await this.#presentTurn(record, turn);
+      }
     }
   }
 
   async leave(): Promise<void> {
     const { parts, bot } = this.thread;
-    await (this.#working && parts.outbox.mark(bot, this.#working, undefined));
+    if (this.#working) {
+      await parts.outbox.mark(bot, this.#working, undefined);
+    }
   }
 
   async #presentTurn(record: Interaction, turn: TurnState): Promise<void> {

@@ -78,12 +78,14 @@ export class Catalogue {
   }
 
   async save(): Promise<void> {
-    const [roster, cursor] = [this.#roster, this.#cursor];
+    const roster = this.#roster;
+    const cursor = this.#cursor;
     if (roster && cursor && !this.#isSaved) {
       this.#isSaved = true;
       // A note that a summary stands for must be on disk before it.
       await this.room.ledger.flush();
-      const [due, summaries] = [[...this.#due], [...this.summaries.values()]];
+      const due = [...this.#due];
+      const summaries = [...this.summaries.values()];
       const digest: Digest = { format: FORMAT, roster, cursor, due, summaries };
       await new CacheWriter(this.file, () => digest, this.room.log).save();
     }

@@ -91,7 +91,8 @@ function mergeInto(
   const { home } = copy.member;
   const { pieces, withheld, refusal } = assess(found, home);
   const isDue = ({ fit }: OfferedPiece): boolean => replaces || fit === 'fits' || fit === 'wins';
-  const [due, rest] = [pieces.filter(isDue), pieces.filter((piece) => !isDue(piece))];
+  const due = pieces.filter(isDue);
+  const rest = pieces.filter((piece) => !isDue(piece));
   const history = found.here?.history;
   if (!history || due.length === 0) {
     return { pieces, refusal };

@@ -58,7 +58,11 @@ function describe({ permissions }: OfferParts, plan: FilePlan, taking: Taking): 
     rule !== undefined && `An agent would have to ask before it edits this file: ${rule}.`,
   ];
   return {
-    ...{ path, file, movedFrom, movedTo, members },
+    path,
+    file,
+    movedFrom,
+    movedTo,
+    members,
     change: changeBetween(before, after),
     before: textOf(before),
     after: textOf(after),

@@ -40,7 +40,10 @@ export function describePeers(
     // Nothing more will come from a home that is no member, so what it left open is not going on.
     const things = roster?.members.has(home) ? (open.get(scope) ?? []) : [];
     return {
-      ...{ scope, title, time: position.time, isArchived },
+      scope,
+      title,
+      time: position.time,
+      isArchived,
       ...activityOf(things),
       hasTurn: false,
       agent: { state: 'stopped' },

@@ -48,6 +48,7 @@ export type Report =
 export const CHANGING_HANDS = 'The room was changing hands, so nothing was done. Try again.';
 
 export function isSameSecret(given: string, expected: string): boolean {
-  const [one, other] = [Buffer.from(given), Buffer.from(expected)];
+  const one = Buffer.from(given);
+  const other = Buffer.from(expected);
   return one.length === other.length && timingSafeEqual(one, other);
 }

@@ -42,7 +42,8 @@ export async function listChangedTurns(room: RoomParts): Promise<ChangedTurn[]> 
 }
 
 function netOf(edits: ChangedFile[]): Omit<ListedFile, 'path' | 'file'> | undefined {
-  const [first, last] = [edits[0], edits.at(-1)];
+  const first = edits[0];
+  const last = edits.at(-1);
   const isUncertain = edits.some((edit) => edit.isUncertain);
   if (first?.change === 'created') {
     return last?.change === 'deleted'

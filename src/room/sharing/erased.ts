@@ -65,7 +65,8 @@ export async function voidErasures(ledger: Ledger, added: Entry[]): Promise<Refu
   const held = await ledger.store.raw.get(erasures.map(erasedBy));
   const byHash = new Map(held.map((entry) => [entry.hash, entry]));
   const idle = erasures.filter((erasure) => {
-    const [entry, home] = [byHash.get(erasedBy(erasure)), signerOf(erasure)];
+    const entry = byHash.get(erasedBy(erasure));
+    const home = signerOf(erasure);
     // A newcomer's erasure of its own record will bind once it is admitted.
     const isEarly = entry && isByAuthor(erasure, entry) && !rights.roster?.members.has(home);
     return entry && !isEarly && !binds(erasure, entry, rights);

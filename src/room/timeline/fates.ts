@@ -48,7 +48,8 @@ export class Fates {
     if (entry.unverified) {
       return [];
     }
-    const [rewound, lost] = [await this.#rewound(entry), await this.#lost(entry)];
+    const rewound = await this.#rewound(entry);
+    const lost = await this.#lost(entry);
     const marks = rewound && lost?.name === rewound.name ? [rewound] : [rewound, lost];
     return marks.filter((mark) => mark !== undefined);
   }

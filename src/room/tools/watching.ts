@@ -63,7 +63,12 @@ export const WATCHING: Record<string, Tool> = {
       watches: describeWatches(room.watches.of(turn.writer.scope))
         .filter(({ hasEnded }) => !hasEnded)
         .map(({ name, command, fireOn, pattern, everySeconds, prompt, ...watch }) => ({
-          ...{ name, command, fireOn, pattern, everySeconds, prompt },
+          name,
+          command,
+          fireOn,
+          pattern,
+          everySeconds,
+          prompt,
           armedBy: watch.armedBy === 'owner' ? 'the user' : 'you',
           fires: watch.fireCount,
           firesLeft: watch.maxFires - watch.fireCount,

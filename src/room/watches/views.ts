@@ -27,7 +27,14 @@ export function describeWatches(watches: Watch[]): WatchView[] {
 function describeWatch(watch: Watch): WatchView {
   const { id, scope, name, command, fireOn, pattern, prompt, everySeconds } = watch;
   return {
-    ...{ id, scope, name, command, fireOn, pattern, prompt, everySeconds },
+    id,
+    scope,
+    name,
+    command,
+    fireOn,
+    pattern,
+    prompt,
+    everySeconds,
     armedBy: isOwners(watch) ? 'owner' : 'agent',
     expiresAt: watch.expiresAt,
     fireCount: fireCountOf(watch),

@@ -27,7 +27,10 @@ export class ApprovalCards implements CardKind {
         const { id, scope, call } = approval;
         const origin = await this.#originOf(approval);
         return {
-          ...{ id, scope, turn: origin.turn, causes: origin.causes },
+          id,
+          scope,
+          turn: origin.turn,
+          causes: origin.causes,
           revision: id,
           route: routeOf(this.parts, scope, origin),
           asks: describeCall(call, folder),

@@ -75,7 +75,10 @@ function contestOf(path: string, { id, drafts }: SharedConflict, here: string): 
     line: drafts[0]?.places[0]?.line ?? 1,
     canWrite: drafts.some(({ isText }) => isText),
     drafts: drafts.map(({ letter, hash, hunks, authors, text, isText }) => ({
-      ...{ letter, hash, text, isText },
+      letter,
+      hash,
+      text,
+      isText,
       hunk: hunks[0] ?? hash,
       size: hunks.length,
       writers: authors.map(({ home, name, scope }) => (home === here ? { name, scope } : { name })),

@@ -33,7 +33,10 @@ export class QuestionCards implements CardKind {
         const { id, scope, message } = question;
         const origin = await this.#originOf(question);
         return {
-          ...{ id, scope, turn: origin.turn, causes: origin.causes },
+          id,
+          scope,
+          turn: origin.turn,
+          causes: origin.causes,
           revision: id,
           route: routeOf(this.parts, scope, origin),
           asks: message,
