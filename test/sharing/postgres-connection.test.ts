@@ -199,8 +199,9 @@ test('the store works bundled, in a worker that ends once it is closed', async (
   const outfile = path.join(tempFolder(), 'worker.js');
   const contents = `
     import { parentPort, workerData } from 'node:worker_threads';
-    import { openPostgresStore } from '../../src/ledger/postgres/postgres-store';
-    openPostgresStore({ url: workerData.url, room: 'shop' }).then(async (store) => {
+    import { PostgresStore } from '../../src/ledger/postgres/postgres-store';
+    const store = new PostgresStore({ url: workerData.url, room: 'shop' });
+    store.founding().then(async () => {
       await store.listen({ onWake() {}, onLost() {} });
       parentPort.postMessage(await store.append([workerData.entry]));
       await store.close();

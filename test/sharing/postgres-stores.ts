@@ -1,20 +1,17 @@
 import { onTestFinished } from 'vitest';
 import type { Cursor } from '../../src/ledger/postgres/cursor';
 import type { FeedRow } from '../../src/ledger/postgres/feed';
-import {
-  openPostgresStore,
-  type PostgresStore,
-  type PostgresStoreOptions,
-} from '../../src/ledger/postgres/postgres-store';
+import { PostgresStore, type PostgresStoreOptions } from '../../src/ledger/postgres/postgres-store';
 import type { Entry } from '../../src/ledger/record';
 
-/** A store that is closed when the test ends. */
+/** A store that has connected, and is closed when the test ends. */
 export async function openStore(
   { url }: { url: string },
   options: Partial<PostgresStoreOptions> = {},
 ): Promise<PostgresStore> {
-  const store = await openPostgresStore({ url, room: 'shop', ...options });
+  const store = new PostgresStore({ url, room: 'shop', ...options });
   onTestFinished(() => store.abort());
+  await store.founding();
   return store;
 }
 

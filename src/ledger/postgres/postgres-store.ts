@@ -40,18 +40,6 @@ export interface Founding {
   founding: Hash;
 }
 
-/** Connects, and creates the tables if it is the first. Rejects with a `DatabaseFailure`. */
-export async function openPostgresStore(options: PostgresStoreOptions): Promise<PostgresStore> {
-  const store = new PostgresStore(options);
-  try {
-    await store.founding();
-    return store;
-  } catch (error) {
-    await store.close();
-    throw error;
-  }
-}
-
 /**
  * One room of a shared ledger. A call fails while the database is away, and the next one connects
  * again. Reads have a connection of their own, so that they never wait behind a long push.
