@@ -152,10 +152,11 @@ export class LinkMirror {
     // Read again, since it may have been erased while the one before it waited for Discord.
     const [entry] = await parts.ledger.store.get([hash]);
     const record = entry && understand(entry);
-    if (record?.verb !== 'scope.titled') {
-      if (record) {
-        await this.#presenter.present(record);
-      }
+    if (!record) {
+      return;
+    }
+    if (record.verb !== 'scope.titled') {
+      await this.#presenter.present(record);
     } else if (record.role === 'owner' || link.hasHistory) {
       // A thread that began in Discord is already named after its first message.
       this.#owe(this.#renamer.follow());
