@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 // The limits only end a hung test: tests wait for conditions, and a busy machine is slow.
@@ -21,6 +22,8 @@ export default defineConfig({
           exclude: Object.values(HEAVY)
             .flat()
             .map((folder) => `${folder}/**`),
+          // One more than is usual, since these tests often wait for a process or the disk.
+          maxWorkers: availableParallelism(),
           testTimeout: 2 * MINUTE,
           hookTimeout: MINUTE,
         },

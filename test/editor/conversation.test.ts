@@ -97,6 +97,23 @@ test('the list switches conversations, each with its draft', async () => {
   expect(await panel.composer.inputValue()).toBe('unsent');
 });
 
+test('a row takes a click while the list is being redrawn', async () => {
+  await panel.send('stream 50');
+  await panel.reply('word1 ');
+
+  // The turn ends while the page is held up, so the click comes before the redraw that this begins.
+  await window.treeRows().evaluateAll((rows: HTMLElement[]) => {
+    const end = performance.now() + 2500;
+    while (performance.now() < end) {
+      // Nothing else may run.
+    }
+    rows.find((row) => row.textContent.includes('A long one'))?.click();
+  });
+
+  await panel.reply('Answer 120');
+  expect(await window.notifications('command').count()).toBe(0);
+});
+
 test('End Agent Process ends the process, and the next message starts another', async () => {
   await panel.send('say Before.');
   await panel.reply('Before.');

@@ -46,7 +46,7 @@ function row(name: string | RegExp): Locator {
 }
 
 async function toggle(name: RegExp): Promise<void> {
-  await row(name).locator('.monaco-tl-twistie').click();
+  await window.clickInTree(row(name).locator('.monaco-tl-twistie'));
 }
 
 async function toggleView(title: RegExp): Promise<void> {

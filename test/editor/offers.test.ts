@@ -50,18 +50,9 @@ function leaveRows(): Promise<void> {
   return window.page.mouse.move(0, 0);
 }
 
-/** A list that is being redrawn loses a click. */
 async function openRow(name: string | RegExp, outcome: Locator): Promise<void> {
-  await expect
-    .poll(async () => {
-      if (!(await outcome.isVisible())) {
-        await leaveRows();
-        await row(name).click({ position: { x: 70, y: 10 } });
-        await outcome.waitFor({ timeout: 5000 }).catch(() => undefined);
-      }
-      return outcome.isVisible();
-    })
-    .toBe(true);
+  await window.clickInTree(row(name));
+  await outcome.waitFor();
 }
 
 async function chooseOnRow(name: string | RegExp, item: string): Promise<void> {

@@ -5,7 +5,7 @@ import { beforeAll, expect, test, vi } from 'vitest';
 import type { RoomClient } from '../../src/room/client';
 import { AgentList, inRoom } from '../support/editor/agent-list';
 import { useEditor } from '../support/editor/editor';
-import { rowAtRest, treesAtRest } from '../support/editor/trees';
+import { pressInRow } from '../support/editor/trees';
 import { PATIENCE, type Workbench } from '../support/editor/workbench';
 import { put, replace } from '../support/files';
 import { Chat } from '../support/room';
@@ -95,12 +95,6 @@ function lineOnRight(text: string): Locator {
   return window.page.locator('.editor.modified .view-line', { hasText: text });
 }
 
-async function clickInRow(name: RegExp, button: string): Promise<void> {
-  await rowAtRest(row(name));
-  await row(name).hover();
-  await row(name).getByRole('button', { name: button }).click();
-}
-
 async function clickInEditorTitle(name: string): Promise<void> {
   await window.page.locator('.editor-actions').getByRole('button', { name }).click();
 }
@@ -131,7 +125,7 @@ test('a hunk is undone under another agent’s later edit, and the undo is taken
 
 test('undoing a file leaves what was kept, and stops at another agent’s lines', async () => {
   const before = bill();
-  await clickInRow(/^Line 5, \+1 −1 · for/, 'Keep');
+  await pressInRow(row(/^Line 5, \+1 −1 · for/), 'Keep');
   await bars('kept').waitFor();
   await window.clearNotifications();
   await window.page.locator('.sidebar .pane-header h3', { hasText: 'Conversation' }).click();
@@ -187,8 +181,7 @@ test('an editor with unsaved typing gets the result, and keeps the typing', asyn
 });
 
 test('the view’s title offers another review, also while a row has the focus', async () => {
-  await treesAtRest(window.page);
-  await row(/^Line 1, .*const TAX/).click();
+  await window.clickInTree(row(/^Line 1, .*const TAX/));
   await list.chooseInViewMenu('Review Changes...', 'Changes');
   await expect.poll(() => window.pickRows('2 files').count()).toBe(1);
   await window.pickRows('2 files').click();

@@ -4,7 +4,7 @@ import path from 'node:path';
 import type { Locator } from 'playwright-core';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { useEditor } from '../support/editor/editor';
-import { rowAtRest } from '../support/editor/trees';
+import { pressInRow } from '../support/editor/trees';
 import { PATIENCE, type Workbench } from '../support/editor/workbench';
 import { knot, profile } from '../support/rig';
 import { promptsSeen, scriptedServer } from '../support/scripted-agent';
@@ -63,17 +63,8 @@ function row(label: RegExp): Locator {
   return window.page.locator('.sidebar .customview-tree').getByRole('treeitem', { name: label });
 }
 
-/** A tooltip would cover the next row. */
-async function moveAway(): Promise<void> {
-  await window.page.mouse.move(1000, 15);
-}
-
-async function press(label: RegExp, button: string): Promise<void> {
-  await moveAway();
-  await rowAtRest(row(label).first());
-  await row(label).first().hover();
-  await row(label).first().getByRole('button', { name: button }).click();
-  await moveAway();
+function press(label: RegExp, button: string): Promise<void> {
+  return pressInRow(row(label).first(), button);
 }
 
 async function badge(name: string, state: string): Promise<void> {

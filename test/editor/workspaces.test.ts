@@ -75,7 +75,7 @@ test('each folder of a workspace has a room of its own', async () => {
   await window.treeRows('run touch here.txt').waitFor({ state: 'hidden' });
   setFolders(web, api);
   await expect.poll(() => window.treeRows().count()).toBe(8);
-  await window.clickTreeRow('run touch here.txt');
+  await window.clickInTree(window.treeRows('run touch here.txt'));
   await panel.reply('In api.');
 });
 

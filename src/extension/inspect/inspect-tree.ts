@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { visibleText } from '../../webview/shared/visible-text';
+import { createTree } from '../create-tree';
 import type { LocatedAgent } from '../rooms/agents';
 import type { Terminals } from '../team/terminals';
 import { processSection, subagentSection } from './activity-rows';
@@ -13,7 +14,7 @@ export const VIEW_ID = 'quipu.inspect';
 export class InspectTree implements vscode.TreeDataProvider<string>, vscode.Disposable {
   readonly #changes = new vscode.EventEmitter<string[] | undefined>();
   readonly onDidChangeTreeData = this.#changes.event;
-  readonly #view = vscode.window.createTreeView(VIEW_ID, { treeDataProvider: this });
+  readonly #view = createTree(VIEW_ID, { treeDataProvider: this });
   readonly #registrations = vscode.Disposable.from(
     this.#view.onDidChangeVisibility(() => this.#monitorIfVisible()),
     this.#view.onDidExpandElement(({ element }) => this.#onToggle(element, true)),

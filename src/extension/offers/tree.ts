@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { counted } from '../../common/counted';
 import { setContext } from '../context-keys';
+import { createTree } from '../create-tree';
 import { dotted } from '../dotted';
 import { inertText } from '../notification-text';
 import type { Rooms } from '../rooms/rooms';
@@ -14,7 +15,7 @@ export const VIEW_ID = 'quipu.offers';
 export class OffersTree implements vscode.TreeDataProvider<Node>, vscode.Disposable {
   readonly #changes = new vscode.EventEmitter<undefined>();
   readonly onDidChangeTreeData = this.#changes.event;
-  readonly #view = vscode.window.createTreeView(VIEW_ID, { treeDataProvider: this });
+  readonly #view = createTree(VIEW_ID, { treeDataProvider: this });
   readonly #registrations: vscode.Disposable;
 
   constructor(

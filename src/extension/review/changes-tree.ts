@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import type { BlockState } from '../../ledger/files/blocks';
 import type { BlockView, ListedFile } from '../../room/review/views';
 import { visibleText } from '../../webview/shared/visible-text';
+import { createTree } from '../create-tree';
 import { dotted } from '../dotted';
 import { themeIcon } from '../theme-icon';
 import type { Desk } from './desk';
@@ -30,7 +31,7 @@ type Row = Target & { path: string; file: ListedFile };
 export class ChangesTree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
   readonly #changes = new vscode.EventEmitter<undefined>();
   readonly onDidChangeTreeData = this.#changes.event;
-  readonly #view = vscode.window.createTreeView(VIEW_ID, { treeDataProvider: this });
+  readonly #view = createTree(VIEW_ID, { treeDataProvider: this });
   readonly #registrations: vscode.Disposable;
 
   constructor(private readonly desk: Desk) {

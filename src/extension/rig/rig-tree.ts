@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { setContext } from '../context-keys';
+import { createTree } from '../create-tree';
 import type { Discovery } from './discovery';
 import { folderRow, traitsOf } from './rig-rows';
 import { itemOf, type Row } from './row';
@@ -21,7 +22,7 @@ export class RigTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
 
   constructor(private readonly discovery: Discovery) {
     this.#registrations = vscode.Disposable.from(
-      vscode.window.registerTreeDataProvider('quipu.rig', this),
+      createTree('quipu.rig', { treeDataProvider: this }),
       discovery.onDidChange(() => this.#schedule()),
       this.#changes,
     );

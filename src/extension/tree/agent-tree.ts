@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { Emitter, type Disposable } from '../../common/emitter';
+import { createTree } from '../create-tree';
 import type { Panels } from '../panel/panels';
 import type { LocatedAgent } from '../rooms/agents';
 import type { Rooms } from '../rooms/rooms';
@@ -25,7 +26,7 @@ export class AgentTree implements vscode.Disposable {
     terminals: Terminals,
   ) {
     const rows = new Rows(rooms, terminals);
-    this.#view = vscode.window.createTreeView('quipu.agents', {
+    this.#view = createTree('quipu.agents', {
       treeDataProvider: rows,
       dragAndDropController: reorderByDragging(rooms),
     });

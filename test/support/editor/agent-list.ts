@@ -75,34 +75,23 @@ export class AgentList {
     return rows.sort((a, b) => a.index - b.index).map(({ label }) => label);
   }
 
-  /** By its place in the list, because a redraw gives a row's element to another row. */
-  async click(name: string, button: 'left' | 'right' = 'left'): Promise<void> {
-    await rowAtRest(this.window.treeRows(name).first());
-    const top = await vi.waitUntil(async () => {
-      const rows = await this.window
-        .treeRows()
-        .evaluateAll((elements) =>
-          elements.map((element) => ({ label: element.ariaLabel, top: element.offsetTop })),
-        );
-      return rows.find(({ label }) => label?.startsWith(`${name}, `))?.top;
-    }, PATIENCE);
-    const rows = this.window.page.locator('.sidebar .customview-tree .monaco-list-rows').first();
-    await rows.click({ button, position: { x: NAME_OFFSET, y: top + 10 } });
+  click(name: string): Promise<void> {
+    return this.window.clickInTree(this.row(name).first());
   }
 
-  async unfold(row: Locator): Promise<void> {
-    await row.locator('.monaco-tl-twistie').click();
+  unfold(row: Locator): Promise<void> {
+    return this.window.clickInTree(row.locator('.monaco-tl-twistie'));
   }
 
   menuOf(name: string): Promise<string[]> {
     return this.window.menu.afresh(
-      () => this.click(name, 'right'),
+      () => this.#openRowMenu(name),
       () => this.window.menu.readAndClose('[role=menuitem]'),
     );
   }
 
   async choose(name: string, item: string): Promise<void> {
-    await this.#choose(item, () => this.click(name, 'right'));
+    await this.#choose(item, () => this.#openRowMenu(name));
   }
 
   async chooseForRow(row: Locator, item: string): Promise<void> {
@@ -134,6 +123,21 @@ export class AgentList {
     await this.dialog.getByRole('button', { name: button, exact: true }).click();
     await this.dialog.waitFor({ state: 'hidden' });
     return text;
+  }
+
+  /** By its place in the list, because a redraw gives a row's element to another row. */
+  async #openRowMenu(name: string): Promise<void> {
+    await rowAtRest(this.window.treeRows(name).first());
+    const top = await vi.waitUntil(async () => {
+      const rows = await this.window
+        .treeRows()
+        .evaluateAll((elements) =>
+          elements.map((element) => ({ label: element.ariaLabel, top: element.offsetTop })),
+        );
+      return rows.find(({ label }) => label?.startsWith(`${name}, `))?.top;
+    }, PATIENCE);
+    const rows = this.window.page.locator('.sidebar .customview-tree .monaco-list-rows').first();
+    await rows.click({ button: 'right', position: { x: NAME_OFFSET, y: top + 10 } });
   }
 
   async #openViewMenu(view = ''): Promise<void> {

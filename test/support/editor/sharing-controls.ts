@@ -1,7 +1,5 @@
 import type { Locator } from 'playwright-core';
-import { vi } from 'vitest';
-import { ATTEMPT } from './patience';
-import { PATIENCE, type Workbench } from './workbench';
+import type { Workbench } from './workbench';
 
 /** Enough for thirteen rows. */
 const LIST_HEIGHT = 310;
@@ -42,13 +40,10 @@ export class SharingControls {
     return this.status.getByRole('button', { name: reason }).waitFor();
   }
 
-  /** Members' records redraw the list at any moment, which loses a click. */
   async openConversation(title: string): Promise<void> {
     const header = this.window.page.locator('.sidebar .pane-header', { hasText: title });
-    await vi.waitFor(async () => {
-      await this.window.clickTreeRow(title);
-      await header.waitFor(ATTEMPT);
-    }, PATIENCE);
+    await this.window.clickInTree(this.window.treeRows(title).first());
+    await header.waitFor();
   }
 
   memberRow(name: string): Locator {

@@ -1,7 +1,7 @@
 import type { Locator, Page } from 'playwright-core';
 
-/** VS Code holds a tree's refresh back for 200 ms after the one before. */
-const REST_MS = 300;
+/** Quipu holds a tree's refresh back for 150 ms, and VS Code for 200 ms more. */
+const REST_MS = 400;
 /** Some trees never rest, while agents stream. */
 const LONGEST_MS = 3000;
 
@@ -31,4 +31,19 @@ export function treesAtRest(page: Page): Promise<void> {
 export async function rowAtRest(row: Locator): Promise<void> {
   await row.waitFor();
   await treesAtRest(row.page());
+}
+
+/**
+ * Finds the row and clicks it in one task of the page. The mouse takes several, and a redraw between
+ * them gives the row's element to another row.
+ */
+export async function clickAtOnce(row: Locator): Promise<void> {
+  await row.dispatchEvent('mousedown');
+  await row.dispatchEvent('click', { detail: 1 });
+}
+
+/** Presses one of the buttons that a row shows under the pointer. */
+export async function pressInRow(row: Locator, name: string): Promise<void> {
+  await rowAtRest(row);
+  await clickAtOnce(row.getByRole('button', { name, includeHidden: true }));
 }

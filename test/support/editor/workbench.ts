@@ -10,7 +10,7 @@ import { Panel } from './panel';
 import { ATTEMPT, PATIENCE } from './patience';
 import { QuickPick } from './quick-pick';
 import { SavedTerminals } from './saved-terminals';
-import { rowAtRest, treesAtRest } from './trees';
+import { clickAtOnce, rowAtRest, treesAtRest } from './trees';
 
 export { PATIENCE, WIDTHS };
 
@@ -134,20 +134,7 @@ export class Workbench {
   /** Clicks a row of any tree. */
   async clickInTree(row: Locator): Promise<void> {
     await rowAtRest(row);
-    await row.click();
-  }
-
-  /** By its place in the agent list, because a redraw gives a row's element to another row. */
-  async clickTreeRow(text: string): Promise<void> {
-    await rowAtRest(this.treeRows(text).first());
-    const { top } = await vi.waitUntil(async () => {
-      const places = await this.treeRows(text).evaluateAll((rows) =>
-        rows.map((row) => ({ top: row.offsetTop })),
-      );
-      return places.at(0);
-    }, PATIENCE);
-    const list = this.page.locator('.sidebar .customview-tree .monaco-list-rows').first();
-    await list.click({ position: { x: 100, y: top + 10 } });
+    await clickAtOnce(row);
   }
 
   /** Right-clicks, and lists what the menu offers. */
