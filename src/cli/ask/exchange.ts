@@ -41,6 +41,8 @@ export class Exchange {
   #early: TranscriptChange[][] | undefined;
   /** All the messages that have waited in the conversation, this one's perhaps among them. */
   readonly #queued = new Set<string>();
+  /** The room's trouble lasts until a write succeeds, and the message may be the first to try. */
+  #earlierTrouble: string | undefined;
   #hasMail = false;
   #agent: AgentState | undefined;
   #obstacle: Obstacle | undefined;
@@ -76,6 +78,7 @@ export class Exchange {
 
   async #converse(text: string): Promise<void> {
     const { room, scope, output, interruptions } = this.#options;
+    this.#earlierTrouble = room.view.trouble;
     room.watchRoom((view) => this.#onView(view));
     await room.watchTranscript(scope, (changes) => this.#onChanges(changes));
     if (interruptions.stop.aborted || interruptions.quit.aborted) {
@@ -101,6 +104,8 @@ export class Exchange {
     this.#early = early;
     this.#turn = (await room.run({ type: 'send', scope, text, place: 'terminal' })).turn;
     this.#early = undefined;
+    this.#earlierTrouble = undefined;
+    this.#onTrouble(room.view.trouble);
     early.forEach((changes) => this.#onChanges(changes));
   }
 
@@ -163,12 +168,7 @@ export class Exchange {
     if (this.#done.signal.aborted) {
       return;
     }
-    if (trouble) {
-      // The ending is a record too, so it will not come.
-      this.#broken.reject(
-        new Error(`The turn was ended, because it cannot be recorded. ${trouble}`),
-      );
-    }
+    this.#onTrouble(trouble);
     this.#printer.showWarnings(ruleProblems);
     const { room, scope } = this.#options;
     const conversation = agents
@@ -182,6 +182,15 @@ export class Exchange {
       this.#obstacle = this.#agent.obstacle;
     } else if (this.#agent) {
       this.#printer.showAgent(this.#agent);
+    }
+  }
+
+  #onTrouble(trouble: string | undefined): void {
+    if (trouble && trouble !== this.#earlierTrouble) {
+      // The ending is a record too, so it will not come.
+      this.#broken.reject(
+        new Error(`The turn was ended, because it cannot be recorded. ${trouble}`),
+      );
     }
   }
 

@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
 import { describe, expect, test, type TestContext } from 'vitest';
 import { put } from '../../support/files';
 import { linesOf } from '../support/listing';
@@ -57,14 +58,33 @@ describe('when the disk of the home', () => {
     await user.expectSound();
   });
 
-  test('is full for a while, "quipu serve" says so and then goes on', async (context) => {
+  test('is full for a while, "quipu serve" ends the turn, says so and then goes on', async (context) => {
     const { user, disk } = await withSmallHome(context);
     const server = await user.serve();
+    const go = path.join(user.root, 'go');
+    const steps = ['say Waiting.', `until ${go}`, 'many 200', 'run echo ran>> runs.log'];
+    const run = user.start('ask', '--yes', steps.join('\n'));
+    await run.shows('Waiting.');
+
+    disk.fill({ freeBlocks: 0 });
+    writeFileSync(go, '');
+    expectClearError(await run.ended, FULL);
+    await server.shows('the disk is full');
+    disk.free();
+
+    expect(await user.goOn('say After.')).toMatchObject({ code: 0, stdout: 'After.\n' });
+    expect(linesOf(user.file('runs.log'))).toEqual([]);
+    await user.expectSound();
+  });
+
+  test('has no room for a message, "quipu serve" refuses it and later takes the next', async (context) => {
+    const { user, disk } = await withSmallHome(context);
+    await user.serve();
     await user.ask('say Before.');
 
     disk.fill({ freeBlocks: 0 });
-    expectClearError(await user.goOn('many 200', 'run echo ran>> runs.log'), FULL);
-    await server.shows('the disk is full');
+    // Too long for what is left of the journal's last block.
+    expectClearError(await user.goOn('run echo ran>> runs.log', `say ${'a'.repeat(9000)}`), FULL);
     disk.free();
 
     expect(await user.goOn('say After.')).toMatchObject({ code: 0, stdout: 'After.\n' });
