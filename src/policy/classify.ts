@@ -1,7 +1,7 @@
 import type { Call } from '../ledger/call';
 import type { Files } from './files';
 import { strictest, type Decision, type Finding } from './finding';
-import { TooIntricate } from './intricacy';
+import { refuseLinePast, TooIntricate } from './intricacy';
 import { judgeByName, judgeUnclear } from './other-tools';
 import type { Policy } from './policy';
 import { byPreset } from './rulebook';
@@ -14,6 +14,8 @@ export const LONGEST_PATH = 4096;
 
 /** Even the search for what is plainly denied in a line takes a second for each million. */
 const LONGEST_LINE = 1_000_000;
+
+const LINE_ADVICE = 'Use shorter and simpler commands, and write a long file in several parts.';
 
 /** Every part of a call needs its own allow, and one denied part denies it all. */
 export async function classify(call: Call, files: Files): Promise<Decision> {
@@ -30,7 +32,8 @@ async function withinLimits(call: Call, files: Files): Promise<Finding[]> {
     return await examine(call, files);
   } catch (error) {
     if (error instanceof TooIntricate) {
-      return [{ verdict: 'deny', subject: call.kind, rule: error.message }];
+      const advice = call.kind === 'shell' ? LINE_ADVICE : undefined;
+      return [{ verdict: 'deny', subject: call.kind, rule: error.message, advice }];
     }
     throw error;
   }
@@ -40,12 +43,9 @@ async function examine(call: Call, files: Files): Promise<Finding[]> {
   if ('paths' in call && call.paths.some((file) => file.length > LONGEST_PATH)) {
     throw new TooIntricate(`the limit of ${LONGEST_PATH} characters for a path`);
   }
-  if (call.kind === 'shell' && call.command.length > LONGEST_LINE) {
-    const limit = LONGEST_LINE.toLocaleString('en');
-    throw new TooIntricate(`the limit of ${limit} characters for a command line`);
-  }
   switch (call.kind) {
     case 'shell':
+      refuseLinePast(LONGEST_LINE, call.command.length, 'characters');
       return judgeShell(call, files);
     case 'read':
       return call.paths.map((file) => files.judge('Read', file));

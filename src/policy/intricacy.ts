@@ -13,6 +13,13 @@ const REPEATED_GROUP = /[)}]\+|[*+]\([^)]*[*+?({[]/;
 /** Its message is the limit that something is past, worded as the rule that has decided. */
 export class TooIntricate extends Error {}
 
+/** `unit` is what is counted, such as "commands". */
+export function refuseLinePast(limit: number, count: number, unit: string): void {
+  if (count > limit) {
+    throw new TooIntricate(`the limit of ${limit.toLocaleString('en')} ${unit} for a command line`);
+  }
+}
+
 export function refuseIntricate(glob: string): void {
   const excess = excessOfGlob(glob);
   if (excess !== undefined) {

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { refuseLinePast } from '../intricacy';
 import { ASSIGNMENT, spell, type Command, type Word } from './command';
 import { isHarmless, staysInShell } from './environment';
 import { MOST_WORDS } from './glob';
@@ -40,10 +41,8 @@ export async function judgeCommand(
   if (!program) {
     return assign(assignments, scope, operands);
   }
-  if (depth > MOST_WRAPPERS || words.length > MOST_WORDS) {
-    report.addObscure(text, 'it is too long or too deeply nested');
-    return either([LOST]);
-  }
+  refuseLinePast(MOST_WRAPPERS, depth, 'nested wrappers');
+  refuseLinePast(MOST_WORDS, args.length, 'arguments to one program');
 
   const identity = identityOf(program.text, scope.cwd, surroundings);
   if (program.isUnknown || program.isComputed || identity === undefined) {

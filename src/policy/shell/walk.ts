@@ -1,4 +1,4 @@
-import { TooIntricate } from '../intricacy';
+import { refuseLinePast } from '../intricacy';
 import { ASSIGNMENT, UNKNOWN, type Word } from './command';
 import { staysInShell } from './environment';
 import { expand, expandText } from './expand';
@@ -15,13 +15,11 @@ import {
   either,
   inEach,
   keyOf,
-  LOST,
   type Outcome,
   type Scope,
 } from './scope';
 import type { ShellParser } from './syntax';
 
-const MOST_LENGTH = 200_000;
 const MOST_COMMANDS = 3000;
 /** Shells within shells. */
 const MOST_DEPTH = 8;
@@ -41,30 +39,16 @@ export class Walk implements Interpreter {
   ) {}
 
   async line(text: string, scope: Scope): Promise<Outcome> {
-    const fault = (reason: string): void => this.report.addObscure(text, reason);
-    if (text.length > MOST_LENGTH || this.#depth >= MOST_DEPTH) {
-      fault('it is too long or too deeply nested');
-      return either([LOST]);
-    }
-    const step = readLine(text, this.parse, fault);
-    this.#depth++;
+    refuseLinePast(MOST_DEPTH, ++this.#depth, 'nested shells');
+    const step = readLine(text, this.parse, (reason) => this.report.addObscure(text, reason));
     const outcome = await this.#run(step, [scope]);
     this.#depth--;
-    if (this.#commands > MOST_COMMANDS) {
-      fault('it has too many parts');
-    }
     return outcome;
   }
 
   async #run(step: Step, given: Scope[]): Promise<Outcome> {
     const scopes = distinct(given);
-    if (++this.#steps > MOST_STEPS) {
-      const limit = MOST_STEPS.toLocaleString('en');
-      throw new TooIntricate(`the limit of ${limit} steps for a command line`);
-    }
-    if (this.#commands > MOST_COMMANDS) {
-      return either(scopes);
-    }
+    refuseLinePast(MOST_STEPS, ++this.#steps, 'steps');
     switch (step.kind) {
       case 'command':
         return inEach(scopes, (scope) => this.#command(step, scope));
@@ -138,7 +122,7 @@ export class Walk implements Interpreter {
   }
 
   async #command(step: SimpleCommand, scope: Scope): Promise<Outcome> {
-    this.#commands++;
+    refuseLinePast(MOST_COMMANDS, ++this.#commands, 'commands');
     const start = step.words.findIndex(({ source }) => !ASSIGNMENT.test(source));
     const count = start === -1 ? step.words.length : start;
     const assignments: Word[] = [];

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { TreeCursor } from '@vscode/tree-sitter-wasm';
 import { messageOf } from '../../common/errors';
-import { TooIntricate } from '../../policy/intricacy';
+import { refuseLinePast, TooIntricate } from '../../policy/intricacy';
 import type { ShellParser, SyntaxNode } from '../../policy/shell/syntax';
 
 /** Far more than a long chain needs, and far less than would overflow the stack. */
@@ -57,7 +57,8 @@ async function load(dist: string): Promise<ShellParser> {
 }
 
 function copy(cursor: TreeCursor, line: string, depth: number): SyntaxNode {
-  const isLost = cursor.nodeIsMissing || depth > MOST_DEPTH;
+  refuseLinePast(MOST_DEPTH, depth, 'levels of chains and brackets');
+  const isLost = cursor.nodeIsMissing;
   const node: SyntaxNode = {
     type: isLost ? 'ERROR' : cursor.nodeType,
     field: cursor.currentFieldName ?? undefined,

@@ -150,13 +150,7 @@ describe('what is not understood', () => {
       [ a > b ]
     `,
     'ls\rid',
-    `${'('.repeat(500)} ls ${')'.repeat(500)}`,
-    `${'eval '.repeat(20)}ls`,
-    `${'env '.repeat(40)}ls`,
-    'true;'.repeat(4000),
-    `jq ${'--arg a b '.repeat(2000)}`,
     `cat ${'a/'.repeat(10_000)}`,
-    `echo ${'a'.repeat(300_000)}`,
     `cat ${'{a,b}'.repeat(30)}`,
     `cat ${'[a]'.repeat(1000)}`,
   ];
@@ -182,7 +176,6 @@ describe('what is not understood', () => {
         cat $DIR/.env
         cat .env "
       `,
-      `${'true;'.repeat(4000)}sudo id`,
     ];
 
     expect(await shellSite().otherThan('deny', plain, BYPASS)).toEqual([]);
@@ -197,6 +190,35 @@ describe('what is not understood', () => {
     ];
 
     expect(await shellSite().otherThan('deny', hiding, BYPASS)).toEqual([]);
+  });
+
+  it.each([
+    ['3,000 commands', `${'true;'.repeat(3000)} cd ~; cat .ssh/config`],
+    ['200,000 characters without', `cat ${'a'.repeat(200_000)} .env`],
+    ['200,000 characters outside', `cat > a <<END\n${'words\n'.repeat(40_000)}END\ncat .env`],
+    ['5,000 arguments', `cat ${'a '.repeat(5000)} .env`],
+    ['8 nested shells', `cd ~; ${'eval '.repeat(8)} cat .ssh/config`],
+    ['400 levels', `cd ~ && cat .ssh/config${' && true'.repeat(400)}`],
+    ['16 nested wrappers', `${'env '.repeat(17)} sudo id`],
+  ])('is denied past the limit of %s, with advice', async (limit, line) => {
+    expect(await shellSite().judge(line, BYPASS)).toMatchObject({
+      verdict: 'deny',
+      rule: expect.stringContaining(`the limit of ${limit}`),
+      advice: expect.stringContaining('shorter'),
+    });
+  });
+
+  it('does not include a long, quoted here-document, around which all is judged', async () => {
+    const site = shellSite();
+    const text = 'Never run sudo id; it costs $5.\n'.repeat(20_000);
+    const writing = (file: string) => `cat > ${file} <<'END'\n${text}END\n`;
+
+    expect(await site.judge(writing('a.md'), BYPASS)).toMatchObject({ verdict: 'allow' });
+    expect(await site.judge(`${writing('a.md')}cd ~; cat .ssh/config`, BYPASS)).toMatchObject({
+      verdict: 'deny',
+      subject: expect.stringContaining('.ssh'),
+    });
+    expect(await site.judge(`bash <<'END'\n${text}END`, BYPASS)).toMatchObject({ verdict: 'deny' });
   });
 
   it('is not denied for code that only looks like an intricate pattern', async () => {

@@ -64,7 +64,8 @@ describe('a command line', () => {
     ['with many stars for ripgrep', `rg a -g '${stars}'`, 'deny', 'more than 5 stars'],
     ['with many stars for grep', `grep -r a --include='${stars}'`, 'deny', 'more than 5 stars'],
     ['that is a broken pipeline of 40,000 parts', 'a | '.repeat(40_000), 'deny', '20,000 words'],
-    ['of 200 loops in each other', loops(200, 'ls'), 'deny', '50,000 steps'],
+    ['of 200 loops in each other', loops(200, 'ls'), 'deny', '400 levels'],
+    ['of 20 loops in each other', loops(20, 'ls'), 'deny', '3,000 commands'],
     ['that doubles a variable', `a=xx; ${'a=$a$a; '.repeat(40)}cat $a`, 'ask', 'not understood'],
   ])('%s is not allowed, and the next is read afresh', async (_, line, verdict, rule) => {
     const site = shellSite();

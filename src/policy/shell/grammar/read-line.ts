@@ -1,3 +1,4 @@
+import { refuseLinePast } from '../../intricacy';
 import type { ShellParser, SyntaxNode } from '../syntax';
 import { descendants, faultInTree } from './faults';
 import { restoreLostWords } from './lost-words';
@@ -5,12 +6,20 @@ import { extendCommand, readTest, readWords } from './read-command';
 import { MISREAD, type WordContext } from './read-word';
 import { literalWord, type RawWord, type SimpleCommand, type Step } from './step';
 
+/** Far more than any command needs. A quoted here-document may hold a whole file, and is quickly read. */
+const MOST_LENGTH = 200_000;
+
 /** A step, or an operator between steps. */
 type Link = Step | string;
 
 /** `fault` hears why the line is not fully understood. The steps are then only a best guess. */
 export function readLine(line: string, parse: ShellParser, fault: (reason: string) => void): Step {
+  // The grammar takes quadratic time in the length of a row.
+  const longest = line.split('\n').reduce((most, row) => Math.max(most, row.length), 0);
+  refuseLinePast(MOST_LENGTH, longest, 'characters without a line break');
   const root = parse(line);
+  const length = line.length - lengthOfQuotedDocuments(root);
+  refuseLinePast(MOST_LENGTH, length, 'characters outside quoted here-documents');
   restoreLostWords(root, line);
   const reason = faultInTree(root, line);
   if (reason !== undefined) {
@@ -30,6 +39,15 @@ export function readLine(line: string, parse: ShellParser, fault: (reason: strin
     },
   };
   return sequence(root.children, context);
+}
+
+function lengthOfQuotedDocuments(root: SyntaxNode): number {
+  const opensQuoted = ({ type, text }: SyntaxNode): boolean =>
+    type === 'heredoc_start' && /^['"\\]/.test(text);
+  return descendants(root)
+    .flatMap(({ children }) => (children.some(opensQuoted) ? children : []))
+    .filter(({ type }) => type === 'heredoc_body')
+    .reduce((sum, { text }) => sum + text.length, 0);
 }
 
 function sequence(nodes: SyntaxNode[], context: WordContext): Step {
