@@ -7,7 +7,7 @@ import type { RoomParts } from './parts';
 import { consentedServer } from './permissions/launch-consent';
 import { existingFolder } from './team/details';
 import { standingInstructions } from './team/instructions';
-import { typeOptions } from './team/launch-options';
+import { typeOptions, warnOfUnknownTypes } from './team/launch-options';
 import { agentOf, member } from './team/lookup';
 import { endDeactivation } from './team/roster';
 import { sessionToContinue, type Session } from './turn/session';
@@ -55,6 +55,7 @@ async function launch(parts: RoomParts, scope: string, start: Start): Promise<Ag
   if (remedy.install) {
     await installAgent(type, site, signal, onStep);
   }
+  warnOfUnknownTypes(parts.settings, parts.log);
   const typeFlags = typeOptions(parts.settings, type);
   const server = await consentedServer(parts, type);
   const instructions = standingInstructions(identity, parts.settings, { hasTools: !identity.knot });

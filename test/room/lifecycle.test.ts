@@ -373,3 +373,14 @@ test('a type’s launch options go to each of its agents, and an agent’s own w
     .poll(() => chat.status.agent.obstacle?.message)
     .toMatch(/The setting quipu.agentOptions.demo is wrong.*--yolo/);
 });
+
+test('launch options for a type that does not exist are warned of', async () => {
+  const site = new Site();
+  site.settings['quipu.agentOptions'] = { claud: '--max-budget-usd 5', codex: '', scripted: '' };
+
+  await (await site.chat()).ask('say Hello.');
+
+  expect(site.warnings).toEqual([
+    expect.stringMatching(/type "claud" in the setting quipu\.agentOptions.*Choose from .*claude/),
+  ]);
+});
