@@ -230,3 +230,28 @@ it('is not a patch that was nulled, even beside the erasure of a member who may 
   expect(warningsOf(ann, bob).join()).toContain('has lost its patch');
   expect(ann.site.warnings.join()).toContain(`would erase ${message.hash}`);
 });
+
+it('takes a whole conversation from the database and from a member’s copy, and leaves another', async () => {
+  const database = await server.newDatabase();
+  const [ann, bob] = await sharedTeam(database, 'Ann', { name: 'Bob', site: trustingSite() });
+  const [chat, other] = [await bob.chat(), await ann.chat()];
+  const { scope } = chat;
+  const seen = await watchLive(ann, chat);
+  await seen.ending(await chat.send(`think ${SECRET}`, `run echo ${SECRET}`, `say ${SECRET}`));
+  await bob.room.run({ type: 'rename', scope, title: SECRET });
+  await other.ask('say Ann stays.');
+  await synced(ann, bob);
+  expect(filesHolding(ann.site.home)).not.toEqual([]);
+
+  await bob.room.run({ type: 'erase', target: { conversation: scope }, place: 'panel' });
+
+  await synced(ann, bob);
+  await expect.poll(() => rowsHolding(database)).toEqual([]);
+  await expect.poll(() => JSON.stringify([seen.rows, ann.view])).not.toContain('sk-live');
+  for (const peer of [ann, bob]) {
+    await expect.poll(() => filesHolding(peer.site.home)).toEqual([]);
+    await expect.poll(() => faultsOf(peer.site)).toEqual([]);
+    expect(JSON.stringify(await peer.entries())).toContain('say Ann stays.');
+  }
+  expect(warningsOf(ann, bob)).toEqual([]);
+});
