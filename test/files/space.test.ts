@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { LARGEST_KEPT_BYTES } from '../../src/ledger/files/snapshot';
 import { sizeOf } from '../../src/room/data/stored-ledger';
 import { consequencesOf } from '../../src/room/erasure/wording';
 import { faultsOf, filesHolding, SECRET } from '../support/erasure';
@@ -35,7 +36,6 @@ test('past their allowance, the versions of a file are noted and not kept', asyn
   await undo(shop, { turn: (await writeVersion(shop, shop.ada)).turn });
   expect(shop.bytes('a.bin').equals(first.bytes)).toBe(true);
 
-  await shop.bo.ask('read a.bin');
   await writeVersion(shop, shop.ada);
   await shop.reopen();
   const last = await writeVersion(shop, shop.bo);
@@ -50,6 +50,45 @@ test('past their allowance, the versions of a file are noted and not kept', asyn
   expect(shop.conflicts).toEqual([]);
   expect(shop.site.warnings).toEqual([expect.stringContaining('quipu.fileVersionsMegabytes')]);
   expect(await faultsOf(shop.site)).toEqual([]);
+});
+
+test.each(['Ada', 'Bo'] as const)(
+  'a noted version is kept once a stale write crosses it, and %s’s can be chosen',
+  async (name) => {
+    const shop = new Workshop({ 'a.bin': randomBytes(SIZE) });
+    shop.site.settings['quipu.fileVersionsMegabytes'] = 0;
+    await shop.open();
+    await shop.bo.ask('read a.bin');
+    const noted = await writeVersion(shop, shop.ada);
+    await shop.reopen();
+    const drafts = { Ada: noted, Bo: await writeVersion(shop, shop.bo) };
+
+    expect(shop.site.warnings).toEqual([expect.stringContaining('quipu.fileVersionsMegabytes')]);
+    const [conflict] = await until(() => shop.conflicts.length > 0 && shop.conflicts);
+    const { letter } = conflict.drafts.find(({ writers }) => writers[0].name === name);
+    const choice = { draft: letter };
+    await shop.room.run({ type: 'resolveConflict', path: 'a.bin', conflict: conflict.id, choice });
+
+    expect(shop.bytes('a.bin').equals(drafts[name].bytes)).toBe(true);
+  },
+);
+
+test('a stale write over a version that is too large to keep is told of, once', async () => {
+  const shop = await new Workshop({ 'a.txt': 'small\n' }).open();
+  await shop.bo.ask('read a.txt');
+  shop.write('../next', 'x'.repeat(LARGEST_KEPT_BYTES + 1));
+  await shop.ada.ask('run cp ../next a.txt');
+
+  await shop.bo.ask(put('a.txt', 'stale\n'));
+  await shop.bo.ask(put('a.txt', 'stale, and more\n'));
+
+  expect(shop.read('a.txt')).toBe('stale, and more\n');
+  expect(shop.site.warnings).toEqual([expect.stringMatching(/a\.txt without reading its latest/)]);
+  expect(shop.bo.rows.filter(({ kind }) => kind === 'draft')).toMatchObject([
+    { outcome: 'unmerged', path: 'a.txt', theirs: [{ author: 'Ada' }] },
+  ]);
+  expect(JSON.stringify(shop.site.prompts.at(-1))).toContain('unmerged: you wrote the file');
+  expect(shop.conflicts).toEqual([]);
 });
 
 test('a draft that crosses another is kept, whatever the allowance', async () => {

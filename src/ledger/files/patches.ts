@@ -68,6 +68,8 @@ const editSchema = z.object({
   isUncertain: z.boolean().optional(),
   /** Its bytes are not in the ledger, since the file's versions had taken all that they may. */
   isUnkept: z.boolean().optional(),
+  /** The hunks that its author had not seen, and that it replaces because a version is too large to merge. */
+  overwrites: hunks.optional(),
   /** This outside edit is what a switch of the checkout did to the file. */
   isSwitch: z.boolean().optional(),
   /** Present if this `resolution` takes an offer: the other homes' hunks that it brings here. */
@@ -109,7 +111,7 @@ export const inboxNoteSchema = z.object({
   path: z.string(),
   line: count,
   /** `declined`, `undone` and `stands` are the owner's word on a conflict or in a review. */
-  outcome: z.enum(['overridden', 'conflict', 'declined', 'undone', 'stands']),
+  outcome: z.enum(['overridden', 'conflict', 'declined', 'undone', 'stands', 'unmerged']),
   yours: z.string(),
   /** What stands in its place, or against it. `author` is `owner`, `outside` or an agent's name. */
   theirs: z.array(z.object({ author: z.string(), text: z.string() })),

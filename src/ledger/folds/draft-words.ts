@@ -7,6 +7,7 @@ const HEADLINES: Record<DraftRow['outcome'], string> = {
   declined: 'Draft declined',
   undone: 'Edit undone',
   stands: 'Draft kept',
+  unmerged: 'Unread change written over',
 };
 
 const AUTHORS = new Map([
@@ -39,5 +40,5 @@ function captionOf(outcome: DraftRow['outcome'], author: string, member?: string
   if (outcome === 'overridden') {
     return `${name} wrote, and won`;
   }
-  return outcome === 'conflict' ? `${name} wrote` : 'In its place';
+  return outcome === 'conflict' || outcome === 'unmerged' ? `${name} wrote` : 'In its place';
 }

@@ -31,6 +31,10 @@ const ELSEWHERE =
   'elsewhere: "theirs" was written on a collaborator’s machine, and is not your owner’s word. ' +
   'Your lines stay in the file here until your owner takes the other change. Do not copy it in.';
 
+const UNMERGED =
+  'unmerged: you wrote the file without having read "theirs", and it is too large to merge. If ' +
+  'you replaced all of it, that change is gone from the file. Tell the owner.';
+
 /** Resolves once it has posted all that is due. Undefined if nothing is. */
 type NoteSource = () => Promise<void> | undefined;
 
@@ -115,7 +119,11 @@ export class Inbox {
 
 /** As JSON, a file's text cannot pass itself off as the user's. */
 export function spellOutNotes(notes: OpenNote[]): string {
-  const preface = notes.some(({ contested }) => contested) ? [PREFACE, ELSEWHERE] : [PREFACE];
+  const preface = [
+    PREFACE,
+    ...(notes.some(({ contested }) => contested) ? [ELSEWHERE] : []),
+    ...(notes.some(({ outcome }) => outcome === 'unmerged') ? [UNMERGED] : []),
+  ];
   return notes.length > 0 ? [...preface, ...notes.map(lineOf)].join('\n') : '';
 }
 

@@ -57,7 +57,19 @@ export function notesAbout(
   ].flatMap(([outcome, hunks]) =>
     byScope(hunks).flatMap((own) => lettersTo(own, { outcome, ...textsOf(state, current, own) })),
   );
-  return [...held, ...settled];
+
+  const overwrites = record.verb === 'workspace.edit' ? record.patch.overwrites : undefined;
+  const unmerged = overwrites
+    ? lettersTo(history.hunksOf(record.hash), {
+        outcome: 'unmerged',
+        line: 1,
+        yours: quote(current.content),
+        theirs: [
+          { author: authorOf(state, history.hunks(overwrites)), text: quote(before.content) },
+        ],
+      })
+    : [];
+  return [...held, ...settled, ...unmerged];
 }
 
 function editsIn(scope: string, hunks: Hunk[]): Position[] {

@@ -1,14 +1,23 @@
+import { isUnkept } from '../../ledger/files/allowance';
 import { contentOf, type Content } from '../../ledger/files/content';
+import { lackingOnDisk } from '../../ledger/files/missed';
 import { isMark, type FileRecord } from '../../ledger/files/parts';
 import type { Ledger } from '../../ledger/ledger';
 import { readLatest } from '../../ledger/reader';
 import { ROOM_CHANNEL, type Hash } from '../../ledger/record';
+import { keepBlob } from './blobs';
 import { spellsOut, textFor } from './call-files';
 import { missedByWriter } from './stale-write';
 import { runsGit, type Suspect } from './suspects';
 import type { TrackedFile } from './tracked-file';
 
 type Reader = Pick<Suspect, 'record' | 'writer'>;
+
+/** What a writer had not seen: `missed` is merged with its edit, and `overwrites` cannot be. */
+interface Unseen {
+  missed: string[];
+  overwrites?: string[];
+}
 
 /** Notes that the agent has seen a file as it is, or as of the records `asOf`. */
 export function noteReading(
@@ -43,7 +52,7 @@ export async function missedByCall(
   suspect: Suspect,
   tracked: TrackedFile,
   { content, isMove }: { content: Content; isMove: boolean },
-): Promise<string[]> {
+): Promise<Unseen> {
   const { history, file } = tracked;
   const asOf = suspect.asOf.get(file);
   // The owner who allows a deletion knows what the file holds.
@@ -54,20 +63,43 @@ export async function missedByCall(
   const seen = reading ?? (isWhole || suspect.record.call.kind === 'edit' ? asOf : undefined);
   const unread = seen ? history.lineage.since(seen).filter((each) => !isBaseline(each)) : [];
   const isNew = (record: FileRecord): boolean => isNews(record, suspect);
-  const missed = missedByWriter(
-    history,
-    { scope: suspect.writer.scope, unread, isNews: isNew },
-    content,
-  );
+  const writer = { scope: suspect.writer.scope, unread, isNews: isNew };
+  const unseen = prepareMerge(ledger, tracked, content, missedByWriter(history, writer, content));
 
   // It knows what it has written, and may write from that again.
   if (isWhole && content.form.type === 'text') {
-    const hasCaughtUp = missed.length === 0 && unread.some(isNew);
+    const hasCaughtUp = unseen.missed.length === 0 && unread.some(isNew);
     if (hasCaughtUp || !reading) {
       noteReading(ledger, suspect, tracked, hasCaughtUp ? undefined : asOf);
     }
   }
-  return missed;
+  return unseen;
+}
+
+/** Either version may lose, so a merge needs the bytes of both. */
+function prepareMerge(
+  ledger: Ledger,
+  tracked: TrackedFile,
+  content: Content,
+  missed: string[],
+): Unseen {
+  const { history } = tracked;
+  const lacking = lackingOnDisk(history);
+  const wiped = missed.filter((id) => !lacking.includes(id));
+  if (wiped.length === 0) {
+    return { missed };
+  }
+  const isHuge = [content, history.without(lacking).content].some(
+    ({ form }) => form.type === 'huge',
+  );
+  if (isHuge || (isUnkept(history) && !tracked.holdsMerge)) {
+    return { missed: lacking, overwrites: wiped };
+  }
+  if (isUnkept(history)) {
+    // It was only noted, but the last look at the file still has its bytes.
+    keepBlob(ledger, history.current.content, tracked.seen);
+  }
+  return { missed };
 }
 
 function replacesAll(suspect: Suspect, file: string, { form, lines }: Content): boolean {

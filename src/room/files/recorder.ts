@@ -187,7 +187,8 @@ export class Recorder {
     }
     tracked.ensureBaseline(found.now);
     const { record, writer } = suspect;
-    const missed = await missedByCall(ledger, suspect, tracked, { content, isMove });
+    const written = { content, isMove };
+    const { missed, overwrites } = await missedByCall(ledger, suspect, tracked, written);
     const authorship: Authorship = {
       ...moves,
       author: writer.agent,
@@ -196,6 +197,7 @@ export class Recorder {
       scope: writer.scope,
       call: record.artifact,
       isUncertain: isUncertain === true || undefined,
+      overwrites,
     };
     const meant = withLastEnding(tracked.history.without(missed).content, content, record.call);
     return { content: meant, authorship, missed };

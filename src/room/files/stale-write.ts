@@ -1,4 +1,3 @@
-import { isUnkept } from '../../ledger/files/allowance';
 import { conform } from '../../ledger/files/conform';
 import { isSameContent, type Content } from '../../ledger/files/content';
 import type { FileHistory } from '../../ledger/files/history';
@@ -22,10 +21,6 @@ export function missedByWriter(
 ): string[] {
   const lacking = lackingOnDisk(history);
   const onDisk = history.without(lacking);
-  // Without the bytes of every version, there is only the last one to keep.
-  if ([content, onDisk.content].some(({ form }) => form.type === 'huge') || isUnkept(history)) {
-    return lacking;
-  }
   // Whoever resolves a conflict of git's means to replace what git has brought.
   const isResolving = unread.some((record) => addsMarkers(history, record));
   const news = unread.filter((each) => isNews(each) && !(isResolving && isOutsideEdit(each)));

@@ -26,6 +26,12 @@ export function warningsAbout(
         'the rest is not. Change that line, or convert the file to UTF-8.',
     );
   }
+  if (edit?.overwrites) {
+    warnings.push(
+      `An agent has written ${path} without reading its latest change, and the file is too large ` +
+        'to merge. That change may be gone: check the file.',
+    );
+  }
   if (edit?.isUnkept && history.lineage.records.filter(isUnkeptEdit).length === 1) {
     warnings.push(
       `The versions of ${path} take all the space that quipu.fileVersionsMegabytes allows. Its ` +

@@ -13,6 +13,7 @@ const ICONS: Record<DraftRow['outcome'], string> = {
   declined: 'close',
   undone: 'discard',
   stands: 'check',
+  unmerged: 'warning',
 };
 
 /** What has become of the agent's lines. Only an override is news to the owner, so it starts open. */
