@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, linkSync, lstatSync, statSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, linkSync, lstatSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { lines, put, replace, Workshop } from '../support/files';
 
@@ -55,6 +55,46 @@ describe('a merge keeps', () => {
     await shop.ada.ask(put('a.txt', 'one\ntwo\n'));
 
     expect(shop.read('a.txt')).toBe('one\ntwo\n');
+  });
+});
+
+describe('a file with two names, whose merge waits to be written in place,', () => {
+  const MERGED = lines('ONE-AND-MORE two three four FIVE');
+
+  /** A merge of git's holds the writing back, until the room has closed and the file is `left`. */
+  async function reopenedOn(left: string): Promise<Workshop> {
+    const shop = new Workshop({ 'a.txt': lines('one two three four five') });
+    linkSync(shop.site.file('a.txt'), `${shop.site.root}/hard.txt`);
+    shop.commit();
+    await shop.open();
+    await shop.bo.ask('read a.txt');
+    await shop.ada.ask(replace('a.txt', 'one', 'ONE-AND-MORE'));
+    shop.write('.git/MERGE_HEAD', shop.sh('git rev-parse HEAD'));
+    await shop.bo.ask(put('a.txt', lines('one two three four FIVE')));
+    expect(shop.read('a.txt')).toBe(lines('one two three four FIVE'));
+    await shop.reopen(() => {
+      rmSync(shop.site.file('.git/MERGE_HEAD'));
+      shop.write('a.txt', left);
+    });
+    await shop.ada.ask('read a.txt');
+    return shop;
+  }
+
+  test.each([
+    ['within the old text', MERGED.slice(0, 10) + lines('one two three four FIVE').slice(10)],
+    ['past its end', MERGED.slice(0, -3)],
+  ])('is mended after a tear %s', async (_, torn) => {
+    const shop = await reopenedOn(torn);
+
+    expect(shop.read('../hard.txt')).toBe(MERGED);
+    expect(shop.conflicts).toEqual([]);
+    expect(shop.site.warnings).toEqual([expect.stringContaining('a.txt was left half written')]);
+  });
+
+  test('keeps what another program has changed', async () => {
+    const shop = await reopenedOn(lines('one two THREE four FIVE'));
+
+    expect(shop.read('../hard.txt')).toBe(lines('ONE-AND-MORE two THREE four FIVE'));
   });
 });
 

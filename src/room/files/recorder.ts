@@ -19,6 +19,7 @@ import { readSnapshot } from './read-snapshot';
 import { missedByCall } from './readings';
 import { missedByOutsider } from './stale-write';
 import type { Suspect, Suspects, Suspicion } from './suspects';
+import { isTornWrite } from './torn-write';
 import { OUTSIDE, type Authorship, type TrackedFile } from './tracked-file';
 
 export const SAVED: Authorship = { author: OWNER, source: 'saved', causes: [] };
@@ -166,9 +167,9 @@ export class Recorder {
     return { tracked, now, content, ...suspicion };
   }
 
-  /** Undefined for a change that is not worth a history. */
+  /** Undefined for a change that is not worth a history, or is nobody's edit. */
   async #interpret(found: Found, moves: Moves): Promise<Account | undefined> {
-    const { ledger, claims } = this.parts;
+    const { ledger, claims, log } = this.parts;
     const { tracked, content, suspect, isUncertain } = found;
     const isMove = (moves.movedFrom ?? moves.movedTo) !== undefined;
     if (found.isFirst) {
@@ -180,6 +181,11 @@ export class Recorder {
     }
     if (claims.holderOf(tracked.file) === OWNER.name) {
       return { content, authorship: SAVED };
+    }
+    if (!suspect && (await isTornWrite(ledger.store, tracked, found.now))) {
+      log.warn(`${tracked.file} was left half written, so its merge is written again.`);
+      tracked.seen = found.now;
+      return undefined;
     }
     if (!suspect) {
       const missed = missedByOutsider(tracked.history, content);

@@ -33,7 +33,7 @@ export function writeSnapshot(file: string, snapshot: Snapshot, key: string): vo
 }
 
 /** A new file in its place would part from its other names, or belong to someone else. */
-function isShared({ nlink, uid, gid }: fs.Stats): boolean {
+export function isShared({ nlink, uid, gid }: fs.Stats): boolean {
   return nlink > 1 || uid !== (process.getuid?.() ?? uid) || gid !== (process.getgid?.() ?? gid);
 }
 
