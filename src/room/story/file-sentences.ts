@@ -20,6 +20,7 @@ const OUTCOMES: Record<InboxNote['outcome'], string> = {
   declined: 'was not chosen',
   undone: 'was undone',
   stands: 'stands',
+  unmerged: 'was written over a change that is too large to merge',
 };
 
 export function isAboutFiles(record: Interaction): record is Interaction<FileStoryVerb> {
