@@ -96,6 +96,7 @@ describe('the journal', () => {
 
 describe.each<[string, (file: string) => void, number]>([
   ['has a flipped byte', (file) => flipByte(file, 'Message 1'), 1],
+  ['has a flipped byte in its format number', (file) => flipByte(file, 62), 1],
   ['is cut short', (file) => truncateSync(file, 8192), 1],
   ['is overwritten', (file) => writeFileSync(file, 'rubble'), 1],
   ['is emptied', (file) => truncateSync(file), 0],

@@ -49,6 +49,13 @@ export function formatOf(bytes: Buffer): number | undefined {
   return isSqlite ? bytes.readUInt32BE(USER_VERSION_OFFSET) : undefined;
 }
 
+/** A copy of the database that differs only in its format number. */
+export function withFormat(bytes: Buffer, format: number): Buffer {
+  const copy = Buffer.from(bytes);
+  copy.writeUInt32BE(format, USER_VERSION_OFFSET);
+  return copy;
+}
+
 export function refuseNewer(file: string, format: number | undefined): void {
   if (format !== undefined && format > FORMAT) {
     throw new Error(
@@ -59,12 +66,11 @@ export function refuseNewer(file: string, format: number | undefined): void {
   }
 }
 
-/** Looks at the header alone, so that a newer store is refused before even a lease is written. */
-export async function refuseNewerStore(directory: string): Promise<void> {
-  const { database } = layoutOf(directory);
+/** Looks at the header alone. */
+export async function seemsNewer(database: string): Promise<boolean> {
   // Whatever keeps the header from being read is reported when the store is loaded.
   const header = await readHeader(database).catch(() => undefined);
-  refuseNewer(database, header && formatOf(header));
+  return ((header && formatOf(header)) ?? 0) > FORMAT;
 }
 
 async function readHeader(file: string): Promise<Buffer> {

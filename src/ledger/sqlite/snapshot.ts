@@ -3,7 +3,15 @@ import { crc32 } from 'node:zlib';
 import { attempt } from '../../common/attempt';
 import type { Log } from '../../common/log';
 import { keepAside, readIfPresent, replaceFile } from './files';
-import { formatOf, refuseNewer } from './format';
+import {
+  FORMAT,
+  FORMAT_WITHOUT_VOLUMES,
+  formatOf,
+  layoutOf,
+  refuseNewer,
+  seemsNewer,
+  withFormat,
+} from './format';
 
 /** A database file as found on disk. `fault` completes the sentence "The file …". */
 export type Snapshot = { bytes: Buffer; fault?: undefined } | { bytes?: Buffer; fault: string };
@@ -24,14 +32,26 @@ export function readSnapshot(file: string, bytes = readIfPresent(file)): Snapsho
     return { bytes, fault: 'is empty' };
   }
   const format = formatOf(bytes);
-  refuseNewer(file, format);
   if (format === undefined) {
     return { bytes, fault: 'is damaged (it is not an SQLite database)' };
   }
-  if (bytes.readUInt32BE(CHECKSUM_OFFSET) !== checksum(bytes)) {
+  if (format > FORMAT && wasInKnownFormat(bytes)) {
+    return { bytes, fault: 'is damaged (its format number has changed)' };
+  }
+  refuseNewer(file, format);
+  if (!matchesChecksum(bytes)) {
     return { bytes, fault: 'is damaged, cut short or changed by another program (wrong checksum)' };
   }
   return { bytes };
+}
+
+/** So that a newer store is refused before even a lease is written. */
+export async function refuseNewerStore(directory: string): Promise<void> {
+  const { database } = layoutOf(directory);
+  if (await seemsNewer(database)) {
+    // It throws, unless the number is damage.
+    readSnapshot(database);
+  }
 }
 
 /** Replaces each of the files with the exported database, first setting aside a damaged one. */
@@ -64,6 +84,17 @@ function isIntact(file: string): boolean {
   } finally {
     closeSync(descriptor);
   }
+}
+
+/** A wrong checksum alone proves nothing, since a newer format may keep its checksum otherwise. */
+function wasInKnownFormat(bytes: Buffer): boolean {
+  return [FORMAT_WITHOUT_VOLUMES, FORMAT].some((known) =>
+    matchesChecksum(withFormat(bytes, known)),
+  );
+}
+
+function matchesChecksum(bytes: Buffer): boolean {
+  return bytes.readUInt32BE(CHECKSUM_OFFSET) === checksum(bytes);
 }
 
 function checksum(bytes: Buffer): number {

@@ -4,8 +4,8 @@ import type { Span } from '../spans';
 import { storable } from '../storable';
 import type { Query, Store, Wipe } from '../store';
 import { makeFolder } from './files';
-import { refuseNewerStore } from './format';
 import { acquireLease, type Lease } from './lease';
+import { refuseNewerStore } from './snapshot';
 import { Thread } from './thread';
 
 export interface SqliteStoreOptions {
