@@ -11,6 +11,7 @@ import { makeFileParts } from './files/open-files';
 import { ledgerFolder, roomStorage } from './home';
 import { Knowledge } from './knowledge/knowledge';
 import { LiveText } from './live-text';
+import { readAhead, type ReadAhead } from './opening/cache-file';
 import { FoldCache } from './opening/fold-cache';
 import { Peers } from './peers/peers';
 import { Permissions } from './permissions/permissions';
@@ -36,12 +37,19 @@ export interface HoldingOptions extends RoomOptions, Hosts {
 
 /** Takes the folder's room for this process, and tidies up after the one that had it before. */
 export async function openRoom(options: HoldingOptions): Promise<RoomClient> {
-  return openRoomOn(await openLedger(options), options);
+  let ahead: ReadAhead | undefined;
+  const ledger = await openLedger(options, () => (ahead = readAhead(cacheFileOf(options))));
+  return openRoomOn(ledger, options, ahead);
 }
 
-export async function openLedger({ folder, home, dist, log }: RoomOptions): Promise<Ledger> {
+/** `meanwhile` is called while the store's worker starts. */
+export async function openLedger(
+  { folder, home, dist, log }: RoomOptions,
+  meanwhile?: () => void,
+): Promise<Ledger> {
   const identity = await Identity.load(home, log);
-  const store = await openSqliteStore({ directory: ledgerFolder(home, folder), dist, log });
+  const directory = ledgerFolder(home, folder);
+  const store = await openSqliteStore({ directory, dist, log, meanwhile });
   const ledger = new Ledger(store, identity);
   try {
     await ledger.members.load();
@@ -53,11 +61,14 @@ export async function openLedger({ folder, home, dist, log }: RoomOptions): Prom
 }
 
 /** The room closes the ledger, also if it fails to open. */
-export async function openRoomOn(ledger: Ledger, options: HoldingOptions): Promise<RoomClient> {
+export async function openRoomOn(
+  ledger: Ledger,
+  options: HoldingOptions,
+  ahead?: ReadAhead,
+): Promise<RoomClient> {
   const { folder, home, dist, log } = options;
   const scratch = path.join(roomStorage(home, folder), 'scratch');
-  const cacheFile = layoutOf(ledgerFolder(home, folder)).folds;
-  const foldCache = new FoldCache(ledger, cacheFile, dist, log, options.cachesFrom);
+  const foldCache = new FoldCache(ledger, cacheFileOf(options), dist, log, options.cachesFrom);
   const state = new RoomState(ledger, log);
   const bulletin = new Bulletin(ledger);
   const knowledge = new Knowledge(ledger, log);
@@ -81,7 +92,7 @@ export async function openRoomOn(ledger: Ledger, options: HoldingOptions): Promi
     removeOldBarriers(scratch);
     const [leftovers, folds] = await Promise.all([
       endLeftovers(path.join(scratch, 'processes')),
-      foldCache.open(),
+      foldCache.open(ahead),
     ]);
     if (leftovers > 0) {
       log.info(`Ended what was left running after a crash (${leftovers}).`);
@@ -126,4 +137,8 @@ export async function openRoomOn(ledger: Ledger, options: HoldingOptions): Promi
     },
     options,
   );
+}
+
+function cacheFileOf({ home, folder }: RoomOptions): string {
+  return layoutOf(ledgerFolder(home, folder)).folds;
 }

@@ -16,6 +16,8 @@ export interface SqliteStoreOptions {
   readOnly?: boolean;
   /** Also seals a volume at this many records, and then before it answers the append. */
   recordsPerVolume?: number;
+  /** Called as the worker starts, which leaves this thread free for a while. */
+  meanwhile?: () => void;
   log: Log;
 }
 
@@ -31,6 +33,7 @@ export async function openSqliteStore(options: SqliteStoreOptions): Promise<Stor
   let thread: Thread | undefined;
   try {
     thread = new Thread({ ...options, readOnly });
+    options.meanwhile?.();
     return new SqliteStore(thread, lease, await thread.started);
   } catch (error) {
     await thread?.stop();

@@ -3,7 +3,7 @@ import type { Log } from '../../common/log';
 import type { Ledger } from '../../ledger/ledger';
 import type { StoredEntry } from '../../ledger/record';
 import { readBuildFacts } from '../build-facts';
-import { CacheFile } from './cache-file';
+import { CacheFile, type ReadAhead } from './cache-file';
 import { FOLDED_VERBS, readFolds, type Folds } from './folds';
 
 /** A smaller room is folded in about the time that a cache takes. */
@@ -40,9 +40,9 @@ export class FoldCache {
   }
 
   /** For a room that opens. It carries out any erasure that is due. */
-  async open(): Promise<Folds> {
+  async open(ahead?: ReadAhead): Promise<Folds> {
     const { erasures } = this.ledger;
-    const folds = await this.#read();
+    const folds = await this.#read(ahead);
     if (folds.erasures) {
       erasures.resume(folds.erasures);
       return folds;
@@ -55,17 +55,17 @@ export class FoldCache {
     await this.#optional(this.#update(0));
   }
 
-  async #read(): Promise<Folds> {
-    return (await this.#update(FEW_RECORDS_BEHIND)) ?? readFolds(this.ledger);
+  async #read(ahead?: ReadAhead): Promise<Folds> {
+    return (await this.#update(FEW_RECORDS_BEHIND, ahead)) ?? readFolds(this.ledger);
   }
 
   /** The file may stay `mayLag` records behind. Undefined if the room goes without a cache. */
-  async #update(mayLag: number): Promise<Folds | undefined> {
+  async #update(mayLag: number, ahead?: ReadAhead): Promise<Folds | undefined> {
     const [label, count] = await Promise.all([this.#label, this.ledger.store.count()]);
     if (label === undefined || count < this.fewestRecords) {
       return undefined;
     }
-    const file = await this.#optional(CacheFile.open(this.file, label));
+    const file = await this.#optional(CacheFile.open(this.file, label, ahead));
     try {
       return file && (await this.#catchUp(file, mayLag));
     } finally {
