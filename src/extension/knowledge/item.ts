@@ -48,7 +48,7 @@ export function itemOf({ id, note, relation, heading, children }: Node): vscode.
     id,
     description,
     // As a string, which VS Code does not read as Markdown.
-    tooltip: visibleText(detailsOf(note).join('\n')),
+    tooltip: detailsOf(note).map(visibleText).join('\n'),
     accessibilityInformation: { label: `${visibleText(note.body ?? 'Erased')}, ${description}` },
     iconPath: themeIcon(related?.icon ?? icon, color),
     contextValue: traitsOf(note).join(' '),
