@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { endLeftovers } from '../agents/process/leftovers';
+import { notesFolder } from '../agents/process/notes';
 import { Identity } from '../ledger/identity';
 import { Ledger } from '../ledger/ledger';
 import { layoutOf } from '../ledger/sqlite/format';
@@ -91,7 +92,7 @@ export async function openRoomOn(
   try {
     removeOldBarriers(scratch);
     const [leftovers, folds] = await Promise.all([
-      endLeftovers(path.join(scratch, 'processes')),
+      endLeftovers(notesFolder(scratch)),
       foldCache.open(ahead),
     ]);
     if (leftovers > 0) {

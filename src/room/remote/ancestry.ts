@@ -1,11 +1,11 @@
 import path from 'node:path';
 import { membersOf } from '../../agents/process/members';
-import { readNotes } from '../../agents/process/notes';
+import { notesFolder, readNotes } from '../../agents/process/notes';
 import { system } from '../../agents/process/systems/current';
 
 /** Whether this process descends from one that the room in `storage` runs, such as an agent. */
 export async function isStartedByRoom(storage: string): Promise<boolean> {
-  const notes = await readNotes(path.join(storage, 'scratch', 'processes'));
+  const notes = await readNotes(notesFolder(path.join(storage, 'scratch')));
   if (!notes[0]) {
     return false;
   }

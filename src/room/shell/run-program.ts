@@ -1,6 +1,6 @@
-import path from 'node:path';
 import type { Readable } from 'node:stream';
 import type { AgentSite } from '../../agents/contract';
+import { notesFolder } from '../../agents/process/notes';
 import { spawnTree, type Exit } from '../../agents/process/tree';
 import { within } from '../../agents/step';
 import { deferred } from '../../common/deferred';
@@ -35,7 +35,7 @@ export async function runProgram(
   const onCancel = (): void => cancelled.resolve(undefined);
   cancel.addEventListener('abort', onCancel);
   try {
-    const notes = path.join(scratch, 'processes');
+    const notes = notesFolder(scratch);
     const tree = await spawnTree({ ...program, cwd: folder, env, notes });
     if (!keepsInput) {
       tree.stdin.end();

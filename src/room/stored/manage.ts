@@ -2,6 +2,7 @@ import { existsSync, renameSync } from 'node:fs';
 import { readdir, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { endLeftovers } from '../../agents/process/leftovers';
+import { notesFolder } from '../../agents/process/notes';
 import { makeFolder, syncFolder, writing } from '../../ledger/sqlite/files';
 import { acquireLease, type Lease } from '../../ledger/sqlite/lease';
 import { roomStorage } from '../home';
@@ -59,7 +60,7 @@ async function whileUnused(storages: string[], change: () => void): Promise<void
       makeFolder(ledger);
       leases.push(await acquireLease(ledger));
       // Only the room knows of what a crash has left running.
-      await endLeftovers(path.join(storage, 'scratch', 'processes'));
+      await endLeftovers(notesFolder(path.join(storage, 'scratch')));
       clearEndpoint(storage);
     }
     // Windows renames no folder with an open file in it, which keeps others out as well.
