@@ -66,7 +66,7 @@ describe('the database file', () => {
     const site = new Site();
     await site.fill([entry(1)]);
     const database = await databaseOf(site);
-    database.run('PRAGMA user_version = 3');
+    database.run('PRAGMA user_version = 3; CREATE TABLE later (value)');
     writeFileSync(site.file('ledger.sqlite'), database.export());
     rmSync(site.file('lease'));
     const before = site.contents();
