@@ -65,11 +65,14 @@ export class AgentHost {
     this.#cancel = new AbortController();
   }
 
-  /** Ends the process. `obstacle`, or a failure to end it, stays on show until the next start. */
+  /** Ends the process. `obstacle`, or else a failure, stays on show until the next start. */
   release(obstacle?: Obstacle): Promise<void> {
     this.cancelStart();
     this.#isWanted = false;
-    return this.#operations.run(async () => this.#rest((await this.#end()) ?? obstacle));
+    return this.#operations.run(async () => {
+      const failure = await this.#end();
+      this.#rest(obstacle ?? failure);
+    });
   }
 
   /** Ends the process, if `mayEnd` still says so by then, and goes on showing as ready. */
@@ -79,20 +82,20 @@ export class AgentHost {
       if (!this.session || state.state !== 'ready' || !(await mayEnd(this.session))) {
         return;
       }
-      const survivors = await this.#end();
-      if (survivors) {
-        this.#rest(survivors);
+      const failure = await this.#end();
+      if (failure) {
+        this.#rest(failure);
       } else {
         this.#setState({ ...state, isDozing: true });
       }
     });
   }
 
-  /** Answers with the failure, if some of its processes would not end. */
+  /** Answers with the failure, if it had just died by itself or some of its processes would not end. */
   async #end(): Promise<Obstacle | undefined> {
-    const session = this.#session;
+    const agent = this.#session?.agent;
     this.#session = undefined;
-    return session?.agent.close().then(() => undefined, obstacleOf);
+    return agent?.close().then(() => agent.ended, obstacleOf);
   }
 
   /** Keeps the session for as long as its process lives. */

@@ -7,7 +7,7 @@ export const VARIABLES = {
   'agent.type': "The agent's type",
   folder: "The folder's absolute path",
   'folder.name': "The last part of the folder's path",
-  workspace: "The name of the workspace folder",
+  workspace: 'The name of the workspace folder',
   branch: "The folder's current branch",
   date: "Today's date, as YYYY-MM-DD",
   clipboard: 'The text on the clipboard when you choose the prompt',
