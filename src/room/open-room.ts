@@ -39,7 +39,9 @@ export interface HoldingOptions extends RoomOptions, Hosts {
 /** Takes the folder's room for this process, and tidies up after the one that had it before. */
 export async function openRoom(options: HoldingOptions): Promise<RoomClient> {
   let ahead: ReadAhead | undefined;
-  const ledger = await openLedger(options, () => (ahead = readAhead(cacheFileOf(options))));
+  const ledger = await openLedger(options, () => {
+    ahead = readAhead(cacheFileOf(options));
+  });
   return openRoomOn(ledger, options, ahead);
 }
 
