@@ -6,9 +6,24 @@ import { onTestFinished } from 'vitest';
 export const ROOT = path.resolve(__dirname, '../..');
 export const DIST = path.join(ROOT, 'dist');
 
-/** An empty folder that is removed when the test has finished. */
+/** Of the test that is running. */
+const folders: string[] = [];
+
+/**
+ * An empty folder that is removed when the test has finished. Clean-ups run in reverse, so all go
+ * with the first: by then a room has closed, and its agents no longer write to a later one.
+ */
 export function tempFolder(): string {
+  if (folders.length === 0) {
+    onTestFinished(removeFolders);
+  }
   const folder = realpathSync.native(mkdtempSync(path.join(os.tmpdir(), 'quipu-')));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  folders.push(folder);
   return folder;
+}
+
+function removeFolders(): void {
+  for (const folder of folders.splice(0)) {
+    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  }
 }
