@@ -4,7 +4,7 @@ import { defineConfig } from 'vitest/config';
 // The limits only end a hung test: tests wait for conditions, and a busy machine is slow.
 const MINUTE = 60_000;
 
-/** The projects that run other people's programs, one test file at a time. */
+/** The projects that run other people's programs. */
 const HEAVY = {
   editor: ['test/editor', 'test/start', 'test/soak/editor'],
   'real-agents': ['test/real-agents'],
@@ -33,7 +33,8 @@ export default defineConfig({
         test: {
           name,
           include: folders.map((folder) => `${folder}/**/*.test.ts`),
-          fileParallelism: false,
+          // A window of the editor keeps two cores busy, and an agent only one.
+          maxWorkers: name === 'editor' ? 1 : 2,
           testTimeout: 5 * MINUTE,
           hookTimeout: 5 * MINUTE,
         },

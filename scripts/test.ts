@@ -3,7 +3,8 @@ import { setUp, type Project } from './setup/needs';
 import { announce, runMain, runScript } from './support/run';
 import { runVitest } from './support/vitest';
 
-const CHECKS = ['format', 'lint', 'types', 'layers'];
+/** In two lanes, of which each takes a core and about as long as the other. */
+const CHECKS = [['lint'], ['format', 'types', 'layers']];
 
 runMain(async () => {
   const [suite, ...vitestArguments] = process.argv.slice(2);
@@ -12,9 +13,8 @@ runMain(async () => {
   }
   const projects: Project[] = suite === 'all' ? ['core', 'editor'] : [suite];
   await setUp(projects);
-  for (const check of suite === 'all' ? CHECKS : []) {
-    announce(`Checking ${check}`);
-    await runScript(`check:${check}`);
+  if (suite === 'all') {
+    await Promise.all(CHECKS.map(runChecks));
   }
   await runScript('package');
   for (const project of projects) {
@@ -22,3 +22,10 @@ runMain(async () => {
     await runVitest(project, vitestArguments);
   }
 });
+
+async function runChecks(checks: string[]): Promise<void> {
+  for (const check of checks) {
+    announce(`Checking ${check}`);
+    await runScript(`check:${check}`);
+  }
+}
