@@ -8,9 +8,9 @@ const LONGEST_REDRAW_MS = 5000;
 /**
  * A tree whose rows take a click at any moment.
  *
- * VS Code forgets a row and the arguments of its command as soon as a redraw begins, while the old
- * row is still on screen, so a click on a busy tree would end in "command not found". It does keep
- * the selection. So the rows get one command without arguments, which runs that of the selected row.
+ * VS Code forgets the arguments of a row's command as soon as it redraws that row, while the old one
+ * is still on screen, so a click on a busy tree would end in "command not found". It does keep the
+ * selection. So the rows get one command without arguments, which runs that of the selected row.
  */
 export function createTree<Row>(
   id: string,

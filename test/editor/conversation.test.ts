@@ -1,4 +1,6 @@
 import { execFileSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import path from 'node:path';
 import { beforeAll, beforeEach, expect, test } from 'vitest';
 import { isAlive } from '../support/alive';
 import { useEditor } from '../support/editor/editor';
@@ -97,21 +99,25 @@ test('the list switches conversations, each with its draft', async () => {
   expect(await panel.composer.inputValue()).toBe('unsent');
 });
 
-test('a row takes a click while the list is being redrawn', async () => {
-  await panel.send('stream 50');
-  await panel.reply('word1 ');
+test('a row takes a click while it is being redrawn', async () => {
+  const signal = path.join(state, 'go-on');
+  await panel.send('say Working.', `until ${signal}`, 'say Finished.');
+  await panel.reply('Working.');
+  await window.clickInTree(window.treeRows('A long one'));
+  await panel.reply('Answer 120');
 
-  // The turn ends while the page is held up, so the click comes before the redraw that this begins.
+  // The turn ends while the page is held up, so the click is on a row that the host has replaced.
+  writeFileSync(signal, '');
   await window.treeRows().evaluateAll((rows: HTMLElement[]) => {
-    const end = performance.now() + 2500;
+    const end = performance.now() + 2000;
     while (performance.now() < end) {
       // Nothing else may run.
     }
-    rows.find((row) => row.textContent.includes('A long one'))?.click();
+    rows.find((row) => row.ariaLabel?.startsWith('scripted,'))?.click();
   });
 
-  await panel.reply('Answer 120');
-  expect(await window.notifications('command').count()).toBe(0);
+  await panel.reply('Finished.');
+  expect(await panel.replies.filter({ hasText: 'Answer 120' }).count()).toBe(0);
 });
 
 test('End Agent Process ends the process, and the next message starts another', async () => {
