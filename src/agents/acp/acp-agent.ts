@@ -2,7 +2,7 @@ import type { Disposable } from '../../common/emitter';
 import type { Agent, AgentPast, LaunchOptions, PromptBlock, TurnListener } from '../contract';
 import type { AgentControls } from '../controls';
 import { keepsGate } from '../gate/choices';
-import { openGate, type Gate, type HookHandler } from '../gate/gate';
+import { openGate, type HookHandler } from '../gate/gate';
 import { Inspector } from '../inspect/inspector';
 import { Subagents } from '../inspect/subagents';
 import type { Flag } from '../options/flag';
@@ -16,24 +16,15 @@ import type { AgentType, Setting } from '../types/agent-type';
 import { AgentProcess } from './agent-process';
 import { clientOf } from './client';
 import { Peer } from './peer';
-import { Prompter } from './prompter';
+import { Prompter, type PrompterParts } from './prompter';
 import { openSession } from './session';
 import { SessionControls } from './session-controls';
 import { sessionRequest, type SessionRequest } from './session-request';
 
 const CHOICE_LIMIT_MS = 30_000;
 
-interface Parts {
-  type: AgentType;
-  program: Program;
-  options: LaunchOptions;
-  gate: Gate;
-  slot: TurnSlot;
-  controls: SessionControls;
-  meter: Meter;
+interface Parts extends PrompterParts {
   subagents: Subagents;
-  process: AgentProcess;
-  peer: Peer;
 }
 
 export class AcpAgent implements Agent {

@@ -18,7 +18,7 @@ import type { SessionControls } from './session-controls';
 const LAST_USAGE_MS = 200;
 const CANCEL_LIMIT_MS = 4000;
 
-interface Parts {
+export interface PrompterParts {
   type: AgentType;
   program: Program;
   options: LaunchOptions;
@@ -32,11 +32,11 @@ interface Parts {
 
 /** Sends an agent its prompts, and stops a turn by force if asking is not enough. */
 export class Prompter {
-  readonly #parts: Parts;
+  readonly #parts: PrompterParts;
   readonly #closeAgent: () => Promise<void>;
   readonly #unfinishedCalls = new Set<string>();
 
-  constructor(parts: Parts, closeAgent: () => Promise<void>) {
+  constructor(parts: PrompterParts, closeAgent: () => Promise<void>) {
     this.#parts = parts;
     this.#closeAgent = closeAgent;
   }
