@@ -1,6 +1,9 @@
-import * as vscode from 'vscode';
+import { watch, type FSWatcher } from 'node:fs';
+import type * as vscode from 'vscode';
 import { Emitter, type Disposable } from '../../common/emitter';
-import { findRigs } from '../../knot/format/find-rigs';
+import { messageOf } from '../../common/errors';
+import type { Log } from '../../common/log';
+import { findRigs, isRigName } from '../../knot/format/find-rigs';
 import type { FolderRoom } from '../rooms/folder-room';
 import type { Rooms } from '../rooms/rooms';
 import { showError } from '../show-error';
@@ -9,10 +12,13 @@ import { order } from './rigs';
 /** Has a room load its rig whenever one appears or goes. The room of any other folder stays shut. */
 export class Discovery implements vscode.Disposable {
   readonly #changes = new Emitter<void>();
-  readonly #folders = new Map<FolderRoom, { names: string[]; watch: vscode.Disposable }>();
+  readonly #folders = new Map<FolderRoom, { names: string[]; watcher?: FSWatcher }>();
   readonly #listener: Disposable;
 
-  constructor(private readonly rooms: Rooms) {
+  constructor(
+    private readonly rooms: Rooms,
+    private readonly log: Log,
+  ) {
     this.#listener = rooms.onDidChange(() => this.#follow());
     this.#follow();
   }
@@ -31,31 +37,40 @@ export class Discovery implements vscode.Disposable {
 
   dispose(): void {
     this.#listener.dispose();
-    this.#folders.forEach(({ watch }) => void watch.dispose());
+    this.#folders.forEach(({ watcher }) => watcher?.close());
   }
 
   #follow(): void {
-    for (const [room, { watch }] of this.#folders) {
+    for (const [room, { watcher }] of this.#folders) {
       if (!this.rooms.all.includes(room)) {
-        watch.dispose();
+        watcher?.close();
         this.#folders.delete(room);
       }
     }
     // Opening a room is a change of its own, so each is asked about only when its turn comes.
     for (const room of this.rooms.all) {
       if (!this.#folders.has(room)) {
-        this.#folders.set(room, { names: [], watch: this.#watch(room) });
+        this.#folders.set(room, { names: [], watcher: this.#watch(room) });
         this.#look(room);
       }
     }
     this.#changes.emit();
   }
 
-  #watch(room: FolderRoom): vscode.Disposable {
-    const pattern = new vscode.RelativePattern(room.folder, '{rig,*-rig}');
-    const watcher = vscode.workspace.createFileSystemWatcher(pattern, false, true, false);
-    const look = (): void => this.#look(room);
-    return vscode.Disposable.from(watcher.onDidCreate(look), watcher.onDidDelete(look), watcher);
+  /** VS Code's own watcher begins some time after it is made, and would miss what came meanwhile. */
+  #watch(room: FolderRoom): FSWatcher | undefined {
+    const folder = room.folder.uri.fsPath;
+    const warn = (error: unknown): void =>
+      this.log.warn(`A new rig in ${folder} will show only after a reload: ${messageOf(error)}`);
+    try {
+      return watch(folder, (event, name) => {
+        if (event === 'rename' && (name === null || isRigName(name))) {
+          this.#look(room);
+        }
+      }).on('error', warn);
+    } catch (error) {
+      return void warn(error);
+    }
   }
 
   #look(room: FolderRoom): void {

@@ -27,7 +27,7 @@ interface RigServices {
 type Action = (located: LocatedRig, target: Target | undefined) => unknown;
 
 export function registerRig({ rooms, panels, state, log }: RigServices): vscode.Disposable {
-  const discovery = new Discovery(rooms);
+  const discovery = new Discovery(rooms, log);
 
   /** From the palette, it is for a rig that has the trait. */
   function command(name: string, action: Action, trait?: string): vscode.Disposable {

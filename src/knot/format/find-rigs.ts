@@ -3,9 +3,13 @@ import path from 'node:path';
 
 export const DEFAULT_RIG = 'rig';
 
+export function isRigName(name: string): boolean {
+  return name === DEFAULT_RIG || name.endsWith('-rig');
+}
+
 /** The folders of a project that are rigs by their names. */
 export function findRigs(root: string): string[] {
-  return foldersIn(root).filter((name) => name === DEFAULT_RIG || name.endsWith('-rig'));
+  return foldersIn(root).filter(isRigName);
 }
 
 /** The rig that is meant when none is named: the only named one, or else `rig`. */
