@@ -5,6 +5,7 @@ import { openRoom } from '../../../src/room/open-room';
 import { DIST } from '../sandbox';
 import type { Editor } from './editor';
 import { ATTEMPT } from './patience';
+import { pointAt } from './pointer';
 import { rowAtRest, treesAtRest } from './trees';
 import { PATIENCE, type Workbench } from './workbench';
 
@@ -142,7 +143,7 @@ export class AgentList {
 
   async #openViewMenu(view = ''): Promise<void> {
     const header = this.window.page.locator('.sidebar .pane-header', { hasText: view }).first();
-    await header.hover(ATTEMPT);
+    await pointAt(header, ATTEMPT);
     await header.getByRole('button', { name: 'More Actions' }).click(ATTEMPT);
   }
 

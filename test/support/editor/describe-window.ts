@@ -4,6 +4,7 @@ const PARTS = {
   list: '.quick-input-widget',
   dialog: '.monaco-dialog-box',
   menu: '.monaco-menu',
+  tooltip: '.workbench-hover',
   notification: '.notification-list-item',
   tab: '.part.editor [role=tab]',
   'side bar': '.part.sidebar',

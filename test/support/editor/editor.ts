@@ -23,10 +23,14 @@ export function useEditor(
   options: (editor: Editor) => EditorOptions | Promise<EditorOptions>,
 ): Editor {
   const editor = new Editor();
+  let failed: string | undefined;
   beforeAll(async () => editor.start(await options(editor)));
   afterAll(() => editor.stop());
-  beforeEach(({ task, onTestFailed }) => {
+  beforeEach(({ task, onTestFailed, skip }) => {
+    // They would time out one by one in the window that it left, and bury the cause in the log.
+    skip(failed !== undefined, `It follows "${failed}", which has failed.`);
     onTestFailed(async () => {
+      failed = task.name;
       await editor.latestWindow?.screenshot(`failed ${task.name}`);
       // Of a run in CI only the log is kept.
       const [error] = task.result?.errors ?? [];

@@ -8,6 +8,7 @@ import { reviewLooks, setSideBarWidth, useTheme, WIDTHS, type Theme } from './lo
 import { Menu } from './menu';
 import { Panel } from './panel';
 import { ATTEMPT, PATIENCE } from './patience';
+import { pointAt } from './pointer';
 import { QuickPick } from './quick-pick';
 import { SavedTerminals } from './saved-terminals';
 import { clickAtOnce, rowAtRest, treesAtRest } from './trees';
@@ -161,7 +162,7 @@ export class Workbench {
     const header = this.page.locator('.sidebar .pane-header', {
       has: this.page.locator('h3', { hasText: exactly(view) }),
     });
-    await header.hover();
+    await pointAt(header);
     await header.getByRole('button', { name }).click();
   }
 
