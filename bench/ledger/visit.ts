@@ -1,12 +1,12 @@
 // usage: visit.ts ORDER. Opens a room as a user would, and prints a `Visit` as JSON.
 import { writeSync } from 'node:fs';
-import path from 'node:path';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { runMain } from '../../scripts/support/run';
 import { deferred } from '../../src/common/deferred';
 import type { Position } from '../../src/ledger/folds/order';
 import type { RoomClient } from '../../src/room/client';
 import { openRoom } from '../../src/room/open-room';
-import { scriptedServer } from '../../test/support/scripted-agent';
 
 const RESULTS = 50;
 /** As many as Search Conversations asks for first. */
@@ -16,6 +16,8 @@ export interface Order {
   folder: string;
   home: string;
   dist: string;
+  /** The value of `quipu.agentServers`. */
+  servers?: unknown;
   /** The conversation to show, if the room has any. */
   scope?: string;
   /** The records to explain. */
@@ -54,11 +56,10 @@ runMain(async () => {
       room.run({ type: 'search', text, limit: FIRST_HITS }),
     ),
     timelineSearchMs: await timeEach(texts, (text) => searchTimeline(room, text)),
+    turnMs:
+      scope !== undefined && steps ? await time(() => takeTurn(room, scope, steps)) : undefined,
     mb: residentMb(),
   };
-  if (scope !== undefined && steps) {
-    [visit.turnMs] = await timeEach([steps], () => takeTurn(room, scope, steps));
-  }
   writeSync(process.stdout.fd, JSON.stringify(visit));
   if (steps?.at(-1) === 'wait') {
     process.kill(process.pid, 'SIGKILL');
@@ -66,9 +67,8 @@ runMain(async () => {
   await room.close();
 });
 
-async function open({ folder, home, dist, scope }: Order): Promise<RoomClient> {
+async function open({ folder, home, dist, servers, scope }: Order): Promise<RoomClient> {
   const ignore = (): undefined => undefined;
-  const servers = { scripted: scriptedServer(path.join(home, 'agent'), '--controls') };
   const room = await openRoom({
     ...{ folder, home, dist },
     log: { info: ignore, trace: ignore, warn: console.error },
@@ -119,14 +119,23 @@ async function timeEach<Item>(
 ): Promise<number[]> {
   const times: number[] = [];
   for (const item of items) {
-    const start = performance.now();
-    await work(item);
-    times.push(performance.now() - start);
+    times.push(await time(() => work(item)));
   }
   return times;
 }
 
+async function time(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+/**
+ * Call it last. With a flag of V8's set, Node has no use for the compiled code of its own modules,
+ * and a worker takes twice as long to start.
+ */
 function residentMb(): number {
-  globalThis.gc?.();
+  setFlagsFromString('--expose-gc');
+  (runInNewContext('gc') as () => void)();
   return process.memoryUsage.rss() / 2 ** 20;
 }

@@ -2,15 +2,20 @@ import { spawnSync } from 'node:child_process';
 import { randomInt } from 'node:crypto';
 import { cpSync, rmSync } from 'node:fs';
 import path from 'node:path';
+import { buildSync } from 'esbuild';
+import { ROOT } from '../../scripts/support/paths';
 import { fileArtifact } from '../../src/ledger/files/patches';
 import { readLatest } from '../../src/ledger/reader';
 import type { Hash } from '../../src/ledger/record';
 import { layoutOf } from '../../src/ledger/sqlite/format';
 import { readStoredLedger, type LedgerSite } from '../../src/room/data/stored-ledger';
 import { ledgerFolder } from '../../src/room/home';
+import { scriptedServer } from '../../test/support/scripted-agent';
 import { repeat } from '../report';
 import type { KeptRoom } from './kept-room';
 import type { Order, Visit } from './visit';
+
+const PROGRAM = path.join(ROOT, '.tools', 'bench-visit.js');
 
 /** Visits a copy of a kept room, which it may change. */
 export class Visitor {
@@ -24,7 +29,8 @@ export class Visitor {
 
   visit(more: Pick<Order, 'hashes' | 'texts' | 'steps'> = {}): Visit {
     const { folder, home, dist } = this.#site;
-    return visit({ folder, home, dist, scope: this.room.past.latestScope, ...more });
+    const servers = { scripted: scriptedServer(path.join(home, 'agent'), '--controls') };
+    return visit({ folder, home, dist, servers, scope: this.room.past.latestScope, ...more });
   }
 
   deleteCache(): void {
@@ -63,10 +69,20 @@ export class Visitor {
   }
 }
 
+/** So that a room's code runs as it does in the product, and not through a loader of TypeScript. */
+export function bundleVisit(): void {
+  buildSync({
+    entryPoints: [path.join(__dirname, 'visit.ts')],
+    outfile: PROGRAM,
+    bundle: true,
+    platform: 'node',
+    mainFields: ['module', 'main'],
+  });
+}
+
 /** In a new process, so that no code is warm and the memory is the room's alone. */
 export function visit(order: Order): Visit {
-  const args = [...process.execArgv, path.join(__dirname, 'visit.ts'), JSON.stringify(order)];
-  const { stdout } = spawnSync(process.execPath, args, {
+  const { stdout } = spawnSync(process.execPath, [PROGRAM, JSON.stringify(order)], {
     encoding: 'utf8',
     stdio: ['ignore', 'pipe', 'inherit'],
   });
