@@ -1,12 +1,10 @@
 import path from 'node:path';
-import ignore, { type Ignore } from 'ignore';
-import { pathBelow } from '../path-below';
+import ignore from 'ignore';
+import { verdictOfLayers, type IgnoreLayer } from '../ignore-layers';
 import type { Surroundings } from '../surroundings';
 import { isTopOfRepository } from './repository';
 
-interface Layer {
-  folder: string;
-  rules: Ignore;
+interface Layer extends IgnoreLayer {
   /** The place of its file's name in `ignoreFiles`. */
   strength: number;
 }
@@ -58,16 +56,6 @@ export class Ignores {
 
   /** `take` is a line with `!`, which also brings back a hidden file. */
   verdictOn(file: string, isFolder: boolean): 'take' | 'skip' | undefined {
-    for (const { folder, rules } of this.layers.toReversed()) {
-      const way = pathBelow(folder, file) ?? '';
-      // A search may start inside an ignored folder, and then does not ignore all that is in it.
-      const { ignored, unignored } = rules.test(isFolder ? `${way}/` : way);
-      const isByParent =
-        ignored && way.includes('/') && rules.ignores(`${path.posix.dirname(way)}/`);
-      if (unignored || (ignored && !isByParent)) {
-        return unignored ? 'take' : 'skip';
-      }
-    }
-    return undefined;
+    return verdictOfLayers(this.layers, file, isFolder);
   }
 }

@@ -2,17 +2,14 @@ import os from 'node:os';
 import path from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { homeOf } from '../../../agents/locate/search-path';
-import { pathBelow } from '../../../policy/path-below';
+import { verdictOfLayers, type IgnoreLayer } from '../../../policy/ignore-layers';
 import { stampOf, targetStatsOf, textOf } from './disk';
 import type { Repository } from './git/repository';
 
 /** A file's times come from a coarser clock than ours, and some disks round them to this. */
 const FILE_TIME_LAG_MS = 2000;
 
-/** The rules of one ignore file, which hold below `folder`. */
-export interface Layer {
-  folder: string;
-  rules: Ignore;
+export interface Layer extends IgnoreLayer {
   /** The latest time at which they may have changed. */
   changedAt: number;
 }
@@ -60,16 +57,7 @@ export class IgnoreFiles {
   }
 }
 
-/** For an entry of a folder that is not ignored itself. A later layer overrules an earlier one. */
+/** For an entry of a folder that is not ignored itself. */
 export function isIgnoredBy(layers: Layer[], file: string, isFolder: boolean): boolean {
-  for (const { folder, rules } of layers.toReversed()) {
-    const way = pathBelow(folder, file) ?? '';
-    const { ignored, unignored } = rules.test(isFolder ? `${way}/` : way);
-    // Another layer has taken the folder back, then.
-    const isByParent = ignored && way.includes('/') && rules.ignores(`${path.posix.dirname(way)}/`);
-    if (unignored || (ignored && !isByParent)) {
-      return ignored;
-    }
-  }
-  return false;
+  return verdictOfLayers(layers, file, isFolder) === 'skip';
 }
