@@ -14,8 +14,6 @@ import type { Checkouts } from './checkouts';
 import type { ConflictView } from './views';
 import { writersOf } from './writers';
 
-export { letterOf };
-
 const LONGEST_DRAFT = 4000;
 
 interface Contested {

@@ -9,9 +9,9 @@ import { pageForm } from '../../../src/discord/cards/question/form';
 import type { Body } from '../../../src/discord/delivery/contract';
 import { masked } from '../../../src/discord/text/mask';
 import type { Call } from '../../../src/ledger/call';
+import { letterOf } from '../../../src/ledger/files/conflicts';
 import type { Approval, QuestionRow } from '../../../src/ledger/folds/rows';
 import type { Field } from '../../../src/ledger/question';
-import { letterOf } from '../../../src/room/files/open-conflicts';
 import type { ConflictView } from '../../../src/room/views';
 import { messageBody, modalBody } from '../../support/discord/limits';
 

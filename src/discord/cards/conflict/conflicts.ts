@@ -1,4 +1,4 @@
-import { letterOf } from '../../../room/files/open-conflicts';
+import { letterOf } from '../../../ledger/files/conflicts';
 import type { ConflictView } from '../../../room/views';
 import type { Body } from '../../delivery/contract';
 import type { Answer } from '../../interactions';

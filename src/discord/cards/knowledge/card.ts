@@ -1,7 +1,7 @@
 import { ButtonStyle } from 'discord-api-types/v10';
+import { letterOf } from '../../../ledger/files/conflicts';
 import { describeLoss, nameAuthor } from '../../../ledger/folds/note-words';
 import type { Clash, Loss } from '../../../ledger/knowledge/rivals';
-import { letterOf } from '../../../room/files/open-conflicts';
 import type { Body } from '../../delivery/contract';
 import { EMOJI, SIGNS } from '../../glyphs';
 import type { Action } from '../action';
