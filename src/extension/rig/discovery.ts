@@ -69,7 +69,8 @@ export class Discovery implements vscode.Disposable {
         }
       }).on('error', warn);
     } catch (error) {
-      return void warn(error);
+      warn(error);
+      return undefined;
     }
   }
 
