@@ -71,8 +71,10 @@ describe(`the journal (seed ${SEED})`, () => {
       fc.property(batches, damage(TOKENS), (written, spoil) => {
         const sound = linesOf(bytesOf(written)).map((line) => line.toString().trim());
         const damaged = spoil(bytesOf(written));
-        const lines = linesOf(damaged).map((line) => line.toString().trim());
-        const places = lines.map((line) => sound.indexOf(line));
+        const lines = linesOf(damaged);
+        const placeOf = (line: Buffer) => sound.indexOf(line.toString().trim());
+        // A line is still sound if another byte stands where its newline was.
+        const places = lines.map((line) => Math.max(placeOf(line), placeOf(line.subarray(0, -1))));
         const content = read(damaged);
 
         expect(content.batches).toEqual(places.filter((at) => at > 0).map((at) => written[at - 1]));
