@@ -9,16 +9,15 @@ import { provideDecorations } from './decorations';
 import { reorderByDragging } from './dragging';
 import { agentNodeOf, allNodes, isSoleTalker, rootNodes, type TreeNode } from './nodes';
 import { Rows } from './rows';
+import { Selection } from './selection';
 
 /** The agent list, and its selection, which follows the conversation in use. */
 export class AgentTree implements vscode.Disposable {
   readonly #view: vscode.TreeView<TreeNode>;
   readonly #registrations: vscode.Disposable;
   readonly #selections = new Emitter<LocatedAgent>();
-  /** Ahead of the view's own, which follows a moment later, and only while the view is on show. */
-  #selection: TreeNode | undefined;
+  readonly #selection: Selection;
   #shownScope: string | undefined;
-  #isRevealDue = false;
 
   constructor(
     private readonly rooms: Rooms,
@@ -30,12 +29,11 @@ export class AgentTree implements vscode.Disposable {
       treeDataProvider: rows,
       dragAndDropController: reorderByDragging(rooms),
     });
+    this.#selection = new Selection(this.#view, (id) => this.#find((node) => node.id === id));
     this.#registrations = vscode.Disposable.from(
       panels.onDidChange(() => this.#followShown()),
       this.#view.onDidChangeVisibility(() => this.#followShown()),
-      this.#view.onDidChangeSelection(({ selection: [node] }) => {
-        this.#selection = node ?? this.#selection;
-      }),
+      this.#selection,
       provideDecorations(),
       this.#view,
       rows,
@@ -44,7 +42,7 @@ export class AgentTree implements vscode.Disposable {
 
   /** The id of the agent whose row, or one of whose conversations, is selected. */
   get selectedAgent(): string | undefined {
-    return agentNodeOf(this.#selection)?.agent.id;
+    return agentNodeOf(this.#selection.row)?.agent.id;
   }
 
   onDidSelect(listener: (located: LocatedAgent) => void): Disposable {
@@ -53,11 +51,12 @@ export class AgentTree implements vscode.Disposable {
 
   /** Selects an agent's row. Only `focus` brings out a list that the user has put away. */
   async select({ room, agent }: LocatedAgent, { focus = false } = {}): Promise<void> {
-    this.#selection = this.#find(
+    const row = this.#find(
       (node) => node.kind === 'agent' && node.room === room && node.agent.id === agent.id,
     );
+    const revealed = this.#selection.set(row, { focus });
     this.#selections.emit({ room, agent });
-    await this.#reveal({ focus });
+    await revealed;
   }
 
   /** VS Code shows it on Quipu's icon in the activity bar. */
@@ -74,14 +73,11 @@ export class AgentTree implements vscode.Disposable {
     if (scope !== this.#shownScope) {
       this.#shownScope = scope;
       const row = this.#rowFor(scope);
-      if (row && row.id !== this.#selection?.id) {
-        this.#selection = row;
-        this.#isRevealDue = true;
+      if (row && row.id !== this.#selection.row?.id) {
+        void this.#selection.set(row);
       }
     }
-    if (this.#isRevealDue) {
-      void this.#reveal({ focus: false });
-    }
+    this.#selection.catchUp();
   }
 
   /** An agent's row stands for its present conversation, so that the agent can stay folded. */
@@ -91,7 +87,7 @@ export class AgentTree implements vscode.Disposable {
       return row;
     }
     const agentRow = agentNodeOf(row);
-    const selected = this.#selection?.id;
+    const selected = this.#selection.row?.id;
     if (!agentRow) {
       // Nor is the list of removed agents unfolded.
       return undefined;
@@ -100,15 +96,6 @@ export class AgentTree implements vscode.Disposable {
       return row;
     }
     return agentRow.id !== selected && isSoleTalker(agentRow) ? row : agentRow;
-  }
-
-  async #reveal({ focus }: { focus: boolean }): Promise<void> {
-    this.#isRevealDue = !focus && !this.#view.visible;
-    const node = this.#isRevealDue ? undefined : this.#find(({ id }) => id === this.#selection?.id);
-    if (node) {
-      // A refresh can overtake the reveal. The next change then tries again.
-      await this.#view.reveal(node, { focus }).then(undefined, () => (this.#isRevealDue = true));
-    }
   }
 
   #find(matches: (node: TreeNode) => boolean): TreeNode | undefined {

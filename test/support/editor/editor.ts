@@ -110,6 +110,17 @@ export class Editor {
     );
   }
 
+  /** What the user does meanwhile reaches the extension hosts all at once. */
+  async whileHostsPause(act: () => Promise<void>): Promise<void> {
+    const hosts = this.server.extensionHosts();
+    hosts.forEach((pid) => process.kill(pid, 'SIGSTOP'));
+    try {
+      await act();
+    } finally {
+      hosts.forEach((pid) => process.kill(pid, 'SIGCONT'));
+    }
+  }
+
   /** Runs a module that exports `run()` in the extension host, as @vscode/test-electron does. */
   async runInHost(suite: string, folder: string): Promise<{ code: number; output: string }> {
     const page = await this.#newPage();
