@@ -5,7 +5,6 @@ import { openRoom } from '../../../src/room/open-room';
 import { DIST } from '../sandbox';
 import type { Editor } from './editor';
 import { ATTEMPT } from './patience';
-import { pointAt } from './pointer';
 import { rowAtRest, treesAtRest } from './trees';
 import { PATIENCE, type Workbench } from './workbench';
 
@@ -143,7 +142,7 @@ export class AgentList {
 
   async #openViewMenu(view = ''): Promise<void> {
     const header = this.window.page.locator('.sidebar .pane-header', { hasText: view }).first();
-    await pointAt(header, ATTEMPT);
+    await header.hover(ATTEMPT);
     await header.getByRole('button', { name: 'More Actions' }).click(ATTEMPT);
   }
 

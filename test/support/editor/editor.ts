@@ -9,6 +9,7 @@ import { deferred } from '../../../src/common/deferred';
 import { ROOT } from '../sandbox';
 import { CodeServer, type Settings } from './code-server';
 import { describeWindow } from './describe-window';
+import { reachThroughTooltips } from './tooltips';
 import { PATIENCE, Workbench } from './workbench';
 
 export interface EditorOptions {
@@ -96,6 +97,9 @@ export class Editor {
     const page = await this.#newPage();
     const window = new Workbench(page);
     this.latestWindow = window;
+    if (process.env.PAGE_SLOWDOWN) {
+      await window.slowDown(Number(process.env.PAGE_SLOWDOWN));
+    }
     await window.load(`${this.server.origin}/?${query}`);
     return window;
   }
@@ -151,6 +155,7 @@ export class Editor {
   async #newPage(): Promise<Page> {
     const page = await started(this.#browser).newPage({ viewport: { width: 1280, height: 860 } });
     page.setDefaultTimeout(PATIENCE.timeout);
+    await reachThroughTooltips(page);
     return page;
   }
 }

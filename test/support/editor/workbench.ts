@@ -8,7 +8,6 @@ import { reviewLooks, setSideBarWidth, useTheme, WIDTHS, type Theme } from './lo
 import { Menu } from './menu';
 import { Panel } from './panel';
 import { ATTEMPT, PATIENCE } from './patience';
-import { pointAt } from './pointer';
 import { QuickPick } from './quick-pick';
 import { SavedTerminals } from './saved-terminals';
 import { clickAtOnce, rowAtRest, treesAtRest } from './trees';
@@ -162,7 +161,7 @@ export class Workbench {
     const header = this.page.locator('.sidebar .pane-header', {
       has: this.page.locator('h3', { hasText: exactly(view) }),
     });
-    await pointAt(header);
+    await header.hover();
     await header.getByRole('button', { name }).click();
   }
 
@@ -232,6 +231,12 @@ export class Workbench {
 
   setSideBarWidth(width: number): Promise<void> {
     return setSideBarWidth(this.page, width);
+  }
+
+  /** Makes the page that many times slower, and leaves the extension host as fast as it is. */
+  async slowDown(rate: number): Promise<void> {
+    const session = await this.page.context().newCDPSession(this.page);
+    await session.send('Emulation.setCPUThrottlingRate', { rate });
   }
 
   async screenshot(name: string): Promise<void> {
