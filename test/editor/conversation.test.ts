@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { beforeAll, beforeEach, expect, test } from 'vitest';
+import { beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { isAlive } from '../support/alive';
 import { useEditor } from '../support/editor/editor';
 import type { Panel } from '../support/editor/panel';
@@ -134,27 +134,45 @@ test('End Agent Process ends the process, and the next message starts another', 
 });
 
 // Only Linux can limit the file sizes of a process that is already running.
-test.runIf(process.platform === 'linux')('a message that cannot be saved comes back', async () => {
-  const limitFiles = (bytes: string): void => {
+describe.runIf(process.platform === 'linux')('while the disk takes nothing', () => {
+  function limitFiles(bytes: string): void {
     for (const pid of editor.server.extensionHosts()) {
       execFileSync('prlimit', [`--pid=${pid}`, `--fsize=${bytes}:`]);
     }
-  };
-  await panel.send('say Saved.');
-  await panel.reply('Saved.');
-  await panel.idle();
+  }
 
-  limitFiles('0');
-  await panel.send('say Saved at last.');
-  expect(await panel.frame.getByRole('alert').first().innerText()).toContain('EFBIG');
-  await expect.poll(() => panel.composer.inputValue()).toBe('say Saved at last.');
-  await window.screenshot('cannot save');
+  test('a message comes back', async () => {
+    await panel.send('say Saved.');
+    await panel.reply('Saved.');
+    await panel.idle();
 
-  limitFiles('unlimited');
-  await panel.composer.press('Enter');
-  await panel.reply('Saved at last.');
-  expect(await panel.messages.count()).toBe(2);
-  expect(await panel.frame.getByRole('alert').count()).toBe(0);
+    limitFiles('0');
+    await panel.send('say Saved at last.');
+    expect(await panel.frame.getByRole('alert').first().innerText()).toContain('EFBIG');
+    await expect.poll(() => panel.composer.inputValue()).toBe('say Saved at last.');
+    await window.screenshot('cannot save');
+
+    limitFiles('unlimited');
+    await panel.composer.press('Enter');
+    await panel.reply('Saved at last.');
+    expect(await panel.messages.count()).toBe(2);
+    await expect.poll(() => panel.frame.getByRole('alert').count()).toBe(0);
+  });
+
+  test('a reply is shown, and is saved later', async () => {
+    const signal = path.join(state, 'disk-is-full');
+    await panel.send('plan Wait', `until ${signal}`, 'say Ahead of the disk.');
+    await panel.card('Plan').waitFor();
+
+    limitFiles('0');
+    writeFileSync(signal, '');
+    expect(await panel.previews.innerText()).toBe('Ahead of the disk.');
+    expect(await panel.replies.count()).toBe(0);
+
+    limitFiles('unlimited');
+    await panel.reply('Ahead of the disk.');
+    expect(await panel.previews.count()).toBe(0);
+  });
 });
 
 test('thoughts, plans, replies and calls keep their order, also when narrow', async () => {

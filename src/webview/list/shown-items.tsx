@@ -7,6 +7,7 @@ import type { ConversationScreen } from '../protocol';
 import { ReplyActions } from '../rows/row-actions';
 import { RowView } from '../rows/row-view';
 import { useStore } from '../state/store';
+import { isSaved } from '../state/transcript';
 import type { Item } from './items';
 import { PieceView } from './long-markdown';
 import { sourceOf } from './pieces';
@@ -38,7 +39,7 @@ export const ShownItems = memo(function ShownItems({ screen, viewport }: Props):
   );
   return [...byRow(shown)].map(([id, items]) =>
     items[0].reply ? (
-      <article key={id} aria-label="Reply">
+      <article key={id} aria-label="Reply" data-saved={isSaved(items[0].position)}>
         {items.map(render)}
       </article>
     ) : (

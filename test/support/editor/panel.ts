@@ -15,7 +15,10 @@ export class Panel {
   readonly frame: FrameLocator;
   readonly composer: Locator;
   readonly messages: Locator;
+  /** Those that the ledger has, and so the page also has all that came before them. */
   readonly replies: Locator;
+  /** The replies that are shown ahead of the ledger. */
+  readonly previews: Locator;
   readonly tools: Locator;
   /** The open requests for approval. */
   readonly prompts: Locator;
@@ -26,7 +29,9 @@ export class Panel {
     this.frame = this.element.contentFrame().frameLocator('#active-frame');
     this.composer = this.frame.getByRole('textbox', { name: 'Message', exact: true });
     this.messages = this.frame.getByRole('article', { name: 'You' });
-    this.replies = this.frame.getByRole('article', { name: 'Reply' });
+    const anyReply = this.frame.getByRole('article', { name: 'Reply' });
+    this.replies = anyReply.and(this.frame.locator('[data-saved=true]'));
+    this.previews = anyReply.and(this.frame.locator('[data-saved=false]'));
     this.tools = this.frame.locator('.tool');
     this.prompts = this.frame.getByRole('region', { name: /\?$/ });
     this.scroller = this.frame.locator('.scroller');
