@@ -29,7 +29,8 @@ const settings = {
   'quipu.permissions': { preset: 'bypass' },
   'quipu.finishNotifications': false,
   'files.autoSave': 'afterDelay',
-  'files.autoSaveDelay': 100,
+  // With a second or less, a tab never shows that it is unsaved.
+  'files.autoSaveDelay': 1100,
 };
 const folder = editor.folder(
   'project',
@@ -93,10 +94,12 @@ function resolutionEditor(): Locator {
   return window.page.locator('.monaco-editor[data-uri^="quipu-resolution"]');
 }
 
+/** Resolves once Auto Save has saved it. */
 async function typeResolution(text: string): Promise<void> {
   await resolutionEditor().locator('.view-line').first().click();
   await window.page.keyboard.press('ControlOrMeta+A');
   await window.page.keyboard.insertText(text);
+  await window.page.locator('.tab.dirty').waitFor({ state: 'hidden' });
 }
 
 beforeAll(async () => {
@@ -166,7 +169,6 @@ test('the owner’s own text resolves it when they save, and not when Auto Save 
   await window.page.locator('.statusbar-item', { hasText: 'JavaScript' }).waitFor();
 
   await typeResolution('let limit = 12; // größer');
-  await window.page.locator('.tab.dirty').waitFor({ state: 'hidden' });
   await window.screenshot('conflict own text');
   expect(await rulingsOn('printer.js')).toEqual([]);
 

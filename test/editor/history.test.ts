@@ -130,7 +130,7 @@ describe('being told', () => {
     await begin('Asker');
     await panel.send('question');
     await expect.poll(() => status().innerText()).toContain('1 approval and 1 question waiting');
-    expect(await badge().innerText()).toBe('2');
+    await expect.poll(() => badge().innerText()).toBe('2');
     await window.treeRows('Needs an answer').waitFor();
     expect(await window.notifications('has a question').count()).toBe(0);
 
@@ -154,7 +154,7 @@ describe('being told', () => {
     await panel.composer.waitFor();
     await window.command('Quipu: Stop Turn');
     await status().waitFor({ state: 'hidden' });
-    expect(await badge().isVisible()).toBe(false);
+    await expect.poll(() => badge().isVisible()).toBe(false);
   });
 
   /** Lets the turn go on only once the panel is hidden. */

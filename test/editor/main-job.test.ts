@@ -30,6 +30,7 @@ test('chat, allow, deny, reload and two crashes lose nothing', async () => {
 
   await panel.send('write notes.txt new', 'say Edited.');
   await window.notified('Edit(notes.txt)');
+  await panel.prompts.waitFor();
   expect(await panel.prompts.locator('del, ins').allInnerTexts()).toEqual(['old', 'new']);
   expect(readFileSync(path.join(folder, 'notes.txt'), 'utf8')).toBe('old\n');
   await window.answer('Edit(notes.txt)', 'Allow');
@@ -39,6 +40,7 @@ test('chat, allow, deny, reload and two crashes lose nothing', async () => {
   await panel.send('run touch denied.txt', 'say Left alone.');
   await panel.button('Deny').click();
   await panel.reply('Left alone.');
+  await panel.button('1 denied by you in the panel').waitFor();
   await panel.idle();
   await panel.composer.fill('a draft');
   const beforeReload = await panel.text();

@@ -3,6 +3,7 @@ import type { Locator } from 'playwright-core';
 import { beforeAll, expect, test, vi } from 'vitest';
 import { useEditor } from '../support/editor/editor';
 import type { Panel } from '../support/editor/panel';
+import { ATTEMPT } from '../support/editor/patience';
 import { PATIENCE, type Workbench } from '../support/editor/workbench';
 import { promptsSeen, scriptedServer } from '../support/scripted-agent';
 
@@ -57,7 +58,11 @@ test('the key opens the list, and the prompt replaces the selection', async () =
   const { keyboard } = window.page;
   await panel.composer.fill('Before THIS after');
   await panel.composer.evaluate((box) => box.setSelectionRange(7, 11));
-  await keyboard.press('ControlOrMeta+Alt+I');
+  // The key is bound once the editor has heard that the box has the focus, and nothing shows that.
+  await vi.waitFor(async () => {
+    await keyboard.press('ControlOrMeta+Alt+I');
+    await search().waitFor(ATTEMPT);
+  }, PATIENCE);
   await lists('Explain', 'Facts', 'Review carefully', 'Manage Prompts...');
   for (const key of ['ArrowDown', 'ArrowDown', 'ArrowDown', 'ArrowUp', 'Enter']) {
     await keyboard.press(key);

@@ -22,7 +22,8 @@ const editor = useEditor(() => ({
     'quipu.rig.pauseSeconds': 59,
     'explorer.autoRevealExclude': { '**/rig': true },
     'files.autoSave': 'afterDelay',
-    'files.autoSaveDelay': 200,
+    // With a second or less, a tab never shows that it is unsaved.
+    'files.autoSaveDelay': 1100,
   },
 }));
 let window: Workbench;
@@ -86,6 +87,8 @@ async function typeInMenu(text: string): Promise<void> {
   await window.page.keyboard.press('ControlOrMeta+End');
   await window.page.keyboard.type(text);
   await expect.poll(() => read('menus/lunch.md'), PATIENCE).toContain(text);
+  // Until then VS Code takes a save by hand for the one that it is making, and tells no extension.
+  await window.page.locator('.tab.dirty').waitFor({ state: 'hidden' });
 }
 
 // Each test goes on from the one before.

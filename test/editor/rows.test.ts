@@ -160,7 +160,7 @@ test('running and failed calls stay open, with their output clipped and plain', 
 test('the plan is one checklist, and a thought closes once it is over', async () => {
   await panel.send('plan Draft', 'plan Read,Write', 'think Hm, let me see.', 'wait');
   await panel.frame.locator('.thought').getByText('Hm, let me see.').waitFor();
-  expect(await panel.card('Plan').innerText()).toMatch(/^Plan\s+◐\s+Read\s+○\s+Write$/);
+  await expect.poll(() => panel.card('Plan').innerText()).toMatch(/^Plan\s+◐\s+Read\s+○\s+Write$/);
   await panel.button('Stop').click();
   await expect.poll(() => panel.frame.locator('.thought').innerText()).toBe('Thought');
 });
@@ -256,6 +256,7 @@ test('a message’s attachments open their file or a preview', async () => {
   await window.openFile('bill.js');
   await window.command('Select All');
   await window.command('Quipu: Add Selection to Conversation');
+  await panel.frame.getByRole('button', { name: /^Remove .*bill/ }).waitFor();
   await paste('icon.png', 'image/png', readFileSync(path.join(ROOT, 'media', 'icon.png')));
   await paste('log.txt', 'text/plain', Buffer.from('<i>pasted</i>'));
   await panel.send('say Got them.');

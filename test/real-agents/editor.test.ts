@@ -18,6 +18,7 @@ test('Claude Code edits with approval, is denied a command, and outlives a crash
 
   await panel.send(model.script('Edit the notes', tools.edit(notes, 'old line', 'new line')));
   await window.notified('Claude Code needs approval');
+  await panel.prompts.waitFor();
   expect(await panel.prompts.locator('del, ins').allInnerTexts()).toEqual(['old line', 'new line']);
   expect(readFileSync(notes, 'utf8')).toBe('old line\n');
   await window.answer('Edit(notes.txt)', 'Allow');
