@@ -99,7 +99,7 @@ async function typeResolution(text: string): Promise<void> {
   await resolutionEditor().locator('.view-line').first().click();
   await window.page.keyboard.press('ControlOrMeta+A');
   await window.page.keyboard.insertText(text);
-  await window.page.locator('.tab.dirty').waitFor({ state: 'hidden' });
+  await window.dirtyTabs().waitFor({ state: 'hidden' });
 }
 
 beforeAll(async () => {

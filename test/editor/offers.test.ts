@@ -165,7 +165,7 @@ test('unsaved typing is saved and shown before anything is taken', async () => {
   await shown('five').click();
   await window.page.keyboard.press('End');
   await window.page.keyboard.insertText('-typed');
-  await window.page.locator('.tab.dirty').waitFor();
+  await window.dirtyTabs().waitFor();
   await openRow('typed.txt', window.tabs('typed.txt (Bea’s offer)'));
   await takeShown();
   await answerDialog('unsaved typing in typed.txt', 'Save and Review');

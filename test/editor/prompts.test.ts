@@ -183,12 +183,12 @@ async function writeInEditor(tab: string, text: string): Promise<void> {
   await window.page.locator('.editor-instance .view-lines').click();
   await window.page.keyboard.press('ControlOrMeta+A');
   await window.page.keyboard.insertText(text);
-  await window.page.locator('.tab.dirty').waitFor();
+  await window.dirtyTabs().waitFor();
 }
 
 async function save(): Promise<void> {
   await window.command('File: Save');
-  await window.page.locator('.tab.dirty').waitFor({ state: 'hidden' });
+  await window.dirtyTabs().waitFor({ state: 'hidden' });
   await window.command('View: Close Editor');
 }
 

@@ -88,7 +88,7 @@ async function typeInMenu(text: string): Promise<void> {
   await window.page.keyboard.type(text);
   await expect.poll(() => read('menus/lunch.md'), PATIENCE).toContain(text);
   // Until then VS Code takes a save by hand for the one that it is making, and tells no extension.
-  await window.page.locator('.tab.dirty').waitFor({ state: 'hidden' });
+  await window.dirtyTabs().waitFor({ state: 'hidden' });
 }
 
 // Each test goes on from the one before.

@@ -71,14 +71,10 @@ function shownText(): Promise<string> {
   );
 }
 
-function dirtyTabs() {
-  return window.page.locator('.part.editor .tab.dirty');
-}
-
 /** A save that VS Code refuses leaves its tab dirty. */
 async function save(command = 'File: Save'): Promise<void> {
   await window.command(command);
-  await expect.poll(() => dirtyTabs().count()).toBe(0);
+  await expect.poll(() => window.dirtyTabs().count()).toBe(0);
 }
 
 /** Who made each edit of a file, and how. A run of the same counts once. */
@@ -126,7 +122,7 @@ test('unsaved typing and a rewrite from a stale read both survive', async () => 
   await typeAfter('three', '-typed');
   writeFileSync(go, '');
   await expect.poll(shownText).toBe(lines('zero one two-saved three-typed four FIVE'));
-  expect(await dirtyTabs().count()).toBe(1);
+  expect(await window.dirtyTabs().count()).toBe(1);
 
   // The cursor is where it was, and undo takes back what came last.
   await window.page.keyboard.type('-undone');
@@ -190,7 +186,7 @@ test.each([
 
   const whole = lines(`one agent1 agent2 agent3 agent4 agent5 two three ${typed} five`);
   await expect.poll(shownText).toBe(whole);
-  await (name === 'busy.txt' ? save() : expect.poll(() => dirtyTabs().count()).toBe(0));
+  await (name === 'busy.txt' ? save() : expect.poll(() => window.dirtyTabs().count()).toBe(0));
   await expect.poll(() => read(name)).toBe(whole);
   expect(await window.notifications().count()).toBe(0);
 });
@@ -232,7 +228,7 @@ test('an outside edit after a merge still gets VS Code’s own question', async 
   await window.notified(NEWER);
   expect(read('outside.txt')).toBe(lines('from another program'));
   await window.answer(NEWER, 'Overwrite');
-  await expect.poll(() => dirtyTabs().count()).toBe(0);
+  await expect.poll(() => window.dirtyTabs().count()).toBe(0);
   await expect.poll(async () => (await editsOf('outside.txt')).at(-1)).toBe('owner saved');
   expect(read('outside.txt')).toBe(lines('agent two three four five-typed'));
 });

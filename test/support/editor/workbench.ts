@@ -99,6 +99,11 @@ export class Workbench {
     return this.page.locator('.part.editor [role=tab]', { hasText: text });
   }
 
+  /** None shows as unsaved while Auto Save has a delay of a second or less. */
+  dirtyTabs(): Locator {
+    return this.page.locator('.part.editor .tab.dirty');
+  }
+
   /** A page reports its focus late, so Close Editor might close that page instead. */
   async closeTab(text: string | RegExp): Promise<void> {
     await this.tabs(text)
