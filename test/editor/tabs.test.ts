@@ -31,6 +31,12 @@ describe('two tabs and the side panel', () => {
     right = await window.panelInTab('Pears');
   }
 
+  async function coverLeftTab(): Promise<void> {
+    await window.activateTab('Apples');
+    await window.openFile('notes.txt');
+    await left.element.waitFor({ state: 'hidden' });
+  }
+
   beforeAll(async () => {
     window = await editor.open(editor.folder('project', { 'notes.txt': '' }));
   });
@@ -88,7 +94,7 @@ describe('two tabs and the side panel', () => {
 
   test('a hidden tab has a sign while it waits, and the list leads to it', async () => {
     await left.send('run touch apples.txt');
-    await window.openFile('notes.txt');
+    await coverLeftTab();
     await window.tabs('● Apples').waitFor();
     await window.screenshot('tab waiting');
 
@@ -122,12 +128,7 @@ describe('two tabs and the side panel', () => {
   });
 
   test('a tab that was behind another during a reload is found again', async () => {
-    await left.composer.click();
-    // VS Code notices a webview's focus only a moment later.
-    await window.page
-      .locator('.editor-group-container.active [role=tab]', { hasText: 'Apples' })
-      .waitFor();
-    await window.openFile('notes.txt');
+    await coverLeftTab();
     await window.reload();
     await window.clickInTree(window.treeRows('Apples'));
     await findTabs();

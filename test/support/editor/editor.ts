@@ -9,6 +9,7 @@ import { deferred } from '../../../src/common/deferred';
 import { ROOT } from '../sandbox';
 import { CodeServer, type Settings } from './code-server';
 import { describeWindow } from './describe-window';
+import { sampleFocusEvery } from './focus-sampling';
 import { reachThroughTooltips } from './tooltips';
 import { PATIENCE, Workbench } from './workbench';
 
@@ -156,6 +157,9 @@ export class Editor {
     const page = await started(this.#browser).newPage({ viewport: { width: 1280, height: 860 } });
     page.setDefaultTimeout(PATIENCE.timeout);
     await reachThroughTooltips(page);
+    if (process.env.FOCUS_INTERVAL) {
+      await sampleFocusEvery(page, Number(process.env.FOCUS_INTERVAL));
+    }
     return page;
   }
 }

@@ -104,6 +104,14 @@ export class Workbench {
     return this.page.locator('.part.editor .tab.dirty');
   }
 
+  /** Makes its group the one where files open. A click in its page does that late, or never. */
+  async activateTab(text: string | RegExp): Promise<void> {
+    await this.tabs(text).click();
+    await this.page
+      .locator('.editor-group-container.active .tab.active', { hasText: text })
+      .waitFor();
+  }
+
   /** A page reports its focus late, so Close Editor might close that page instead. */
   async closeTab(text: string | RegExp): Promise<void> {
     await this.tabs(text)
