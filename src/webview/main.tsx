@@ -9,9 +9,10 @@ import './styles/files.css';
 import './styles/watches.css';
 import './styles/surface.css';
 import { App } from './app';
+import { reportAttention } from './attention';
 import { mount } from './mount';
 import { saveState } from './state/editor';
-import { connect, post } from './state/host';
+import { connect } from './state/host';
 import { receive } from './state/panel';
 
 mount(<App />);
@@ -22,5 +23,4 @@ connect((news) => {
   }
   receive(news);
 });
-// The editor does not tell an extension which of its panels has the keyboard.
-window.addEventListener('focus', () => post({ type: 'focused' }));
+reportAttention();

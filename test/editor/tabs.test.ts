@@ -2,6 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { roomStorage } from '../../src/room/home';
+import { AgentList } from '../support/editor/agent-list';
 import { useEditor } from '../support/editor/editor';
 import type { Panel } from '../support/editor/panel';
 import type { Workbench } from '../support/editor/workbench';
@@ -72,15 +73,37 @@ describe('two tabs and the side panel', () => {
       .poll(() => window.treeRows(/Working · (now|\dm ago)/).count())
       .toBeGreaterThanOrEqual(2);
 
-    // The left tab is still the active editor.
-    await window.panel.composer.click();
-    await window.command('Quipu: Stop Turn');
-    await window.panel.endings('Stopped').waitFor();
-    expect(await right.endings('Stopped').count()).toBe(0);
-
     await right.composer.click();
-    await window.command('Quipu: End Agent Process');
+    await window.command('Quipu: Stop Turn');
     await right.endings('Stopped').waitFor();
+    expect(await window.panel.endings('Stopped').count()).toBe(0);
+  });
+
+  test('it does so when the palette leaves the focus in another tab', async () => {
+    await window.activateTab('Apples');
+    await left.focused();
+    await window.panel.composer.click();
+
+    // VS Code asks the extension host before it runs a command for the first time.
+    await editor.whileHostsPause(async () => {
+      await window.page.keyboard.press('F1');
+      await window.pickInput.fill('>Quipu: End Agent Process');
+      await window.pick('Quipu: End Agent Process');
+      await left.focused();
+    });
+
+    const ended = window.treeRows('Not running');
+    expect(await ended.innerText()).toContain('Plums');
+    await window.panel.endings('Stopped').waitFor();
+  });
+
+  test('the focus alone turns to a tab, once it stays there', async () => {
+    const { selected } = new AgentList(window);
+    await window.panel.composer.click();
+    await expect.poll(() => selected.allInnerTexts()).toEqual([expect.stringContaining('Plums')]);
+
+    await window.activateTab('Apples');
+    await expect.poll(() => selected.allInnerTexts()).toEqual([expect.stringContaining('Apples')]);
   });
 
   test("the side panel's buttons act on its own conversation", async () => {

@@ -7,6 +7,7 @@ import { conversationsIn, latestConversation, openConversation } from '../rooms/
 import type { FolderRoom } from '../rooms/folder-room';
 import type { Rooms } from '../rooms/rooms';
 import { InheritedTabs } from './inherited-tabs';
+import { afterPendingCommands } from './pending-commands';
 import type { Place, PlaceListener } from './place';
 import type { PanelServices } from './services';
 import { SidePanel } from './side-panel';
@@ -24,6 +25,7 @@ export class Panels implements vscode.Disposable {
   readonly #shows = new Emitter<Address>();
   readonly #listener: PlaceListener = {
     onChange: () => this.#changes.emit(),
+    onFocus: (place) => void this.#useIfFocusStays(place),
     onUse: (place) => this.#use(place),
   };
   readonly #serializer: vscode.Disposable;
@@ -32,6 +34,8 @@ export class Panels implements vscode.Disposable {
   #awaited: { address: Address; target: FocusTarget } | undefined;
   /** The one last used comes first. */
   #places: Place[];
+  /** The one that has got the focus since then. */
+  #focused: Place | undefined;
 
   constructor(
     private readonly rooms: Rooms,
@@ -126,6 +130,7 @@ export class Panels implements vscode.Disposable {
   }
 
   dispose(): void {
+    this.#focused = undefined;
     this.#serializer.dispose();
     this.#inherited.dispose();
     this.#tabs.forEach((tab) => tab.dispose());
@@ -161,7 +166,17 @@ export class Panels implements vscode.Disposable {
     return isFound;
   }
 
+  /** A palette that closes gives the focus to the active tab, which must not redirect its command. */
+  async #useIfFocusStays(place: Place): Promise<void> {
+    this.#focused = place;
+    await afterPendingCommands();
+    if (this.#focused === place && this.#places.includes(place)) {
+      this.#use(place);
+    }
+  }
+
   #use(place: Place): void {
+    this.#focused = undefined;
     this.#places = [place, ...this.#places.filter((each) => each !== place)];
     this.#changes.emit();
   }

@@ -10,6 +10,8 @@ export interface Place {
 export interface PlaceListener {
   /** `shown` or `isVisible` may have changed. */
   onChange(): void;
+  /** This place has the focus, which the editor may have put there unasked. */
+  onFocus(place: Place): void;
   /** The user has turned to this place. */
   onUse(place: Place): void;
 }

@@ -27,6 +27,7 @@ export class Presenter implements vscode.Disposable {
     () => import('./requests'),
   );
   readonly #focuses = new Emitter<void>();
+  readonly #uses = new Emitter<void>();
   readonly #messageListener: vscode.Disposable;
   readonly #draftListener: Disposable;
   /** The conversations that this page has shown: the only ones that it may act on. */
@@ -57,6 +58,11 @@ export class Presenter implements vscode.Disposable {
   /** Fires when the page gets the keyboard focus. */
   onDidFocus(listener: () => void): Disposable {
     return this.#focuses.on(listener);
+  }
+
+  /** Fires at the first click or key after that. */
+  onDidUse(listener: () => void): Disposable {
+    return this.#uses.on(listener);
   }
 
   present(subject: Subject): void {
@@ -104,6 +110,9 @@ export class Presenter implements vscode.Disposable {
         return;
       case 'focused':
         this.#focuses.emit();
+        return;
+      case 'used':
+        this.#uses.emit();
         return;
       case 'shortcut':
         return runShortcut(message.shortcut);

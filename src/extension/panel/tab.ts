@@ -33,7 +33,8 @@ export class Tab implements Place, vscode.Disposable {
         this.#refresh();
         listener.onChange();
       }),
-      this.#presenter.onDidFocus(() => listener.onUse(this)),
+      this.#presenter.onDidFocus(() => listener.onFocus(this)),
+      this.#presenter.onDidUse(() => listener.onUse(this)),
       panel.onDidChangeViewState(() => (panel.active ? listener.onUse(this) : listener.onChange())),
     );
     this.#refresh();

@@ -44,6 +44,8 @@ export const panelMessageSchema = z.discriminatedUnion('type', [
   /** Answers each `transcript` message, so that the host sends them no faster than they arrive. */
   z.object({ type: z.literal('received') }),
   z.object({ type: z.literal('focused') }),
+  /** Follows `focused` once there is a click or a key. */
+  z.object({ type: z.literal('used') }),
   z.object({ type: z.literal('shortcut'), shortcut: shortcutSchema }),
   z.object({ type: z.literal('request'), id: z.number(), request: requestSchema }),
 ]);

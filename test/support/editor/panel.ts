@@ -71,6 +71,12 @@ export class Panel {
     );
   }
 
+  /** Waits until keys would go to this page. */
+  async focused(): Promise<void> {
+    const root = this.frame.locator('#root');
+    await vi.waitUntil(() => root.evaluate((page) => page.ownerDocument.hasFocus()), PATIENCE);
+  }
+
   /** Waits until no turn is running. */
   async idle(): Promise<void> {
     await this.button('Stop').waitFor({ state: 'hidden' });

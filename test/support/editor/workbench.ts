@@ -106,10 +106,12 @@ export class Workbench {
 
   /** Makes its group the one where files open. A click in its page does that late, or never. */
   async activateTab(text: string | RegExp): Promise<void> {
-    await this.tabs(text).click();
-    await this.page
-      .locator('.editor-group-container.active .tab.active', { hasText: text })
-      .waitFor();
+    const active = this.page.locator('.editor-group-container.active .tab.active');
+    // Late word of another page's focus can undo the click.
+    await vi.waitFor(async () => {
+      await this.tabs(text).click();
+      await active.filter({ hasText: text }).waitFor(ATTEMPT);
+    }, PATIENCE);
   }
 
   /** A page reports its focus late, so Close Editor might close that page instead. */
