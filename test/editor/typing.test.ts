@@ -34,6 +34,7 @@ const folder = editor.folder('project', {
   'trimmed.txt': BASE,
   'marked.txt': '\ufeffone\r\ntwo\r\nthree\r\n',
   'target.txt': BASE,
+  'during.txt': BASE,
   'outside.txt': BASE,
   'deleted.txt': BASE,
   'dropped.txt': BASE,
@@ -215,6 +216,23 @@ test('Save All keeps encodings, follows links and trims, in background tabs too'
   expect(read('legacy.bat', 'latin1')).toBe(lines('café second three-é'));
   expect(read('target.txt')).toBe(lines('first two three four five-typed'));
   expect(read('trimmed.txt')).toBe(lines('first two three four five-typed'));
+});
+
+test('typing during a save’s write is still unsaved, and gets an agent’s edit', async () => {
+  await window.openFile('during.txt');
+  await typeAfter('three', '-saved');
+  await editor.whileFilesPause(async () => {
+    await window.page.keyboard.press('ControlOrMeta+S');
+    // By the end of a turn, the save has had its answer from Quipu, and waits only to be written.
+    await agentDoes();
+    await typeAfter('five', '-late');
+  });
+  await expect.poll(() => read('during.txt')).toContain('three-saved');
+  await agentDoes(replace('during.txt', 'one', 'agent'));
+
+  await expect.poll(shownText).toBe(lines('agent two three-saved four five-late'));
+  await save();
+  expect(read('during.txt')).toBe(lines('agent two three-saved four five-late'));
 });
 
 test('an outside edit after a merge still gets VS Code’s own question', async () => {

@@ -3,6 +3,7 @@ import { counted } from '../../common/counted';
 import { realPath } from '../../room/permissions/real-path';
 import { confirm } from '../confirm';
 import { inertText } from '../notification-text';
+import { unsavedDocuments } from '../unsaved';
 import { pathsIn, type Plan } from './plan';
 import { describeCautions, describeLeft, describeTarget } from './wording';
 
@@ -47,9 +48,7 @@ export async function explainNothing({ target, left }: Plan): Promise<boolean> {
 
 export function unsavedIn({ files }: Plan): vscode.TextDocument[] {
   const due = new Set(files.map(({ file }) => file));
-  return vscode.workspace.textDocuments.filter(
-    ({ isDirty, uri }) => isDirty && uri.scheme === 'file' && due.has(realPath(uri.fsPath)),
-  );
+  return unsavedDocuments().filter(({ uri }) => due.has(realPath(uri.fsPath)));
 }
 
 /** A plan is made from the files as they are saved. Answers whether they now are. */

@@ -4,6 +4,7 @@ import { readRig, readText } from '../../knot/format/read-rig';
 import { unknownAgents } from '../../knot/format/unknown-agents';
 import type { SettingSources } from '../../room/settings';
 import { folderSettings } from '../rooms/folder-settings';
+import { unsavedDocuments } from '../unsaved';
 
 /** VS Code ends a range with its line. */
 const END_OF_LINE = 10_000;
@@ -17,9 +18,7 @@ export function diagnose(rigs: RigPlace[]): [vscode.Uri, vscode.Diagnostic[]][] 
 
 /** A file as the user sees it, saved or not. */
 export function readAsTyped(file: string): string {
-  const unsaved = vscode.workspace.textDocuments.find(
-    ({ isDirty, uri }) => isDirty && uri.scheme === 'file' && uri.fsPath === file,
-  );
+  const unsaved = unsavedDocuments().find(({ uri }) => uri.fsPath === file);
   return unsaved?.getText() ?? readText(file);
 }
 

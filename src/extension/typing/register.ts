@@ -3,6 +3,7 @@ import type { Log } from '../../common/log';
 import { realPath } from '../../room/permissions/real-path';
 import type { FolderRoom } from '../rooms/folder-room';
 import type { Rooms } from '../rooms/rooms';
+import { unsavedDocuments } from '../unsaved';
 import { Typing } from './typing';
 
 /** Brings what the owner types, saved or not, into the merge of each file. */
@@ -21,7 +22,7 @@ export function registerTyping(rooms: Rooms, state: vscode.Memento, log: Log): v
     const before = openRooms;
     openRooms = rooms.all.filter(({ view }) => view);
     if (openRooms.some((room) => !before.includes(room))) {
-      dirtyDocuments().forEach((document) => typings.get(document)?.merge());
+      unsavedDocuments().forEach((document) => typings.get(document)?.merge());
     }
   }
 
@@ -36,16 +37,10 @@ export function registerTyping(rooms: Rooms, state: vscode.Memento, log: Log): v
     rooms.onDidChange(mergeInNewRooms),
     rooms.onNews(({ room, news }) => {
       if (news.type === 'fileChanged') {
-        dirtyDocuments()
+        unsavedDocuments()
           .filter(({ fileName }) => realPath(fileName) === news.file)
           .forEach((document) => typings.get(document)?.merge(room));
       }
     }),
-  );
-}
-
-function dirtyDocuments(): vscode.TextDocument[] {
-  return vscode.workspace.textDocuments.filter(
-    ({ isDirty, uri }) => isDirty && uri.scheme === 'file',
   );
 }

@@ -7,6 +7,7 @@ import { Serial } from '../../common/serial';
 import type { RoomClient } from '../../room/client';
 import type { FolderRoom } from '../rooms/folder-room';
 import type { Rooms } from '../rooms/rooms';
+import { isUnsaved } from '../unsaved';
 import { BaseKeeper } from './base';
 import { backdate } from './disk';
 import { exchange, fitsMerge, toBase64 } from './exchange';
@@ -55,7 +56,7 @@ export class Typing {
       this.#isMergeQueued = true;
       this.#enqueue(async () => {
         this.#isMergeQueued = false;
-        if (this.document.isDirty && this.#keeper.base.content !== undefined) {
+        if (isUnsaved(this.document) && this.#keeper.base.content !== undefined) {
           await exchange(client, 'mergeTyping', this.document, this.#keeper);
         }
       });

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import { codeServer } from '../../../scripts/setup/programs';
 import { VSIX } from '../../../scripts/support/paths';
-import { descendantsOf, kill } from './processes';
+import { descendantsOf, kill, type Process } from './processes';
 
 export type Settings = Record<string, unknown>;
 
@@ -85,13 +85,22 @@ export class CodeServer {
   }
 
   extensionHosts(): number[] {
-    return descendantsOf(this.pid)
-      .filter(({ command }) => command.includes('--type=extensionHost'))
-      .map(({ pid }) => pid);
+    return this.#hosts().map(({ pid }) => pid);
+  }
+
+  /** The process that serves files to a window is the one that starts its extension host. */
+  fileServers(): number[] {
+    return this.#hosts().map(({ parent }) => parent);
   }
 
   stop(): void {
     [this.pid, ...descendantsOf(this.pid).map(({ pid }) => pid)].forEach(kill);
+  }
+
+  #hosts(): Process[] {
+    return descendantsOf(this.pid).filter(({ command }) =>
+      command.includes('--type=extensionHost'),
+    );
   }
 }
 

@@ -10,6 +10,7 @@ import { ROOT } from '../sandbox';
 import { CodeServer, type Settings } from './code-server';
 import { describeWindow } from './describe-window';
 import { sampleFocusEvery } from './focus-sampling';
+import { whilePaused } from './processes';
 import { reachThroughTooltips } from './tooltips';
 import { PATIENCE, Workbench } from './workbench';
 
@@ -116,14 +117,13 @@ export class Editor {
   }
 
   /** What the user does meanwhile reaches the extension hosts all at once. */
-  async whileHostsPause(act: () => Promise<void>): Promise<void> {
-    const hosts = this.server.extensionHosts();
-    hosts.forEach((pid) => process.kill(pid, 'SIGSTOP'));
-    try {
-      await act();
-    } finally {
-      hosts.forEach((pid) => process.kill(pid, 'SIGCONT'));
-    }
+  whileHostsPause(act: () => Promise<void>): Promise<void> {
+    return whilePaused(this.server.extensionHosts(), act);
+  }
+
+  /** VS Code can neither read nor write a file meanwhile. Extensions can, and go on. */
+  whileFilesPause(act: () => Promise<void>): Promise<void> {
+    return whilePaused(this.server.fileServers(), act);
   }
 
   /** Runs a module that exports `run()` in the extension host, as @vscode/test-electron does. */

@@ -23,6 +23,15 @@ export function kill(pid: number): void {
   }
 }
 
+export async function whilePaused(pids: number[], act: () => Promise<void>): Promise<void> {
+  pids.forEach((pid) => process.kill(pid, 'SIGSTOP'));
+  try {
+    await act();
+  } finally {
+    pids.forEach((pid) => process.kill(pid, 'SIGCONT'));
+  }
+}
+
 function liveProcesses(): Process[] {
   const table = execFileSync('ps', ['-Aww', '-o', 'pid=,ppid=,stat=,args='], { encoding: 'utf8' });
   return [...table.matchAll(/^\s*(\d+)\s+(\d+)\s+[^Z\s]\S*\s+(.*)$/gm)].map(
