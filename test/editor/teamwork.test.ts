@@ -96,6 +96,8 @@ test('a removed agent’s conversation can be found and read, and goes on once r
   await window.command('Quipu: Search Conversations...');
   await window.page.locator('.quick-input-title', { hasText: 'Search Conversations' }).waitFor();
   await window.pickInput.fill('Farewell');
+  // The message and the reply come after the title, and the redrawing would lose a click.
+  await expect.poll(() => window.pickRows('Farewell').count()).toBe(3);
   await window.pickRows('Farewell').first().click();
   await panel.card('Removed agent').waitFor();
   await panel.reply('Farewell.');
