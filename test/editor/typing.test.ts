@@ -269,6 +269,7 @@ test('closing without saving drops only what was typed since the merge', async (
   await expect.poll(shownText).toContain('agent');
   await typeAfter('three', '-dropped');
   await window.command('View: Revert and Close Editor');
+  await window.tabs('dropped.txt').waitFor({ state: 'detached' });
   await agentDoes(replace('dropped.txt', 'two', 'again'));
 
   expect(read('dropped.txt')).toBe(lines('agent again three four five-merged'));

@@ -34,8 +34,8 @@ export class Panels implements vscode.Disposable {
   #awaited: { address: Address; target: FocusTarget } | undefined;
   /** The one last used comes first. */
   #places: Place[];
-  /** The one that has got the focus since then. */
-  #focused: Place | undefined;
+  /** Counts each focus and use, of which the latest overtakes a focus that is still waiting. */
+  #moves = 0;
 
   constructor(
     private readonly rooms: Rooms,
@@ -130,7 +130,7 @@ export class Panels implements vscode.Disposable {
   }
 
   dispose(): void {
-    this.#focused = undefined;
+    this.#moves++;
     this.#serializer.dispose();
     this.#inherited.dispose();
     this.#tabs.forEach((tab) => tab.dispose());
@@ -168,15 +168,15 @@ export class Panels implements vscode.Disposable {
 
   /** A palette that closes gives the focus to the active tab, which must not redirect its command. */
   async #useIfFocusStays(place: Place): Promise<void> {
-    this.#focused = place;
+    const own = ++this.#moves;
     await afterPendingCommands();
-    if (this.#focused === place && this.#places.includes(place)) {
+    if (own === this.#moves && this.#places.includes(place)) {
       this.#use(place);
     }
   }
 
   #use(place: Place): void {
-    this.#focused = undefined;
+    this.#moves++;
     this.#places = [place, ...this.#places.filter((each) => each !== place)];
     this.#changes.emit();
   }

@@ -11,7 +11,8 @@ const HEAD_START_MS = 200;
 export async function afterPendingCommands(): Promise<void> {
   await sleep(HEAD_START_MS);
   try {
-    // A trip to the window and back, however slow the link is.
+    // Trips to the window, however slow the link is. The first may arrive along with that answer.
+    await vscode.commands.executeCommand('noop');
     await vscode.commands.executeCommand('noop');
   } catch {
     // The window is closing, and sends no more.
