@@ -1,11 +1,14 @@
 import * as vscode from 'vscode';
+import { allTabs } from './panel/editor-tabs';
 
 /**
  * After a save, VS Code calls a document clean until its next change, even if a key was typed during
  * the write. Its tab knows better.
  */
 export function isUnsaved({ isDirty, uri }: vscode.TextDocument): boolean {
-  return isDirty || urisOfDirtyTabs().some((shown) => shown.toString() === uri.toString());
+  const showsIt = ({ input }: vscode.Tab): boolean =>
+    input instanceof vscode.TabInputText && input.uri.toString() === uri.toString();
+  return isDirty || allTabs().some((tab) => tab.isDirty && showsIt(tab));
 }
 
 /** The documents of files that have typing which is not saved. */
@@ -13,12 +16,4 @@ export function unsavedDocuments(): vscode.TextDocument[] {
   return vscode.workspace.textDocuments.filter(
     (document) => document.uri.scheme === 'file' && isUnsaved(document),
   );
-}
-
-function urisOfDirtyTabs(): vscode.Uri[] {
-  return vscode.window.tabGroups.all
-    .flatMap(({ tabs }) => tabs)
-    .flatMap(({ isDirty, input }) =>
-      isDirty && input instanceof vscode.TabInputText ? [input.uri] : [],
-    );
 }
